@@ -1,0 +1,1 @@
+from .algebra.errors import InputError as InputError

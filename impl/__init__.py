@@ -1,0 +1,5 @@
+"""NumPy implementations. They import nothing of the project, so they are an independent witness."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Each problem's statement, parameters, solution and figures."""

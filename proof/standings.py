@@ -1,0 +1,12 @@
+"""How far a step or a claim has been checked."""
+
+from enum import StrEnum
+
+
+class Standing(StrEnum):
+    PROVED = "proved"  # the kernel accepted a certificate
+    TESTED = "tested"  # no proof, but it held exactly at several unequal sizes
+    REFUTED = "refuted"  # there is an exact counterexample
+    UNDECIDED = "undecided"  # none of these within the limit
+    OBSERVED = "observed"  # a figure that an experiment computed
+    PROSE = "prose"  # words, which nothing checked

@@ -1,0 +1,1 @@
+"""Contracts, and the Hypothesis tests that hold `impl` to `derivations`."""
