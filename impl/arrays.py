@@ -1,0 +1,40 @@
+"""What every topic needs: floats, centring, and a test for singular matrices.
+
+Images are indexed [row, column]. Points, flow and warps are in (x, y) = (column, row).
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+EPS = np.finfo(float).eps
+
+
+def floats(a: ArrayLike) -> Array:
+    """`a` in float64, where nothing wraps round. It may be `a` itself: do not write."""
+    return np.asarray(a, dtype=float)
+
+
+def centre(q: ArrayLike) -> tuple[Array, Array]:
+    """The centroid (d) of the rows of q (n x d), and the rows less the centroid."""
+    q = np.asarray(q)
+    centred = np.subtract(q, q[0], dtype=float)  # a large offset cancels exactly
+    shift = np.ones(len(q)) @ centred / len(q)
+    centred -= shift
+    return q[0] + shift, centred
+
+
+def inverse(A: Array, cause: str) -> Array:
+    """The inverse of a square A. Raises LinAlgError(cause) if, in any units, it has none.
+
+    The test is on the matrix with rows, then columns, scaled to a largest entry of 1.
+    """
+    rows = np.abs(A).max(axis=1, keepdims=True)
+    if rows.all() and A.any(axis=0).all():
+        columns = np.abs(A / rows).max(axis=0, keepdims=True)
+        balanced = A / rows / columns
+        if np.linalg.matrix_rank(balanced) == len(A):
+            return floats(np.linalg.inv(balanced) / columns.T / rows.T)
+    raise np.linalg.LinAlgError(cause)
