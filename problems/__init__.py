@@ -1,1 +1,9 @@
 """Each problem's statement, parameters, solution and figures."""
+
+from pathlib import Path
+
+from ..authoring.courses import Course, Modules
+
+_here = Path(__file__).parent
+
+course = Course(Modules(__name__, _here), Modules("workings.properties", _here.with_name("properties")))

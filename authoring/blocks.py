@@ -1,0 +1,109 @@
+"""What a page shows. Authors make blocks through a `Board` or a `Page`; `reports` prints them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..algebra.claims import Claim, Relation
+from ..algebra.terms import Named
+from ..proof.standings import Standing
+from .answers import Answer
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+    from ..proof.prover import Verdict
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Words, in LaTeX. Those that only lead from one formula to the next have no standing."""
+
+    latex: str
+    standing: Standing | None = None
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The start of a part, such as "(ii) Translation"."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
+class Erratum:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """Names and what they stand for, side by side where they fit."""
+
+    names: tuple[Named, ...]
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    relations: tuple[Relation, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a chain: a whole claim, and the reason in LaTeX. It is judged when first asked."""
+
+    claim: Claim
+    reason: str
+
+    @property
+    def relation(self) -> Relation:
+        return self.claim.steps[0]
+
+    @cached_property
+    def verdict(self) -> "Verdict":
+        from ..proof.prover import judge_step
+
+        return judge_step(self.claim)
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Each step starts where the one before it ended."""
+
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Box:
+    """Final answers, framed together."""
+
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`draw` fills an empty Matplotlib figure. The caption is LaTeX, `alt` plain text, `size` inches."""
+
+    draw: Callable[["matplotlib.figure.Figure"], object]
+    caption: str
+    alt: str
+    size: tuple[float, float] = (4.5, 3.0)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Functions or classes whose source is printed."""
+
+    definitions: tuple[Callable[..., object], ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are LaTeX."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    standing: Standing = Standing.OBSERVED
+
+
+Block = Prose | Heading | Erratum | Definitions | Hypotheses | Chain | Box | Figure | Listing | Table

@@ -1,0 +1,196 @@
+"""The blackboard on which a derivation is written, in the notation, one checked step at a time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, wraps
+from typing import Self
+
+from ..algebra.claims import Relation, Sign
+from ..algebra.errors import InputError
+from ..algebra.scope import Scope
+from ..algebra.sizes import Shape
+from ..algebra.terms import Named, Term
+from ..proof.standings import Standing
+from .blocks import Block, Chain, Definitions, Hypotheses, Prose, Step
+from .results import Mistake, Result, exact_value, instantiate
+
+Formula = str | Term
+Mistakes = Mapping[str, Formula | tuple[Formula, float]]
+
+
+class Board:
+    """Records a derivation. Words are LaTeX, formulas are in the notation, and SymPy computes results."""
+
+    def __init__(self) -> None:
+        self.scope = Scope()
+        self.blocks: list[Block] = []
+        self.results: dict[str, Result] = {}
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for block in self.blocks if isinstance(block, Chain) for step in block.steps]
+
+    def read(self, formula: Formula, like: Shape | None = None) -> Term:
+        return self.scope.read(formula, like=like) if isinstance(formula, str) else formula
+
+    def let(self, *declarations: str) -> None:
+        """Declares symbols, or names, without printing them: the question has introduced them."""
+        for declaration in declarations:
+            self.scope.declare(declaration)
+
+    def define(self, **formulas: Formula) -> None:
+        """Names formulas, and prints them."""
+        names = [self.scope.bind(name, self.read(formula)) for name, formula in formulas.items()]
+        self.blocks.append(Definitions(tuple(names)))
+
+    def given(self, *hypotheses: str, shown: bool = True) -> None:
+        relations = [relation for text in hypotheses for relation in self.scope.relations(text)]
+        for relation in relations:
+            self.scope.assume(relation)
+        if shown and relations:
+            self.blocks.append(Hypotheses(tuple(relations)))
+
+    @contextmanager
+    def supposing(self, *hypotheses: str, shown: bool = True) -> Iterator[None]:
+        """Hypotheses, and whatever is declared meanwhile, that last only for the `with` block."""
+        outer, self.scope = self.scope, self.scope.copy()
+        self.given(*hypotheses, shown=shown)
+        yield
+        self.scope = outer
+
+    def say(self, latex: str) -> None:
+        """Words that lead to the next formula."""
+        self.blocks.append(Prose(latex))
+
+    def explain(self, latex: str) -> None:
+        """An argument in words. It is marked `prose`, because nothing checks it."""
+        self.blocks.append(Prose(latex, Standing.PROSE))
+
+    def chain(self, start: Formula) -> "Line":
+        chain = Chain([])
+        self.blocks.append(chain)
+        return Line(self, chain, self.read(start))
+
+    def work(self, derivation: "Board") -> Mapping[str, Result]:
+        """Prints another board here and carries on from it, with its symbols."""
+        self.blocks += derivation.blocks
+        return self.recall(derivation)
+
+    def recall(self, derivation: "Board") -> Mapping[str, Result]:
+        """Carries on from another board without printing it again."""
+        self.scope = derivation.scope.copy()
+        self.results |= derivation.results
+        return derivation.results
+
+    def disprove(self, statement: str) -> None:
+        """Searches for a counterexample to an equation, and works out both sides on it."""
+        from ..proof.prover import counterexample
+
+        (relation,) = self.scope.relations(statement)
+        found = counterexample(self.scope.claim("counterexample", (relation,)))
+        if found is None:
+            raise InputError(f"found no counterexample to {statement}")
+        numbers = Board()
+        numbers.define(**found.values)
+        names = {name: numbers.scope[name] for name in found.values}
+        sides = (instantiate(side, names) for side in (relation.left, relation.right))
+        left, right = (numbers.chain(side).evaluates() for side in sides)
+        numbers.chain(left.start).differs_from(right.start, "so the statement is false")
+        self.blocks += [block for block in numbers.blocks if block != Chain([])]
+
+    def derivative(self, function: Formula, variable: str) -> Term:
+        """The gradient, as SymPy finds it."""
+        from .solving import derivative
+
+        return derivative(self.read(function), self.read(variable))
+
+    def solve(self, equations: str | list[str], unknown: str) -> Term:
+        """The one solution, as SymPy finds it."""
+        from .solving import solve
+
+        texts = [equations] if isinstance(equations, str) else equations
+        return solve(
+            [relation for text in texts for relation in self.scope.relations(text)], self.read(unknown)
+        )
+
+    def simplified(self, formula: Formula) -> Term:
+        """The formula multiplied out and collected, as SymPy finds it."""
+        from .solving import simplified
+
+        return simplified(self.read(formula))
+
+    def eigenpairs(self, matrix: Formula) -> list[tuple[Term, Term]]:
+        """The eigenvalues of an explicit matrix, largest first, each with an eigenvector."""
+        from .solving import eigenpairs
+
+        return eigenpairs(self.read(matrix))
+
+
+class Line:
+    """Where a chain has got to. Each method adds a step, with its reason in LaTeX."""
+
+    def __init__(self, board: Board, chain: Chain, start: Term) -> None:
+        self._board, self._chain = board, chain
+        self.start = self.end = start
+
+    def equals(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("=", formula, reason)
+
+    def differs_from(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("!=", formula, reason)
+
+    def at_least(self, formula: Formula, reason: str = "") -> Self:
+        return self._step(">=", formula, reason)
+
+    def at_most(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("<=", formula, reason)
+
+    def exceeds(self, formula: Formula, reason: str = "") -> Self:
+        return self._step(">", formula, reason)
+
+    def is_below(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("<", formula, reason)
+
+    def puts_in(self, reason: str = "put in the numbers") -> Self:
+        """The same formula, with each name replaced by what it stands for."""
+        names: dict[Term, Term] = {part: part.body for part in self.end.walk() if isinstance(part, Named)}
+        return self._if_new(self.end.replace(names), reason)
+
+    def evaluates(self, reason: str = "") -> Self:
+        """The exact value of a formula that has only numbers in it."""
+        return self._if_new(exact_value(self.end), reason)
+
+    def simplifies(self, reason: str = "multiply out and collect") -> Self:
+        return self._if_new(self._board.simplified(self.end), reason)
+
+    def conclude(self, name: str, mistakes: Mistakes | None = None) -> Result:
+        """Makes the chain's last line a result, with the wrong formulas (and their credit) that miss it."""
+        board = self._board
+        graded = {
+            key: each if isinstance(each, tuple) else (each, 0.0) for key, each in (mistakes or {}).items()
+        }
+        declared = (Mistake(key, board.read(formula), credit) for key, (formula, credit) in graded.items())
+        board.results[name] = Result(name, self.end, tuple(declared), board.scope.symbols)
+        return board.results[name]
+
+    def _if_new(self, term: Term, reason: str) -> Self:
+        return self if str(term) == str(self.end) else self.equals(term, reason)
+
+    def _step(self, sign: Sign, formula: Formula, reason: str) -> Self:
+        relation = Relation(self.end, sign, self._board.read(formula, like=self.end.shape))
+        self._chain.steps.append(Step(self._board.scope.claim("step", (relation,)), reason))
+        self.end = relation.right
+        return self
+
+
+def derivation(write: Callable[[Board], None]) -> Callable[[], Board]:
+    """Decorates a function that fills a board. It runs once, when its board is first asked for."""
+
+    @cache
+    @wraps(write)
+    def board() -> Board:
+        filled = Board()
+        write(filled)
+        return filled
+
+    return board

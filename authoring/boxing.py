@@ -1,0 +1,101 @@
+"""Turns a result, or a pick among options, into an `Answer` that can be marked without the course."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..algebra.claims import Relation
+from ..algebra.printing import declaration_to_text, to_latex
+from ..algebra.scope import Scope
+from ..algebra.terms import Dimension, Named, Symbol, Term
+from ..proof.standings import Standing
+from .answers import Answer, Kind, Numbers, WrongAnswer
+from .results import Result, expanded
+
+Options = Sequence[str] | Mapping[str, str]
+
+
+def formula_answer(result: Result, scope: Scope, conditions: Sequence[str]) -> Answer:
+    term = expanded(result.term)
+    value = _numbers(term)
+    # A numeric answer may use no names at all, so that restating the question earns nothing.
+    symbols = () if value is not None else result.symbols
+    names = [part for part in result.term.walk() if isinstance(part, Named) and value is None]
+    return Answer(
+        result.name,
+        str(term),
+        to_latex(Symbol(result.name, term.shape)),
+        to_latex(result.term),
+        "condition" if conditions else "expression",
+        value,
+        declarations=(
+            *(declaration_to_text(symbol) for symbol in symbols if symbol.name != result.name),
+            *(f"{name.name} := {expanded(name)}" for name in names),
+        ),
+        mistakes=tuple(
+            WrongAnswer(each.name, str(expanded(each.term)), to_latex(each.term), each.credit)
+            for each in result.mistakes
+        ),
+        conditions=tuple(_standalone(text, scope, Symbol(result.name, term.shape)) for text in conditions),
+    )
+
+
+def option_answer(
+    name: str, kind: Kind, right: Any, options: Options, points: float, mistakes: Mapping[str, Any]
+) -> Answer:
+    shown = options if isinstance(options, Mapping) else {word: rf"\text{{{word}}}" for word in options}
+    order = list(shown)
+
+    def spell(pick: Any) -> tuple[str, str]:
+        if kind == "choice":
+            return pick, shown[pick]
+        groups: Iterable[Iterable[str]] = [pick] if kind == "set" else pick
+        ranks = sorted(sorted(map(order.index, group)) for group in groups)
+        typed = ("{" + ", ".join(order[rank] for rank in group) + "}" for group in ranks)
+        printed = (r"\{" + r",\ ".join(shown[order[rank]] for rank in group) + r"\}" for group in ranks)
+        return ", ".join(typed), r",\ ".join(printed)
+
+    text, latex = spell(right)
+    wrong = tuple(WrongAnswer(mistake, *spell(pick)) for mistake, pick in mistakes.items())
+    label = rf"\text{{{name.replace('_', ' ')}}}"
+    return Answer(name, text, label, latex, kind, points=points, mistakes=wrong, options=tuple(order))
+
+
+def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
+    """Whether this mistake is sure not to earn full marks."""
+    from ..proof.answers import same
+    from ..proof.prover import judge
+
+    if answer.kind == "condition":
+        scope = Scope([*answer.declarations, f"{answer.name} := {wrong.text}"])
+        relations = tuple(relation for text in answer.conditions for relation in scope.relations(text))
+        return judge(scope.claim(wrong.name, relations)).standing is Standing.REFUTED
+    if answer.kind != "expression":
+        return wrong.text != answer.text
+    if answer.decimals is not None and answer.value is not None:
+        scope = Scope()
+        key, mistake = scope.read(answer.text), scope.read(wrong.text)
+        gap = f"norminf(({answer.text}) - ({wrong.text})) > 10^-{answer.decimals}"
+        return key.shape != mistake.shape or (
+            judge(scope.claim(wrong.name, scope.relations(gap))).standing
+            in (Standing.PROVED, Standing.TESTED)
+        )
+    return same(answer.text, wrong.text, let=answer.declarations).verdict == "different"
+
+
+def _numbers(term: Term) -> Numbers | None:
+    from ..algebra.evaluation import evaluate
+
+    if any(isinstance(part, Symbol | Dimension) or part.shape.rows.names for part in term.walk()):
+        return None
+    return evaluate(term, {}).to_list()
+
+
+def _standalone(condition: str, scope: Scope, answer: Symbol) -> str:
+    """The condition with the question's numbers written in, so that only the answer's name is left."""
+    (relation,) = scope.relations(condition)
+
+    def opened(side: Term) -> Term:
+        own = (part for part in side.walk() if isinstance(part, Named) and part.name == answer.name)
+        return expanded(side.replace(dict.fromkeys(own, answer)))
+
+    return str(Relation(opened(relation.left), relation.sign, opened(relation.right)))

@@ -1,0 +1,44 @@
+"""Numeric instances of a problem, one for each student."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from .blame import Degenerate, blaming
+from .pages import Page
+
+Given = Mapping[str, str]
+Pool = Callable[[], Iterable[Mapping[str, object]]]
+
+
+def spell(value: object) -> str:
+    """A number, a nested sequence or an array of them in the notation. Text is taken as notation."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return f"[{', '.join(map(spell, value))}]"
+    return str(value)
+
+
+@dataclass(frozen=True)
+class Variants:
+    id: str
+    draw: Pool
+    write: Callable[[Page], None]
+
+    @cached_property
+    def pool(self) -> list[Given]:
+        """Each distinct set of values, in the author's order. `pose` may yet find one degenerate."""
+        with blaming(self.write.__code__.co_filename):
+            spelled = [tuple((name, spell(each)) for name, each in values.items()) for values in self.draw()]
+        return [dict(pairs) for pairs in dict.fromkeys(spelled)]
+
+    def pose(self, given: Given) -> Page:
+        """The question and its solution for these values. Raises `Degenerate` if they are unfit."""
+        page = Page(self.id, given=given)
+        with blaming(self.write.__code__.co_filename):
+            self.write(page)
+        if unrefuted := page.unrefuted_mistakes():
+            raise Degenerate(f"the mistake {unrefuted[0]!r} gives the right answer")
+        for answer in page.answers:
+            if len({wrong.text for wrong in answer.mistakes}) < len(answer.mistakes):
+                raise Degenerate(f"two mistakes give the same {answer.name}")
+        return page
