@@ -1,0 +1,195 @@
+"""Who is in the class, from a plain table or from what Canvas and Moodle export."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from ..algebra.errors import InputError
+from .tables import Row, Table, heading_key, read_table
+
+System = Literal["plain", "canvas", "moodle"]
+
+# Headings, best first. Moodle's follow the language of the site.
+IDS = (
+    *("id", "student id", "id number", "student number", "student no", "sid", "user id", "sis user id"),
+    *("matrikelnummer", "id-nummer", "numéro d'identification", "número de id"),
+)
+LOGINS = ("username", "login", "login id", "sis login id", "netid", "anmeldename")
+EMAILS = ("email", "email address", "e-mail-adresse", "adresse de courriel", "dirección de correo")
+PARTICIPANTS = ("identifier",)
+NAMES = ("name", "full name", "student name", "vollständiger name", "nom complet", "nombre completo")
+FIRST_NAMES = ("first name", "given name", "forename", "first", "vorname", "prénom", "nombre")
+LAST_NAMES = (
+    "last name",
+    "surname",
+    "family name",
+    "last",
+    "nachname",
+    "nom de famille",
+    "nom",
+    "apellido(s)",
+)
+_FOR_GRADEBOOKS = ("integration id", "root account", "section", "last modified (grade)")
+_HEADINGS = (
+    *("id", "name", "email", "student", *IDS, *LOGINS, *EMAILS, *PARTICIPANTS),
+    *(*NAMES, *FIRST_NAMES, *LAST_NAMES, *_FOR_GRADEBOOKS),
+)
+
+
+@dataclass(frozen=True)
+class Student:
+    """`identity` has the roster's own cells, by heading and in its order: a gradebook repeats them."""
+
+    id: str
+    name: str = ""
+    identity: dict[str, str] = field(default_factory=dict, hash=False)
+
+    def cell(self, *headings: str) -> str:
+        """The first filled identity cell under one of these headings."""
+        cells = {heading_key(heading): cell for heading, cell in self.identity.items()}
+        return next(filter(None, (cells.get(heading_key(heading)) for heading in headings)), "")
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: tuple[Student, ...]
+    system: System = "plain"
+
+    @property
+    def columns(self) -> list[str]:
+        """The headings of the identity columns."""
+        return list(dict.fromkeys(heading for student in self.students for heading in student.identity))
+
+    def find(self, text: str) -> list[Student]:
+        """Who `text` may mean: by id, else by another id, login or email, else by name. One is a match.
+
+        Case is ignored, and so, as a last resort, are leading zeros that a spreadsheet dropped.
+        """
+        keys = (text, text.casefold(), text.casefold(), _name_key(text), text.lstrip("0"))
+        return next(
+            filter(None, (index.get(key) for index, key in zip(self._indexes, keys, strict=True))), []
+        )
+
+    @cached_property
+    def _indexes(self) -> list[dict[str, list[Student]]]:
+        indexes: list[dict[str, list[Student]]] = [{}, {}, {}, {}, {}]
+        wanted = set(map(heading_key, (*IDS, *LOGINS, *EMAILS, *PARTICIPANTS)))
+        for student in self.students:
+            others = {
+                it.casefold() for heading, it in student.identity.items() if heading_key(heading) in wanted
+            }
+            numbers = {it.lstrip("0") for it in (student.id, *others) if it.isdecimal()}
+            keys = ({student.id}, {student.id.casefold()}, others, {_name_key(student.name)}, numbers)
+            for index, found in zip(indexes, keys, strict=True):
+                for key in found - {""}:
+                    index.setdefault(key, []).append(student)
+        return indexes
+
+
+def numbered_roster(count: int) -> Roster:
+    """Nameless students 001, 002 and so on. A larger count keeps the ids of a smaller one."""
+    return Roster(tuple(Student(f"{number:03d}") for number in range(1, count + 1)))
+
+
+def read_roster(path: str | Path) -> Roster:
+    """The students of a CSV or xlsx file, in its order."""
+    table = read_table(path, _HEADINGS)
+    system = _system(table)
+    ids, names = _id_columns(table), _name_columns(table)
+    known = set(map(heading_key, _HEADINGS))
+    kept = {heading: at for at, heading in enumerate(table.header.cells) if heading_key(heading) in known}
+    lines: dict[str, int] = {}
+    students = []
+    for row in table.rows:
+        if row.cells == table.header.cells or (system == "canvas" and _is_canvas_filler(table, row)):
+            continue
+        name = " ".join(" ".join(row[column] for column in names).split())
+        id = " ".join(next(filter(None, (row[column] for column in ids)), "" if ids else name).split())
+        place = table.place(row, ids[0] if ids else None)
+        if not id:
+            raise InputError(f"{name or 'this row'} has no id", place)
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
+            raise InputError(f"a spreadsheet has rounded this id to {id}. Format the column as text.", place)
+        if lines.setdefault(id, row.line) != row.line:
+            raise InputError(
+                f"{id!r} is on line {lines[id]} too. Each student needs an id of their own.", place
+            )
+        students.append(Student(id, name, {heading: row[column] for heading, column in kept.items()}))
+    if not students:
+        raise InputError("the roster has no students", table.place(table.header))
+    return Roster(tuple(students), system)
+
+
+def file_stems(ids: Iterable[str]) -> dict[str, str]:
+    """For each id, a file name without suffix that is safe and distinct on Linux, macOS and Windows.
+
+    It is the id wherever that is possible. Ids added at the end never change the earlier names.
+    """
+    stems: dict[str, str] = {}
+    taken: set[str] = set()
+    for id in dict.fromkeys(ids):
+        stem = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", id).encode(errors="replace").decode()
+        while not stem or len(stem.encode()) > 120 or _as_disks_compare(stem) in taken:
+            digest = sha256(ascii((id, stem)).encode()).hexdigest()[:8]
+            stem = f"{stem.encode()[:100].decode(errors='ignore')}~{digest}"
+        taken.add(_as_disks_compare(stem))
+        stems[id] = stem
+    return stems
+
+
+_UNSAFE = re.compile(
+    r'[<>:"/\\|?*%\x00-\x1f\x7f]|^[. -]|[. ]$|^(?=(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)).',
+    re.IGNORECASE,
+)
+
+
+def _as_disks_compare(stem: str) -> str:
+    return unicodedata.normalize("NFD", stem).upper().casefold()
+
+
+def _name_key(name: str) -> str:
+    """`Example, Ada` and `Ada Example` are one name."""
+    return " ".join(" ".join(reversed(name.casefold().split(",", 1))).split())
+
+
+def _columns(table: Table, *groups: tuple[str, ...]) -> list[int]:
+    return [column for group in groups if (column := table.column(*group)) is not None]
+
+
+def _system(table: Table) -> System:
+    keys = [heading_key(heading) for heading in table.header.cells]
+    if "section" in keys and (keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]):
+        return "canvas"
+    if "sisloginid" in keys:
+        return "canvas"
+    return "moodle" if {"identifier", "idnumber", "emailaddress"} & set(keys) else "plain"
+
+
+def _id_columns(table: Table) -> list[int]:
+    """A student's id is their first filled cell of these. `Student` holds ids unless another column does."""
+    return _columns(table, (*IDS, "student"), LOGINS, EMAILS, PARTICIPANTS)
+
+
+def _name_columns(table: Table) -> list[int]:
+    parts = _columns(table, FIRST_NAMES, (*LAST_NAMES, "name"))
+    if len(parts) == 2:
+        return parts
+    student = ("student",) if table.column(*IDS) is not None else ()
+    return _columns(table, (*NAMES, *student)) or parts
+
+
+def _is_canvas_filler(table: Table, row: Row) -> bool:
+    """The posting and points rows, which have no id, and the Student View account."""
+    login = row[table.column("sis login id")]
+    hex_login = re.fullmatch("[0-9a-f]{32,}", login) and row is table.rows[-1]
+    test_student = hex_login or _name_key(row[0]) == "test student" or row.cells[:2] == ("Student", "Test")
+    if test_student and not row[table.column("sis user id")]:
+        return True
+    return not row[table.column("id")] and (
+        not row[0] or row in table.rows[:2] and not row[table.column("section")]
+    )
