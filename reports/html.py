@@ -1,0 +1,95 @@
+"""Turns our LaTeX into HTML that needs nothing else: MathML for formulas, and figures inlined."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from html import escape
+from pathlib import PurePath
+from xml.etree import ElementTree
+
+from ..algebra.errors import InputError
+from .latex import environment, render, resource
+from .markup.formulas import Formula
+from .markup.parser import PARAGRAPH, Content, Element, Grid, parse, plain_text, split_document
+
+_IN_LINE = {
+    *("math", "emph", "textbf", "textit", "texttt", "textsc", "textrm", "underline", "mbox", "newline"),
+    *("textsuperscript", "textsubscript", "hspace", "hfill", "blank", "standing", "paragraph", "formula"),
+    *("footnotesize", "small", "large", "Large"),
+}
+_HOLDS_PARAGRAPHS = {"center", "quote", "together", "question", "marked", "note", "guide"}
+_ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+
+
+def to_html(latex: str, files: Mapping[str, bytes] = {}) -> str:
+    """A fragment, for a page that has its own styles. A figure NAME.pdf is read from NAME.svg in `files`."""
+    return _Writer(files).paragraphs(parse(latex))
+
+
+def page(latex: str, files: Mapping[str, bytes] = {}) -> str:
+    """One self-contained page, from a whole LaTeX document."""
+    content, writer = parse(split_document(latex)[1]), _Writer(files)
+    elements = [node for node in content if isinstance(node, Element)]
+    title = next((plain_text(node.arguments[0]) for node in elements if node.name == "title"), "")
+    problems = [tuple(map(writer.line, node.arguments[:2])) for node in elements if node.name == "problem"]
+    body, styles = writer.paragraphs(content), resource("page/page.css")
+    return render("page/page.html.jinja", title=escape(title), problems=problems, body=body, styles=styles)
+
+
+class _Writer:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+        self.macros = environment().get_template("page/elements.html.jinja").module
+
+    def paragraphs(self, content: Content) -> str:
+        parts: list[str] = []
+        run: Content = []
+        for node in [*content, PARAGRAPH]:
+            if isinstance(node, str) or node.name in _IN_LINE:
+                run.append(node)
+                continue
+            if words := self.line(run).strip(" "):
+                parts.append(f"<p>{words}</p>")
+            run = []
+            if node != PARAGRAPH:
+                parts.append(self.element(node))
+        return "\n".join(parts)
+
+    def line(self, content: Content) -> str:
+        return "".join(escape(node) if isinstance(node, str) else self.element(node) for node in content)
+
+    def element(self, element: Element) -> str:
+        if element.name == "math":
+            return _mathml(element.arguments[0].pieces[0])
+        arguments = [self.argument(argument, element.name) for argument in element.arguments]
+        if element.name == "illustration":
+            arguments[0] = self.picture(element.arguments[0])
+        return getattr(self.macros, f"tex_{element.name}")(*arguments)
+
+    def argument(self, argument: Content | Formula | Grid | str, owner: str) -> object:
+        match argument:
+            case str():
+                return escape(argument)
+            case Formula():
+                return "<wbr>".join(_piece(piece, at > 0) for at, piece in enumerate(argument.pieces))
+            case Grid(alignments, rows, rules):
+                sides = [_ALIGNMENTS[letter] for letter in alignments]
+                cells = [list(zip(sides, map(self.line, row), strict=True)) for row in rows]
+                return {"rows": cells, "rules": rules}
+            case _:
+                return self.paragraphs(argument) if owner in _HOLDS_PARAGRAPHS else self.line(argument)
+
+    def picture(self, file: str) -> str:
+        name = PurePath(file).with_suffix(".svg").as_posix()
+        if name not in self.files:
+            raise InputError(f"the page needs the figure {name}")
+        return f"data:image/svg+xml;base64,{b64encode(self.files[name]).decode()}"
+
+
+def _piece(row: ElementTree.Element, continues: bool) -> str:
+    """An empty operand keeps the operator that starts a piece binary."""
+    return _mathml(row, ' displaystyle="true"', "<mi></mi>" * continues)
+
+
+def _mathml(row: ElementTree.Element, attributes: str = "", start: str = "") -> str:
+    inside = "".join(ElementTree.tostring(child, "unicode", short_empty_elements=False) for child in row)
+    return f"<math{attributes}>{start}{inside}</math>"

@@ -1,0 +1,51 @@
+"""Reads LaTeX mathematics as MathML, and finds where a long formula may break."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from xml.etree import ElementTree
+
+from math_core import LatexError, LatexToMathML
+
+from ...algebra.errors import InputError
+
+APPLIED = "\u2061"  # stands between a function's name and its argument
+
+_BREAKS = set("+−±=≠<>≤≥≈≡⇒⇔⟹⟺⊙⊗⋅×")
+_CLOSERS = set(")]}⟩|‖!")
+_TEXT_WITH_MATHEMATICS = re.compile(r"\\text\{([^{}$]*)(?<!\\)\$([^$]*)\$")
+_converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """A line may break between pieces, each a MathML row. All but the first start with an operator."""
+
+    latex: str
+    pieces: tuple[ElementTree.Element, ...]
+
+
+@lru_cache(maxsize=4096)
+def read_formula(latex: str, display: bool) -> Formula:
+    source, count = latex, 1
+    while count:
+        source, count = _TEXT_WITH_MATHEMATICS.subn(r"\\text{\1}\2\\text{", source)
+    try:
+        mathml = _converter.convert_with_local_state(source, displaystyle=display)
+    except LatexError as error:
+        raise InputError(str(error).partition(": ")[2].rstrip(".")) from None
+    root = ElementTree.fromstring(mathml.replace("&ApplyFunction;", APPLIED))
+    return Formula(latex, _pieces(root) if display else (root,))
+
+
+def _pieces(root: ElementTree.Element) -> tuple[ElementTree.Element, ...]:
+    pieces = [ElementTree.Element("mrow")]
+    follows_operand = False
+    for child in root:
+        sign = child.text if child.tag == "mo" else None
+        is_wide_space = child.tag == "mspace" and child.get("width") in ("1em", "2em")
+        if follows_operand and (sign in _BREAKS or is_wide_space):
+            pieces.append(ElementTree.Element("mrow"))
+        pieces[-1].append(child)
+        follows_operand = not is_wide_space and (sign is None or sign in _CLOSERS)
+    return tuple(pieces)

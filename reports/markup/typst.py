@@ -1,0 +1,66 @@
+"""Writes parsed LaTeX as Typst: each element calls its namesake in templates/page/style.typ."""
+
+import re
+from functools import lru_cache
+
+from .formulas import Formula
+from .parser import Content, Element, Grid
+from .typst_math import string, to_typst_math
+from .vocabulary import COMMANDS
+
+_ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+_NOTHING = 'class("normal", zws)'
+# These lay their children out together, so they take them as an array.
+_CONTAINERS = {"chain": "step", "items": "item"}
+
+
+def to_typst(content: Content) -> str:
+    return "".join(_text(node) if isinstance(node, str) else f"#{_call(node)};" for node in content)
+
+
+def _text(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def _call(element: Element) -> str:
+    if element.name == "math":
+        return _inline(element.arguments[0])
+    if COMMANDS.get(element.name) == "l":
+        return f"tex-{element.name}({element.arguments[0]})"
+    child = _CONTAINERS.get(element.name)
+    arguments = [_argument(argument) for argument in element.arguments[: -1 if child else None]]
+    if child:
+        children = (
+            node for node in element.arguments[-1] if isinstance(node, Element) and node.name == child
+        )
+        arguments += map(_call, children)
+    return f"tex-{element.name}({', '.join(arguments)})"
+
+
+def _argument(argument: Content | Formula | Grid | str) -> str:
+    match argument:
+        case str():
+            return string(argument)
+        case Formula():
+            return _pieces(argument)
+        case Grid(alignments, rows, rules):
+            cells = "".join(f"{_argument(cell)}, " for row in rows for cell in row)
+            return (
+                f"({''.join(f'{_ALIGNMENTS[letter]},' for letter in alignments)}), {tuple(rules)}, ({cells})"
+            )
+        case _:
+            return f"[{to_typst(argument)}]"
+
+
+@lru_cache(maxsize=4096)
+def _inline(formula: Formula) -> str:
+    return f"[${to_typst_math(formula.pieces[0]).strip()}$]"
+
+
+@lru_cache(maxsize=4096)
+def _pieces(formula: Formula) -> str:
+    """An empty operand keeps the operator that starts a piece binary."""
+    rows = (
+        f"{_NOTHING * bool(at)} {to_typst_math(piece)}".strip() for at, piece in enumerate(formula.pieces)
+    )
+    return "(" + "".join(f"$display({row or _NOTHING})$, " for row in rows) + ")"

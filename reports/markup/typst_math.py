@@ -1,0 +1,163 @@
+"""Writes MathML Core, which has few elements, as Typst mathematics. Every sign is escaped."""
+
+import re
+from xml.etree.ElementTree import Element
+
+from ...algebra.errors import InputError
+from .formulas import APPLIED
+
+_ACCENTS = {
+    **dict.fromkeys("ˆ\u0302", "hat"),
+    **dict.fromkeys("˜\u0303", "tilde"),
+    **dict.fromkeys("ˇ\u030c", "caron"),
+    **{"¯": "macron", "\u20d7": "arrow", "→": "arrow", "˙": "dot", "¨": "dot.double", "˘": "breve"},
+    **{"´": "acute", "`": "grave", "˚": "circle", "⏞": "overbrace", "\u0332": "overline"},
+}
+_UNDER_ACCENTS = {"\u0332": "underline", "⏟": "underbrace"}
+_JOINT = "/**/"  # parts two tokens; a space would be printed beside words
+_PRIMES = {"′": 1, "″": 2, "‴": 3}
+_INVISIBLE = {APPLIED, "\u2062", "\u2063", ""}
+_FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉\u2063")
+_SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
+
+
+def string(text: str) -> str:
+    """A Typst string literal."""
+    return '"' + re.sub(r'[\\"\x00-\x1f]', lambda found: _escaped(found[0]), text) + '"'
+
+
+def to_typst_math(node: Element) -> str:
+    match node.tag:
+        case "mi":
+            return _identifier(node)
+        case "mn":
+            return _text(node) if re.search(r"[^\d.]|^\.", digits := node.text or "") else digits
+        case "mo":
+            return _operator(node)
+        case "mtext":
+            return _text(node)
+        case "mspace":
+            width = re.search(r"-?[\d.]+(em|pt|cm|mm|in)", node.get("width") or node.get("style", ""))
+            return f"#h({width[0]})" if width else ""
+        case "math" | "mrow" | "mpadded" | "mstyle" | "mtd":
+            return _styled(node, _row(node))
+        case "mfrac":
+            top, bottom = map(_argument, node)
+            if node.get("linethickness") == "0":
+                return f"vec(delim: #none, {top}, {bottom})"
+            return _styled(node, f"frac({top}, {bottom})")
+        case "msqrt":
+            return f"sqrt({_row(node)})"
+        case "mroot":
+            return f"root({_argument(node[1])}, {_argument(node[0])})"
+        case "mphantom":
+            return f"std.hide({_row(node)})"
+        case "menclose" if node.get("notation") == "box":
+            return f"#boxed(${_row(node)}$)"
+        case "mtable":
+            return _table(node)
+        case tag if tag in _SCRIPTS:
+            return _scripted(node)
+    raise InputError(f"cannot typeset a formula that needs <{node.tag}> without TeX; try --engine tex")
+
+
+def _escaped(text: str) -> str:
+    return " ".join(f"\\u{{{ord(character):x}}}" for character in text)
+
+
+def _argument(node: Element) -> str:
+    return to_typst_math(node) if "".join(node.itertext()) else '""'
+
+
+def _identifier(node: Element) -> str:
+    name = (node.text or "").rstrip("\ufe00\ufe01")
+    if len(name) > 1:
+        return f"op({string(name)})" if name[0].isascii() else " ".join(name)
+    if not name.isalpha():
+        return f'class("normal", {_escaped(name)})' if name else ""
+    return f"upright({name})" if node.get("mathvariant") == "normal" else name
+
+
+def _operator(node: Element) -> str:
+    sign = node.text or ""
+    if sign in _INVISIBLE:
+        return ""
+    if sign.isalpha() and len(sign) > 1:
+        return f'class("binary", {string(sign)})'
+    glyph = _escaped(sign)
+    if size := node.get("minsize"):
+        return f"stretch({glyph}, size: #{size})"
+    if sign in "|‖/." or (sign == "," and node.get("rspace") == "0"):
+        kind = {"prefix": "opening", "postfix": "closing"}.get(node.get("form", ""), "normal")
+        return f'class("{kind}", {glyph})'
+    return glyph
+
+
+def _text(node: Element) -> str:
+    faces = {"em": "emph", "i": "emph", "b": "strong", "strong": "strong", "code": "texttt"}
+    face = next((faces[child.tag] for child in node.iter() if child.tag in faces), "")
+    return f'class("normal", #words({face}({string("".join(node.itertext()))})))'
+
+
+def _is_fence(node: Element) -> bool:
+    return node.tag == "mo" and node.text in _FENCES and not {"stretchy", "minsize"} & node.attrib.keys()
+
+
+def _row(node: Element) -> str:
+    if len(node) > 1 and _is_fence(node[0]) and _is_fence(node[-1]):
+        opening, closing = (_escaped((fence.text or "").strip("\u2063")) for fence in (node[0], node[-1]))
+        inside = (
+            f"mid({_escaped(part.text or '')})" if _is_fence(part) else to_typst_math(part)
+            for part in node[1:-1]
+        )
+        return f"lr({_JOINT.join([opening, *inside, closing])})"
+    return _JOINT.join(map(to_typst_math, node))
+
+
+def _styled(node: Element, typst: str) -> str:
+    style = {"true": "display", "false": "inline"}.get(node.get("displaystyle", ""))
+    return f"{style}({typst})" if style and typst.strip() else typst
+
+
+def _scripted(node: Element) -> str:
+    base, *scripts = node
+    inner = _argument(base)
+    accents = {"mover": _ACCENTS, "munder": _UNDER_ACCENTS}.get(node.tag, {})
+    if scripts[0].tag == "mo" and (accent := accents.get(scripts[0].text or "")):
+        return f"{accent}({inner})"
+    if node.tag.startswith("ms"):
+        inner = f"scripts({inner})" if base.tag == "mo" else inner
+    else:
+        inner = f"limits({inner}, inline: #{'false' if base.text in ('∑', '∏') else 'true'})"
+    attached = (
+        f"tr: primes(#{_PRIMES[script.text]})" if script.text in _PRIMES else f"{side}: {_argument(script)}"
+        for side, script in zip(_SCRIPTS[node.tag], scripts, strict=True)
+    )
+    return f"attach({inner}, {', '.join(attached)})"
+
+
+def _table(node: Element) -> str:
+    """Typst has one alignment for a whole matrix, so each cell is placed against an alignment point."""
+    display = node.get("displaystyle") == "true"
+    rows = [[_aligned(cell, display) for cell in row] for row in node]
+    if display:  # `aligned`: its columns pair up, right against left, with no gap
+        rows = [[" & ".join(row)] for row in rows]
+    columns = [at + 1 for at, cell in enumerate(node[0]) if "border-right" in cell.get("style", "")]
+    lines = [at for at, row in enumerate(node) if at and len(row) and "border-top" in row[0].get("style", "")]
+    rules = f"augment: #(vline: {tuple(columns)}, hline: {tuple(lines)}), " if columns or lines else ""
+    gap = "row-gap: #0.6em, " if display else ""
+    return f"mat(delim: #none, {gap}{rules}{'; '.join(', '.join(row) for row in rows)})"
+
+
+def _aligned(cell: Element, display: bool) -> str:
+    typst, style = _argument(cell), cell.get("style", "")
+    if display:
+        return f'display("" {typst})' if "text-align: left" in style else f"display({typst})"
+    typst = f"inline({typst})"
+    return (
+        f"& {typst}"
+        if "text-align: left" in style
+        else f"{typst} &"
+        if "text-align: right" in style
+        else typst
+    )

@@ -1,0 +1,83 @@
+"""Turns a LaTeX document into a PDF, with pip packages alone or with an installed TeX."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+import typst
+
+from ..algebra.errors import InputError
+from .latex import resource
+from .markup.parser import parse, split_document
+from .markup.typst import to_typst
+from .markup.typst_math import string
+
+Engine = Literal["pip", "tex"]
+TEX_SECONDS = 600
+
+
+def to_pdf(latex: str, files: Mapping[str, bytes] = {}, engine: Engine = "pip") -> bytes:
+    """`latex` comes from `latex.document`, and `files` are the figures that it names."""
+    require_engine(engine)
+    return _with_tex(latex, files) if engine == "tex" else _with_typst(latex, files)
+
+
+def require_engine(engine: Engine) -> None:
+    if engine not in ("pip", "tex"):
+        raise InputError(f"the engine is pip or tex, not {engine!r}")
+    if engine == "tex" and not shutil.which("pdflatex"):
+        raise InputError("the tex engine needs pdflatex, which is not on the PATH. The default needs no TeX.")
+
+
+def can_print(text: str) -> bool:
+    """Whether, for the pip engine, some installed font has each of these characters."""
+    return text.isascii() or all(map(_has_glyph, set(text)))
+
+
+@cache
+def _has_glyph(character: str) -> bool:
+    try:  # PDF/A forbids the empty box that stands in for a missing glyph
+        _compiler().compile(f"#{string(character)}".encode(), pdf_standards="a-2b", timestamp=0)
+    except typst.TypstError:
+        return False
+    return True
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    return typst.Compiler()
+
+
+def _with_typst(latex: str, files: Mapping[str, bytes]) -> bytes:
+    preamble, body = split_document(latex)
+    paper = "us-letter" if "letterpaper" in preamble else "a4"
+    main = f'#import "style.typ": *\n#show: setup.with("{paper}")\n{to_typst(parse(body))}'
+    sources = {**files, "style.typ": resource("page/style.typ").encode(), "main.typ": main.encode()}
+    try:
+        return _compiler().compile(sources, pdf_tags=False)  # pyright: ignore
+    except typst.TypstError as error:
+        raise InputError(f"cannot typeset the page: {error.message}") from error
+
+
+def _with_tex(latex: str, files: Mapping[str, bytes]) -> bytes:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, content in {**files, "main.tex": latex.encode()}.items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file).write_bytes(content)
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex"]
+        for _ in range(2 if r"\begin{longtable}" in latex else 1):  # its column widths settle on a second run
+            try:
+                done = subprocess.run(command, cwd=folder, capture_output=True, timeout=TEX_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise InputError(f"pdflatex did not finish in {TEX_SECONDS} seconds") from None
+            if done.returncode:
+                log = done.stdout.decode(errors="replace")
+                complaint = re.search(r"^! (.*?^l\.\d+[^\n]*|[^\n]*)", log, re.DOTALL | re.MULTILINE)
+                raise InputError(f"pdflatex stopped: {complaint[1] if complaint else log[-500:]}")
+        return (folder / "main.pdf").read_bytes()

@@ -1,0 +1,181 @@
+// What each command of markup/vocabulary.py means to Typst. It mirrors preamble.tex.
+
+#let quiet = luma(38%)
+#let faint = luma(72%)
+#let accent = rgb("1F3A5F")
+#let serif = "New Computer Modern"
+#let margin = 22mm
+#let running = state("footer", none)
+#let line-width() = page.width - 2 * margin
+
+#let setup(paper, body) = {
+  set page(paper: paper, margin: (x: margin, top: 22mm, bottom: 25mm), footer: context {
+    set text(9pt, quiet)
+    [#running.get() #h(1fr) #counter(page).display()]
+  })
+  set text(11pt, font: (serif, "Libertinus Serif", "New Computer Modern Math"), lang: "en")
+  set par(justify: true, leading: 0.6em, spacing: 1.05em)
+  set math.mat(column-gap: 0.9em, row-gap: 0.35em)
+  show math.equation: set text(weight: 400)
+  show heading: set text(11pt)
+  show heading: set par(justify: false)
+  body
+}
+
+// Words
+#let tex-par() = parbreak()
+#let tex-newline() = linebreak()
+#let tex-emph = emph
+#let tex-textbf = strong
+#let tex-textit = text.with(style: "italic")
+#let tex-textrm = text.with(style: "normal")
+#let tex-texttt = text.with(font: "DejaVu Sans Mono", size: 0.85em, hyphenate: false)
+#let texttt = tex-texttt
+#let tex-textsc = smallcaps
+#let tex-underline = underline
+#let tex-mbox = box
+#let tex-textsuperscript = super
+#let tex-textsubscript = sub
+#let tex-footnotesize = text.with(9pt)
+#let tex-small = text.with(10pt)
+#let tex-large = text.with(12pt)
+#let tex-Large = text.with(14.4pt)
+#let words = text.with(font: serif)
+#let boxed(body) = box(stroke: 0.4pt, inset: 3pt, body)
+
+// Space
+#let tex-newpage() = pagebreak(weak: true)
+#let tex-cleardoublepage() = pagebreak(weak: true, to: "odd")
+#let tex-hfill() = h(1fr)
+#let tex-vfill() = v(1fr)
+#let tex-hspace = h
+#let tex-vspace = v
+#let tex-smallskip() = v(3pt)
+#let tex-medskip() = v(6pt)
+#let tex-bigskip() = v(12pt)
+#let tex-room(height) = block(height: height, breakable: false)
+#let tex-blank(width) = box(width: width, stroke: (bottom: 0.4pt), outset: (bottom: 2pt))
+#let tex-center(body) = align(center, block(body))
+#let tex-quote(body) = pad(x: 2em, body)
+#let tex-together = block.with(breakable: false, width: 100%)
+
+// Headings
+#let tex-title(title) = { set document(title: title) }
+#let tex-footer(body) = running.update(body) + counter(page).update(1)
+#let tex-sheettitle(title, subtitle) = block(below: 1.4em, {
+  set par(justify: false)
+  text(20pt, accent, title)
+  block(above: 1em, text(12pt, quiet, subtitle))
+})
+#let tex-problem(number, title, points) = block(above: 2.4em, below: 0.9em, sticky: true, breakable: false, {
+  line(length: 100%, stroke: 0.5pt + accent)
+  block(above: 0.8em, grid(
+    columns: (1fr, auto), column-gutter: 1em, align: top,
+    heading(text(12pt, accent)[#number#h(0.8em)#title]), text(10pt, quiet, points),
+  ))
+})
+#let tex-section(title) = heading(text(14pt, title))
+#let tex-subsection(title) = heading(level: 2, text(12pt, title))
+#let tex-paragraph(title) = parbreak() + strong(title) + h(0.6em)
+#let tex-parthead(title) = block(above: 1.4em, below: 0.9em, sticky: true, strong(title))
+
+// Standings
+#let tex-standing(name) = {
+  let marks = (proved: $checkmark$, tested: text(12pt, $circle.small$), observed: $triangle.stroked.small.t$, prose: [¶])
+  if name in marks { text(9pt, quiet, marks.at(name)) } else { text(red.darken(30%), strong[?]) }
+}
+#let in-margin(name) = box(width: 0pt, align(left, move(dx: 8pt, box(width: 1em, tex-standing(name)))))
+#let tex-marked(name, body) = block(width: 100%, {
+  place(right, in-margin(name))
+  body
+})
+#let tex-aside(body) = block(above: 0.8em, text(9pt, quiet, body))
+
+// Formulas. Each is an array of pieces, between which a line may break.
+#let tall(piece) = box({
+  set par(leading: 0pt)
+  piece
+})
+#let natural(pieces) = pieces.map(tall).join()
+#let fitted(pieces, width) = {
+  let boxes = pieces.map(tall)
+  if measure(boxes.join()).width <= width { return box(boxes.join()) }
+  let hang = if pieces.len() > 1 { 1.5em.to-absolute() } else { 0pt }
+  let needs = boxes.enumerate().map(((at, piece)) => measure(piece).width + if at > 0 { hang } else { 0pt })
+  let factor = calc.min(1, 0.99 * width / calc.max(..needs))
+  box(width: width, align(left, text(factor * 1em, par(
+    justify: false, leading: 0.7em, hanging-indent: factor * hang, boxes.join(),
+  ))))
+}
+#let tex-formula(pieces) = context h(1.2em, weak: true) + fitted(pieces, line-width() - 3em.to-absolute()) + h(1.2em)
+#let tex-formulas(body) = block(width: 100%, breakable: false, {
+  set par(justify: false, leading: 0.9em)
+  show: align.with(center)
+  body
+})
+#let tex-display(pieces) = layout(size => align(center, fitted(pieces, size.width)))
+#let tex-answer(body) = block(
+  width: 100%, stroke: 0.6pt + accent, inset: (x: 2pt, y: 9pt), breakable: false, tex-formulas(body),
+)
+
+#let tex-step(pieces, reason, standing) = (pieces, reason, standing)
+#let tex-chain(start, ..steps) = context {
+  set par(justify: false)
+  let (width, em) = (line-width(), 1em.to-absolute())
+  let lead = measure(natural(start)).width
+  let widths = steps.pos().map(step => measure(natural(step.at(0))).width)
+  // The left side shares the first line if that costs no other line its room.
+  let shares = lead < 4 * em or lead + calc.max(..widths) < 0.68 * width
+  let indent = if shares { lead + 1.28 * em } else { 2.5 * em }
+  let row = block.with(width: 100%, breakable: false, above: 0.85em, below: 1.05em)
+  v(0.2em)
+  if not shares { row(sticky: true, below: 0.85em, h(em) + fitted(start, width - em)) }
+  for (at, (pieces, reason, standing)) in steps.pos().enumerate() {
+    let reason = text(9pt, quiet, reason)
+    let (wanted, spare) = (measure(reason).width, width - indent - widths.at(at) - 1.5 * em)
+    let beside = spare >= calc.min(wanted, 11 * em)
+    let is-last = at == widths.len() - 1
+    row(sticky: at == 0 and not is-last, below: if is-last { 1.25em } else { 0.85em }, {
+      box(width: indent, if shares and at == 0 { h(em) + natural(start) })
+      fitted(pieces, width - indent - 0.1pt)
+      h(1fr)
+      if beside { box(width: spare, align(right, par(leading: 0.4em, reason))) }
+      sym.wj + in-margin(standing)
+      if not beside and wanted > 0pt { block(above: 0.6em, width: 100%, align(right, reason)) }
+    })
+  }
+}
+
+// Blocks
+#let tex-question(body) = block(width: 100%, below: 1.3em, inset: (left: 10pt, y: 2pt), stroke: (left: 1.5pt + faint), body)
+#let tex-note(label, body) = block(text(10pt)[#text(accent, strong(label))#h(0.5em)#body])
+#let tex-guide(body) = block(above: 1.3em, tex-note[Marking guide.][#body])
+#let tex-item(label, body) = (label, body)
+#let tex-items(..items) = block(grid(
+  columns: (auto, 1fr), column-gutter: 0.5em, row-gutter: 0.75em, align: (right, left),
+  ..items.pos().map(((label, body)) => (h(0.8em) + label, body)).flatten(),
+))
+#let ruled(alignments, rules, cells, repeats: false) = {
+  set par(justify: false)
+  let head = if repeats { alignments.len() } else { 0 }
+  table(
+    columns: alignments.len(), align: alignments.map(side => side + horizon), stroke: none, inset: (x: 6pt, y: 4pt),
+    ..rules.map(y => table.hline(y: y, stroke: 0.5pt)),
+    ..if repeats { (table.header(..cells.slice(0, head)),) }, ..cells.slice(head),
+  )
+}
+#let shrunk(body) = layout(size => {
+  let width = measure(body).width
+  if width <= size.width { body } else { scale(size.width / width * 100%, reflow: true, box(width: width, body)) }
+})
+#let tex-tabular(..table) = block(breakable: false, shrunk(ruled(..table)))
+#let tex-longtable(..table) = align(center, ruled(..table, repeats: true))
+#let tex-verbatim(code) = block(width: 100%, inset: (y: 3pt), {
+  set par(justify: false, leading: 0.62em)
+  show raw: set text(7pt)
+  raw(code, block: true)
+})
+#let tex-illustration(file, alt, caption) = block(width: 100%, breakable: false, above: 1.3em, below: 1.3em, {
+  align(center, shrunk(image(file)))
+  block(above: 0.7em, width: 100%, inset: (x: 2em), align(center, par(justify: false, text(10pt, caption))))
+})
