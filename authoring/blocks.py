@@ -59,6 +59,12 @@ class Step:
     def relation(self) -> Relation:
         return self.claim.steps[0]
 
+    @property
+    def is_definition(self) -> bool:
+        """Whether it only says what a name stands for. Then there is nothing to check."""
+        left, right = self.relation.left, self.relation.right
+        return isinstance(left, Named) and self.relation.sign == "=" and left.body == right
+
     @cached_property
     def verdict(self) -> "Verdict":
         from ..proof.prover import judge_step
@@ -69,6 +75,13 @@ class Step:
 @dataclass(frozen=True)
 class Chain:
     """Each step starts where the one before it ended."""
+
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """What a "show that" part has shown: separate claims, each checked, framed together."""
 
     steps: list[Step]
 
@@ -106,4 +119,6 @@ class Table:
     standing: Standing = Standing.OBSERVED
 
 
-Block = Prose | Heading | Erratum | Definitions | Hypotheses | Chain | Box | Figure | Listing | Table
+Block = (
+    Prose | Heading | Erratum | Definitions | Hypotheses | Chain | Conclusion | Box | Figure | Listing | Table
+)

@@ -11,8 +11,8 @@ from ..algebra.scope import Scope
 from ..algebra.sizes import Shape
 from ..algebra.terms import Named, Term
 from ..proof.standings import Standing
-from .blocks import Block, Chain, Definitions, Hypotheses, Prose, Step
-from .results import Mistake, Result, exact_value, instantiate
+from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
+from .results import Mistake, Result, exact_value, expanded, instantiate
 
 Formula = str | Term
 Mistakes = Mapping[str, Formula | tuple[Formula, float]]
@@ -28,7 +28,9 @@ class Board:
 
     @property
     def steps(self) -> list[Step]:
-        return [step for block in self.blocks if isinstance(block, Chain) for step in block.steps]
+        return [
+            step for block in self.blocks if isinstance(block, Chain | Conclusion) for step in block.steps
+        ]
 
     def read(self, formula: Formula, like: Shape | None = None) -> Term:
         return self.scope.read(formula, like=like) if isinstance(formula, str) else formula
@@ -71,6 +73,18 @@ class Board:
         self.blocks.append(chain)
         return Line(self, chain, self.read(start))
 
+    def state(self, name: str, formula: Formula) -> "Line":
+        """Names a formula, and starts a chain with that definition."""
+        named = self.scope.bind(name, self.read(formula))
+        return self.chain(named).equals(named.body)
+
+    def conclusion(self, *statements: str) -> None:
+        """Frames what has been shown. Each statement is checked on its own."""
+        relations = (relation for text in statements for relation in self.scope.relations(text))
+        self.blocks.append(
+            Conclusion([Step(self.scope.claim("conclusion", (each,)), "") for each in relations])
+        )
+
     def work(self, derivation: "Board") -> Mapping[str, Result]:
         """Prints another board here and carries on from it, with its symbols."""
         self.blocks += derivation.blocks
@@ -97,6 +111,27 @@ class Board:
         left, right = (numbers.chain(side).evaluates() for side in sides)
         numbers.chain(left.start).differs_from(right.start, "so the statement is false")
         self.blocks += [block for block in numbers.blocks if block != Chain([])]
+
+    def instance(self, result: Result, **values: Formula) -> Term:
+        """A result of another board. Its symbols take these values, or else what has their name here."""
+        known = {
+            symbol.name: self.read(values.get(symbol.name, symbol.name)) for symbol in result.term.symbols
+        }
+        return instantiate(expanded(result.term), known)
+
+    def substituted(self, formula: Formula, values: Mapping[str, Formula]) -> Term:
+        """The formula with these parts replaced, and tidied by SymPy."""
+        from .solving import tidied
+
+        parts = {self.read(part): value for part, value in values.items()}
+        new = {part: self.read(value, like=part.shape) for part, value in parts.items()}
+        return tidied(self.read(formula).replace(new))
+
+    def coefficient(self, formula: Formula, variable: str) -> Term:
+        """What multiplies the variable in a formula of degree one in it, as SymPy finds it."""
+        from .solving import coefficient
+
+        return coefficient(self.read(formula), self.read(variable))
 
     def derivative(self, function: Formula, variable: str) -> Term:
         """The gradient, as SymPy finds it."""

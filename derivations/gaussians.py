@@ -1,0 +1,49 @@
+"""Gaussian classes with equal priors: their discriminants, and the boundary between two of them."""
+
+from ..authoring.boards import Board, derivation
+
+
+@derivation
+def discriminant(board: Board) -> None:
+    """Result: `d`, the log-density of x. The class with the largest wins."""
+    board.let("x, mu: vector(n)", "Sigma: matrix(n, n) posdef")
+    board.say(
+        r"With equal priors the likeliest class is the one of highest density. The logarithm keeps that order,"
+        r" so for a class with mean $\boldsymbol{\mu}$ and covariance $\Sigma$ we compare"
+    )
+    density = "exp(-(x - mu)'*Sigma^-1*(x - mu)/2)/sqrt((2*pi)^n*det(Sigma))"
+    board.state("d", f"log({density})").simplifies("the logarithm of a quotient").conclude(
+        "d",
+        {
+            "leaves out the determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2",
+            "gives the determinant's power the wrong sign": "-(x - mu)'*Sigma^-1*(x - mu)/2 + log(det(Sigma))/2",
+            "does not halve the log-determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2 - log(det(Sigma))",
+            "does not invert the covariance": "-(x - mu)'*Sigma*(x - mu)/2 - log(det(Sigma))/2",
+            "takes the nearest mean": "-norm(x - mu)^2/2",
+        },
+    )
+
+
+@derivation
+def boundary(board: Board) -> None:
+    """Results: `W`, `w` and `w_0`. The boundary is x'Wx + w'x + w_0 = 0."""
+    board.let("x, mu_1, mu_2: vector(n)", "Sigma_1, Sigma_2: matrix(n, n) posdef")
+    d = discriminant().results["d"]
+    for k in (1, 2):
+        board.scope.bind(f"d_{k}", board.instance(d, mu=f"mu_{k}", Sigma=f"Sigma_{k}"))
+
+    board.say(r"The boundary between two classes is where $d_1 - d_2 = 0$. The constants cancel:")
+    difference = board.chain("d_1 - d_2").equals(
+        "(x - mu_2)'*Sigma_2^-1*(x - mu_2)/2 - (x - mu_1)'*Sigma_1^-1*(x - mu_1)/2"
+        " + log(det(Sigma_2))/2 - log(det(Sigma_1))/2"
+    )
+    slope = board.derivative(difference.end, "x")
+    coefficients = {
+        "W": f"({board.coefficient(slope, 'x')})/2",
+        "w": board.substituted(slope, {"x": "0"}),
+        "w_0": board.substituted(difference.end, {"x": "0"}),
+    }
+    board.say(r"Multiply out, and collect the terms of degree two, one and zero in $\mathbf{x}$:")
+    for name, coefficient in coefficients.items():
+        board.state(name, coefficient).conclude(name)
+    board.chain("d_1 - d_2").equals("x'*W*x + w'*x + w_0", "so the boundary is a quadric")

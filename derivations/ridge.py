@@ -1,0 +1,94 @@
+"""Ridge regression, and the correlation filter that it becomes over circular shifts."""
+
+from ..authoring.boards import Board, derivation
+
+
+@derivation
+def solution(board: Board) -> None:
+    """Result: `g`, the ridge filter for samples in the columns of X."""
+    board.let("X: matrix(D, N)", "y: vector(N)", "g: vector(D)", "lam: real positive")
+    board.define(E="norm(y - X'*g)^2/2 + lam*norm(g)^2/2", S="X*X'")
+    slope = (
+        board.chain("grad(E, g)")
+        .equals(board.derivative("E", "g"), "differentiate")
+        .equals("(S + lam*I)*g - X*y", r"collect $\mathbf{g}$")
+    )
+    board.say(
+        r"The gradient vanishes at a minimum. For $\lambda > 0$ the matrix $S + \lambda I$ is positive definite,"
+        r" so it can be inverted."
+    )
+    with board.supposing("grad(E, g) = 0"):
+        best = (
+            board.chain("g")
+            .equals(board.solve(f"{slope.end} = 0", "g"), r"solve for $\mathbf{g}$")
+            .conclude(
+                "g",
+                {
+                    "subtracts the penalty": ("(S - lam*I)^-1*X*y", 0.5),
+                    "doubles the penalty, having lost a half": ("(S + 2*lam*I)^-1*X*y", 0.5),
+                    "leaves out the penalty": ("S^-1*X*y", 0.25),
+                    "adds the penalty to every entry, not to the diagonal": (
+                        "(S + lam*ones(D)*ones(D)')^-1*X*y",
+                        0.25,
+                    ),
+                },
+            )
+        )
+    board.scope.bind("gstar", best.term)
+    board.scope.bind("Estar", board.read("norm(y - X'*gstar)^2/2 + lam*norm(gstar)^2/2"))
+    board.say(
+        r"Call this $\mathbf{g}^*$, and its cost $E^*$. It is the minimum, since no other $\mathbf{g}$ does better:"
+    )
+    (
+        board.chain("E")
+        .equals("Estar + norm(X'*(g - gstar))^2/2 + lam*norm(g - gstar)^2/2", "complete the square")
+        .at_least("Estar", "squares are not negative")
+    )
+
+
+@derivation
+def fourier(board: Board) -> None:
+    """Results: `ghat`, the filter's transform, and `g`, its vec, for m-by-n patches x and labels y."""
+    board.let("x, y: matrix(m, n)", "lam: real positive")
+    board.say(r"For patches of $m \times n$ pixels, $F$ is the two-dimensional transform and $D = mn$. Write")
+    board.define(F="kron(dft(n), dft(m))", X="circ(x)", S="X*X'")
+    board.define(xhat="F*vec(x)", yhat="F*vec(y)", shat="hadamard(xhat, conj(xhat))")
+    board.let("D := m*n")
+    board.say("The transform makes both $X$ and $S$ diagonal:")
+    board.chain("F*X").equals("F*F^H*diag(xhat)*F/D", "Property 3").equals(
+        "diag(xhat)*F", "Property 1: $FF^H = DI$"
+    )
+    (
+        board.chain("F*S")
+        .equals("diag(xhat)*F*X^H", r"the line above; $X$ is real, so $X^\top = X^H$")
+        .equals("diag(xhat)*F*F^H*diag(conj(xhat))*F/D", "Property 3")
+        .equals("diag(xhat)*diag(conj(xhat))*F", "Property 1")
+        .equals("diag(shat)*F", "diagonal matrices multiply entry by entry")
+    )
+    board.say(
+        r"Now transform the equation $(S + \lambda I)\mathbf{g} = X\mathbf{y}$ that the ridge solution meets."
+    )
+    board.scope.bind("g", board.instance(solution().results["g"], y="vec(y)"))
+    board.define(ghat="F*g")
+    balance = (
+        board.chain("diag(shat + lam*ones(m*n))*ghat")
+        .equals("F*(S + lam*I)*g", "$S$ is made diagonal")
+        .equals("F*X*vec(y)", "the ridge equation")
+        .equals("diag(xhat)*yhat", "$X$ is made diagonal")
+    )
+    board.say(
+        r"Each entry of $\hat{\mathbf{s}}$ is a squared magnitude, so with $\lambda > 0$ we may divide."
+    )
+    slips = {
+        "leaves the conjugate out of the spectrum": "hdiv(hadamard(xhat, yhat), hadamard(xhat, xhat) + lam*ones(m*n))",
+        "conjugates x in the numerator": "hdiv(hadamard(conj(xhat), yhat), shat + lam*ones(m*n))",
+        "conjugates y in the numerator": "hdiv(hadamard(xhat, conj(yhat)), shat + lam*ones(m*n))",
+        "leaves out the penalty": "hdiv(hadamard(xhat, yhat), shat)",
+    }
+    ghat = board.chain("ghat").equals(
+        board.solve(f"{balance.start} = {balance.end}", "ghat"), "entry by entry"
+    )
+    ghat.conclude("ghat", slips)
+    board.chain("g").equals(f"F^H*({ghat.end})/D", "Property 1: the inverse transform").conclude(
+        "g", {name: f"F^H*({slip})/D" for name, slip in slips.items()}
+    )
