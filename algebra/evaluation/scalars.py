@@ -1,0 +1,69 @@
+"""Functions of one number, with their domains. A result stays rational where it can."""
+
+from flint import acb, arb, fmpq
+
+from .failures import MAX_BITS, Imprecise, TooLarge, Undefined
+from .matrices import Entry, rational
+
+
+def sign(x: Entry) -> int | None:
+    """The sign of a real, or None if its ball lies across zero."""
+    if type(x) is acb:
+        if not x.imag.contains(0):
+            raise Undefined("the value is not real")
+        x = x.real
+    return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
+
+
+def known_sign(x: Entry) -> int:
+    if (found := sign(x)) is None:
+        raise Imprecise("its argument cannot be told from zero")
+    return found
+
+
+def ball(x: Entry) -> Entry:
+    return arb(x) if type(x) is fmpq else x
+
+
+def _finite(y: Entry) -> Entry:
+    if not y.is_finite():
+        raise Imprecise("its argument cannot be told from a pole")
+    return rational(y) if type(y) is arb and y.is_exact() else y
+
+
+def _moderate(x: Entry) -> Entry:
+    if abs(x := ball(x)) > MAX_BITS**2:
+        raise TooLarge(f"the argument of an exponential or a sine is past the limit of {MAX_BITS**2:.1e}")
+    return x
+
+
+def root(x: Entry, degree: int = 2) -> Entry:
+    """The root that is not negative, or the principal root of a complex number."""
+    if type(x) is not acb and known_sign(x) < 0:
+        raise Undefined("it is a root of a negative number")
+    if type(x) is fmpq and (exact := fmpq(x.p.root(degree), x.q.root(degree))) ** degree == x:
+        return exact
+    return x if x == 0 else _finite(ball(x).root(degree))
+
+
+def root_of_squares(x: Entry) -> Entry:
+    """The root of what is known not to be negative, though its ball may reach below zero."""
+    return root(x) if sign(x) is not None else arb(0).union(x.abs_upper().sqrt())
+
+
+def log(x: Entry) -> Entry:
+    if x == 0 or (type(x) is not acb and known_sign(x) < 0):
+        raise Undefined("it is the logarithm of a number that is not positive")
+    return _finite(ball(x).log())
+
+
+def exp(x: Entry) -> Entry:
+    return _finite(_moderate(x).exp())
+
+
+def sin(x: Entry) -> Entry:
+    return _finite(_moderate(x).sin())
+
+
+def cos(x: Entry) -> Entry:
+    return _finite(_moderate(x).cos())

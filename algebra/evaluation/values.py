@@ -1,0 +1,189 @@
+"""Evaluation for callers: Python numbers and arrays in, a `Value` out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from flint import acb, arb, ctx, fmpq, fmpq_mat
+
+from ..errors import InputError, ShapeError
+from ..sizes import Shape, Size
+from ..terms import Block, Constant, Dimension, Number, Symbol, Term, apply
+from .failures import Imprecise
+from .matrices import Entry, Matrix, build, dimensions, rational
+from .programs import Point, Program
+from .scalars import ball
+
+if TYPE_CHECKING:
+    import numpy
+
+_SPARE_BITS = 64  # a ball is sharp enough when it is this much narrower than its midpoint
+
+
+@dataclass(frozen=True)
+class Value:
+    """A matrix of rationals or of balls. `shape` is the term's, and says if it is a real or a column."""
+
+    matrix: Matrix
+    shape: Shape
+
+    @property
+    def is_exact(self) -> bool:
+        return type(self.matrix) is fmpq_mat or all(entry.is_exact() for entry in self.matrix.entries())
+
+    def _nested(self, entries: list[Any]) -> Any:
+        if self.shape.is_column:
+            return entries[0] if self.shape.is_scalar else entries
+        width = self.matrix.ncols()
+        return [entries[start : start + width] for start in range(0, len(entries), width)]
+
+    def to_list(self) -> Any:
+        """Floats, or complex numbers if any entry is not real. A real is bare, and a column is flat."""
+        parts = [_parts(entry) for entry in self.matrix.entries()]
+        numbers = [complex(_float(real), _float(imaginary)) for real, imaginary in parts]
+        return self._nested(numbers if any(z.imag for z in numbers) else [z.real for z in numbers])
+
+    def to_array(self) -> "numpy.ndarray":
+        import numpy
+
+        return numpy.array(self.to_list())
+
+    def to_term(self) -> Term:
+        if not self.is_exact:
+            raise ValueError(f"{self} is known only as a ball")
+        terms = [_term(entry) for entry in self.matrix.entries()]
+        width = self.matrix.ncols()
+        rows = tuple(tuple(terms[start : start + width]) for start in range(0, len(terms), width))
+        return terms[0] if len(terms) == 1 else Block(rows)
+
+    def to_text(self, digits: int = 12) -> str:
+        """Decimals of this many significant digits."""
+        texts = [_decimal(entry, digits) for entry in self.matrix.entries()]
+        return texts[0] if len(texts) == 1 else str(self._nested(texts)).replace("'", "")
+
+    def __str__(self) -> str:
+        return str(self.to_term()) if self.is_exact else self.to_text()
+
+    def _repr_latex_(self) -> str | None:
+        return self.to_term()._repr_latex_() if self.is_exact else None
+
+
+def _parts(entry: Entry) -> tuple[Entry, Entry]:
+    return (entry.real, entry.imag) if type(entry) is acb else (entry, 0)
+
+
+def _float(x: Entry) -> float:
+    if type(x) is arb:
+        return 0.0 if x.contains(0) else float(x)
+    try:
+        return int(x.numerator) / int(x.denominator)
+    except OverflowError:
+        return inf if x > 0 else -inf
+
+
+def _decimal(entry: Entry, digits: int) -> str:
+    real, imaginary = (
+        "0" if part.contains(0) else part.str(digits, radius=False) for part in _parts(acb(ball(entry)))
+    )
+    return real if imaginary == "0" else f"{real} + {imaginary}*1i".replace("+ -", "- ")
+
+
+def _term(entry: Entry) -> Term:
+    real, imaginary = (rational(part) if type(part) is arb else fmpq(part) for part in _parts(entry))
+    first, second = (Number(Fraction(int(x.p), int(x.q))) for x in (real, abs(imaginary)))
+    if not imaginary:
+        return first
+    turned = Constant("imaginary") if second.value == 1 else apply("mul", second, Constant("imaginary"))
+    if not real:
+        return turned if imaginary > 0 else apply("neg", turned)
+    return apply("add" if imaginary > 0 else "sub", first, turned)
+
+
+def _entry(number: Any) -> Entry:
+    if isinstance(number, complex):
+        return acb(number)
+    return fmpq(*(number.item() if hasattr(number, "item") else number).as_integer_ratio())
+
+
+def _matrix(symbol: Symbol, value: Any) -> Matrix:
+    if isinstance(value, Term):
+        value = evaluate(value, {})
+    if isinstance(value, Value):
+        return value.matrix
+    value = value.tolist() if hasattr(value, "tolist") else value
+    rows = value if isinstance(value, list | tuple) else [value]
+    rows = [row if isinstance(row, Iterable) else [row] for row in rows]
+    try:
+        table = [[_entry(number) for number in row] for row in rows]
+        [width] = {len(row) for row in table}
+    except (ValueError, OverflowError, AttributeError):
+        raise InputError(f"{symbol.name} must hold finite numbers, in rows of one length") from None
+    if not width:
+        raise InputError(f"{symbol.name} has no entries")
+    matrix = build(len(table), width, [entry for row in table for entry in row])
+    is_flat_row = width == 1 and symbol.shape.rows.fixed == 1
+    return matrix.transpose() if is_flat_row else matrix
+
+
+def size_names(terms: Iterable[Term]) -> list[str]:
+    """The size names on which these terms' values depend, their own subterms not included."""
+    names: set[str] = set()
+    for term in terms:
+        if isinstance(term, Dimension):
+            names.add(term.name)
+        elif isinstance(term, Symbol | Constant):
+            names |= term.shape.rows.names | term.shape.columns.names
+    return sorted(names)
+
+
+def _infer_sizes(found: Mapping[Symbol, Matrix], known: Mapping[str, int]) -> dict[str, int]:
+    sizes = dict(known)
+    pairs: list[tuple[Size, int]] = [
+        pair
+        for symbol, matrix in found.items()
+        for pair in zip(symbol.shape, dimensions(matrix), strict=True)
+    ]
+    for size, count in sorted(pairs, key=lambda pair: len(pair[0].names)):
+        if len(unknown := size.names - sizes.keys()) == 1:
+            [name] = unknown
+            sizes[name] = next((n for n in range(count, 0, -1) if size.at({**sizes, name: n}) == count), 1)
+    for symbol, matrix in found.items():
+        if set(size_names([symbol])) <= sizes.keys() and symbol.shape.at(sizes) != dimensions(matrix):
+            where = "".join(f", with {name} = {sizes[name]}" for name in size_names([symbol]))
+            rows, columns = dimensions(matrix)
+            raise ShapeError(f"{symbol.name} is {symbol.shape}{where}, but its value is {rows}×{columns}")
+    return sizes
+
+
+def _is_sharp(matrix: Matrix) -> bool:
+    if type(matrix) is fmpq_mat:
+        return True
+    entries = matrix.entries()
+    return max(entry.rad() for entry in entries) * 2**_SPARE_BITS <= max(e.abs_lower() for e in entries)
+
+
+def evaluate(
+    term: Term, values: Mapping[str, Any], sizes: Mapping[str, int] | None = None, precision: int = 192
+) -> Value:
+    """The value of a term. Floats are taken exactly, and sizes are read off the values.
+
+    Balls start at `precision` bits, which is raised up to 16 times over while the result is blurred.
+    """
+    if missing := [symbol.name for symbol in term.symbols if symbol.name not in values]:
+        raise InputError(f"no value was given for {', '.join(missing)}")
+    found = {symbol: _matrix(symbol, values[symbol.name]) for symbol in term.symbols}
+    point = Point(_infer_sizes(found, sizes or {}), {symbol.name: value for symbol, value in found.items()})
+    if missing := [name for name in size_names(term.walk()) if name not in point.sizes]:
+        raise InputError(f"no value was given for the size {', '.join(missing)}")
+    program = Program([term])
+    for bits in (precision, 4 * precision):
+        try:
+            with ctx.workprec(bits):
+                if _is_sharp(result := program.run(point)[0]):
+                    return Value(result, term.shape)
+        except Imprecise:
+            continue
+    with ctx.workprec(16 * precision):
+        return Value(program.run(point)[0], term.shape)
