@@ -5,11 +5,11 @@ import unicodedata
 from .markup.vocabulary import ACCENTS
 
 _SIGNS = {
-    **{"−": "-", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "≡": r"\equiv", "∝": r"\propto"},
-    **{"‖": r"\|", "√": r"\surd", "∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∞": r"\infty", "′": "'"},
-    **{"∇": r"\nabla", "∂": r"\partial", "∈": r"\in", "∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq"},
-    **{"⊙": r"\odot", "⊗": r"\otimes", "∘": r"\circ", "∗": "*", "⋅": r"\cdot", "⋆": r"\star", "⊥": r"\perp"},
-    **{"⊤": r"\top", "↦": r"\mapsto", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "↔": r"\leftrightarrow"},
+    "−": "-", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "≡": r"\equiv", "∝": r"\propto",
+    "‖": r"\|", "√": r"\surd", "∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∞": r"\infty", "′": "'",
+    "∇": r"\nabla", "∂": r"\partial", "∈": r"\in", "∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq",
+    "⊙": r"\odot", "⊗": r"\otimes", "∘": r"\circ", "∗": "*", "⋅": r"\cdot", "⋆": r"\star", "⊥": r"\perp",
+    "⊤": r"\top", "↦": r"\mapsto", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "↔": r"\leftrightarrow",
     **{
         "ℝ": r"\mathbb{R}",
         "ℂ": r"\mathbb{C}",
@@ -18,11 +18,11 @@ _SIGNS = {
         "∥": r"\parallel",
         "∆": r"\Delta",
     },
-    **{"λ": r"\lambda", "Λ": r"\Lambda", "ϕ": r"\phi", "ϵ": r"\epsilon", "✓": r"\checkmark"},
+    "λ": r"\lambda", "Λ": r"\Lambda", "ϕ": r"\phi", "ϵ": r"\epsilon", "✓": r"\checkmark",
     **dict.fromkeys("\u2009\u202f", r"\,"),
     **{letter: f"\\{unicodedata.name(letter).split()[-1].lower()}" for letter in "αβγδεζηθικμνξπρστυφχψω"},
     **{letter: f"\\{unicodedata.name(letter).split()[-1].title()}" for letter in "ΓΔΘΞΠΣΥΦΨΩ"},
-}
+}  # fmt: skip
 _ACCENT_COMMANDS = {mark: name for name, mark in ACCENTS.items()}
 _SCRIPT_COMMANDS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
 

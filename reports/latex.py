@@ -15,8 +15,11 @@ Paper = Literal["a4", "letter"]
 
 _ESCAPES = {
     **{sign: f"\\{sign}" for sign in "%$&#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{"`": r"\textasciigrave{}", "[": "{[}", "]": "{]}", "*": "{*}"},
+    **{sign: f"{{{sign}}}" for sign in "[]*"},  # or a command before them might take them for its own
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "`": r"\textasciigrave{}",
 }
 _WOULD_FUSE = re.compile(r"([-<>,])(?=\1)")
 _STRAIGHT_QUOTE = re.compile(r"(?<![^\W\d_])'|'(?![^\W\d_])")

@@ -134,9 +134,9 @@ class _Parser:
             return [self.accented(vocabulary.ACCENTS[name])]
         if name in vocabulary.RULES:
             return [Element("rule")] if self.in_table else self.fail(f"{token} belongs in a table")
-        if name in vocabulary.COMMANDS:
-            return [Element(name, tuple(map(self.argument, vocabulary.COMMANDS[name])))]
-        self.fail(f"{token} is not a supported command outside $...$")
+        if name not in vocabulary.COMMANDS:
+            self.fail(f"{token} is not a supported command outside $...$")
+        return [Element(name, tuple(map(self.argument, vocabulary.COMMANDS[name])))]
 
     def argument(self, kind: str) -> Any:
         if not (opening := _OPENING.match(self.source, self.at)):
@@ -163,7 +163,7 @@ class _Parser:
                 self.at = found.start() + len(closer)
                 return self.source[start : found.start()]
             depth += (found[0] == "{") - (found[0] == "}")
-        self.fail(f"the closing {closer} is missing, or a brace before it is unmatched")
+        return self.fail(f"the closing {closer} is missing, or a brace before it is unmatched")
 
     def until(self, closer: str) -> str:
         start, end = self.at, self.source.find(closer, self.at)

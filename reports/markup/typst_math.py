@@ -10,9 +10,9 @@ _ACCENTS = {
     **dict.fromkeys("ˆ\u0302", "hat"),
     **dict.fromkeys("˜\u0303", "tilde"),
     **dict.fromkeys("ˇ\u030c", "caron"),
-    **{"¯": "macron", "\u20d7": "arrow", "→": "arrow", "˙": "dot", "¨": "dot.double", "˘": "breve"},
-    **{"´": "acute", "`": "grave", "˚": "circle", "⏞": "overbrace", "\u0332": "overline"},
-}
+    "¯": "macron", "\u20d7": "arrow", "→": "arrow", "˙": "dot", "¨": "dot.double", "˘": "breve",
+    "´": "acute", "`": "grave", "˚": "circle", "⏞": "overbrace", "\u0332": "overline",
+}  # fmt: skip
 _UNDER_ACCENTS = {"\u0332": "underline", "⏟": "underbrace"}
 _JOINT = "/**/"  # parts two tokens; a space would be printed beside words
 _PRIMES = {"′": 1, "″": 2, "‴": 3}

@@ -22,8 +22,8 @@ COMMANDS = {
 # A declaration's one argument is the rest of its group.
 DECLARATIONS = {
     **{name: name for name in ["footnotesize", "small", "large", "Large"]},
-    **{"bfseries": "textbf", "itshape": "textit", "em": "emph", "ttfamily": "texttt", "centering": "center"},
-}
+    "bfseries": "textbf", "itshape": "textit", "em": "emph", "ttfamily": "texttt", "centering": "center",
+}  # fmt: skip
 
 # The body follows the arguments.
 ENVIRONMENTS = {
@@ -52,11 +52,11 @@ LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'
 CHARACTERS = {
     **{character: character for character in "%$&#_{} "},
     **dict.fromkeys(["-", "/", "@", "noindent", "endhead", "allowbreak", "nopagebreak"], ""),
-    **{"\n": " ", ",": "\u202f", ";": " ", "quad": "\u2003", "qquad": "\u2003\u2003"},
-    **{"ldots": "…", "dots": "…", "S": "§", "P": "¶", "dag": "†", "copyright": "©", "pounds": "£"},
-    **{"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "ae": "æ", "AE": "Æ", "oe": "œ", "aa": "å"},
-    **{"AA": "Å", "i": "ı", "LaTeX": "LaTeX", "TeX": "TeX", "textdegree": "°", "texttimes": "×"},
-    **{"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^", "textasciigrave": "`"},
-    **{"textquotesingle": "'", "textquotedbl": '"', "textless": "<", "textgreater": ">", "textbar": "|"},
-    **{"textendash": "–", "textemdash": "—", "textbullet": "•", "textperiodcentered": "·"},
-}
+    "\n": " ", ",": "\u202f", ";": " ", "quad": "\u2003", "qquad": "\u2003\u2003",
+    "ldots": "…", "dots": "…", "S": "§", "P": "¶", "dag": "†", "copyright": "©", "pounds": "£",
+    "ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "ae": "æ", "AE": "Æ", "oe": "œ", "aa": "å",
+    "AA": "Å", "i": "ı", "LaTeX": "LaTeX", "TeX": "TeX", "textdegree": "°", "texttimes": "×",
+    "textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^", "textasciigrave": "`",
+    "textquotesingle": "'", "textquotedbl": '"', "textless": "<", "textgreater": ">", "textbar": "|",
+    "textendash": "–", "textemdash": "—", "textbullet": "•", "textperiodcentered": "·",
+}  # fmt: skip

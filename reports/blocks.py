@@ -1,0 +1,122 @@
+"""Prints an author's blocks as LaTeX. The layout of each is in templates/key/blocks.tex.jinja."""
+
+import inspect
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from textwrap import dedent
+from typing import Any
+
+from ..algebra.claims import Relation
+from ..algebra.printing import relation_to_latex, to_latex
+from ..authoring.answers import Answer
+from ..authoring.blocks import (
+    Block,
+    Box,
+    Chain,
+    Definitions,
+    Erratum,
+    Figure,
+    Heading,
+    Hypotheses,
+    Listing,
+    Prose,
+    Step,
+    Table,
+)
+from ..proof.standings import Standing
+from .latex import environment
+from .soundness import standings
+
+LISTING_COLUMNS = 110
+
+_SIGNS = {"=": "=", "!=": r"\ne", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">"}
+_DOLLARS = re.compile(r"\\.|\$\$(.+?)\$\$|\$(?:\\.|[^$\\])*\$", re.DOTALL)
+_NUMBER = re.compile(r"\$?[-+−]?[\d.,]+(e[-+]?\d+|\s*\\times\s*10\^\S+?)?(\\,)?\s*(\\%)?\$?")
+
+
+@dataclass
+class Fragment:
+    """Part of a document's body, and its figures by file name: NAME.pdf for print, NAME.svg for the web."""
+
+    latex: str
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
+    """Steps are judged, if they have not been yet. The names of figure files start with `stem`."""
+    files: dict[str, bytes] = {}
+    parts = []
+    for block in blocks:
+        if isinstance(block, Figure):
+            from .figures import draw
+
+            name = f"{stem}-{len(files) // 2 + 1}"
+            files |= {f"{name}.{kind}": picture for kind, picture in draw(block).items()}
+            parts.append(_layouts().figure(f"{name}.pdf", block.alt, block.caption))
+        else:
+            parts.append(_block(block))
+    return Fragment("\n\n".join(part.strip() for part in parts if part), files)
+
+
+def legend(blocks: Sequence[Block]) -> str:
+    """Says what the marks beside these blocks mean."""
+    return legend_of(standing for standing, _ in standings(blocks))
+
+
+def legend_of(used: Iterable[Standing]) -> str:
+    return _layouts().legend(set(used)).strip()
+
+
+def stated(answer: Answer, latex: str) -> str:
+    """Mathematics that gives `latex` as the value of this answer."""
+    sign = "=" if answer.kind in ("expression", "condition") else r"{:}\ "
+    return f"{answer.label} {sign} {latex}"
+
+
+def _layouts() -> Any:
+    return environment().get_template("key/blocks.tex.jinja").module
+
+
+def _block(block: Block) -> str:
+    layouts = _layouts()
+    match block:
+        case Prose(latex, standing):
+            return layouts.marked(standing, _prose(latex)) if standing else _prose(latex)
+        case Heading(latex):
+            return layouts.heading(latex)
+        case Erratum(latex):
+            return layouts.erratum(_prose(latex))
+        case Definitions(names):
+            return layouts.formulas([relation_to_latex(Relation(name, "=", name.body)) for name in names])
+        case Hypotheses(relations):
+            return layouts.formulas([relation_to_latex(relation) for relation in relations])
+        case Chain([step]) if step.is_definition:
+            return layouts.formulas([relation_to_latex(step.relation)])
+        case Chain(steps):
+            return layouts.chain(to_latex(steps[0].relation.left), map(_line, steps)) if steps else ""
+        case Box(answers):
+            return layouts.formulas([stated(answer, answer.latex) for answer in answers], "answer")
+        case Listing(definitions):
+            return layouts.listing("\n\n".join(map(_source, definitions)))
+        case Table(header, rows, standing):
+            columns = zip(header, *rows, strict=True)
+            sides = ("r" if all(map(_NUMBER.fullmatch, cells)) else "l" for _, *cells in columns)
+            return layouts.table("".join(sides), header, rows, standing)
+    raise TypeError(f"a page cannot show {block!r}")
+
+
+def _line(step: Step) -> tuple[str, str, str]:
+    formula = f"{_SIGNS[step.relation.sign]} {to_latex(step.relation.right)}"
+    return formula, step.reason, "" if step.is_definition else step.verdict.standing
+
+
+def _prose(latex: str) -> str:
+    r"""Without the source's indentation, and with \[ \] for $$ $$, which TeX would not fit to the page."""
+    return _DOLLARS.sub(lambda found: rf"\[{found[1]}\]" if found[1] else found[0], inspect.cleandoc(latex))
+
+
+def _source(definition: Any) -> str:
+    """The source as it stands, but for lines too long for the page, which run on."""
+    code = dedent(inspect.getsource(definition)).expandtabs(4).replace(r"\end{verbatim}", r"\end {verbatim}")
+    return re.sub(rf"(.{{{LISTING_COLUMNS}}})(?=.)", "\\1\n", code.rstrip())

@@ -1,0 +1,120 @@
+"""Builds answer keys. Every problem is checked, and every page set, before any file is written."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+from ..algebra.errors import InputError, Place
+from ..authoring.courses import Course
+from ..authoring.problems import Sheet
+from ..proof.standings import Standing
+from . import html
+from .blocks import legend_of
+from .files import write_atomically
+from .latex import Paper, document, render
+from .pdf import Engine, require_engine, to_pdf
+from .solutions import Edition, Solution, solve
+from .soundness import Unsound
+
+PROBLEMS_PER_WORKER = 4  # fewer do not repay a process's start
+
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Keys:
+    solutions: list[Solution]
+    paths: list[Path]
+
+
+def write_keys(
+    course: Course,
+    wanted: Sequence[str] = (),
+    folder: str | Path = "keys",
+    *,
+    questions: bool = False,
+    students: bool = False,
+    draft: bool = False,
+    data: str | Path | None = None,
+    engine: Engine = "pip",
+    paper: Paper = "a4",
+    workers: int = 1,
+    progress: Progress = lambda items, total, description: items,
+) -> Keys:
+    """Writes SHEET.tex, SHEET.pdf and SHEET.html for the wanted sheets and problem ids, or for all.
+
+    `questions` leaves out the solutions, and `students` the marking guides. A refuted step raises `Unsound`;
+    so does an undecided one, unless `draft` prints it flagged. `data` replaces the course's own images and
+    arrays. A script that asks for more than one worker needs the usual `if __name__ == "__main__"`.
+    """
+    folder, data = Path(folder), None if data is None else Path(data)
+    require_engine(engine)
+    if data and not data.exists():
+        raise InputError("there is no such file or folder of data", Place(str(data)))
+    if folder.exists() and not folder.is_dir():
+        raise InputError("keys are written to a folder, but this is a file", Place(str(folder)))
+    problems = course.select([wanted] if isinstance(wanted, str) else wanted)
+    if not problems:
+        raise InputError("the course has no problems", Place(str(course.problem_modules.path)))
+    edition = Edition(questions, students, draft, data, engine, paper)
+
+    with _mapping(min(workers, len(problems) // PROBLEMS_PER_WORKER)) as mapped:
+        attempts = mapped(partial(_attempt, course, edition), [problem.id for problem in problems])
+        solutions = _all_sound(progress(attempts, len(problems), "Checking"))
+        by_sheet: dict[Sheet, list[Solution]] = {}
+        for problem, solution in zip(problems, solutions, strict=True):
+            by_sheet.setdefault(course.sheets[problem.sheet], []).append(solution)
+        sheets = mapped(partial(_typeset, edition), by_sheet, by_sheet.values())
+        files = [file for sheet in progress(sheets, len(by_sheet), "Typesetting") for file in sheet.items()]
+    return Keys(solutions, [write_atomically(folder / name, content) for name, content in files])
+
+
+@contextmanager
+def _mapping(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
+    if workers < 2:
+        yield map
+        return
+    pool = ProcessPoolExecutor(workers, get_context("spawn"))
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _attempt(course: Course, edition: Edition, id: str) -> Solution | Unsound:
+    """A finding is returned, not raised, so that one run reports them all."""
+    try:
+        return solve(course.problems[id], edition)
+    except Unsound as unsound:
+        return unsound
+
+
+def _all_sound(attempts: Iterable[Solution | Unsound]) -> list[Solution]:
+    outcomes = list(attempts)
+    if findings := [finding for each in outcomes if isinstance(each, Unsound) for finding in each.findings]:
+        raise Unsound(*findings)
+    return [each for each in outcomes if isinstance(each, Solution)]
+
+
+def _typeset(edition: Edition, sheet: Sheet, solutions: list[Solution]) -> dict[str, str | bytes]:
+    used = {step.standing for solution in solutions for step in solution.steps}
+    subtitle = "Questions" if edition.questions else "Solutions" if edition.students else "Answer key"
+    if Standing.UNDECIDED in used:
+        subtitle += " (draft: some steps are undecided)"
+    title = f"{sheet.title}: {subtitle.lower()}"
+    body = render(
+        "key/sheet.tex.jinja", sheet=sheet, subtitle=subtitle, legend=legend_of(used), solutions=solutions
+    )
+    latex = document(body, title=title, footer=title, paper=edition.paper)
+    figures = {name: file for solution in solutions for name, file in solution.fragment.files.items()}
+    printed = {name: file for name, file in figures.items() if name.endswith(".pdf")}
+    try:
+        pdf, page = to_pdf(latex, printed, edition.engine), html.page(latex, figures)
+    except InputError as error:
+        raise InputError(f"sheet {sheet.name}: {error.cause}") from error
+    return {**printed, f"{sheet.name}.tex": latex, f"{sheet.name}.pdf": pdf, f"{sheet.name}.html": page}

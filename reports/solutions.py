@@ -1,0 +1,93 @@
+"""Solves one problem, checks it and prints it. What comes back is plain data, for any process to use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..algebra.errors import InputError
+from ..authoring.answers import Answer
+from ..authoring.blame import blaming
+from ..authoring.pages import Page
+from ..authoring.problems import Problem
+from ..proof.standings import Standing
+from .blocks import Fragment, blocks_to_latex, stated
+from .conditions import conditions_to_latex
+from .latex import Paper, render
+from .markup.parser import parse
+from .pdf import Engine
+from .soundness import Unsound, checked_steps, require_sound, standings
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The choices that `write_keys` describes."""
+
+    questions: bool = False
+    students: bool = False
+    draft: bool = False
+    data: Path | None = None
+    engine: Engine = "pip"
+    paper: Paper = "a4"
+
+
+@dataclass(frozen=True)
+class PrintedStep:
+    standing: Standing
+    claim: str | None  # a whole claim that `prove` can check again; None for words and experiments
+
+
+@dataclass(frozen=True)
+class Solution:
+    id: str
+    steps: tuple[PrintedStep, ...]
+    answers: tuple[Answer, ...]
+    unsupported: tuple[str, ...]  # findings that the data did not bear out, and that were left out
+    fragment: Fragment
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "steps": [{"standing": step.standing, "claim": step.claim} for step in self.steps],
+            "answers": [{"name": each.name, "text": each.text, "value": each.value} for each in self.answers],
+        }
+
+
+def solve(problem: Problem, edition: Edition) -> Solution:
+    """Raises `Unsound` if the solution must not be printed."""
+    page = problem.solve(edition.data)
+    if not edition.questions:
+        require_sound(problem.id, page.blocks, draft=edition.draft)
+        if names := page.unrefuted_mistakes():
+            raise Unsound(*(f"{problem.id}: the mistake {name!r} could not be refuted" for name in names))
+    try:
+        with blaming(problem.write.__code__.co_filename):
+            fragment = _printed(problem, page, edition)
+            parse(fragment.latex)
+    except InputError as error:
+        raise InputError(f"{problem.id}: {error.cause}", error.place) from error
+    if edition.questions:
+        return Solution(problem.id, (), (), (), fragment)
+    steps = (PrintedStep(standing, step and str(step.claim)) for standing, step in standings(page.blocks))
+    return Solution(problem.id, tuple(steps), tuple(page.answers), tuple(page.unsupported), fragment)
+
+
+def _printed(problem: Problem, page: Page, edition: Edition) -> Fragment:
+    stem = f"figures/{problem.sheet}-{problem.number}"
+    shown = [] if edition.questions else page.blocks
+    question, working = blocks_to_latex(page.question, f"{stem}-question"), blocks_to_latex(shown, stem)
+    steps = checked_steps(shown)
+    latex = render(
+        "key/problem.tex.jinja",
+        problem=problem,
+        page=page,
+        question=question.latex,
+        working=None if edition.questions else working.latex,
+        conditions=conditions_to_latex(steps),
+        facts=list(dict.fromkeys(fact for step in steps for fact in step.verdict.facts)),
+        guide=not edition.students,
+        mistakes=[
+            (wrong.name[:1].upper() + wrong.name[1:], wrong.credit, stated(answer, wrong.latex))
+            for answer in page.answers
+            for wrong in answer.mistakes
+        ],
+    )
+    return Fragment(latex, question.files | working.files)

@@ -1,0 +1,45 @@
+"""What stands behind a page's steps, and what stops the page from being printed."""
+
+from collections.abc import Iterator, Sequence
+
+from ..authoring.blocks import Block, Chain, Prose, Step, Table
+from ..proof.standings import Standing
+
+
+class Unsound(Exception):
+    """A solution is wrong, or not known to be right. Each finding names its problem and says why."""
+
+    def __init__(self, *findings: str) -> None:
+        super().__init__(*findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return "\n\n".join(self.findings)
+
+
+def standings(blocks: Sequence[Block]) -> Iterator[tuple[Standing, Step | None]]:
+    """Each standing on a page, in order, with its step if it is algebra."""
+    for block in blocks:
+        if isinstance(block, Chain):
+            yield from ((step.verdict.standing, step) for step in block.steps if not step.is_definition)
+        elif isinstance(block, Prose | Table) and block.standing:
+            yield block.standing, None
+
+
+def checked_steps(blocks: Sequence[Block]) -> list[Step]:
+    return [step for _, step in standings(blocks) if step]
+
+
+def require_sound(id: str, blocks: Sequence[Block], *, draft: bool = False) -> None:
+    """Raises `Unsound` for a refuted step and, unless this is a draft, for an undecided one."""
+    barred = {Standing.REFUTED} if draft else {Standing.REFUTED, Standing.UNDECIDED}
+    steps = enumerate(checked_steps(blocks), 1)
+    if findings := [_finding(id, at, step) for at, step in steps if step.verdict.standing in barred]:
+        raise Unsound(*findings)
+
+
+def _finding(id: str, number: int, step: Step) -> str:
+    verdict = step.verdict
+    details = [str(detail) for detail in (step.relation, verdict.reason, verdict.counterexample) if detail]
+    lines = (f"  {line}" for detail in details for line in detail.splitlines())
+    return "\n".join([f"{id}: step {number} is {verdict.standing}", *lines])
