@@ -14,6 +14,7 @@ from ..authoring.blocks import (
     Block,
     Box,
     Chain,
+    Conclusion,
     Definitions,
     Erratum,
     Figure,
@@ -24,8 +25,9 @@ from ..authoring.blocks import (
     Step,
     Table,
 )
+from ..authoring.pages import Page
 from ..proof.standings import Standing
-from .latex import environment
+from .latex import environment, render
 from .soundness import standings
 
 LISTING_COLUMNS = 110
@@ -57,6 +59,12 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
         else:
             parts.append(_block(block))
     return Fragment("\n\n".join(part.strip() for part in parts if part), files)
+
+
+def guide_to_latex(page: Page) -> str:
+    """The marking guide: how the points are shared out, and the mistakes to look out for."""
+    mistakes = [(wrong, stated(answer, wrong.latex)) for answer in page.answers for wrong in answer.mistakes]
+    return render("key/guide.tex.jinja", page=page, mistakes=mistakes).strip()
 
 
 def legend(blocks: Sequence[Block]) -> str:
@@ -95,6 +103,8 @@ def _block(block: Block) -> str:
             return layouts.formulas([relation_to_latex(step.relation)])
         case Chain(steps):
             return layouts.chain(to_latex(steps[0].relation.left), map(_line, steps)) if steps else ""
+        case Conclusion(steps):
+            return layouts.conclusion((relation_to_latex(step.relation), *_line(step)[1:]) for step in steps)
         case Box(answers):
             return layouts.formulas([stated(answer, answer.latex) for answer in answers], "answer")
         case Listing(definitions):

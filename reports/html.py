@@ -7,7 +7,7 @@ from pathlib import PurePath
 from xml.etree import ElementTree
 
 from ..algebra.errors import InputError
-from .latex import environment, render, resource
+from .latex import TEMPLATES, environment, render, resource
 from .markup.formulas import Formula
 from .markup.parser import PARAGRAPH, Content, Element, Grid, parse, plain_text, split_document
 
@@ -20,9 +20,12 @@ _HOLDS_PARAGRAPHS = {"center", "quote", "together", "question", "marked", "note"
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 
 
-def to_html(latex: str, files: Mapping[str, bytes] = {}) -> str:
-    """A fragment, for a page that has its own styles. A figure NAME.pdf is read from NAME.svg in `files`."""
-    return _Writer(files).paragraphs(parse(latex))
+def to_html(latex: str, files: Mapping[str, bytes] = {}, *, mathjax: bool = False) -> str:
+    """A fragment, for a page that has its own styles. A figure NAME.pdf is read from NAME.svg in `files`.
+
+    With `mathjax`, formulas stay in LaTeX for that library to set, as Moodle and Canvas expect.
+    """
+    return _Writer(files, mathjax).paragraphs(parse(latex))
 
 
 def page(latex: str, files: Mapping[str, bytes] = {}) -> str:
@@ -31,13 +34,19 @@ def page(latex: str, files: Mapping[str, bytes] = {}) -> str:
     elements = [node for node in content if isinstance(node, Element)]
     title = next((plain_text(node.arguments[0]) for node in elements if node.name == "title"), "")
     problems = [tuple(map(writer.line, node.arguments[:2])) for node in elements if node.name == "problem"]
-    body, styles = writer.paragraphs(content), resource("page/page.css")
-    return render("page/page.html.jinja", title=escape(title), problems=problems, body=body, styles=styles)
+    return render(
+        "page/page.html.jinja",
+        title=escape(title),
+        problems=problems,
+        body=writer.paragraphs(content),
+        styles=resource("page/page.css"),
+        font=b64encode((TEMPLATES / "page/math.woff2").read_bytes()).decode(),
+    )
 
 
 class _Writer:
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.files = files
+    def __init__(self, files: Mapping[str, bytes], mathjax: bool = False) -> None:
+        self.files, self.mathjax = files, mathjax
         self.macros = environment().get_template("page/elements.html.jinja").module
 
     def paragraphs(self, content: Content) -> str:
@@ -59,7 +68,8 @@ class _Writer:
 
     def element(self, element: Element) -> str:
         if element.name == "math":
-            return _mathml(element.arguments[0].pieces[0])
+            (formula,) = element.arguments
+            return rf"\({escape(formula.latex)}\)" if self.mathjax else _mathml(formula.pieces[0])
         arguments = [self.argument(argument, element.name) for argument in element.arguments]
         if element.name == "illustration":
             arguments[0] = self.picture(element.arguments[0])
@@ -69,6 +79,8 @@ class _Writer:
         match argument:
             case str():
                 return escape(argument)
+            case Formula(latex) if self.mathjax:
+                return rf"\(\displaystyle {escape(latex)}\)"
             case Formula():
                 return "<wbr>".join(_piece(piece, at > 0) for at, piece in enumerate(argument.pieces))
             case Grid(alignments, rows, rules):

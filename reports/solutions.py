@@ -9,7 +9,7 @@ from ..authoring.blame import blaming
 from ..authoring.pages import Page
 from ..authoring.problems import Problem
 from ..proof.standings import Standing
-from .blocks import Fragment, blocks_to_latex, stated
+from .blocks import Fragment, blocks_to_latex, guide_to_latex
 from .conditions import conditions_to_latex
 from .latex import Paper, render
 from .markup.parser import parse
@@ -83,11 +83,6 @@ def _printed(problem: Problem, page: Page, edition: Edition) -> Fragment:
         working=None if edition.questions else working.latex,
         conditions=conditions_to_latex(steps),
         facts=list(dict.fromkeys(fact for step in steps for fact in step.verdict.facts)),
-        guide=not edition.students,
-        mistakes=[
-            (wrong.name[:1].upper() + wrong.name[1:], wrong.credit, stated(answer, wrong.latex))
-            for answer in page.answers
-            for wrong in answer.mistakes
-        ],
+        guide="" if edition.students else guide_to_latex(page),
     )
     return Fragment(latex, question.files | working.files)

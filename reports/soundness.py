@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..authoring.blocks import Block, Chain, Prose, Step, Table
+from ..authoring.blocks import Block, Chain, Conclusion, Prose, Step, Table
 from ..proof.standings import Standing
 
 
@@ -20,7 +20,7 @@ class Unsound(Exception):
 def standings(blocks: Sequence[Block]) -> Iterator[tuple[Standing, Step | None]]:
     """Each standing on a page, in order, with its step if it is algebra."""
     for block in blocks:
-        if isinstance(block, Chain):
+        if isinstance(block, Chain | Conclusion):
             yield from ((step.verdict.standing, step) for step in block.steps if not step.is_definition)
         elif isinstance(block, Prose | Table) and block.standing:
             yield block.standing, None

@@ -16,6 +16,7 @@ COMMANDS = {
     "standing": "r",
     "formula": "m",
     "step": "mtr",
+    "conclusion": "mtr",
     "illustration": "rtt",
 }
 

@@ -107,7 +107,12 @@
     justify: false, leading: 0.7em, hanging-indent: factor * hang, boxes.join(),
   ))))
 }
-#let tex-formula(pieces) = context h(1.2em, weak: true) + fitted(pieces, line-width() - 3em.to-absolute()) + h(1.2em)
+#let tex-formula(pieces) = context fitted(pieces, line-width() - 3em.to-absolute()) + h(2.4em, weak: true)
+#let tex-conclusion(pieces, reason, standing) = context {
+  fitted(pieces, line-width() - 4em.to-absolute()) + sym.wj + h(0.7em)
+  if reason != [] { text(9pt, quiet)[#reason~] }
+  sym.wj + tex-standing(standing) + h(2.4em, weak: true)
+}
 #let tex-formulas(body) = block(width: 100%, breakable: false, {
   set par(justify: false, leading: 0.9em)
   show: align.with(center)
