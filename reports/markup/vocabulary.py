@@ -38,7 +38,7 @@ TABLES = {"tabular", "longtable"}
 RULES = {"toprule", "midrule", "bottomrule", "hline"}
 
 # Displayed mathematics, and what each is called inside a formula.
-DISPLAYS = {"equation*": "", "displaymath": "", "align*": "aligned", "gather*": "gathered"}
+DISPLAYS = {"equation*": "", "align*": "aligned", "gather*": "gathered"}
 
 ACCENTS = dict(
     zip(

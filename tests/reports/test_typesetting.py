@@ -1,0 +1,154 @@
+import re
+import shutil
+import subprocess
+from html import unescape
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from workings import InputError
+from workings.reports.html import page, to_html
+from workings.reports.latex import document, escape
+from workings.reports.markup import vocabulary
+from workings.reports.markup.parser import parse, plain_text
+from workings.reports.pdf import can_print, to_pdf
+
+SPECIMEN = Path(__file__).with_name("specimen.tex").read_text(encoding="utf-8")
+SUM = " + ".join(f"a_{{{k}}} x^{{{k}}}" for k in range(60))
+ROW = r"\begin{bmatrix}" + " & ".join(["1000000"] * 24) + r"\end{bmatrix}"
+WIDE = "\n".join(
+    [
+        *(rf"\[ {wide} \] \begin{{answer}}\formula{{y = {wide}}}\end{{answer}}" for wide in (SUM, ROW)),
+        rf"\begin{{align*}} y &= {SUM} \\ &= 1 \end{{align*}}",
+        rf"\begin{{chain}}{{{SUM}}}",
+        rf"\step{{= \frac{{{SUM}}}{{2}}}}{{{'a long reason ' * 20}}}{{proved}}",
+        *[rf"\step{{= {ROW} + {ROW}}}{{again}}{{tested}}"] * 30,
+        r"\step{= 0}{the last step}{proved}\end{chain}",
+        rf"\begin{{guide}}\begin{{itemize}}\item a mistake: \formula{{y = {ROW}}}\end{{itemize}}\end{{guide}}",
+        rf"\begin{{center}}\begin{{tabular}}{{{'l' * 20}}}{' & '.join(['a heading'] * 20)}\end{{tabular}}\end{{center}}",
+    ]
+)
+
+
+def whole(body):
+    return document(body, title="A test")
+
+
+def test_the_specimen_uses_the_whole_vocabulary():
+    names = {*vocabulary.COMMANDS, *vocabulary.ENVIRONMENTS, *vocabulary.LISTS, *vocabulary.TABLES}
+    unused = names - set(re.findall(r"[a-zA-Z]+", whole(SPECIMEN).partition(r"\begin{document}")[2]))
+    assert unused == {"newline", "illustration"}  # the first is \\, and keys show the second
+
+
+def test_words_come_out_as_tex_would_set_them(engine, printed):
+    text = printed(to_pdf(whole(SPECIMEN), engine=engine)).text
+    for words in (
+        "“quotes” and ‘single’",
+        "Lucas–Kanade — Erdős",
+        "Poincaré, naïve, 50% of $3",
+        "not # a list",
+    ):
+        assert words in text
+        assert words in unescape(page(whole(SPECIMEN)))
+
+
+def test_nothing_runs_off_the_page(engine, printed):
+    pdf = printed(to_pdf(whole(WIDE), engine=engine))
+    assert pdf.narrowest_margin() > 36
+    assert "the last step" in pdf.text
+
+
+def test_the_margin_check_sees_an_overflow(printed):
+    assert printed(to_pdf(whole(f"${ROW}$"))).narrowest_margin() < 36
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_web_page_fits_a_phone(tmp_path):
+    (tmp_path / "key.html").write_text(page(whole(SPECIMEN + WIDE)), encoding="utf-8")
+    (tmp_path / "wide.html").write_text("<p style='width: 900px'>too wide</p>")
+    report = "document.title += ' ' + this.contentDocument.documentElement.scrollWidth + this.name"
+    frames = (
+        f'<iframe name={name} src="{name}.html" width=360 onload="{report}"></iframe>'
+        for name in ("key", "wide")
+    )
+    (tmp_path / "phone.html").write_text("".join(frames))
+    flags = [
+        "--headless",
+        "--no-sandbox",
+        "--hide-scrollbars",
+        "--allow-file-access-from-files",
+        "--dump-dom",
+    ]
+    command = ["chromium", *flags, f"--user-data-dir={tmp_path}/profile", (tmp_path / "phone.html").as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+    widths = {name: int(width) for width, name in re.findall(r"(\d+)(key|wide)", dom)}
+    assert widths["key"] <= 360 < widths["wide"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "glyphs"),
+    [
+        (r"\frac{a,b}{c;d}", "𝑎,𝑏𝑐;𝑑"),
+        (r"\begin{bmatrix} f(a,b) & [0,1) \end{bmatrix}", "[𝑓(𝑎,𝑏)[0,1)]"),
+        (r"\mathbf{v}^\top \boldsymbol{\mu} / 2", "𝐯⊤𝝁/2"),
+        (r"\text{if $x > 0$}", "if𝑥>0"),
+        (r"\operatorname{tr} A \le 1{,}000.5", "tr𝐴≤1,000.5"),
+        (r"\#\{a\} \$ \& \_", "#{𝑎}$&_"),
+    ],
+)
+def test_signs_that_typst_reserves_are_printed(latex, glyphs, printed):
+    assert printed(to_pdf(whole(f"${latex}$"))).text.replace(" ", "") == f"{glyphs}1"  # and the page's number
+
+
+@given(st.text(st.sampled_from(r"""\{}$&#^_~%`'"-<>,[]*!? aé王""")))
+def test_escaped_text_reads_back_as_itself(text):
+    assert plain_text(parse(escape(text))).replace("’", "'").split() == text.split()
+
+
+@pytest.mark.parametrize("name", ["Nguyễn", "王伟", "Co_1 & =1+1", r'#read("x") \input{y} $z$ <b>// -- ~'])
+def test_a_name_stays_text(name, printed):
+    if not can_print(name):
+        pytest.skip("no installed font has these characters")
+    assert name in printed(to_pdf(whole(escape(name)))).text
+    assert unescape(to_html(escape(name))) == f"<p>{name}</p>"
+    assert "<b>" not in to_html(escape(name))
+
+
+def test_a_character_that_no_font_has_is_noticed():
+    assert can_print("Nguyễn λ")
+    assert not can_print("\U0010fffd")
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"see \cite{a}", r"\cite is not a supported command"),
+        (r"$\nosuch$", r'Unknown command "\nosuch"'),
+        (r"the \alpha of it", "outside $...$"),
+        ("x_1", r"write \_"),
+        ("50% of them", r"write \%"),
+        ("$x", "closing $ is missing"),
+        (r"\emph{a", "never closed"),
+        ("a}", "} is out of place"),
+        (r"\begin{tikzpicture}", "tikzpicture is not a supported environment"),
+        (r"\begin{center}\end{quote}", r"closed by \end{quote}"),
+        (r"\begin{tabular}{l} a & b \end{tabular}", "more than the table's 1 columns"),
+        (r"\vspace{1cm); #panic(}", "is not a length"),
+        ("{" * 100, "nested more than 40 deep"),
+    ],
+)
+def test_latex_that_cannot_be_set_is_refused_by_name(latex, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        to_pdf(whole(latex))
+
+
+def test_formulas_can_stay_in_latex_for_mathjax():
+    assert to_html(r"if $a < b$", mathjax=True) == r"<p>if \(a &lt; b\)</p>"
+
+
+def test_a_missing_tex_is_named(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(InputError, match="needs pdflatex"):
+        to_pdf(whole("a"), engine="tex")
