@@ -1,9 +1,11 @@
 """Affine motion. A model is [[ax0, axx, axy], [ay0, ayx, ayy]]: v = A (1, x, y)."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import EPS, Array, centre, floats
+from .arrays import EPS, Array, Indices, centre, floats
 
 
 def plane_motion(plane: ArrayLike, omega: ArrayLike, translation: ArrayLike) -> Array:
@@ -30,3 +32,77 @@ def fit_affine(points: ArrayLike, flow: ArrayLike) -> Array:
     if rank < 2 or spread[1] <= rounding:
         raise np.linalg.LinAlgError("the points are collinear, so many models fit them")
     return np.column_stack([v - p @ linear, linear.T])
+
+
+def affine_flow(model: ArrayLike, points: ArrayLike) -> Array:
+    """The velocities (... x 2) that a model (2 x 3) gives the points (... x 2)."""
+    A = floats(model)
+    return A[:, 0] + floats(points) @ A[:, 1:].T
+
+
+def pixel_points(shape: tuple[int, ...]) -> Array:
+    """The point (x, y) of each pixel of an image of this shape, as h x w x 2."""
+    return floats(np.dstack(np.meshgrid(np.arange(shape[1]), np.arange(shape[0]))))
+
+
+def block_models(flow: ArrayLike, size: int = 8) -> Array:
+    """A candidate model for each whole size x size block of the flow, as m x 2 x 3.
+
+    flow is h x w x 2. Blocks come row by row, less those with an unknown (NaN) velocity.
+    """
+    flow = floats(flow)
+    h, w = flow.shape[0] // size, flow.shape[1] // size
+    blocks = flow[: h * size, : w * size].reshape(h, size, w, size, 2).swapaxes(1, 2)
+    # About its own corner, every block has the same points: one solve serves them all.
+    design = np.insert(pixel_points((size, size)).reshape(-1, 2), 0, 1, axis=1)
+    A = (np.linalg.pinv(design) @ blocks.reshape(h, w, size**2, 2)).swapaxes(2, 3)
+    A[..., 0] -= np.matmul(A[..., 1:], size * pixel_points((h, w))[..., None])[..., 0]
+    return A[np.isfinite(A).all(axis=(2, 3))]
+
+
+def segment_motion(flow: ArrayLike, k: int, size: int = 8) -> tuple[Indices, Array]:
+    """A label for each pixel (h x w), and the k models (k x 2 x 3) that they stand for.
+
+    flow is h x w x 2; an unknown (NaN) velocity gets the label -1. The blocks' models
+    are clustered to k. Then, as in K-means, pixels choose and models are fitted in turn.
+    """
+    flow = floats(flow)
+    known = np.isfinite(flow).all(axis=2)
+    points, v = pixel_points(flow.shape)[known], flow[known]
+    models = _medoids(block_models(flow, size), points, v, k)
+    labels = _misfits(models, points, v).argmin(axis=0)
+    for _ in range(100):
+        for c in range(k):
+            with suppress(np.linalg.LinAlgError):  # too few pixels: the model stays
+                if (mine := labels == c).any():
+                    models[c] = fit_affine(points[mine], v[mine])
+        old, labels = labels, _misfits(models, points, v).argmin(axis=0)
+        if np.array_equal(old, labels):
+            break
+    segments = np.full(known.shape, -1, dtype=np.intp)
+    segments[known] = labels
+    return segments, models
+
+
+def _misfits(models: Array, points: Array, v: Array) -> Array:
+    """The squared error (m x n) of each of m models at each of n points."""
+    errors = models[:, :, 1:] @ points.T + models[:, :, :1] - v.T
+    return np.einsum("min,min->mn", errors, errors)
+
+
+def _medoids(candidates: Array, points: Array, v: Array, k: int) -> Array:
+    """k candidates that together fit a sample of the flow well (K-medoids).
+
+    Unlike a mean, a medoid is not spoilt by the blocks that straddle two motions.
+    """
+    if not 0 < k <= len(candidates):
+        raise ValueError(f"k is {k}, but {len(candidates)} blocks have a known flow")
+    rng = np.random.default_rng(0)
+    candidates, some = rng.permutation(candidates)[:1000], rng.permutation(len(v))[:2000]
+    errors = np.sqrt(_misfits(candidates, points[some], v[some]))
+    chosen: list[int] = []
+    for _ in range(4 * k):  # add the best partner of the k - 1 that were chosen last
+        chosen = chosen[1:] if len(chosen) == k else chosen
+        so_far = errors[chosen].min(axis=0, initial=np.inf)
+        chosen.append(int(np.minimum(errors, so_far).sum(axis=1).argmin()))
+    return candidates[chosen]

@@ -10,6 +10,7 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 EPS = np.finfo(float).eps
+BLOCK = 8192  # points at a time, so that the work stays in the cache
 
 
 def floats(a: ArrayLike) -> Array:
@@ -27,9 +28,9 @@ def centre(q: ArrayLike) -> tuple[Array, Array]:
 
 
 def inverse(A: Array, cause: str) -> Array:
-    """The inverse of a square A. Raises LinAlgError(cause) if, in any units, it has none.
+    """The inverse of a square A. If it has none, raises LinAlgError(cause).
 
-    The test is on the matrix with rows, then columns, scaled to a largest entry of 1.
+    Units do not matter: rows, then columns, are first scaled to a largest entry of 1.
     """
     rows = np.abs(A).max(axis=1, keepdims=True)
     if rows.all() and A.any(axis=0).all():
@@ -38,3 +39,14 @@ def inverse(A: Array, cause: str) -> Array:
         if np.linalg.matrix_rank(balanced) == len(A):
             return floats(np.linalg.inv(balanced) / columns.T / rows.T)
     raise np.linalg.LinAlgError(cause)
+
+
+def solve_gramian(A: Array, b: Array) -> Array:
+    """A^-1 b for a Gramian A of image gradients, whose unknowns share their units.
+
+    If its eigenvalues are too far apart, some motion cannot be seen: LinAlgError.
+    """
+    values, vectors = np.linalg.eigh(A)
+    if values[0] <= 1e-12 * values[-1]:
+        raise np.linalg.LinAlgError("too little texture to fix the motion")
+    return floats((vectors / values) @ vectors.T @ b)

@@ -3,9 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Indices, centre, floats
-
-BLOCK = 4096  # points at a time, so that the work stays in the processor's cache
+from .arrays import BLOCK, Array, Indices, centre, floats
 
 
 def discriminants(x: ArrayLike, means: ArrayLike, covs: ArrayLike) -> Array:

@@ -1,9 +1,12 @@
 """Ridge regression and correlation filters. Samples are the columns of X."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Array, floats
+from .arrays import EPS, Array, floats
+
+Spectrum = NDArray[np.complex128]
 
 
 def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
@@ -23,12 +26,46 @@ def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
     return floats(g)
 
 
-def spectrum(x: ArrayLike) -> NDArray[np.complex128]:
-    """The half of the 2-D DFT, over the first two axes, that determines a real x."""
+def kernel_ridge(K: ArrayLike, y: ArrayLike, lam: float) -> Array:
+    """alpha = (K + lam I)^-1 y, which minimises |y - K alpha|^2 + lam alpha'K alpha.
+
+    K is n x n and lam > 0. If K = X'X, then X alpha is the ridge solution.
+    """
+    K = floats(K)
+    return floats(np.linalg.solve(K + lam * np.eye(len(K)), floats(y)))
+
+
+def gaussian_labels(shape: tuple[int, int], spread: float = 5) -> Array:
+    """The labels exp(-|shift|^2 / spread) (h x w), with no shift at [h // 2, w // 2].
+
+    They suit `sub_images`. For circular shifts, `ifftshift` moves the peak to [0, 0].
+    """
+    down, right = (np.arange(n) - n // 2 for n in shape)
+    return np.exp(-np.add.outer(down**2, right**2) / spread)
+
+
+def sub_images(image: ArrayLike, p: tuple[int, int], shape: tuple[int, int]) -> Array:
+    """X (hw x hw), whose columns are the h x w patches around p = (row, column).
+
+    Column i*w + j shows the scene moved down by i - h // 2 and right by j - w // 2.
+    """
+    (h, w), image = shape, floats(image)
+    top, left = p[0] - h + 1, p[1] - w + 1
+    region = image[max(top, 0) : p[0] + h, max(left, 0) : p[1] + w]
+    if region.shape != (2 * h - 1, 2 * w - 1):
+        raise ValueError(f"the {h} x {w} patches around {p} leave the grey image")
+    patches = np.lib.stride_tricks.sliding_window_view(region, shape)
+    return patches[::-1, ::-1].reshape(h * w, h * w).T.copy()
+
+
+def circular_shifts(x: ArrayLike) -> Array:
+    """X(m, n) = x(m - n): column i*w + j is x rolled down by i and right by j.
+
+    x is h x w or h x w x c, and X is hw x hw or hwc x hw. Columns are flattened as x is.
+    """
     x = floats(x)
-    xf = np.fft.rfft2(x - x[0, 0], axes=(0, 1))  # an offset would leak into the rest
-    xf[0, 0] = x.sum(axis=(0, 1))
-    return xf
+    shifts = np.ndindex(x.shape[:2])
+    return np.array([np.roll(x, shift, axis=(0, 1)).ravel() for shift in shifts]).T
 
 
 def train_filter(x: ArrayLike, y: ArrayLike, lam: float) -> Array:
@@ -36,5 +73,64 @@ def train_filter(x: ArrayLike, y: ArrayLike, lam: float) -> Array:
 
     x, y and g are h x w. y[i, j] is the label of x rolled down by i and right by j.
     """
-    xf, yf = spectrum(x), spectrum(y)
-    return np.fft.irfft2(xf * yf / (np.abs(xf) ** 2 + lam), np.shape(x))
+    xf, yf = _dft(x), _dft(y)
+    return np.fft.irfft2(xf * yf / _penalised(np.abs(xf) ** 2, lam), np.shape(y))
+
+
+def train_kernel_filter(x: ArrayLike, y: ArrayLike, lam: float) -> Array:
+    """The weight alpha of each circular shift of x: alpha^ = y^ / (k^ + lam).
+
+    x is h x w or h x w x c; y and alpha are h x w. k^ sums |x^|^2 over the channels.
+    """
+    return np.fft.irfft2(_dual(_dft(np.atleast_3d(floats(x))), y, lam), np.shape(y))
+
+
+def train_multichannel_filter(x: ArrayLike, y: ArrayLike, lam: float) -> Array:
+    """The ridge filter over all circular shifts of x: g^ = x^ alpha^ in each channel.
+
+    x and g are h x w x c, and y is h x w, as for `train_filter`.
+    """
+    xf = _dft(x)
+    return np.fft.irfft2(xf * _dual(xf, y, lam)[:, :, None], np.shape(y), axes=(0, 1))
+
+
+def convolve(image: ArrayLike, g: ArrayLike) -> Array:
+    """MATLAB's conv2(image, g, 'same'), by the DFT, summed over the channels.
+
+    image is H x W (x c), and 0 beyond its border. g is h x w (x c). The result is H x W.
+    """
+    image, g = np.atleast_3d(floats(image)), np.atleast_3d(floats(g))
+    (H, W, c), (h, w, _) = image.shape, g.shape
+    # With this much padding, what wraps round lands only on the part that is cut off.
+    size = [scipy.fft.next_fast_len(n + k // 2, True) for n, k in [(H, h), (W, w)]]
+    size, dft = np.maximum(size, [h, w]).tolist(), np.fft.rfft2
+    product = dft(image[..., 0], size) * dft(g[..., 0], size)
+    for i in range(1, c):
+        product += dft(image[..., i], size) * dft(g[..., i], size)
+    return np.fft.irfft2(product, size)[h // 2 : h // 2 + H, w // 2 : w // 2 + W]
+
+
+def correlate(image: ArrayLike, g: ArrayLike) -> Array:
+    """The response g'x of the patch x around each pixel: MATLAB's imfilter(image, g).
+
+    It is convolution with g flipped both ways. Shapes are those of `convolve`.
+    """
+    return convolve(image, floats(g)[::-1, ::-1])
+
+
+def _dft(x: ArrayLike) -> Spectrum:
+    """The half of the 2-D DFT, over the first two axes, that determines a real x."""
+    x = floats(x)
+    xf = np.fft.rfft2(x - x[0, 0], axes=(0, 1))  # an offset would leak into the rest
+    xf[0, 0] = x.sum(axis=(0, 1))
+    return xf
+
+
+def _dual(xf: Spectrum, y: ArrayLike, lam: float) -> Spectrum:
+    return _dft(y) / _penalised((np.abs(xf) ** 2).sum(axis=2), lam)
+
+
+def _penalised(power: Array, lam: float) -> Array:
+    if lam == 0 and power.min() <= EPS**2 * power.max():
+        raise np.linalg.LinAlgError("the spectrum has a zero, so lam must be above 0")
+    return power + lam
