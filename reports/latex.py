@@ -60,6 +60,6 @@ def resource(name: str) -> str:
 def document(body: str, *, title: str, footer: str = "", paper: Paper = "a4") -> str:
     """A whole LaTeX file around `body`. The title and the footer are plain text."""
     body = f"\\title{{{escape(title)}}}\n\\footer{{{escape(footer)}}}\n{body.strip()}"
-    characters = [(f"{ord(each):04X}", latex) for each in sorted(set(body)) if (latex := spelling(each))]
+    characters = [(each, f"{ord(each):04X}", spelling(each)) for each in sorted(set(body)) if each > "\xff"]
     preamble = resource("page/preamble.tex").strip()
     return render("page/document.tex.jinja", body=body, paper=paper, preamble=preamble, characters=characters)

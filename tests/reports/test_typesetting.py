@@ -116,6 +116,12 @@ def test_a_name_stays_text(name, printed):
     assert "<b>" not in to_html(escape(name))
 
 
+def test_an_unknown_script_never_stops_a_page(engine, printed):
+    text = printed(to_pdf(whole("before 王 after"), engine=engine)).text
+    assert "after" in text
+    assert ("[U+738B]" in text) == (engine == "tex")
+
+
 def test_a_character_that_no_font_has_is_noticed():
     assert can_print("Nguyễn λ")
     assert not can_print("\U0010fffd")
