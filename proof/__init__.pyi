@@ -1,0 +1,14 @@
+from .answers import Comparison as Comparison
+from .answers import compare as compare
+from .answers import same as same
+from .answers import same_batch as same_batch
+from .prover import counterexample as counterexample
+from .prover import judge as judge
+from .prover import judge_document as judge_document
+from .prover import judge_step as judge_step
+from .prover import prove as prove
+from .refutation.counterexamples import Counterexample as Counterexample
+from .refutation.emptiness import EmptyDomain as EmptyDomain
+from .standings import Standing as Standing
+from .verdicts import Verdict as Verdict
+from .verdicts import Verdicts as Verdicts

@@ -34,10 +34,9 @@ _CONSTANTS: dict[str, Callable[[int, int], Matrix]] = {
 
 
 class Program:
-    """Equal subterms are computed once. A symbol in `definitions` takes the value of its definition."""
+    """Equal subterms are computed once."""
 
-    def __init__(self, terms: Sequence[Term], definitions: Mapping[str, Term] | None = None) -> None:
-        self._definitions = definitions or {}
+    def __init__(self, terms: Sequence[Term]) -> None:
         self._steps: list[tuple[Operation, tuple[int, ...]]] = []
         self._slots: dict[Hashable, int] = {}  # slot 0 holds the point, and slot i the result of step i
         self._compiled: dict[int, int] = {}
@@ -65,7 +64,7 @@ class Program:
     def cost(self, sizes: Mapping[str, int]) -> int:
         """A rough count of the work in one run, which does not depend on the machine."""
         shapes = [term.shape.at(sizes) for term in self.terms]
-        own = sum(10 + rows * columns * (1 + min(rows, columns) // 8) for rows, columns in shapes)
+        own = sum(10 + rows * columns * (1 + min(rows, columns) // 32) for rows, columns in shapes)
         return own + sum(
             3 * (x.shape.rows * x.shape.columns).at(sizes) * f.cost(sizes) for x, f in self.passes
         )
@@ -92,8 +91,6 @@ class Program:
                 return self._step(
                     term, operation, OPERATIONS[operation], tuple(map(self._compile, arguments))
                 )
-            case Symbol(name) if name in self._definitions:
-                return self._compile(self._definitions[name])
             case Symbol(name):
                 return self._step(term, ("symbol", name), lambda point: point.values[name])
             case Number(value):
@@ -127,26 +124,23 @@ class Program:
         return self._step(term, function, function, (self._compile(base), self._compile(exponent)))
 
     def _gradient(self, term: Term, function: Term, variable: Symbol) -> int:
-        """Definitions apply after differentiating, so the inner program sees only their values."""
+        """One pass of dual numbers for each entry of the variable."""
         inner = Program([function])
-        symbols = list(dict.fromkeys((variable, *function.symbols)))
         self.passes.append((variable, inner))
 
-        def gradient(outer: Point, *values: Quantity) -> Quantity:
-            point = Point(
-                outer.sizes, {symbol.name: value for symbol, value in zip(symbols, values, strict=True)}
-            )
-            level = 1 + max(map(level_of, values))
-            rows, columns = dimensions(plain(values[0]))
+        def gradient(point: Point) -> Quantity:
+            value = point.values[variable.name]
+            level = 1 + max(map(level_of, point.values.values()))
+            rows, columns = dimensions(plain(value))
             slopes = []
             for index in range(rows * columns):
                 direction = zeros(rows, columns)
                 direction[divmod(index, columns)] = 1
-                [moved] = inner.run(point.with_value(variable.name, Dual(level, values[0], direction)))
+                [moved] = inner.run(point.with_value(variable.name, Dual(level, value, direction)))
                 slopes.append(split(moved, level)[1])
             return operations.assemble(columns, slopes)
 
-        return self._step(term, term, gradient, (0, *map(self._compile, symbols)))
+        return self._step(term, term, gradient)
 
 
 def _within_limits(value: Quantity) -> Quantity:

@@ -1,0 +1,42 @@
+"""`workings prove FILE`"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from ..proof.prover import SECONDS, judge_document
+from ..proof.standings import Standing
+from ..proof.verdicts import WEAKEST_FIRST, Verdicts
+from .output import emit, tell
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a .claims file, or LaTeX notes in a .tex file"
+    )
+    parser.add_argument("--explain", action="store_true", help="print the steps of each proof")
+    parser.add_argument(
+        "--seconds", type=float, default=SECONDS, help="processor time for each search on one step"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    verdicts = Verdicts()
+    for verdict in judge_document(options.file, options.seconds):
+        verdicts.append(verdict)
+        explanation = verdict.explain() if options.explain else []
+        if options.json:
+            emit(**verdict.to_json(), **({"explanation": explanation} if options.explain else {}))
+        elif not verdict.error:
+            print(verdict, *explanation, sep="\n    ", flush=True)
+    errors = [verdict for verdict in verdicts if verdict.error]
+    for verdict in errors:
+        tell(f"workings: could not judge {verdict.name}: {verdict.error}")
+    counts = Counter(verdict.standing for verdict in verdicts if not verdict.error)
+    summary = [f"{counts[standing]} {standing}" for standing in reversed(WEAKEST_FIRST) if counts[standing]]
+    tell(", ".join(summary + [f"{len(errors)} not judged"] * bool(errors)) + ".")
+    if verdicts.standing is Standing.REFUTED and verdicts.weakest.place.line:
+        tell(f"The first wrong step is at {verdicts.weakest.place}.")
+    if errors and options.file.suffix.lower() != ".tex":  # notes may hold much that is not in the notation
+        return 2
+    return {Standing.PROVED: 0, Standing.REFUTED: 1}.get(verdicts.standing, 3)

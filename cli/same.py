@@ -1,0 +1,44 @@
+"""`workings same KEY ANSWER` and `workings same --batch FILE.jsonl`"""
+
+import argparse
+import re
+from pathlib import Path
+
+from ..algebra.errors import InputError
+from ..proof.answers import same, same_batch
+from .output import emit
+
+_STATUSES = {"same": 0, "different": 1, "undecided": 1, "unreadable": 2}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("key", metavar="KEY", nargs="?", help="the right answer")
+    parser.add_argument("answer", metavar="ANSWER", nargs="?", help="the answer as it was typed")
+    parser.add_argument(
+        "--let",
+        metavar="DECL",
+        action="append",
+        default=[],
+        help="a declaration, such as 'v: vector(n) unit'",
+    )
+    parser.add_argument("--batch", metavar="FILE.jsonl", type=Path, help="rows of id, let, key and answer")
+    # argparse takes for a value whatever matches this, so that -x is an expression and no unknown option.
+    parser._negative_number_matcher = re.compile(r"-(?!-[a-z]{2}|h$)")
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.batch and options.key is None and not options.let:
+        for name, comparison in same_batch(options.batch):
+            if options.json:
+                emit(id=name, **comparison.to_json())
+            else:
+                print(f"{name}: {comparison}")
+        return 0
+    if options.batch or options.answer is None:
+        raise InputError("give either KEY and ANSWER, or --batch FILE.jsonl whose rows have their own `let`")
+    comparison = same(options.key, options.answer, options.let)
+    if options.json:
+        emit(**comparison.to_json())
+    else:
+        print(comparison)
+    return _STATUSES[comparison.verdict]

@@ -1,0 +1,141 @@
+"""The points that a claim speaks of: sizes and values that meet its declarations and hypotheses."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from random import Random
+
+from flint import acb_mat, arb, fmpq, fmpq_mat
+
+from ...algebra.claims import Claim, Relation
+from ...algebra.evaluation.failures import TooLarge, Undefined
+from ...algebra.evaluation.matrices import Matrix, rational
+from ...algebra.evaluation.programs import Point, Program
+from ...algebra.evaluation.values import size_names
+from ...algebra.terms import Symbol, Term
+from .qualifiers import ORTHONORMAL, PATTERNS, meets, obstacle
+from .relations import Comparer, span
+
+Sizes = Mapping[str, int]
+
+
+def sides(relations: Iterable[Relation]) -> list[Term]:
+    return [side for relation in relations for side in (relation.left, relation.right)]
+
+
+def _constants(terms: Iterable[Term]) -> list[Matrix]:
+    """The value of every subterm that has the same one at all points."""
+    varies: dict[Term, bool] = {}
+    values = []
+    for term in Program(list(terms)).terms:  # each comes after its parts
+        fixed = all(not varies.get(part, bool(part.symbols)) for part in term.parts)
+        varies[term] = isinstance(term, Symbol) or not fixed or bool(size_names([term]))
+        if not varies[term] and not size_names(term.walk()):
+            with suppress(Undefined, TooLarge):
+                values += Program([term]).run(Point({}, {}))
+    return values
+
+
+class Domain:
+    """A hypothesis `x = ...` defines x. The other symbols are free, under the other hypotheses."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        terms = [part for side in sides(claim.givens + claim.steps) for part in side.walk()]
+        used = (term for term in terms if isinstance(term, Symbol))
+        self.symbols = list({symbol.name: symbol for symbol in (*claim.symbols, *used)}.values())
+        self.size_names = size_names([*self.symbols, *terms])
+        self.definitions: dict[str, Term] = {}
+        others = [given for given in claim.givens if not self._define(given)]
+        self.constraints = [Comparer(given) for given in others if self.depends_on(given)]
+        self.size_constraints = [Comparer(given) for given in others if not self.depends_on(given)]
+        self.free = [symbol for symbol in self.symbols if symbol.name not in self.definitions]
+        defined = (symbol for symbol in self.symbols if symbol.name in self.definitions)
+        self._defined = [
+            (symbol, Program([self.definitions[symbol.name]]))
+            for symbol in sorted(defined, key=lambda symbol: len(self._reach(symbol)))
+        ]
+
+    def _reach(self, term: Term) -> set[str]:
+        """The names that a term uses, directly or through definitions."""
+        names = {symbol.name for symbol in term.symbols}
+        waiting = list(names)
+        while waiting:
+            if definition := self.definitions.get(waiting.pop()):
+                new = {symbol.name for symbol in definition.symbols} - names
+                names |= new
+                waiting += new
+        return names
+
+    def depends_on(self, relation: Relation) -> set[str]:
+        return self._reach(relation.left) | self._reach(relation.right)
+
+    def _define(self, given: Relation) -> bool:
+        for symbol, body in ((given.left, given.right), (given.right, given.left)):
+            if (
+                given.sign == "="
+                and isinstance(symbol, Symbol)
+                and not symbol.qualifiers & (PATTERNS | ORTHONORMAL)
+                and symbol.name not in self.definitions.keys() | self._reach(body)
+            ):
+                self.definitions[symbol.name] = body
+                return True
+        return False
+
+    @cached_property
+    def given_bits(self) -> int:
+        return span(_constants(sides(self.claim.givens))) if self.claim.givens else 0
+
+    @cached_property
+    def landmarks(self) -> list[fmpq]:
+        """The claim's own constants, near which its truth may turn."""
+        found = set()
+        for value in _constants(sides(self.claim.givens + self.claim.steps)):
+            if type(value) is not acb_mat and span([value]) < 2000:
+                entries = value.entries()[:16]
+                found |= {
+                    rational(arb(float(x))) if type(x) is arb and abs(x) < 1e300 else x for x in entries
+                }
+        return sorted(x for x in found if type(x) is fmpq and x)
+
+    def allows(self, sizes: Sizes) -> bool:
+        qualified = (symbol for symbol in self.symbols if symbol.qualifiers)
+        return not any(obstacle(symbol.qualifiers, *symbol.shape.at(sizes)) for symbol in qualified) and all(
+            constraint.surely_holds(Point(sizes, {})) for constraint in self.size_constraints
+        )
+
+    def pick_sizes(self, choices: Iterable[int], random: Random, distinct: bool = False) -> Sizes | None:
+        choices, count = list(choices), len(self.size_names)
+        for _ in range(30 if count else 1):
+            picked = random.sample(choices, count) if distinct else random.choices(choices, k=count)
+            if self.allows(sizes := dict(zip(self.size_names, picked, strict=True))):
+                return sizes
+        return None
+
+    def cost(self, sizes: Sizes) -> int:
+        programs = [*(program for _, program in self._defined), *(each.program for each in self.constraints)]
+        shapes = (symbol.shape.at(sizes) for symbol in self.symbols)
+        return sum(rows * columns for rows, columns in shapes) + sum(each.cost(sizes) for each in programs)
+
+    def complete(self, point: Point) -> Point:
+        """The point with the values of the defined symbols."""
+        for symbol, program in self._defined:
+            point = point.with_value(symbol.name, program.run(point)[0])
+        return point
+
+    def definitions_qualify(self, point: Point) -> bool:
+        return all(meets(symbol.qualifiers, point.values[symbol.name]) for symbol, _ in self._defined)
+
+    def admit(self, point: Point, changed: Iterable[Symbol]) -> Point | None:
+        """The point after a change to some free symbols, completed, if it is still in the domain."""
+        if not all(meets(symbol.qualifiers, point.values[symbol.name]) for symbol in changed):
+            return None
+        try:
+            point = self.complete(point)
+        except (Undefined, TooLarge):
+            return None
+        holds = all(constraint.surely_holds(point) for constraint in self.constraints)
+        return point if holds and self.definitions_qualify(point) else None
+
+    def is_rational(self, point: Point) -> bool:
+        return all(type(point.values[symbol.name]) is fmpq_mat for symbol in self.free)

@@ -1,0 +1,85 @@
+"""Explains why no point was found for a claim, where it can be shown that there is none."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice, product
+
+from ...algebra.claims import Claim, Relation
+from ...algebra.errors import NOWHERE, InputError, Place
+from ...algebra.evaluation.failures import Singular
+from ...algebra.evaluation.programs import Point
+from ...algebra.terms import Dimension, number, zero
+from .conditions import conditions
+from .domains import Domain, sides
+from .hunts import Hunt
+from .qualifiers import NOT_ZERO, obstacle
+from .ranges import Evident
+from .relations import Comparer, Outcome
+
+
+class EmptyDomain(InputError):
+    """A claim speaks of nothing: its hypotheses cannot hold, or its sides are never defined."""
+
+
+def place_of(relation: Relation, claim: Claim) -> Place:
+    return relation.place if relation.place != NOWHERE else claim.place
+
+
+def _absurdities(domain: Domain) -> Iterator[Relation]:
+    yield Relation(number(1), "=", number(0))
+    for name in domain.size_names[:3]:
+        yield Relation(Dimension(name), "=", number(0))
+    for symbol in domain.symbols:
+        if symbol.qualifiers & NOT_ZERO:
+            yield Relation(symbol, "=", zero(symbol.shape))
+
+
+def _check_declarations(domain: Domain) -> None:
+    names = domain.size_names
+    tried = [
+        dict(zip(names, sizes, strict=True)) for sizes in islice(product((1, 2), repeat=len(names)), 256)
+    ]
+    for symbol in domain.symbols:
+        obstacles = [obstacle(symbol.qualifiers, *symbol.shape.at(sizes)) for sizes in tried]
+        # Larger sizes can lift only the obstacle of too few rows.
+        rows, columns = symbol.shape
+        if all(obstacles) and (rows == columns or not rows.names):
+            declared = f"{symbol.name} is {symbol.shape} and {' and '.join(sorted(symbol.qualifiers))}"
+            raise EmptyDomain(
+                f"nothing fits the declaration: {declared}, but {obstacles[0]}", domain.claim.place
+            )
+
+
+def _is_plainly_false(given: Relation, earlier: tuple[Relation, ...]) -> bool:
+    if Evident((*earlier, given)).contradicts(given):
+        return True
+    domain = Domain(Claim("", (), earlier, (given,)))
+    if domain.depends_on(given) - domain.definitions.keys() or domain.size_names or domain.free:
+        return False
+    point = domain.admit(Point({}, {}), [])
+    return point is not None and Comparer(given).at(point).outcome in (Outcome.FAILS, Outcome.UNDEFINED)
+
+
+def require_possible(hunt: Hunt, proves: Callable[[Claim], bool]) -> None:
+    """Raises `EmptyDomain` if it can be shown why the hunt found no witness."""
+    domain, claim = hunt.domain, hunt.domain.claim
+    _check_declarations(domain)
+    if not hunt.outcomes:
+        for count, given in enumerate(claim.givens):
+            so_far = replace(claim, givens=claim.givens[: count + 1])
+            if _is_plainly_false(given, claim.givens[:count]) or any(
+                proves(replace(so_far, steps=(absurd,))) for absurd in _absurdities(domain)
+            ):
+                company = " together with the hypotheses before it" if count else ""
+                raise EmptyDomain(f"no declared values satisfy {given}{company}", place_of(given, claim))
+    evident = Evident(claim.givens)
+    for relation in (*claim.givens, hunt.step):
+        for condition in conditions(sides([relation]), evident):
+            if condition.is_impossible(evident):
+                cause = f"{relation} is defined nowhere: it is never true that {condition}"
+                raise EmptyDomain(cause, place_of(relation, claim))
+    # A divisor that vanishes at hundreds of random points, of every size tried, vanishes everywhere.
+    is_certain = hunt.is_constant or (isinstance(hunt.failure, Singular) and not domain.constraints)
+    if is_certain and set(hunt.outcomes) == {Outcome.UNDEFINED}:
+        where = "nowhere" if hunt.is_constant else f"at none of the {hunt.outcomes.total()} points tried"
+        raise EmptyDomain(f"the claim is defined {where}: {hunt.failure}", place_of(hunt.step, claim))
