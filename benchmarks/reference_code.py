@@ -229,10 +229,11 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         section(
             "Reference code",
-            f"Each job at a small size, the usual size and ten times that, on one thread (BLAS kernel: {kernel}). "
-            "A ratio is the peer's time over ours, so above 1 we are faster. The peer for PCA, classification and "
-            "K-means is scikit-learn. Results are first checked to agree, except OpenCV's PCA and K-means. OpenCV "
-            "clusters and aligns in single precision, and its warps are less exact.",
+            "Each job at a small size, the usual size and ten times that, on one thread "
+            f"(BLAS kernel: {kernel}). A ratio is the peer's time over ours, so above 1 we are faster. "
+            "The peer for PCA, classification and K-means is scikit-learn, whose default PCA may be "
+            "approximate. Results are first checked to agree, except OpenCV's PCA (timed at the small size "
+            "only) and K-means. OpenCV clusters and aligns in single precision, and its warps are less exact.",
             ["Job", "Size", "Ours", "Peer's default", "Peer's best", "OpenCV"],
             rows(sys.argv[1:]),
         )

@@ -118,9 +118,12 @@ def _nearest(x: Array, centres: Array, distance: Distance) -> tuple[Indices, Arr
     for start in range(0, len(x), BLOCK):
         part = slice(start, start + BLOCK)
         d = _metric(centres, x[part], distance)
-        labels[part], least = d.argmin(axis=0), d.min(axis=0)
-        d[labels[part], np.arange(len(least))] = np.inf
-        margin[part] = d.min(axis=0) - least
+        first, second, nearest = d[0], np.inf, 0
+        for c in range(1, len(d)):
+            nearest = np.maximum(nearest, c * (d[c] < first))
+            second = np.minimum(second, np.maximum(first, d[c]))
+            first = np.minimum(first, d[c])
+        labels[part], margin[part] = nearest, second - first
     return labels, margin
 
 

@@ -1,6 +1,7 @@
 """Principal component analysis. Points are rows."""
 
 from contextlib import suppress
+from functools import partial
 from typing import TypedDict
 
 import numpy as np
@@ -26,22 +27,21 @@ def covariance(q: ArrayLike) -> Array:
 def pca(q: ArrayLike, e: int) -> Space:
     """The e-dimensional affine subspace nearest to the rows of q (n x d).
 
-    The centroid has d entries. The basis (d x e) holds the first right singular vectors
-    of the centred Q. For many points it is quicker to find them as eigenvectors of Q'Q.
+    The centroid has d entries. The basis (d x e) holds the first e right singular
+    vectors of the centred Q. They are eigenvectors of Q'Q, and a full SVD is slower.
     """
     q = np.asarray(q)
     n, d = q.shape
     if not 0 < e < d or e > n:
         raise ValueError(f"e is {e}, but it must be from 1 to {min(n, d - 1)}")
-    if n < d:
-        centroid, Q = centre(q)
-        V = np.linalg.svd(Q.T, full_matrices=False)[0][:, :e]
-    else:
-        varies = (q != q[0]).any(axis=0)  # other coordinates add nothing but work
-        keep = np.flatnonzero(varies) if varies.sum() >= e else np.arange(d)
-        centroid, V = q[0].astype(float), np.zeros((d, e))
-        centroid[keep], Q = centre(q.take(keep, axis=1))
+    varies = (q != q[0]).any(axis=0)  # constant coordinates add nothing but work
+    keep = np.flatnonzero(varies) if varies.sum() >= e else np.arange(d)
+    centroid, V = q[0].astype(float), np.zeros((d, e))
+    centroid[keep], Q = centre(q.take(keep, axis=1))
+    if n >= len(keep):
         V[keep] = _leading_eigenvectors(Q.T @ Q, e)
+    else:  # QQ' is smaller: it gives U, and Q'U = V Sigma
+        V[keep] = np.linalg.qr(Q.T @ _leading_eigenvectors(Q @ Q.T, e))[0]
     return {"centroid": centroid, "basis": _signed(V)}
 
 
@@ -80,18 +80,24 @@ def principal_bands(bands: ArrayLike) -> tuple[Array, Array, Array]:
 
 def _leading_eigenvectors(S: Array, e: int) -> Array:
     """Eigenvectors (d x e) of a semidefinite S for its e largest eigenvalues."""
-    d = len(S)
-    if d > 200 + 5 * e:
-        # Lanczos iteration is quick, but can miss a repeated eigenvalue. It missed none
-        # if the rest of S lies below the least that it found, which Cholesky tests.
+    if len(S) > 200 + 5 * e and S.trace() > 0:
         with suppress(np.linalg.LinAlgError, scipy.sparse.linalg.ArpackError):
-            S, start = S / (S.max() or 1), np.random.default_rng(0).normal(size=d)
-            values, V = scipy.sparse.linalg.eigsh(S, e, v0=start, tol=1e-12, maxiter=20)
-            gap = (V * values) @ V.T - S
-            gap.flat[:: d + 1] += values.min()
-            scipy.linalg.cho_factor(gap.T, True, overwrite_a=True, check_finite=False)
-            return V[:, np.argsort(-values)]
+            return _lanczos(S.T, e)
     return floats(np.linalg.eigh(S)[1][:, ::-1][:, :e])
+
+
+def _lanczos(S: Array, e: int) -> Array:
+    """Quick, but it can miss a repeated eigenvalue. Then it raises LinAlgError."""
+    blas, sparse, scale = scipy.linalg.blas, scipy.sparse.linalg, 1 / S.trace()
+    product = sparse.LinearOperator(S.shape, partial(blas.dsymv, scale, S), dtype=float)
+    start = np.random.default_rng(0).normal(size=len(S))
+    values, V = sparse.eigsh(product, e, v0=start, tol=1e-10, maxiter=20)
+    # None was missed if the rest of S lies below the least found: Cholesky tests that.
+    gap = blas.dsyrk(1, V * np.sqrt(np.abs(values)), -scale, S, lower=True)
+    np.fill_diagonal(gap, gap.diagonal() + values.min())
+    if scipy.linalg.lapack.dpotrf(gap, lower=True, clean=False, overwrite_a=True)[1]:
+        raise np.linalg.LinAlgError("Lanczos iteration missed an eigenvalue")
+    return V[:, np.argsort(-values)]
 
 
 def _signed(V: Array) -> Array:

@@ -50,9 +50,9 @@ def sub_images(image: ArrayLike, p: tuple[int, int], shape: tuple[int, int]) -> 
     Column i*w + j shows the scene moved down by i - h // 2 and right by j - w // 2.
     """
     (h, w), image = shape, floats(image)
-    top, left = p[0] - h + 1, p[1] - w + 1
-    region = image[max(top, 0) : p[0] + h, max(left, 0) : p[1] + w]
-    if region.shape != (2 * h - 1, 2 * w - 1):
+    top, left = p[0] - (h - 1) // 2 * 2, p[1] - (w - 1) // 2 * 2
+    region = image[top:, left:][: 2 * h - 1, : 2 * w - 1]
+    if min(top, left) < 0 or region.shape != (2 * h - 1, 2 * w - 1):
         raise ValueError(f"the {h} x {w} patches around {p} leave the grey image")
     patches = np.lib.stride_tricks.sliding_window_view(region, shape)
     return patches[::-1, ::-1].reshape(h * w, h * w).T.copy()

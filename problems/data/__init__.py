@@ -210,6 +210,8 @@ def _step(image: np.ndarray, file: Path, least: int) -> int:
         raise refuse(
             file, f"the image is {w} x {h} pixels, but its shorter side needs at least {least * step}"
         )
+    if (image == image[0, 0]).all():
+        raise refuse(file, "the image is blank: all its pixels are the same")
     return step
 
 

@@ -52,7 +52,12 @@ def sort_files(own: Path) -> dict[str, list[Path]]:
         inside = [
             list(path.iterdir()) if path.is_dir() and _named(path.name) else [path] for path in own.iterdir()
         ]
-        files = [file for group in inside for file in group if not re.match(r"[._~]|tm_|mask", file.name)]
+        files = [
+            file
+            for group in inside
+            for file in group
+            if not re.match(r"[._~]|tm_train|tm_test|mask[\W_\d]", file.name)
+        ]
     found: dict[str, list[Path]] = {}
     for file in sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(12), str(file).lower())):
         if file.is_file() and file.suffix.lower() in READERS:

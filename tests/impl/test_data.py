@@ -140,6 +140,7 @@ def test_own_frames(tmp_path, files):
         ({"a.npy": np.array([{}])}, "a.npy: .*cannot be read"),
         ({"a.npy": np.arange(5)}, "a.npy: an image is"),
         ({"a.npy": np.full((200, 200), np.nan)}, r"a.npy: the value at \[0, 0\]"),
+        ({"a.png": RGB * 0}, "a.png: the image is blank"),
         ({"a.png": RGB[:50]}, "a.png: .*at least 128"),
         ({"a.npz": {"p": X, "q": X}}, "a.npz: its arrays are p, q"),
         ({"a.npz": {"x": X, "y": Y + 1}}, "0 to 9"),

@@ -77,8 +77,8 @@ def test_alignment_recovers_a_known_warp(align, border, kernel):
     face = data.photograph().grey[60:180, 170:290] * 1e-6
     true = np.array([[1.02, 0.03, 21], [-0.02, 0.99, 29.3], [0, 0, 1]])
     template = ndimage.affine_transform(face.T, true, output_shape=(36, 30), order=1).T
-    warps = align(face, template, [[1, 0, 20], [0, 1, 30], [0, 0, 1]], 30, kernel, border)
-    assert_allclose(warps[-1], true, atol=0.01)
+    warps = align(face, template, [[1, 0, 20], [0, 1, 30], [0, 0, 1]], 60, kernel, border)
+    assert_allclose(warps[-1], true, atol=0.005)
 
 
 @pytest.mark.parametrize("align", ALIGNERS)
