@@ -1,0 +1,12 @@
+from .claims import Claim as Claim
+from .claims import Relation as Relation
+from .documents import Unread as Unread
+from .documents import read_claims as read_claims
+from .documents import read_file as read_file
+from .errors import InputError as InputError
+from .errors import ShapeError as ShapeError
+from .errors import Unreadable as Unreadable
+from .printing import to_latex as to_latex
+from .printing import to_text as to_text
+from .scope import Scope as Scope
+from .terms import Term as Term

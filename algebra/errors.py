@@ -33,3 +33,7 @@ class InputError(ValueError):
 
 class ShapeError(InputError):
     """An operation was applied to terms whose shapes do not fit."""
+
+
+class Unreadable(InputError):
+    """Text has no reading as mathematics, or more than one."""

@@ -1,0 +1,54 @@
+"""How the name of a symbol is built: a stem, accents and a subscript, as in `Qtilde_1`."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξρστυφχψωπΓΔΘΛΞΠΣΥΦΨΩ",
+        re.findall(
+            r"\w+",
+            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon "
+            "phi chi psi omega pi Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega",
+        ),
+        strict=True,
+    )
+)
+GREEK_NAMES = frozenset(GREEK.values())
+_SHORT = {"lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "Lam": "Lambda", "eps": "epsilon"}
+_LETTER = "|".join([*sorted([*GREEK_NAMES, *_SHORT], key=len, reverse=True), "ell", "[A-Za-z]"])
+_NAME = re.compile(
+    rf"(?P<change>[Dd]elta|d(?=[A-Z]))??(?P<stem>{_LETTER})(?P<accent>hat|tilde|bar|dot)?"
+    r"(?P<mark>star|prime)?(?:_(?P<subscript>\w+)|(?P<digits>\d+))?"
+)
+
+
+class Name(NamedTuple):
+    stem: str
+    subscript: str = ""
+    accent: str = ""  # above the stem: hat, tilde, bar, dot
+    mark: str = ""  # after it: star, prime
+    change: str = ""  # before it: Delta, delta
+
+    @property
+    def is_letter(self) -> bool:
+        """Whether the stem is one letter, Latin or Greek, rather than a word."""
+        return len(self.stem) == 1 or self.stem in GREEK_NAMES or self.stem == "ell"
+
+
+@lru_cache(maxsize=4096)
+def parse_name(spelling: str) -> Name:
+    """Spellings of one name, such as `lam_1` and `lambda1`, give equal results."""
+    if (match := _NAME.fullmatch(spelling.removesuffix("_"))) is None:
+        stem, _, subscript = spelling.partition("_")
+        return Name(stem, subscript)
+    part = match.groupdict("")
+    subscript = part["subscript"] or part["digits"]
+    return Name(
+        _SHORT.get(part["stem"], part["stem"]),
+        _SHORT.get(subscript, subscript),
+        part["accent"],
+        part["mark"],
+        "Delta" if part["change"] == "d" else part["change"],
+    )

@@ -1,0 +1,25 @@
+"""Terms and claims as plain text and as LaTeX. Both spellings read back to the same meaning."""
+
+from .claims import (
+    claim_to_latex,
+    claim_to_text,
+    declaration_to_latex,
+    declaration_to_text,
+    relation_to_latex,
+    relation_to_text,
+)
+from .latex import name_to_latex, summands_to_latex, to_latex
+from .text import to_text
+
+__all__ = [
+    "claim_to_latex",
+    "claim_to_text",
+    "declaration_to_latex",
+    "declaration_to_text",
+    "name_to_latex",
+    "relation_to_latex",
+    "relation_to_text",
+    "summands_to_latex",
+    "to_latex",
+    "to_text",
+]

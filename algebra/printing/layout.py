@@ -1,0 +1,82 @@
+"""What the two printers share: how tightly each form binds, and where a size must be written."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..terms import Apply, Block, Constant, Symbol, Term
+
+
+class Binding(IntEnum):
+    SUM = 1
+    LOOSE_PRODUCT = 2  # with a sign such as ⊙
+    PRODUCT = 3
+    FRACTION = 4
+    POWER = 5
+    ATOM = 6
+
+
+class Printed(NamedTuple):
+    text: str
+    binding: Binding = Binding.ATOM
+
+    @property
+    def is_negative(self) -> bool:
+        return self.text.startswith("-")
+
+
+def summands(term: Term) -> list[tuple[str, Term]]:
+    """The terms of a sum, each with the sign before it. The first has none."""
+    later = []
+    while isinstance(term, Apply) and term.operation in ("add", "sub"):
+        later.append(("+" if term.operation == "add" else "-", term.arguments[1]))
+        term = term.arguments[0]
+    return [("", term), *reversed(later)]
+
+
+def shows_shape(term: Term) -> bool:
+    """Whether a reader can tell the term's shape without the size of a bare `I` or `0` in it."""
+    if term.shape.is_scalar:
+        return True
+    if isinstance(term, Constant):
+        return term.sized or term.name not in ("I", "zero")
+    if isinstance(term, Apply) and term.operation in _PASSES_SIZE:
+        return any(shows_shape(part) for part in term.arguments if not part.shape.is_scalar)
+    return True
+
+
+_PASSES_SIZE = ("add", "sub", "neg", "mul", "div", "pow", "transpose")
+
+
+def with_sizes(term: Term, shape_is_known: bool = False) -> Term:
+    """The term with `sized` set on each `I` and `0` whose place does not tell its size."""
+    constants = [part for part in term.walk() if isinstance(part, Constant) and part.name in ("I", "zero")]
+    if not constants:
+        return term
+    return _sized(term, shape_is_known, any(isinstance(s, Symbol) and s.name == "I" for s in term.symbols))
+
+
+def _sized(term: Term, known: bool, always: bool) -> Term:
+    if isinstance(term, Constant):
+        return term if known and not always else Constant(term.name, term.shape, True)
+    if isinstance(term, Block):
+        is_flat = [
+            [isinstance(entry, Constant) or not shows_shape(entry) for entry in row] for row in term.rows
+        ]
+        rows = [
+            tuple(
+                _sized(entry, not all(is_flat[i]) and not all(flags[j] for flags in is_flat), always)
+                for j, entry in enumerate(row)
+            )
+            for i, row in enumerate(term.rows)
+        ]
+        return Block(tuple(rows))
+    if not isinstance(term, Apply):
+        return term
+    known = term.operation in _PASSES_SIZE and not term.shape.is_scalar and (known or shows_shape(term))
+    is_product = term.operation == "mul" and not any(part.shape.is_scalar for part in term.arguments)
+    parts = []
+    for part in term.arguments:
+        is_zero = isinstance(part, Constant) and part.name == "zero" and term.operation not in ("add", "sub")
+        is_told = shows_shape(term) and any(map(shows_shape, term.arguments)) if is_product else known
+        parts.append(_sized(part, is_told and not is_zero, always))
+    return Apply(term.operation, tuple(parts))

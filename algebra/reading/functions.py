@@ -1,0 +1,215 @@
+"""The functions that may be called by name, and what each means in the operations of `shapes`."""
+
+from collections.abc import Callable
+from functools import reduce
+
+from ..errors import Unreadable
+from ..sizes import ONE, Shape, Size
+from ..terms import Block, Constant, Number, Symbol, Term, number, zero
+from .builder import Builder, as_size, size_as_term
+
+
+def is_vector(term: Term) -> bool:
+    return term.shape.is_column and not term.shape.is_scalar
+
+
+def _column(b: Builder, term: Term) -> Term:
+    return b.apply("transpose", term) if term.shape.rows == ONE and not term.shape.is_scalar else term
+
+
+def inner(b: Builder, left: Term, right: Term) -> Term:
+    if left.shape.is_scalar:
+        return b.apply("mul", left, right)
+    product = b.apply("mul", b.apply("transpose", _column(b, left)), _column(b, right))
+    return product if product.shape.is_scalar else b.apply("tr", product)
+
+
+def matmul(b: Builder, left: Term, right: Term) -> Term:
+    """NumPy's `@`, for which a vector on the left needs no transposing."""
+    if is_vector(left) and left.shape.rows == right.shape.rows:
+        return (
+            inner(b, left, right) if is_vector(right) else b.apply("mul", b.apply("transpose", right), left)
+        )
+    return b.apply("mul", left, right)
+
+
+def solve(b: Builder, matrix: Term, right: Term) -> Term:
+    return b.apply("mul", b.inverse(matrix), right)
+
+
+def least_squares(b: Builder, matrix: Term, right: Term) -> Term:
+    """MATLAB's backslash."""
+    if matrix.shape.is_square:
+        return solve(b, matrix, right)
+    transposed = b.apply("transpose", matrix)
+    return solve(b, b.apply("mul", transposed, matrix), b.apply("mul", transposed, right))
+
+
+def entrywise(b: Builder, operation: str, left: Term, right: Term) -> Term:
+    """`.*` and `./`, where a real stands for itself in every entry."""
+    if right.shape.is_scalar or (left.shape.is_scalar and operation == "hadamard"):
+        return b.apply("mul" if operation == "hadamard" else "div", left, right)
+    if left.shape.is_scalar:
+        left = b.apply("mul", left, Constant("ones", right.shape, True))
+    return b.apply(operation, left, right)
+
+
+def entrywise_power(b: Builder, base: Term, exponent: Term) -> Term:
+    if base.shape.is_scalar:
+        return b.apply("pow", base, exponent)
+    if not (isinstance(exponent, Number) and exponent.value in range(1, 21)):
+        raise Unreadable("an entry-by-entry power must be a whole number from 1 to 20")
+    return reduce(lambda left, right: b.apply("hadamard", left, right), [base] * int(exponent.value))
+
+
+def norm(b: Builder, term: Term, order: str = "fro") -> Term:
+    operation = _NORMS.get(order)
+    if operation is None:
+        raise Unreadable(f"cannot read the norm {order}: the norms are 1, 2, F and ∞")
+    if order in ("1", "2", "∞", "inf", "Inf") and ONE not in term.shape:
+        raise Unreadable(
+            f"the {order}-norm of a matrix could be the operator norm or that of its entries: "
+            f"for the second, write {operation}({term})"
+        )
+    return b.apply(operation, term)
+
+
+_NORMS = {
+    **dict.fromkeys(("2", "F", "fro"), "norm"),
+    **dict.fromkeys(("1", "1,1"), "norm1"),
+    **dict.fromkeys(("∞", "inf", "Inf", "max"), "norminf"),
+}
+
+
+def gradient(b: Builder, function: Term, variable: Term) -> Term:
+    if not isinstance(variable, Symbol):
+        raise Unreadable(f"a gradient is taken with respect to a declared symbol, not {variable}")
+    return b.apply("grad", function, variable)
+
+
+def _diag(b: Builder, first: Term, *others: Term) -> Term:
+    if others:
+        return b.apply("diag", b.block([[entry] for entry in (first, *others)]))
+    if ONE not in first.shape:
+        raise Unreadable("diag makes a matrix from a vector: it cannot take the diagonal of a matrix")
+    return b.apply("diag", _column(b, first))
+
+
+def _sizes(terms: tuple[Term, ...]) -> list[Size]:
+    terms = terms[0].parts if len(terms) == 1 and isinstance(terms[0], Block) else terms
+    sizes = [size for term in terms if (size := as_size(term))]
+    if len(sizes) != len(terms) or len(sizes) > 2:
+        raise Unreadable("expected one or two sizes, such as 3, n or m + 1")
+    return sizes
+
+
+def constant(name: str, *terms: Term) -> Term:
+    """`I`, `dft`, `ones` or `zero` of the sizes that the terms spell."""
+    sizes = _sizes(terms)
+    shape = Shape(sizes[0], sizes[-1]) if name in ("I", "dft") else Shape.of(*sizes)
+    if name in ("I", "dft") and not shape.is_square:
+        raise Unreadable(f"{name} is square, so it takes one size")
+    if shape.is_scalar:
+        return zero(shape) if name == "zero" else number(1)
+    return Constant(name, shape, True)
+
+
+def _size(b: Builder, term: Term, axis: Term | None = None) -> Term:
+    sizes = [size_as_term(size) for size in term.shape]
+    if axis is None:
+        return b.block([[size] for size in sizes])
+    if axis not in (number(1), number(2)):
+        raise Unreadable("the second argument of size is 1 or 2")
+    return sizes[axis == number(2)]
+
+
+def _hyperbolic(operation: str) -> Callable[[Builder, Term], Term]:
+    def meaning(b: Builder, x: Term) -> Term:
+        return b.apply(
+            "div", b.apply(operation, b.apply("exp", x), b.apply("exp", b.apply("neg", x))), number(2)
+        )
+
+    return meaning
+
+
+def logarithm(b: Builder, x: Term, base: Term | None = None) -> Term:
+    return b.apply("log", x) if base is None else b.apply("div", b.apply("log", x), b.apply("log", base))
+
+
+def _stack(horizontal: bool) -> Callable[[Builder, Term], Term]:
+    def meaning(b: Builder, listed: Term) -> Term:
+        if not (isinstance(listed, Block) and len(listed.rows[0]) == 1):
+            raise Unreadable("expected a list of columns")
+        return b.block([list(listed.parts)]) if horizontal else listed
+
+    return meaning
+
+
+def _unary(operation: str) -> Callable[[Builder, Term], Term]:
+    return lambda b, x: b.apply(operation, x)
+
+
+def _binary(operation: str) -> Callable[[Builder, Term, Term], Term]:
+    return lambda b, x, y: b.apply(operation, x, y)
+
+
+_UNARY = "transpose conj adjoint tr det rank sum norm1 norminf rownorms median exp sqrt abs sin cos tan vec"
+_MEANINGS: dict[str, Callable[..., Term]] = {
+    **{name: _unary(name) for name in [*_UNARY.split(), "circ", "flip"]},
+    **{name: _binary(name) for name in ("kron", "cross", "conv")},
+    "trace Tr Trace": _unary("tr"),
+    "Det determinant": _unary("det"),
+    "Abs fabs absolute": _unary("abs"),
+    "Sqrt": _unary("sqrt"),
+    "Transpose": _unary("transpose"),
+    "conjugate": _unary("conj"),
+    "ctranspose": _unary("adjoint"),
+    "matrix_rank": _unary("rank"),
+    "pow matrix_power mpower": _binary("pow"),
+    "power": entrywise_power,
+    "square": lambda b, x: entrywise_power(b, x, number(2)),
+    "hadamard multiply": lambda b, x, y: entrywise(b, "hadamard", x, y),
+    "hdiv divide": lambda b, x, y: entrywise(b, "hdiv", x, y),
+    "norm Norm": lambda b, x: norm(b, x),
+    "log ln Log": logarithm,
+    "log2": lambda b, x: logarithm(b, x, number(2)),
+    "log10": lambda b, x: logarithm(b, x, number(10)),
+    "sec": lambda b, x: b.apply("div", number(1), b.apply("cos", x)),
+    "csc": lambda b, x: b.apply("div", number(1), b.apply("sin", x)),
+    "cot": lambda b, x: b.apply("div", b.apply("cos", x), b.apply("sin", x)),
+    "sinh": _hyperbolic("sub"),
+    "cosh": _hyperbolic("add"),
+    "tanh": lambda b, x: b.apply("div", _hyperbolic("sub")(b, x), _hyperbolic("add")(b, x)),
+    "inv inverse Inverse": lambda b, x: b.inverse(x),
+    "solve": solve,
+    "linsolve mldivide": least_squares,
+    "dot matmul": matmul,
+    "inner": inner,
+    "outer": lambda b, x, y: b.apply("mul", _column(b, x), b.apply("transpose", _column(b, y))),
+    "diag": _diag,
+    "grad": gradient,
+    "array asarray matrix Matrix": lambda b, x: x,
+    "column_stack": _stack(horizontal=True),
+    "concatenate": _stack(horizontal=False),
+    "eye identity": lambda b, *sizes: constant("I", *sizes),
+    "ones": lambda b, *sizes: constant("ones", *sizes),
+    "zeros": lambda b, *sizes: constant("zero", *sizes),
+    "dft": lambda b, size: constant("dft", size),
+    "len length": lambda b, x: size_as_term(x.shape.rows),
+    "size": _size,
+}
+FUNCTIONS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
+FUNCTION_NAMES = frozenset(FUNCTIONS)
+SIZED = frozenset(("eye", "identity", "ones", "zeros", "dft"))
+
+
+def call(b: Builder, name: str, arguments: list[Term]) -> Term:
+    if name not in FUNCTIONS:
+        raise Unreadable(f"{name} is not a function of the notation")
+    meaning = FUNCTIONS[name]
+    most = meaning.__code__.co_argcount - 1
+    least = most - len(meaning.__defaults__ or ())
+    takes_more = name == "diag" or name in SIZED - {"dft"}
+    if not arguments or len(arguments) < least or (len(arguments) > most and not takes_more):
+        raise Unreadable(f"{name} takes {max(least, 1)} argument{'s' * (least > 1)}, not {len(arguments)}")
+    return meaning(b, *arguments)

@@ -1,0 +1,279 @@
+"""Cuts text into tokens. The spellings of one sign, such as `×` and `\\times`, become one token."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from ..names import GREEK, GREEK_NAMES
+from . import limits
+from .source import NEW_LINE, SPACE, THIN_SPACE, TIGHT, WIDE_SPACE, Source, Token
+
+_TOKEN = re.compile(
+    r"""(?P<space>\s+)
+    |(?P<module>(?:(?:np|numpy|jnp|torch|scipy|sp|sympy|math|linalg|la|LA)\.(?=[A-Za-z]{2}|e\b))+)
+    |(?P<word>[A-Za-z][A-Za-z0-9]*)
+    |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}(?:(?<=array\})\s*\{[^{}]*\}|(?<=\*\})\[[lcr]\])?
+    |(?P<row>\\\\(?:\[[-0-9. ]+[a-z]{2}\])?)
+    |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\})
+    |\\(?P<command>[A-Za-z]+|.|$)
+    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|norm|cross|shape)\b
+    |(?P<string>'fro'|"fro")
+    |(?P<raised>⁻?[ᵀᴴᵗ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵈᵃᵇ]+)
+    |(?P<lowered>[₀-₉ₐ-ₜᵢ-ᵥⱼ]+)
+    |(?P<sign>\*\*|\.[*/^']|[<>!=~:]=|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def _table(rows: dict[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, spellings in rows.items() for spelling in spellings.split()}
+
+
+_SIGNS = _table(
+    {
+        **{
+            sign: sign for sign in ("+", "^", "_", "@", ",", ";", ":", "&", ".", "**", ".*", "./", ".^", ".'")
+        },
+        "-": "- − – — ‐ ‑",
+        "*": r"* ∗ \ast",
+        "/": r"/ ÷ ∕ ⁄ \div",
+        "'": "' ’ ′ ‘ ´",
+        "·": r"· ⋅ • ∙ \cdot \cdotp \bullet",
+        "×": r"× ✕ ⨯ \times",
+        "⊙": r"⊙ ∘ ○ \odot \circ",
+        "⊘": r"⊘ \oslash",
+        "⊗": r"⊗ \otimes",
+        "⊛": r"⊛ \circledast",
+        "⊤": r"⊤ \top \intercal",
+        "†": r"† \dagger",
+        "⋆": r"⋆ \star",
+        "′": r"\prime",
+        "°": r"° \degree",
+        "%": r"% \%",
+        "∞": r"∞ \infty",
+        "√": "√",
+        "∇": r"∇ \nabla",
+        "∂": r"∂ \partial",
+        "|": r"| ∣ \vert \mid",
+        "‖": r"‖ ∥ \| \Vert \parallel",
+        "=": "= ==",
+        ":=": r":= ≔ \coloneqq \triangleq",
+        "!=": r"!= ~= ≠ \ne \neq",
+        "<=": r"<= ≤ \le \leq \leqslant",
+        ">=": r">= ≥ \ge \geq \geqslant",
+        "<": r"< \lt",
+        ">": r"> \gt",
+        r"\\": r"\cr",
+        r"\frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+        r"\over": r"\over",
+        r"\sqrt": r"\sqrt",
+        r"\norm": r"\norm",
+        r"\abs": r"\abs",
+        r"\hat": r"\hat \widehat",
+        r"\tilde": r"\tilde \widetilde",
+        r"\bar": r"\bar \overline",
+        r"\dot": r"\dot",
+    }
+)
+_OPENING = _table(
+    {"(": r"( \{ \lbrace", "[": r"[ \lbrack", "{": "{", "⟨": r"⟨ 〈 \langle", "|": r"\lvert", "‖": r"\lVert"}
+)
+_CLOSING = _table(
+    {")": r") \} \rbrace", "]": r"] \rbrack", "}": "}", "⟩": r"⟩ 〉 \rangle", "|": r"\rvert", "‖": r"\rVert"}
+)
+CLOSER = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖"}
+
+_LETTERS = {
+    **GREEK,
+    **{f"\\{name}": name for name in (*GREEK_NAMES, "ell")},
+    **{f"\\var{name}": name for name in ("epsilon", "theta", "phi", "rho", "Sigma", "Delta")},
+    "∆": "Delta",
+}
+_BOLD = _table({"bold": r"\mathbf \boldsymbol \bm \pmb \textbf \mathbb \mathds \mathbbm \vec \underline"})
+_FONTS = _BOLD | _table(
+    {"plain": r"\mathrm \mathit \mathsf \mathcal \mathop \text \textrm \textit \textsf \mbox \operatorname"}
+)
+_GAPS = {
+    **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
+    **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
+    **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062"), TIGHT),
+    **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \bf \rm \sf \it \boxed \ensuremath \hline"}),
+}
+_SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
+_OPERATORS = _table({"": r"\sin \cos \tan \sec \csc \cot \sinh \cosh \tanh \log \ln \exp \det \tr \Tr \max"})
+_OPERATORS |= _table({"": r"\trace \diag \rank"})
+_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot"}
+_KNOWN = {*_SIGNS, *_OPENING, *_CLOSING, *_LETTERS, *_FONTS, *_GAPS, *_OPERATORS, r"\begin", r"\left"}
+_WRAPPERS = ("equation", "align", "aligned", "displaymath", "math", "gather")
+_ADVICE = {
+    **_table({"only exact values can be compared, so write = and the exact value": r"≈ \approx \simeq"}),
+    **_table({"it stands for two values, so give one": r"± ∓ \pm \mp"}),
+    **_table({"write sums as matrix products, or with sum(x) or ones(n)": r"∑ \sum"}),
+    **_table({"write every entry out": r"… ⋯ \dots \ldots \cdots \vdots \ddots"}),
+}
+
+
+class Lexer:
+    """The tokens of a source, and what they show of its style."""
+
+    def __init__(self, source: Source) -> None:
+        if len(source.text) > limits.LENGTH:
+            raise source.unreadable(f"a formula may have at most {limits.LENGTH:,} characters", limits.LENGTH)
+        self.source = source
+        self.is_tex = source.is_tex or _looks_like_tex(source.text)
+        self.is_numpy = False
+        self.tokens: list[Token] = []
+        self._gap = TIGHT
+        self._side = ""  # "l" or "r", after \left or \right
+        self._font: str | None = None  # the font command just passed
+        self._braces: list[str | None] = []  # for each open brace, the font whose argument it starts
+        for match in _TOKEN.finditer(source.text):
+            self._take(match)
+        self._check_brackets()
+
+    def _emit(self, kind: str, text: str, at: int) -> None:
+        font = self._font or (self._braces[-1] if self._braces else None)
+        if font and (kind, text) == ("number", "1") and font in _BOLD:
+            kind, text = "function", "ones"
+        elif (font, text) == (r"\mathcal", "F"):
+            kind, text = "letter", "ℱ"
+        elif (font, text) == (r"\mathrm", "i") and not self._in_subscript():
+            kind, text = "letter", "ⅈ"
+        self.tokens.append(Token(kind, text, at, self._gap))
+        self._gap, self._side, self._font = TIGHT, "", None
+
+    def _in_subscript(self) -> bool:
+        return any(token.text == "_" for token in self.tokens[-2:])
+
+    def _take(self, match: re.Match[str]) -> None:
+        kind, text, at = match.lastgroup or "", match[0], match.start()
+        if kind in ("space", "blank"):
+            self._gap = max(self._gap, NEW_LINE if "\n" in text and not self.is_tex else SPACE)
+        elif kind == "module":
+            self.is_numpy = True
+        elif kind in ("word", "number", "method", "string"):
+            self._emit(kind, match[kind].strip("'\""), at)
+        elif kind == "name":
+            if match["name"].rstrip("*") not in _WRAPPERS:
+                self._emit("begin" if match["environment"] == "begin" else "close", match["name"], at)
+        elif kind == "row":
+            self._emit("sign", r"\\", at)
+        elif kind in ("raised", "lowered"):
+            script = "^" if kind == "raised" else "_"
+            self._respell(f"{script}{{{unicodedata.normalize('NFKC', text)}}}", at)
+        elif kind == "command" and not self.is_tex:
+            self._emit("sign", "\\", at)
+            self._respell(text[1:], at + 1)
+        else:
+            self._take_sign(text, at)
+
+    def _respell(self, text: str, at: int) -> None:
+        """Reads `text` in place of what stands at one offset."""
+        start = len(self.tokens)
+        for match in _TOKEN.finditer(text):
+            self._take(match)
+        self.tokens[start:] = [token._replace(at=at) for token in self.tokens[start:]]
+
+    def _take_sign(self, text: str, at: int) -> None:
+        if self._side and text in ("|", r"\|", r"\vert", r"\Vert", "‖"):
+            self._emit("open" if self._side == "l" else "close", _SIGNS[text], at)
+        elif self._side and text in "<>.":
+            self._side = ""
+            self._respell({"<": "⟨", ">": "⟩", ".": ""}[text], at)
+        elif text == "{":
+            self._braces.append(self._font)
+            if self._font is None:
+                self._emit("open", text, at)
+            self._font = None
+        elif text == "}":
+            if not self._braces or self._braces.pop() is None:
+                self._emit("close", text, at)
+        elif text in _SIGNS:
+            self._emit("sign", _SIGNS[text], at)
+        elif text in _OPENING:
+            self._emit("open", _OPENING[text], at)
+        elif text in _CLOSING:
+            self._emit("close", _CLOSING[text], at)
+        elif text in _LETTERS:
+            self._emit("letter", _LETTERS[text], at)
+        elif text in _OPERATORS:
+            self._emit("function", text[1:], at)
+        elif text in _FONTS:
+            self._font = text
+        elif text in _GAPS:
+            self._gap = max(self._gap, _GAPS[text] or TIGHT)
+        elif sized := _SIZED.match(text):
+            self._side = (sized[1] or sized[2])[:1]
+        else:
+            self._take_unusual(text, at)
+
+    def _take_unusual(self, text: str, at: int) -> None:
+        plain = unicodedata.normalize("NFKD", text)
+        if text in _ACCENTS and self.tokens and self.tokens[-1].kind in ("word", "letter"):
+            last = self.tokens.pop()
+            if last.kind == "word" and len(last.text) > 1:
+                self.tokens.append(last._replace(text=last.text[:-1]))
+                last = Token("word", last.text[-1], at - 1)
+            self.tokens += [last._replace(kind="sign", text=_ACCENTS[text]), last._replace(gap=TIGHT)]
+        elif text in _ADVICE:
+            raise self.source.unreadable(f"cannot read {text}: {_ADVICE[text]}", at)
+        elif "⁄" in plain:
+            self._emit("sign", r"\frac", at)
+            self._respell("{" + plain.replace("⁄", "}{") + "}", at)
+        elif plain != text and len(text) == 1:
+            self._respell(plain, at)
+        else:
+            what = "command" if len(text) > 1 else "character"
+            raise self.source.unreadable(
+                f"cannot read the {what} {text if text.isprintable() else ascii(text)}", at
+            )
+
+    def _check_brackets(self) -> None:
+        opened: list[Token] = []
+        for token in self.tokens:
+            if token.kind in ("open", "begin"):
+                opened.append(token)
+            elif token.kind == "close":
+                if not opened:
+                    raise self.source.unreadable(f"this {_show(token)} closes nothing", token.at)
+                if token.text != CLOSER.get((start := opened.pop()).text, start.text):
+                    raise self.source.unreadable(
+                        f"this {_show(token)} does not match {_show(start)}", token.at
+                    )
+        if opened:
+            raise self.source.unreadable(f"this {_show(opened[-1])} is never closed", opened[-1].at)
+
+
+def _show(token: Token) -> str:
+    if len(token.text) == 1:
+        return token.text
+    return rf"\{'begin' if token.kind == 'begin' else 'end'}{{{token.text}}}"
+
+
+def _looks_like_tex(text: str) -> bool:
+    """Whether a backslash starts a command, rather than dividing as in MATLAB's `A\\b`."""
+    if "$" in text or "{" in text:
+        return True
+    commands = set(re.findall(r"\\(?:[A-Za-z]+|[^\s(\[])", text))
+    if commands and all(command[1:] in GREEK_NAMES for command in commands):
+        # In `Sigma\mu`, Greek is spelled without backslashes.
+        return not GREEK_NAMES.intersection(re.findall(r"(?<![\\A-Za-z])[A-Za-z]+", text))
+    return any(command in _KNOWN or command in _ADVICE or _SIZED.match(command) for command in commands)
+
+
+def top_level(tokens: list[Token], start: int = 0) -> Iterator[tuple[int, Token]]:
+    """The tokens from `start` that are inside no further bracket, up to and with the one that closes theirs."""
+    depth = 0
+    for index in range(start, len(tokens)):
+        token = tokens[index]
+        if depth == 0:
+            yield index, token
+        depth += (token.kind in ("open", "begin")) - (token.kind == "close")
+        if depth < 0:
+            return
+
+
+def closing(tokens: list[Token], opening: int) -> int:
+    """The index of the token that closes the bracket at `opening`."""
+    return max(index for index, _ in top_level(tokens, opening + 1))

@@ -1,0 +1,77 @@
+"""What the reader refuses as too large, so that nothing after it runs out of time or stack."""
+
+import math
+import operator
+from typing import NamedTuple
+
+from ..errors import Unreadable
+from ..terms import Apply, Named, Number, Term
+
+LENGTH = 20_000  # characters in a formula
+NESTING = 40  # brackets, functions and exponents inside one another
+DEPTH = 200  # operations on top of one another, as in a sum of that many terms
+OPERATIONS = 100_000  # once every := name is expanded
+DIGITS = 1_000  # in a number, and in its power of ten
+POWER = 10_000  # an exponent, or the product of nested ones
+SIZE = 10_000  # a size written as a number in I(n), ones(n) and the like
+READINGS = 200  # attempts at one ambiguous formula
+
+_ARITHMETIC = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
+    **{name: getattr(math, name) for name in ("pow", "sqrt", "exp", "log")},
+    "div": operator.truediv,
+}
+
+
+class TooLarge(Unreadable):
+    """A limit was passed. No other reading of the text is tried."""
+
+
+class _Measure(NamedTuple):
+    term: Term  # held so that its id stays its own
+    depth: int
+    operations: int
+    power: float
+    value: float | None  # roughly, if the term is plain arithmetic
+
+
+class Gauge:
+    """Measures terms as they are built."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, _Measure] = {}
+
+    def check(self, term: Term) -> _Measure:
+        if known := self._known.get(id(term)):
+            return known
+        parts = [self.check(part) for part in term.parts]
+        depth = 1 + max((part.depth for part in parts), default=0)
+        operations = 1 + sum(part.operations for part in parts)
+        power = max((part.power for part in parts), default=1)
+        if isinstance(term, Apply) and term.operation == "pow" and parts[1].value is not None:
+            power = parts[0].power * max(1, abs(parts[1].value))
+        if depth > DEPTH:
+            raise TooLarge(f"more than {DEPTH} operations are applied one after another, which is the limit")
+        if operations > OPERATIONS:
+            raise TooLarge(f"written out, this has more than {OPERATIONS:,} operations, which is the limit")
+        if power > POWER:
+            raise TooLarge(f"this power is too large: the limit is {POWER:,}, counting powers of powers")
+        measure = _Measure(term, depth, operations, power, _value(term, [part.value for part in parts]))
+        self._known[id(term)] = measure
+        return measure
+
+
+def _value(term: Term, parts: list[float | None]) -> float | None:
+    try:
+        if isinstance(term, Number):
+            return float(term.value)
+        if isinstance(term, Named):
+            return parts[0]
+        if isinstance(term, Apply) and term.operation in _ARITHMETIC and None not in parts:
+            value = _ARITHMETIC[term.operation](*parts)
+            return math.inf if math.isnan(value) else value
+    except OverflowError:
+        return math.inf
+    except (ValueError, ZeroDivisionError):
+        pass  # undefined, which is for the evaluator to report
+    return None

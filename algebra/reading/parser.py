@@ -1,0 +1,219 @@
+"""The grammar, by recursive descent: sums of products of signed powers of atoms."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..terms import Term, number
+from . import atoms, brackets, calls, functions, products
+from .cursor import Cursor, Formula
+from .products import BESIDE, Factor
+from .source import TIGHT, Token
+
+_PREFIXES = (r"\frac", r"\sqrt", "√", "∇", r"\bar", r"\norm", r"\abs")
+_MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} \{ \d+ \}|\d\d )")
+
+
+class Parser(Cursor):
+    def __init__(self, formula: Formula, choices: list[bool]) -> None:
+        super().__init__(formula, choices)
+        self.new_names: dict[str, Term] = {}  # undeclared reals, and sizes first named in I(n)
+        self.in_sizes = False
+        self.last_bars: tuple[int, int] | None = None  # the span of the latest |...|
+        self._bar: str | None = None  # the bar that would close the innermost bracket
+        self._parted_by: int | None = None  # the least gap that parts entries, as in MATLAB's [a -b]
+
+    def enclosed(self, bar: str | None = None, parted_by: int | None = None) -> Term:
+        """A whole expression, at the start of the text or inside a bracket."""
+        outer = self._bar, self._parted_by
+        self._bar, self._parted_by = bar, parted_by
+        term = self.product()
+        while (sign := self.token).text in ("+", "-") and not (
+            self._is_parted() and self.peek().gap == TIGHT
+        ):
+            self.next()
+            term = self.apply(sign, "add" if sign.text == "+" else "sub", term, self.product())
+        self._bar, self._parted_by = outer
+        return term
+
+    def _is_parted(self) -> bool:
+        return self._parted_by is not None and self.token.gap >= self._parted_by
+
+    @contextmanager
+    def reading_sizes(self) -> Iterator[None]:
+        outer, self.in_sizes = self.in_sizes, True
+        yield
+        self.in_sizes = outer
+
+    def product(self, first: Term | None = None) -> Term:
+        factors = [Factor(BESIDE, first or self.signed(), self.token)]
+        while True:
+            token = self.token
+            if token.text in products.SIGNS and not (self.in_sizes and token.text == "×"):
+                self.next()
+                factors.append(Factor(token.text, self.signed(), token))
+            elif self.starts_factor():
+                self._refuse_adjacent_numbers()
+                factors.append(Factor(BESIDE, self.power(), token))
+            else:
+                return products.multiply(self, factors)
+
+    def starts_factor(self) -> bool:
+        token = self.token
+        if self._is_parted():
+            return False
+        if token.kind != "sign":
+            return token.kind in ("number", "name", "function", "open", "begin")
+        if token.text != self._bar:
+            return token.text in _PREFIXES or token.text in ("|", "‖")
+        after_number = self.tokens[self.index - 1].kind == "number" and self.peek().gap == TIGHT
+        return (
+            after_number and self.peek().kind in ("name", "function") and self.otherwise(token)
+        )  # |2|x| - 1|
+
+    def _refuse_adjacent_numbers(self) -> None:
+        previous, token = self.tokens[self.index - 1], self.token
+        if previous.kind != "number" or (self.index > 1 and self.tokens[self.index - 2].text in ("^", "_")):
+            return
+        if token.kind == "number" and self.tokens[self.index - 2].text != r"\frac":
+            raise self.unreadable(f"expected a sign between {previous.text} and {token.text}")
+        if _MIXED_NUMBER.match(" ".join(self.peek(ahead).text for ahead in range(-1, 8))):
+            cause = (
+                f"this could be {previous.text} plus the fraction or {previous.text} times it: write + or *"
+            )
+            raise self.unreadable(cause)
+
+    def signed(self) -> Term:
+        signs = []
+        while self.token.text in ("+", "-"):
+            signs.append(self.next())
+        term = self.power()
+        for sign in reversed(signs):
+            term = self.apply(sign, "neg", term) if sign.text == "-" else term
+        return term
+
+    def power(self) -> Term:
+        term = self.atom()
+        while True:
+            token = self.token
+            if token.text in ("'", ".'", "⊤"):
+                term = self.apply(self.next(), "transpose", term)
+            elif token.text in ("^", "**", ".^"):
+                term = self.raised(term)
+            elif token.kind == "method":
+                term = calls.method(self, term)
+            elif token.text == "°":
+                term = self._in_degrees(self.next(), term)
+            elif token.text == "%":
+                term = self.apply(self.next(), "div", term, number(100))
+            else:
+                return term
+
+    def _in_degrees(self, token: Token, angle: Term) -> Term:
+        return self.apply(token, "div", self.apply(token, "mul", angle, atoms.PI), number(180))
+
+    def _accept_script(self, *texts: str) -> bool:
+        return self.accept(*texts) or self.accept("{", *texts, "}") or self.accept("(", *texts, ")")
+
+    def raised(self, base: Term) -> Term:
+        """The base with the superscript that follows it."""
+        is_e = self.tokens[self.index - 1].text == "e" and not self.formula.vocabulary.find("e")
+        is_constant = is_e or self.tokens[self.index - 1].kind == "number"
+        token = self.next()
+        if not is_constant and (marked := self._marked(base, token)):
+            return marked
+        if self._accept_script("⊙"):
+            return self._in_degrees(token, base)
+        with self.nested():
+            exponent = self._exponent(token, is_constant)
+        if is_e:
+            return self.apply(token, "exp", exponent)
+        if token.text == ".^" or (token.text == "**" and not base.shape.is_square):
+            return self.make(token, functions.entrywise_power, self.build, base, exponent)
+        if token.text == "**" and not base.shape.is_scalar and products.uses_matmul(self):
+            cause = f"beside @, ** could be the matrix power ({base})^{exponent} or ({base}).^{exponent}"
+            raise self.unreadable(cause, token)
+        return self.apply(token, "pow", base, exponent)
+
+    def _marked(self, base: Term, token: Token) -> Term | None:
+        """The base under a superscript that is no exponent, as in `A^T`, `A^-T` and `A^H`."""
+        if self.token.kind == "number":
+            return None
+        for mark in ("T", "⊤", "′", "'", "H", "t"):
+            known = self.formula.vocabulary.find(mark)
+            is_real = known is not None and known.shape.is_scalar
+            if (base.shape.is_scalar and (is_real or mark == "t")) or (
+                mark == "t" and is_real and base.shape.is_square
+            ):
+                continue
+            operation = "adjoint" if mark == "H" else "transpose"
+            if self._accept_script(mark):
+                return self.apply(token, operation, base)
+            if self._accept_script("-", mark):
+                return self.apply(token, operation, self.make(token, self.build.inverse, base))
+        if self._accept_script("*"):
+            if base.shape.is_scalar and self.formula.vocabulary.is_complex:
+                return self.apply(token, "conj", base)
+            raise self.unreadable(f"this star could mean conj({base}) or ({base})^H", token)
+        if (
+            self._accept_script("†")
+            or self.accept("{", "+", "}")
+            or (not base.shape.is_scalar and self.accept("+"))
+        ):
+            raise self.unreadable("write the pseudo-inverse out, as (A'*A)^-1*A' or A'*(A*A')^-1", token)
+        return None
+
+    def _exponent(self, token: Token, of_constant: bool) -> Term:
+        sign = self.next() if self.token.text in ("+", "-") else None
+        is_bare = self.token.kind in ("name", "number")
+        term = self.atom()
+        if self.token.text in ("^", "**") and self.peek().text not in ("T", "⊤", "H", "{") and is_bare:
+            term = self.raised(term)
+        if is_bare and token.text == "^" and not self.formula.is_tex and self.token.gap == TIGHT:
+            # x^2(x + 1) and e^2x do not show where the exponent ends.
+            is_open = self.token.text in ("(", "[") or (of_constant and self.token.kind == "name")
+            if is_open and self.otherwise(token):
+                term = self.apply(token, "mul", term, self.power())
+        return self.apply(sign, "neg", term) if sign and sign.text == "-" else term
+
+    def argument(self) -> Term:
+        """An argument of a LaTeX command: a group, or else one character, as in `\\frac12`."""
+        token = self.token
+        if token.kind == "number" and len(token.text) > 1 and token.text[:2].isdigit():
+            if self.tokens[self.index - 1].text not in ("^", "_"):
+                rest = Token("number", token.text[1:], token.at + 1)
+                head = token._replace(text=token.text[0])
+                self.tokens = [*self.tokens[: self.index], head, rest, *self.tokens[self.index + 1 :]]
+        return self.atom()
+
+    def atom(self) -> Term:
+        token = self.token
+        if token.kind == "number":
+            return atoms.numeral(self)
+        with self.nested():
+            if token.kind == "name":
+                return atoms.name(self)
+            if token.kind == "function":
+                return calls.call(self)
+            if token.kind == "begin":
+                return brackets.environment(self)
+            if token.kind != "close" and (reader := _ATOMS.get(token.text)):
+                return reader(self)
+        raise self.unexpected("a number, a name or a bracket")
+
+
+_ATOMS = {
+    "(": brackets.group,
+    "{": brackets.group,
+    "[": brackets.square,
+    "⟨": brackets.angle,
+    "|": brackets.bars,
+    "‖": brackets.bars,
+    r"\frac": calls.fraction,
+    r"\sqrt": calls.tex_root,
+    "√": lambda p: calls.root(p, p.next()),
+    "∇": calls.nabla,
+    r"\bar": calls.conjugate,
+    r"\norm": lambda p: p.apply(p.next(), "norm", p.argument()),
+    r"\abs": lambda p: p.apply(p.next(), "abs", p.argument()),
+}

@@ -1,0 +1,188 @@
+"""Finds the names among the tokens: joins accents and subscripts, and splits `sRVb` by the declared names."""
+
+from collections.abc import Callable
+from functools import cache
+
+from ..names import parse_name
+from .functions import FUNCTION_NAMES
+from .lexer import closing
+from .source import TIGHT, Source, Token
+
+_ACCENTS = (r"\hat", r"\tilde", r"\bar", r"\dot")
+_MARKS = {"*": "star", "⋆": "star", "′": "prime"}
+_CONSTANTS = ("I", "pi", "e")
+_LONGEST_WORD = 60
+
+
+def find_names(source: Source, tokens: list[Token], is_known: Callable[[str], bool]) -> list[Token]:
+    """The tokens with every word and letter turned into names and functions, and an `end` after them."""
+    return _Words(source, tokens, is_known).run()
+
+
+class _Words:
+    def __init__(self, source: Source, tokens: list[Token], is_known: Callable[[str], bool]) -> None:
+        self.source = source
+        self.tokens = [*tokens, *[Token("end", "", len(source.text))] * 4]
+        self.is_known = is_known
+        self.found: list[Token] = []
+
+    def run(self) -> list[Token]:
+        index = 0
+        while (token := self.tokens[index]).kind != "end":
+            if token.kind in ("word", "letter") or token.text in _ACCENTS or self._is_braced_letter(index):
+                index = self._take(index)
+            else:
+                self.found.append(token)
+                index += 1
+        return [*self.found, token]
+
+    def _is_braced_letter(self, index: int) -> bool:
+        """As in `{\\bf x}_1`."""
+        texts = [token.text for token in self.tokens[index : index + 4]]
+        is_script = self.found and self.found[-1].text in ("^", "_")
+        return texts[0] == "{" and texts[2:] == ["}", "_"] and texts[1].isalpha() and not is_script
+
+    def _take(self, index: int) -> int:
+        token = self.tokens[index]
+        previous = [found.text for found in self.found[-2:]]
+        is_exponent = previous[-1:] == ["^"] or previous == ["^", "-"]
+        if token.kind == "word" and previous[-1:] == ["_"] and len(token.text) > 1:
+            if not self.is_known(token.text):
+                return self._peel(index)
+        elif token.kind == "word" and is_exponent and token.text[0] in "TH":
+            if len(token.text) == 1 or not self.is_known(token.text):
+                return self._peel(index)
+        units, after = self._stem(index)
+        stem = "".join(units)
+        if not units or (token.text == r"\bar" and not self._is_known_with_scripts(units, after)):
+            self.found.append(token)  # a conjugate, or an accent that the parser will refuse
+            return index + 1
+        if stem in ("Delta", "delta", "d"):
+            changed, end = self._stem(after)
+            if changed and self._is_known_with_scripts([stem + "".join(changed)], end) and stem != "d":
+                units, after = [stem + "".join(changed)], end
+        scripted, end = self._scripts(units, after)
+        whole = "".join(scripted)
+        keeps_subscript = stem in FUNCTION_NAMES or units[-1] in ("I", "ℱ")  # log_2, I_n
+        if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, False):
+            scripted, end = units, after
+        self._emit(token, scripted, is_called=self.tokens[end].text == "(")
+        return end
+
+    def _peel(self, index: int) -> int:
+        """Takes the first letter of a word alone, as the T of `x^TAx`."""
+        token = self.tokens[index]
+        self.found.append(token._replace(kind="name", text=token.text[0]))
+        if len(token.text) == 1:
+            return index + 1
+        rest = token.text[1:]
+        self.tokens[index] = Token("number" if rest.isdigit() else "word", rest, token.at + 1)
+        return index
+
+    def _is_known_with_scripts(self, units: list[str], index: int) -> bool:
+        return self.is_known("".join(self._scripts(units, index)[0]))
+
+    def _stem(self, index: int) -> tuple[list[str], int]:
+        """The letters at `index`, as units between which a word may be split. Empty if there are none."""
+        token = self.tokens[index]
+        if token.kind == "word":
+            return list(token.text), index + 1
+        if token.kind == "letter":
+            return [token.text], index + 1
+        if token.text == "{" and self.tokens[index + 1].kind in ("word", "letter"):
+            units, after = self._scripts(*self._stem(index + 1))
+            return (units, after + 1) if self.tokens[after].text == "}" else ([], index)
+        if token.text in _ACCENTS and self.tokens[index + 1].text not in _ACCENTS:
+            units, after = self._stem(index + 1)
+            if units:
+                stem, _, subscript = "".join(units).partition("_")
+                return [stem + token.text[1:], *([f"_{subscript}"] if subscript else [])], after
+        return [], index
+
+    def _scripts(self, units: list[str], index: int) -> tuple[list[str], int]:
+        """The units with their subscript, and with a star or prime if that makes a declared name."""
+        tokens = self.tokens
+        raised = self._superscript_end(index)
+        if raised > index and tokens[raised].text == "_" and self._script_end(raised) > raised:
+            lowered = self._script_end(raised)  # x^2_1 is x_1^2
+            tokens[index:lowered] = tokens[raised:lowered] + tokens[index:raised]
+        while tokens[index].text == "_":
+            script, end = tokens[index + 1], self._script_end(index)
+            if end == index or (script.gap != TIGHT and "".join(units) == "lambda"):
+                if "".join(units) != "lambda":
+                    break
+                return units, index + 1  # Python's lambda_
+            text = "".join(token.text for token in tokens[index + 1 : end] if token.text not in "{},")
+            if not text.isalnum():
+                break
+            units = [*units, "_" + text[0], *text[1:]] if script.kind == "word" else [*units, "_" + text]
+            index = end
+        if tokens[index].text == "^":
+            end = self._script_end(index)
+            mark = _MARKS.get("".join(token.text for token in tokens[index + 1 : end]).strip("{}"))
+            stem, bar, subscript = "".join(units).partition("_")
+            if mark and self.is_known(marked := stem + mark + bar + subscript):
+                return [marked], end
+        return units, index
+
+    def _superscript_end(self, index: int) -> int:
+        text = self.tokens[index].text
+        if text != "^":
+            return index + (text == "'")
+        script = self.tokens[index + 1]
+        return index if script.kind == "word" and len(script.text) > 1 else self._script_end(index)
+
+    def _script_end(self, index: int) -> int:
+        script = self.tokens[index + 1]
+        if script.text == "{":
+            return closing(self.tokens, index + 1) + 1
+        return index + 2 if script.kind in ("word", "letter", "number") or script.text in "⊤*⋆′?" else index
+
+    def _emit(self, token: Token, units: list[str], is_called: bool) -> None:
+        whole = "".join(units)
+        if self.is_known(whole) and not (is_called and whole in FUNCTION_NAMES):
+            pieces = [whole]
+        elif is_called and whole in FUNCTION_NAMES:
+            self.found.append(token._replace(kind="function", text=whole))
+            return
+        else:
+            splits = self._splits(units, is_called)
+            if len(splits) > 1:
+                first, second = (" ".join(split) for split in splits[:2])
+                raise self.source.unreadable(
+                    f"{whole} could be {first} or {second}: put * between names", token.at
+                )
+            pieces = splits[0] if splits else [whole]
+        at, gap = token.at, token.gap
+        for piece in pieces:
+            is_function = piece in FUNCTION_NAMES and not self.is_known(piece)
+            kind = "function" if is_function else "number" if piece.isdigit() else "name"
+            self.found.append(Token(kind, piece, at, gap))
+            at, gap = at + len(piece), TIGHT
+
+    def _splits(self, units: list[str], is_called: bool) -> list[list[str]]:
+        """Up to two of the shortest ways to cut a word into known names."""
+        if len(units) > _LONGEST_WORD:
+            return []
+
+        def fits(start: int, stop: int) -> bool:
+            piece, rest = "".join(units[start:stop]), "".join(units[stop : stop + 1])
+            if piece in FUNCTION_NAMES and not rest.startswith("_"):
+                return is_called == (not rest) or (start, rest) == (0, "")
+            if piece.isdigit():
+                return "".join(units[:start]) in FUNCTION_NAMES and not rest.isdigit()  # sqrt2, sin2t
+            if rest.startswith("_") or rest.isdigit():
+                return False
+            return self.is_known(piece) or piece in _CONSTANTS[: 2 if rest or is_called else 3]
+
+        @cache
+        def cut(start: int) -> list[list[str]]:
+            if start == len(units):
+                return [[]]
+            stops = [stop for stop in range(start + 1, len(units) + 1) if fits(start, stop)]
+            ways = [["".join(units[start:stop]), *rest] for stop in stops for rest in cut(stop)]
+            return [way for way in ways if len(way) == min(map(len, ways))][:2]
+
+        whole = parse_name("".join(units))
+        is_greek = whole.is_letter and len(whole.stem) > 2  # beta is never b e t a
+        return [] if is_greek and len(cut(0)[0] if cut(0) else ()) > 1 else cut(0)

@@ -1,0 +1,117 @@
+"""The symbols, names and hypotheses in force, and the reading of text under them."""
+
+from collections.abc import Iterable
+from copy import copy
+
+from .claims import Claim, Relation
+from .errors import NOWHERE, Place, Unreadable
+from .names import Name, parse_name
+from .reading.answers import read_answer
+from .reading.declarations import Definition, read_declaration
+from .reading.readings import Reading, read_relations, read_term
+from .reading.source import Source
+from .sizes import Shape
+from .terms import Dimension, Named, Symbol, Term
+
+
+class Scope:
+    """What has been declared so far. Each reader takes the `place` at which its text starts, for messages.
+
+    With `undeclared_are_real`, a name that `read` meets for the first time is declared a real.
+    """
+
+    def __init__(self, declarations: Iterable[str] = (), undeclared_are_real: bool = False) -> None:
+        self.undeclared_are_real = undeclared_are_real
+        self.givens: tuple[Relation, ...] = ()
+        self._terms: dict[str, Symbol | Named] = {}
+        self._spellings: dict[Name, str] = {}
+        self._sizes: frozenset[str] = frozenset()
+        for declaration in declarations:
+            self.declare(declaration)
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return tuple(term for term in self._terms.values() if isinstance(term, Symbol))
+
+    @property
+    def is_complex(self) -> bool:
+        return any("complex" in symbol.qualifiers for symbol in self.symbols)
+
+    def __getitem__(self, name: str) -> Symbol | Named:
+        return self._terms[name if name in self._terms else self._spellings.get(parse_name(name), name)]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._terms or parse_name(name) in self._spellings
+
+    def find(self, spelling: str) -> Term | None:
+        """The symbol, name or size that is spelled so."""
+        if spelling in self:
+            return self[spelling]
+        return Dimension(spelling) if spelling in self._sizes else None
+
+    def is_size(self, name: str) -> bool:
+        return name in self._sizes
+
+    def copy(self) -> "Scope":
+        other = copy(self)
+        other._terms, other._spellings = dict(self._terms), dict(self._spellings)
+        return other
+
+    def add(self, term: Symbol | Named, place: Place = NOWHERE) -> None:
+        """Declares a symbol or a name that is already built."""
+        if self._terms.setdefault(term.name, term) != term:
+            raise Unreadable(f"{term.name} is already declared", place)
+        self._spellings.setdefault(parse_name(term.name), term.name)
+        self._sizes |= term.shape.rows.names | term.shape.columns.names
+
+    def declare(self, text: str | Source, place: Place = NOWHERE) -> tuple[Symbol | Named, ...]:
+        """Reads `A, B: matrix(n, n) invertible` or `P := v*v'`, with or without `let`."""
+        source = _source(text, place)
+        declared = read_declaration(source)
+        if isinstance(declared, Definition):
+            declared = [Named(declared.name, self.read(declared.body))]
+        for term in declared:
+            self.add(term, source.locate(0))
+        return tuple(declared)
+
+    def bind(self, name: str, term: Term) -> Named:
+        self.add(named := Named(name, term))
+        return named
+
+    def assume(self, given: str | Source | Relation, place: Place = NOWHERE) -> tuple[Relation, ...]:
+        relations = (given,) if isinstance(given, Relation) else self.relations(given, place)
+        self.givens += relations
+        return relations
+
+    def read(self, text: str | Source, like: Shape | None = None, place: Place = NOWHERE) -> Term:
+        """The term that the text spells. `like` sizes a bare `I` or `0`."""
+        return self._adopt(read_term(_source(text, place), self, like)).terms[0]
+
+    def relations(self, text: str | Source, place: Place = NOWHERE) -> tuple[Relation, ...]:
+        """The steps of a chain such as `A = B <= C`."""
+        return self._adopt(read_relations(_source(text, place), self)).relations
+
+    def read_answer(
+        self, text: str, key_shape: Shape | None, lenient: bool = False, place: Place = NOWHERE
+    ) -> Term:
+        """A typed answer, less its `p =` or box. It may have another shape than the key.
+
+        The scope is unchanged, so reals that only the answer names are among the term's symbols alone.
+        `lenient` takes `(3, -2)` and `[3, -2]^T` for a column.
+        """
+        return read_answer(Source.of(text, place), self, key_shape, lenient)
+
+    def claim(self, name: str, steps: Iterable[Relation], place: Place = NOWHERE) -> Claim:
+        return Claim(name, self.symbols, self.givens, tuple(steps), place)
+
+    def _adopt(self, reading: Reading) -> Reading:
+        for term in reading.parser.new_names.values():
+            if isinstance(term, Symbol):
+                self.add(term)
+            elif isinstance(term, Dimension):
+                self._sizes |= {term.name}
+        return reading
+
+
+def _source(text: str | Source, place: Place) -> Source:
+    return Source.of(text, place) if isinstance(text, str) else text
