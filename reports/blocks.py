@@ -9,6 +9,7 @@ from typing import Any
 
 from ..algebra.claims import Relation
 from ..algebra.printing import relation_to_latex, to_latex
+from ..algebra.printing.claims import SIGNS
 from ..authoring.answers import Answer
 from ..authoring.blocks import (
     Block,
@@ -32,7 +33,6 @@ from .soundness import standings
 
 LISTING_COLUMNS = 110
 
-_SIGNS = {"=": "=", "!=": r"\ne", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">"}
 _DOLLARS = re.compile(r"\\.|\$\$(.+?)\$\$|\$(?:\\.|[^$\\])*\$", re.DOTALL)
 _NUMBER = re.compile(r"\$?[-+−]?[\d.,]+(e[-+]?\d+|\s*\\times\s*10\^\S+?)?(\\,)?\s*(\\%)?\$?")
 
@@ -117,7 +117,7 @@ def _block(block: Block) -> str:
 
 
 def _line(step: Step) -> tuple[str, str, str]:
-    formula = f"{_SIGNS[step.relation.sign]} {to_latex(step.relation.right)}"
+    formula = f"{SIGNS[step.relation.sign]} {to_latex(step.relation.right, shape_is_known=True)}"
     return formula, step.reason, "" if step.is_definition else step.verdict.standing
 
 
