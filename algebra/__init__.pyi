@@ -9,4 +9,6 @@ from .errors import Unreadable as Unreadable
 from .printing import to_latex as to_latex
 from .printing import to_text as to_text
 from .scope import Scope as Scope
+from .symbolic import from_sympy as from_sympy
+from .symbolic import to_sympy as to_sympy
 from .terms import Term as Term

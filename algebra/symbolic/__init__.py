@@ -1,0 +1,6 @@
+"""Terms to SymPy expressions and back. SymPy finds closed forms; it is never asked whether they are right."""
+
+from .exporting import to_sympy
+from .importing import claim_from_sympy, from_sympy
+
+__all__ = ["claim_from_sympy", "from_sympy", "to_sympy"]

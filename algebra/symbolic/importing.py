@@ -1,0 +1,227 @@
+"""SymPy expressions as terms, written as a person would: with minus signs and fractions."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.assumptions import AppliedPredicate
+from sympy.core.relational import Relational
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ..claims import Claim, Relation, Sign
+from ..errors import InputError
+from ..sizes import Shape, Size
+from ..terms import Block, Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
+
+_OPERATIONS = {
+    sympy.Transpose: "transpose",
+    sympy.Adjoint: "adjoint",
+    sympy.conjugate: "conj",
+    sympy.Trace: "tr",
+    sympy.Determinant: "det",
+    sympy.DiagMatrix: "diag",
+    sympy.Abs: "abs",
+    **{getattr(sympy, name): name for name in ("log", "exp", "sin", "cos", "tan")},
+}
+_SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<=": "<=", "<": "<", ">=": ">=", ">": ">"}
+_QUALIFIERS = {
+    "positive_definite": "posdef",
+    "orthogonal": "orthonormal",
+    **{name: name for name in ("invertible", "symmetric", "diagonal", "positive", "nonzero")},
+}
+
+
+def from_sympy(expression: Any, symbols: Iterable[Symbol | Named] = ()) -> Term:
+    """The expression as a term. A SymPy symbol with the name of one of `symbols` becomes that one."""
+    return _Importer([expression], symbols).term(expression)
+
+
+def claim_from_sympy(goal: Any, givens: Any = (), name: str = "claim") -> Claim:
+    """A claim from a SymPy relation. `givens` holds relations, and predicates such as `Q.symmetric(A)`."""
+    givens = sympy.And.make_args(givens) if isinstance(givens, sympy.Basic) else tuple(givens)
+    importer = _Importer([goal, *givens], ())
+    for given in givens:
+        if isinstance(given, AppliedPredicate):
+            importer.qualify(given)
+    relations = tuple(importer.relation(given) for given in givens if not isinstance(given, AppliedPredicate))
+    step = importer.relation(goal)
+    symbols = tuple(term for term in importer.known.values() if isinstance(term, Symbol))
+    return Claim(name, symbols, relations, (step,))
+
+
+class _Importer:
+    def __init__(self, expressions: list[Any], symbols: Iterable[Symbol | Named]) -> None:
+        self.known = {symbol.name: symbol for symbol in symbols}
+        self.sizes = {name for symbol in self.known.values() for size in symbol.shape for name in size.names}
+        self.seen: dict[str, Any] = {}
+        for expression in expressions:
+            if isinstance(expression, sympy.Basic | sympy.MatrixBase):
+                for matrix in expression.atoms(sympy.MatrixSymbol, sympy.Identity, sympy.OneMatrix):
+                    self.sizes |= {str(size) for size in sympy.Tuple(*matrix.shape).free_symbols}
+
+    def qualify(self, predicate: Any) -> None:
+        symbol, qualifier = self.term(predicate.arguments[0]), _QUALIFIERS.get(str(predicate.function.name))
+        if qualifier is None or not isinstance(symbol, Symbol):
+            raise InputError(f"cannot assume {predicate}: a symbol may be {', '.join(_QUALIFIERS)}")
+        if not (symbol.shape.is_scalar if qualifier in ("positive", "nonzero") else symbol.shape.is_square):
+            raise InputError(f"cannot assume {predicate} of something {symbol.shape}")
+        self.known[symbol.name] = Symbol(symbol.name, symbol.shape, symbol.qualifiers | {qualifier})
+
+    def relation(self, relation: Any) -> Relation:
+        if not isinstance(relation, Relational):
+            raise InputError(f"expected a relation, not {relation}: write Eq(left, right, evaluate=False)")
+        left, right = self.term(relation.lhs), self.term(relation.rhs)
+        return Relation(left, _SIGNS[str(relation.rel_op)], zero(left.shape) if right == number(0) else right)
+
+    def term(self, e: Any) -> Term:
+        if isinstance(e, int | Fraction):
+            e = sympy.Rational(e.numerator, e.denominator)
+        if isinstance(e, sympy.MatrixBase):
+            rows = tuple(tuple(map(self.term, row)) for row in e.tolist())
+            return rows[0][0] if e.shape == (1, 1) else Block(rows)
+        if isinstance(e, sympy.BlockMatrix):
+            return self.term(e.blocks)
+        if isinstance(e, sympy.Symbol | sympy.MatrixSymbol):
+            return self._symbol(e)
+        if isinstance(e, sympy.Float):  # taken as the decimal that it shows
+            digits = str(abs(e)) if "e" in str(e) else str(abs(e)).rstrip("0").removesuffix(".") or "0"
+            return (
+                apply("neg", Number(Fraction(digits), digits)) if e < 0 else Number(Fraction(digits), digits)
+            )
+        if isinstance(e, sympy.Integer) and e >= 0:
+            return number(int(e))
+        if isinstance(e, sympy.Add):
+            return self._sum(e)
+        if isinstance(e, sympy.Mul | sympy.Rational) or (isinstance(e, sympy.Pow) and _is_negative(e.exp)):
+            return self._product(e)
+        if isinstance(e, sympy.Pow | sympy.MatPow):
+            return self._power(*e.args) if len(e.args) == 2 else self._power(e.args[0], sympy.S.NegativeOne)
+        if operation := _OPERATIONS.get(type(e)):
+            inside = self.term(e.args[0])
+            return (
+                inside
+                if inside.shape.is_scalar and operation in ("tr", "det", "transpose")
+                else apply(operation, inside)
+            )
+        return self._other(e)
+
+    def _other(self, e: Any) -> Term:
+        for kind, name in ((sympy.Identity, "I"), (sympy.ZeroMatrix, "zero"), (sympy.OneMatrix, "ones")):
+            if isinstance(e, kind):
+                shape = _shape(e)
+                return number(name != "zero") if shape.is_scalar else Constant(name, shape)
+        if isinstance(e, sympy.HadamardProduct | sympy.KroneckerProduct):
+            operation = "kron" if isinstance(e, sympy.KroneckerProduct) else "hadamard"
+            return reduce(lambda a, b: apply(operation, a, b), map(self.term, e.args))
+        if isinstance(e, sympy.HadamardPower) and e.exp == -1:
+            return apply("hdiv", Constant("ones", _shape(e)), self.term(e.base))
+        if isinstance(e, MatrixElement) and e.parent.shape == (1, 1):
+            return self.term(e.parent)
+        if isinstance(e, sympy.Derivative) and e.derivative_count == 1:
+            return apply("grad", self.term(e.expr), self.term(e.variables[0]))
+        if e is sympy.E:
+            return apply("exp", number(1))
+        if e is sympy.pi or e is sympy.I:
+            return Constant("pi" if e is sympy.pi else "imaginary")
+        raise InputError(f"the notation has nothing like SymPy's {type(e).__name__}, in {e}")
+
+    def _symbol(self, e: Any) -> Term:
+        name, is_matrix = str(e.name), isinstance(e, sympy.MatrixSymbol)
+        if self.seen.setdefault(name, e) != e:
+            raise InputError(f"two different SymPy symbols are both called {name}")
+        if name in self.known:
+            return self.known[name]
+        if name in self.sizes and not is_matrix:
+            return Dimension(name)
+        if is_matrix:
+            symbol = Symbol(name, _shape(e))
+        else:
+            is_complex = e.is_real is False or (e.is_complex and e.is_real is None)
+            facts = {"positive": e.is_positive, "nonzero": e.is_zero is False and not e.is_positive}
+            qualifiers = (word for word, holds in {**facts, "complex": is_complex}.items() if holds)
+            symbol = Symbol(name, qualifiers=frozenset(qualifiers))
+        return self.known.setdefault(name, symbol)
+
+    def _sum(self, e: Any) -> Term:
+        parts = sorted(e.args, key=_is_scaled_identity) if e.is_Matrix else e.as_ordered_terms()
+        first = next((part for part in parts if not _is_negative(part)), parts[0])
+        parts.remove(first)
+        total = self.term(first)
+        for part in parts:
+            is_negative = _is_negative(part)
+            total = apply("sub" if is_negative else "add", total, self.term(-part if is_negative else part))
+        return total
+
+    def _product(self, e: Any) -> Term:
+        """A sign, then the reals and the matrices in their order, over a denominator."""
+        factors = e.args if isinstance(e, sympy.MatMul) else e.as_ordered_factors()
+        factors = [
+            part
+            for factor in factors
+            for part in (sympy.Mul.make_args(factor) if _is_real(factor) else [factor])
+        ]
+        ratio = sympy.Mul(*(factor for factor in factors if factor.is_Rational))
+        above, below = [], []
+        for factor in sorted(
+            (factor for factor in factors if not factor.is_Rational), key=lambda f: not _is_real(f)
+        ):
+            if isinstance(factor, sympy.Pow) and _is_real(factor) and _is_negative(factor.exp):
+                below.append(self._power(factor.base, -factor.exp))
+            elif isinstance(factor, sympy.Add) and _is_negative(factor):
+                ratio = -ratio
+                above.append(self.term(-factor))
+            else:
+                above.append(self.term(factor))
+        if abs(ratio.p) != 1 or not above:
+            above.insert(0, number(abs(ratio.p)))
+        if ratio.q != 1:
+            below.insert(0, number(ratio.q))
+        term = _multiply(above)
+        term = apply("div", term, _multiply(below)) if below else term
+        return apply("neg", term) if ratio < 0 else term
+
+    def _power(self, base: Any, exponent: Any) -> Term:
+        term = self.term(base)
+        if exponent == sympy.S.Half and term.shape.is_scalar:
+            return apply("sqrt", term)
+        return term if exponent == 1 else apply("pow", term, self.term(exponent))
+
+
+def _multiply(factors: list[Term]) -> Term:
+    return reduce(lambda a, b: apply("mul", a, b), factors)
+
+
+def _is_real(e: Any) -> bool:
+    return not e.is_Matrix
+
+
+def _is_scaled_identity(e: Any) -> bool:
+    """These go last, as in A + λI."""
+    return isinstance(e, sympy.MatMul) and isinstance(e.args[-1], sympy.Identity)
+
+
+def _is_negative(e: Any) -> bool:
+    """Whether the expression is written with a leading minus."""
+    if isinstance(e, sympy.MatMul):
+        return _is_negative(e.as_coeff_matrices()[0])
+    if isinstance(e, sympy.Add) and _is_real(e):
+        return all(map(_is_negative, e.args))
+    return _is_real(e) and bool(e.as_coeff_Mul()[0].is_negative)
+
+
+def _shape(matrix: Any) -> Shape:
+    return Shape(*map(_size, matrix.shape))
+
+
+def _size(e: Any) -> Size:
+    if isinstance(e, int | sympy.Integer) and e > 0:
+        return Size.of(int(e))
+    if isinstance(e, sympy.Symbol):
+        return Size.of(e.name)
+    if isinstance(e, sympy.Add | sympy.Mul):
+        return reduce(Size.__add__ if isinstance(e, sympy.Add) else Size.__mul__, map(_size, e.args))
+    if isinstance(e, sympy.Pow) and e.exp.is_Integer and e.exp > 0:
+        return reduce(Size.__mul__, [_size(e.base)] * int(e.exp))
+    raise InputError(f"a size is made of positive whole numbers and names by + and *, but this is {e}")
