@@ -233,7 +233,7 @@ if __name__ == "__main__":
             f"(BLAS kernel: {kernel}). A ratio is the peer's time over ours, so above 1 we are faster. "
             "The peer for PCA, classification and K-means is scikit-learn, whose default PCA may be "
             "approximate. Results are first checked to agree, except OpenCV's PCA (timed at the small size "
-            "only) and K-means. OpenCV clusters and aligns in single precision, and its warps are less exact.",
+            "only) and K-means. OpenCV clusters and aligns in single precision, and warps less exactly.",
             ["Job", "Size", "Ours", "Peer's default", "Peer's best", "OpenCV"],
             rows(sys.argv[1:]),
         )

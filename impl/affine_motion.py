@@ -31,7 +31,7 @@ def fit_affine(points: ArrayLike, flow: ArrayLike) -> Array:
     rounding = 2 * EPS * np.abs(floats(points)).max() * np.sqrt(len(P))
     if rank < 2 or spread[1] <= rounding:
         raise np.linalg.LinAlgError("the points are collinear, so many models fit them")
-    return np.column_stack([v - p @ linear, linear.T])
+    return floats(np.column_stack([v - p @ linear, linear.T]))
 
 
 def affine_flow(model: ArrayLike, points: ArrayLike) -> Array:

@@ -84,7 +84,7 @@ def corners(M: ArrayLike, shape: tuple[int, ...]) -> Array:
 
 def _jacobian(gx: Array, gy: Array) -> Array:
     """J' (6 x pixels): how each pixel of the warped image changes with p."""
-    y, x = np.indices(gx.shape, dtype=float, sparse=True)
+    x, y = np.arange(gx.shape[1]), np.arange(len(gx))[:, None]
     return np.array([gx * -x, gx * y, gx, gy * x, gy * -y, gy]).reshape(6, -1)
 
 

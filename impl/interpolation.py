@@ -78,7 +78,7 @@ def interpolate_frame(i0: ArrayLike, i1: ArrayLike, flow: ArrayLike, t: float) -
 def _carried(flow: ArrayLike, t: float) -> tuple[Array, Array]:
     """x + t u and y + t v, each h x w."""
     flow = floats(flow)
-    y, x = np.indices(flow.shape[:2], dtype=float, sparse=True)
+    x, y = np.arange(flow.shape[1]), np.arange(len(flow))[:, None]
     return x + t * flow[..., 0], y + t * flow[..., 1]
 
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 import scipy
@@ -13,6 +13,13 @@ from .arrays import BLOCK, Array, Indices, floats
 
 Distance = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
 Centre = Literal["mean", "median"]
+
+METRICS = {
+    "euclidean": "sqeuclidean",
+    "manhattan": "cityblock",
+    "chebyshev": "chebyshev",
+    "cosine": "sqeuclidean",
+}
 
 
 class Clustering(NamedTuple):
@@ -27,8 +34,8 @@ def distances(x: ArrayLike, y: ArrayLike, distance: Distance = "euclidean") -> A
 
     For the cosine distance, 0 counts as pointing along (1, ..., 1): black is a grey.
     """
-    d = _metric(floats(x), floats(y), distance)
-    return d**2 / 2 if distance == "cosine" else d
+    d = _measure(floats(x), floats(y), distance)
+    return d / 2 if distance == "cosine" else _lengths(d, distance)
 
 
 def cost(
@@ -79,8 +86,8 @@ def kmeans_steps(
                 centres[c] = np.median(x[labels == c], axis=0)
         yield Clustering(labels.copy(), centres)
 
-        shift = _metric(old, centres, distance).diagonal() * (1 + 1e-9)
-        margin -= (shift + shift.max()).take(labels)
+        shift = _lengths(_measure(old, centres, distance).diagonal(), distance)
+        margin -= ((shift + shift.max()) * (1 + 1e-9)).take(labels)
         unsure = np.flatnonzero(margin <= 0)
         nearest, margin[unsure] = _nearest(x.take(unsure, axis=0), centres, distance)
         changed = nearest != labels[unsure]
@@ -117,24 +124,29 @@ def _nearest(x: Array, centres: Array, distance: Distance) -> tuple[Indices, Arr
     labels, margin = np.empty(len(x), np.intp), np.empty(len(x))
     for start in range(0, len(x), BLOCK):
         part = slice(start, start + BLOCK)
-        d = _metric(centres, x[part], distance)
+        d = _measure(centres, x[part], distance)
         first, second, nearest = d[0], np.inf, 0
         for c in range(1, len(d)):
             nearest = np.maximum(nearest, c * (d[c] < first))
             second = np.minimum(second, np.maximum(first, d[c]))
             first = np.minimum(first, d[c])
-        labels[part], margin[part] = nearest, second - first
+        labels[part] = nearest
+        margin[part] = _lengths(second, distance) - _lengths(first, distance)
     return labels, margin
 
 
-def _metric(x: Array, y: Array, distance: Distance) -> Array:
-    """Distances that obey the triangle inequality: for cosine, between unit vectors."""
+def _measure(x: Array, y: Array, distance: Distance) -> Array:
+    """Distances, squared if Euclidean. For cosine, those between the unit vectors."""
+    if distance not in METRICS:
+        raise ValueError(f"the distance is one of {', '.join(METRICS)}")
     if distance == "cosine":
-        x, y, distance = _unit(x), _unit(y), "euclidean"
-    if distance not in get_args(Distance):
-        raise ValueError(f"the distance is one of {get_args(Distance)}")
-    name = "cityblock" if distance == "manhattan" else distance
-    return scipy.spatial.distance.cdist(x, y, name)
+        x, y = _unit(x), _unit(y)
+    return scipy.spatial.distance.cdist(x, y, METRICS[distance])
+
+
+def _lengths(d: ArrayLike, distance: Distance) -> Array:
+    """Measures as lengths, which obey the triangle inequality."""
+    return np.sqrt(floats(d)) if METRICS[distance] == "sqeuclidean" else floats(d)
 
 
 def _unit(x: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from math import isfinite, nan
 from pathlib import Path
 
 import numpy as np
@@ -51,9 +52,12 @@ def _numbers(cells: list[str], file: Path, line: int) -> np.ndarray:
     values = []
     for column, cell in enumerate(cells, 1):
         try:
-            values.append(float(cell.replace(",", ".")))
+            value = float(cell.replace(",", "."))
         except ValueError:
-            raise InputError(f"{cell!r} is not a number", Place(str(file), line, column)) from None
+            value = nan
+        if not isfinite(value):
+            raise InputError(f"{cell!r} is not a number", Place(str(file), line, column))
+        values.append(value)
     return np.array(values)
 
 
