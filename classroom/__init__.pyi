@@ -1,3 +1,12 @@
+from .exams.record import Exam as Exam
+from .exams.record import Layout as Layout
+from .exams.setting import ExamDiffers as ExamDiffers
+from .exams.setting import set_exam as set_exam
+from .exams.storage import read_exam as read_exam
+from .exams.writing import write_exam as write_exam
+from .ledger.marks import Ledger as Ledger
+from .ledger.marks import Mark as Mark
 from .roster import Roster as Roster
 from .roster import Student as Student
+from .roster import numbered_roster as numbered_roster
 from .roster import read_roster as read_roster

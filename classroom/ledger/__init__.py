@@ -1,0 +1,1 @@
+"""What `mark` and `grade` share: markers' tables, the review list, changes, gradebooks and pages."""

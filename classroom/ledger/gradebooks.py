@@ -1,0 +1,64 @@
+"""The gradebook, in the form that the roster's own system imports."""
+
+import re
+from pathlib import Path
+
+from ..roster import Student
+from ..tables import Cell, heading_key, write_table
+from .marks import Ledger, Mark, shown, total
+
+FILE = "gradebook.csv"
+_CANVAS_IDENTITY = (
+    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+    *("Integration ID", "Root Account", "Section"),
+)
+_MODIFIED = "Last modified (grade)"
+
+Sheet = tuple[list[str], list[list[Cell]]]
+
+
+def write_gradebook(ledger: Ledger, folder: Path) -> Path:
+    if ledger.roster.system == "canvas":
+        sheet = _for_canvas
+    else:
+        sheet = _moodle_worksheet if "identifier" in map(heading_key, ledger.roster.columns) else _by_question
+    return write_table(folder / FILE, *sheet(ledger))
+
+
+def _for_canvas(ledger: Ledger) -> Sheet:
+    """One column, since each would become an assignment; and no points row, which would alter it."""
+    present = {*map(heading_key, ledger.roster.columns), "id", "section"}
+    if "lastname" not in present:
+        present.add("student")
+    identity = [heading for heading in _CANVAS_IDENTITY if heading_key(heading) in present]
+    column = re.sub(r"(Current|Final) (?=Score|Points|Grade)", r"\1-", ledger.title)  # or Canvas skips it
+    rows = [[*map(student.cell, identity), _total(ledger, student)] for student in ledger.roster.students]
+    return [*identity, column], rows
+
+
+def _moodle_worksheet(ledger: Ledger) -> Sheet:
+    identity = [
+        heading for heading in ledger.roster.columns if heading_key(heading) != heading_key(_MODIFIED)
+    ]
+    rows = [
+        [*map(student.cell, identity), _total(ledger, student), student.cell(_MODIFIED) or "-"]
+        for student in ledger.roster.students
+    ]
+    return [*identity, "Grade", _MODIFIED], rows
+
+
+def _by_question(ledger: Ledger) -> Sheet:
+    """Moodle's gradebook import asks which columns to take, so it can have them all."""
+    identity, questions = ledger.roster.columns, list(dict.fromkeys(mark.id for mark in ledger.marks))
+    rows: list[list[Cell]] = []
+    for student in ledger.roster.students:
+        parts: dict[str, list[Mark]] = {id: [] for id in questions}
+        for mark in ledger.by_student[student.id]:
+            parts[mark.id].append(mark)
+        who = [student.identity.get(heading, "") for heading in identity] or [student.id]
+        rows.append([*who, *(shown(total(marks)) for marks in parts.values()), _total(ledger, student)])
+    return [*(identity or ["student"]), *questions, ledger.title], rows
+
+
+def _total(ledger: Ledger, student: Student) -> Cell:
+    return shown(total(ledger.by_student[student.id]))
