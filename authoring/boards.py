@@ -1,6 +1,6 @@
 """The blackboard on which a derivation is written, in the notation, one checked step at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, wraps
 from typing import Self
@@ -9,7 +9,7 @@ from ..algebra.claims import Relation, Sign
 from ..algebra.errors import InputError
 from ..algebra.scope import Scope
 from ..algebra.sizes import Shape
-from ..algebra.terms import Named, Term
+from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
 from .results import Mistake, Result, exact_value, expanded, instantiate
@@ -106,7 +106,7 @@ class Board:
             raise InputError(f"found no counterexample to {statement}")
         numbers = Board()
         numbers.define(**found.values)
-        names = {name: numbers.scope[name] for name in found.values}
+        names = numbers._values((*relation.left.symbols, *relation.right.symbols), {})
         sides = (instantiate(side, names) for side in (relation.left, relation.right))
         left, right = (numbers.chain(side).evaluates() for side in sides)
         numbers.chain(left.start).differs_from(right.start, "so the statement is false")
@@ -114,10 +114,7 @@ class Board:
 
     def instance(self, result: Result, **values: Formula) -> Term:
         """A result of another board. Its symbols take these values, or else what has their name here."""
-        known = {
-            symbol.name: self.read(values.get(symbol.name, symbol.name)) for symbol in result.term.symbols
-        }
-        return instantiate(expanded(result.term), known)
+        return instantiate(expanded(result.term), self._values(result.term.symbols, values))
 
     def substituted(self, formula: Formula, values: Mapping[str, Formula]) -> Term:
         """The formula with these parts replaced, and tidied by SymPy."""
@@ -139,14 +136,12 @@ class Board:
 
         return derivative(self.read(function), self.read(variable))
 
-    def solve(self, equations: str | list[str], unknown: str) -> Term:
-        """The one solution, as SymPy finds it."""
+    def solve(self, equation: str, unknown: str) -> Term:
+        """The one solution, as SymPy finds it. Write several equations as one between vectors."""
         from .solving import solve
 
-        texts = [equations] if isinstance(equations, str) else equations
-        return solve(
-            [relation for text in texts for relation in self.scope.relations(text)], self.read(unknown)
-        )
+        (relation,) = self.scope.relations(equation)
+        return solve(relation, self.read(unknown))
 
     def simplified(self, formula: Formula) -> Term:
         """The formula multiplied out and collected, as SymPy finds it."""
@@ -159,6 +154,9 @@ class Board:
         from .solving import eigenpairs
 
         return eigenpairs(self.read(matrix))
+
+    def _values(self, symbols: Iterable[Symbol], chosen: Mapping[str, Formula]) -> dict[Symbol, Term]:
+        return {symbol: self.read(chosen.get(symbol.name, symbol.name)) for symbol in symbols}
 
 
 class Line:

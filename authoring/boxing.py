@@ -6,7 +6,7 @@ from typing import Any
 from ..algebra.claims import Relation
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
-from ..algebra.terms import Dimension, Named, Symbol, Term
+from ..algebra.terms import Dimension, Named, Symbol, Term, apply
 from ..proof.standings import Standing
 from .answers import Answer, Kind, Numbers, WrongAnswer
 from .results import Result, expanded
@@ -72,13 +72,10 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
     if answer.kind != "expression":
         return wrong.text != answer.text
     if answer.decimals is not None and answer.value is not None:
-        scope = Scope()
-        key, mistake = scope.read(answer.text), scope.read(wrong.text)
-        gap = f"norminf(({answer.text}) - ({wrong.text})) > 10^-{answer.decimals}"
-        return key.shape != mistake.shape or (
-            judge(scope.claim(wrong.name, scope.relations(gap))).standing
-            in (Standing.PROVED, Standing.TESTED)
-        )
+        key, mistake = Scope().read(answer.text), Scope().read(wrong.text)
+        if key.shape == mistake.shape:
+            gap = _numbers(apply("norminf", apply("sub", key, mistake)))
+            return isinstance(gap, float) and gap > 10**-answer.decimals
     return same(answer.text, wrong.text, let=answer.declarations).verdict == "different"
 
 

@@ -138,7 +138,7 @@ class Page(Board):
 
         name = name or result.name
         wanted = {symbol for each in (result, *result.mistakes) for symbol in each.term.symbols}
-        values = {symbol.name: self.read(where.get(symbol.name, symbol.name)) for symbol in wanted}
+        values = self._values(wanted, where)
 
         def worked_out(general: Term) -> Term:
             return exact_value(instantiate(general, values))

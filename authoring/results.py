@@ -42,38 +42,29 @@ def exact_value(term: Term) -> Term:
     return simplified(term)
 
 
-def instantiate(term: Term, values: Mapping[str, Term]) -> Term:
-    """The term with values in place of its symbols and names, and the sizes that those values have."""
-    chosen = {
-        part: values[part.name]
-        for part in term.walk()
-        if isinstance(part, Symbol | Named) and part.name in values
-    }
+def instantiate(term: Term, values: Mapping[Symbol, Term]) -> Term:
+    """The term with values in place of its symbols, and the sizes that those values have. Names are kept."""
     sizes = {
         str(general): particular
-        for part, value in chosen.items()
-        for general, particular in zip(part.shape, value.shape, strict=True)
-        if general.names
+        for symbol, value in values.items()
+        for general, particular in zip(symbol.shape, value.shape, strict=True)
     }
+    numbers = {name: size.fixed for name, size in sizes.items() if size.fixed}
 
     def resized(size: Size) -> Size:
-        known = {name: sizes[name].at({}) for name in size.names if name in sizes and sizes[name].fixed}
-        return Size.of(size.at(known)) if known.keys() == size.names else sizes.get(str(size), size)
-
-    replacements: dict[Term, Term] = dict(chosen.items())
-    for part in term.walk():
-        if isinstance(part, Dimension) and (size := resized(Size.of(part.name)).fixed):
-            replacements[part] = number(size)
-        elif isinstance(part, Constant):
-            shape = Shape(*map(resized, part.shape))
-            replacements[part] = (
-                zero(shape) if part.name == "zero" else Constant(part.name, shape, part.sized)
-            )
+        return Size.of(size.at(numbers)) if size.names <= numbers.keys() else sizes.get(str(size), size)
 
     def rebuilt(part: Term) -> Term:
-        if part in replacements:
-            return replacements[part]
-        parts = tuple(map(rebuilt, part.parts))
-        return Named(part.name, *parts) if isinstance(part, Named) else part.with_parts(parts)
+        match part:
+            case Symbol():
+                return values.get(part, part)
+            case Dimension(name):
+                return number(numbers[name]) if name in numbers else Dimension(str(sizes.get(name, name)))
+            case Constant(name, shape, sized):
+                shape = Shape(*map(resized, shape))
+                return zero(shape) if name == "zero" else Constant(name, shape, sized)
+            case Named(name, body):
+                return Named(name, rebuilt(body))
+        return part.with_parts(tuple(map(rebuilt, part.parts)))
 
     return rebuilt(term)

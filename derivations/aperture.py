@@ -10,12 +10,12 @@ def star(board: Board) -> None:
     board.say(
         r"A normal component is measured along the unit gradient of the first image, so find that first."
     )
-    image = "exp(-norm(x)^2/sigma^2)"
-    gradient = board.derivative(image, "x")
-    board.chain(f"grad({image}, x)").equals(gradient, "chain rule")
+    board.define(I_0="exp(-norm(x)^2/sigma^2)")
+    gradient = board.derivative("I_0", "x")
+    board.chain("grad(I_0, x)").equals(gradient, "chain rule")
     g = (
-        board.state("g", f"({gradient})/norm({gradient})")
-        .simplifies("the positive factor cancels")
+        board.state("g", "grad(I_0, x)/norm(grad(I_0, x))")
+        .equals(board.simplified(f"({gradient})/norm({gradient})"), "the positive factor cancels")
         .conclude("g", {"takes the gradient to point away from the peak": ("x/norm(x)", 0.5)})
     )
     board.say(

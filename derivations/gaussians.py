@@ -44,6 +44,13 @@ def boundary(board: Board) -> None:
         "w_0": board.substituted(difference.end, {"x": "0"}),
     }
     board.say(r"Multiply out, and collect the terms of degree two, one and zero in $\mathbf{x}$:")
+    uninverted = {f"Sigma_{k}^-1": f"Sigma_{k}" for k in (1, 2)}
     for name, coefficient in coefficients.items():
-        board.state(name, coefficient).conclude(name)
+        line = board.state(name, coefficient)
+        mistakes = {
+            "swaps the classes": (f"-{name}", 0.5),
+            "forgets the half in the exponent": (f"2*{name}", 0.5),
+            "does not invert the covariances": (board.substituted(str(coefficient), uninverted), 0.25),
+        }
+        line.conclude(name, mistakes)
     board.chain("d_1 - d_2").equals("x'*W*x + w'*x + w_0", "so the boundary is a quadric")

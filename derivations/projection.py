@@ -65,6 +65,7 @@ def matrix(board: Board) -> None:
         .equals("v*(v'*q)/(v'*v)", r"$\mathbf{v}^\top\mathbf{q}$ is a number, so it may stand on the right")
         .equals("(v*v'/(v'*v))*q", "regroup the product")
     )
+    p.conclude("p", {"divides by the length of v, not by its square": ("v*v'*q/norm(v)", 0.5)})
     board.say(r"The matrix that multiplies $\mathbf{q}$ does not depend on it. So with")
     board.state("P", board.coefficient(p.end, "q")).conclude(
         "P",
