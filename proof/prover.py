@@ -11,7 +11,7 @@ from ..algebra.errors import InputError, Place
 from .refutation.conditions import conditions
 from .refutation.counterexamples import Counterexample
 from .refutation.domains import sides
-from .refutation.emptiness import EmptyDomain, place_of, require_possible
+from .refutation.emptiness import EmptyDomain, place_of, require_plausible, require_possible
 from .refutation.hunts import Hunt
 from .refutation.ranges import Evident
 from .standings import Standing
@@ -35,13 +35,14 @@ def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
 def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     [step] = claim.steps
     hunt = Hunt(claim, seconds)
+    evidence = hunt.evidence
 
     def verdict(standing: Standing, reason: str = "", **fields: Any) -> Verdict:
         place = place_of(step, claim)
         return Verdict(claim.name, standing, reason=reason, claim=claim, step=step, place=place, **fields)
 
     def refuted(found: Counterexample) -> Verdict:
-        reason = str(hunt.failure) if found.right == "undefined" else ""
+        reason = str(evidence.failure) if found.right == "undefined" else ""
         return verdict(Standing.REFUTED, reason, counterexample=found)
 
     with hunt:
@@ -50,20 +51,25 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
         evident = Evident(claim.givens)
         granted = conditions([*sides(claim.givens), step.left], evident)
         new = [each for each in conditions([step.right], evident) if each not in granted]
-        if found := (keep_domain and new and hunt.find_narrowing(new)) or hunt.find_witness():
+        if keep_domain and new and (found := hunt.find_narrowing(new)):
             return refuted(found)
-        if not (hunt.has_witness or (hunt.has_sizes and not (claim.givens or granted or new))):
-            require_possible(hunt, lambda absurd: _theorem(absurd, seconds / 10) is not None)
-            return verdict(Standing.UNDECIDED, hunt.why_no_witness())
+        # With nothing assumed, any values of allowed sizes are a witness, however large.
+        if not evidence.has_witness and (claim.givens or granted or new or not hunt.domain.has_sizes):
+            require_plausible(hunt.domain, evident)
+            if found := hunt.find_witness(granted + new):
+                return refuted(found)
+            if not evidence.has_witness:
+                require_possible(hunt.domain, evidence, lambda absurd: bool(_theorem(absurd, seconds / 10)))
+                return verdict(Standing.UNDECIDED, evidence.why_no_witness())
     stated = tuple(map(str, granted + new))
-    if (theorem := _theorem(claim, seconds)) and not hunt.doubt:
+    if (theorem := _theorem(claim, seconds)) and not evidence.doubt:
         return verdict(Standing.PROVED, conditions=stated, facts=tuple(theorem.facts), theorems=(theorem,))
     with hunt:
-        if found := hunt.scrutinise():
+        if found := hunt.scrutinise(granted + new):
             return refuted(found)
-    if doubt := hunt.doubt or hunt.why_untested():
+    if doubt := evidence.why_untested():
         return verdict(Standing.UNDECIDED, doubt, conditions=stated)
-    return verdict(Standing.TESTED, f"no proof was found, but {hunt.evidence()}", conditions=stated)
+    return verdict(Standing.TESTED, f"no proof was found, but {evidence}", conditions=stated)
 
 
 def _judge(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:

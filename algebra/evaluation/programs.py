@@ -65,6 +65,8 @@ class Program:
         """A rough count of the work in one run, which does not depend on the machine."""
         shapes = [term.shape.at(sizes) for term in self.terms]
         own = sum(10 + rows * columns * (1 + min(rows, columns) // 32) for rows, columns in shapes)
+        eliminated = (t for t in self.terms if isinstance(t, Apply) and t.operation in ("det", "pow", "rank"))
+        own += sum(min(term.parts[0].shape.at(sizes)) ** 3 // 4 for term in eliminated)
         return own + sum(
             3 * (x.shape.rows * x.shape.columns).at(sizes) * f.cost(sizes) for x, f in self.passes
         )

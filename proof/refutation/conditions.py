@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...algebra.terms import Apply, Dimension, Term
+from .domains import parts_first
 from .ranges import Evident, bare, is_complex, rank_bounds
 
 INVERTIBLE, POSITIVE, NOT_NEGATIVE, DEFINED = "invertible", "positive", "not negative", "defined"
-_KINKED = {"abs", "norm", "norm1", "norminf", "rownorms", "median", "rank", "sqrt"}
+KINKED = {"abs", "norm", "norm1", "norminf", "rownorms", "median", "rank", "sqrt"}
 
 
 class Condition(NamedTuple):
@@ -65,7 +66,7 @@ def _may_have_kinks(function: Term) -> bool:
     whole = [] if not isinstance(function, Apply) else [function]
     unsquared = (part for term in applied if not _is_square(term) for part in term.arguments)
     return any(
-        isinstance(part := bare(each), Apply) and part.operation in _KINKED for each in (*whole, *unsquared)
+        isinstance(part := bare(each), Apply) and part.operation in KINKED for each in (*whole, *unsquared)
     )
 
 
@@ -75,6 +76,6 @@ def _is_square(term: Apply) -> bool:
 
 def conditions(terms: Iterable[Term], evident: Evident) -> list[Condition]:
     """Those that the declarations do not make evident, innermost first."""
-    parts = (part for term in terms for part in reversed(list(term.walk())) if isinstance(part, Apply))
+    parts = (part for part in parts_first(terms) if isinstance(part, Apply))
     found = dict.fromkeys(_condition(part, evident) for part in parts)
     return [each for each in found if each is not None and not each.is_evident(evident)]

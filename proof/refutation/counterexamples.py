@@ -1,14 +1,15 @@
 """A counterexample as it is shown: sizes, values, and both sides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from flint import fmpq_mat
 
 from ...algebra.evaluation.matrices import Matrix, subtract
+from ...algebra.evaluation.programs import Point
 from ...algebra.evaluation.values import Value
 from ...algebra.sizes import Shape
-from ...algebra.terms import Term
+from ...algebra.terms import Symbol, Term
 from .relations import span
 
 Shown = Term | str  # decimal text where a value is irrational, or very long
@@ -21,6 +22,10 @@ def show(matrix: Matrix, shape: Shape) -> Shown:
     if value.is_exact and is_short and span([matrix]) <= _LONGEST_SHOWN:
         return value.to_term()
     return value.to_text()
+
+
+def show_values(symbols: Iterable[Symbol], point: Point) -> dict[str, Shown]:
+    return {symbol.name: show(point.values[symbol.name], symbol.shape) for symbol in symbols}
 
 
 def latex(shown: Shown) -> str:
@@ -47,8 +52,6 @@ class Counterexample:
         return f"at {where}, {sides}" if where else sides
 
     def _repr_markdown_(self) -> str:
-        from ...algebra.terms import Symbol
-
         values = {name: str(size) for name, size in self.sizes.items()}
         values |= {name: latex(value) for name, value in self.values.items()}
         where = ", ".join(f"${latex(Symbol(name))} = {value}$" for name, value in values.items())

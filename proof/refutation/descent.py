@@ -13,7 +13,7 @@ from .qualifiers import ORTHONORMAL, with_pattern
 
 
 def descend(
-    domain: Domain, start: Point, objective: Callable[[Point], Matrix], moves: int, random: Random
+    domain: Domain, start: Point, objective: Callable[[Point], Matrix], random: Random
 ) -> Iterator[Point]:
     """Each point visited by a pattern search, until the objective is negative.
 
@@ -38,7 +38,7 @@ def descend(
         return
     axes = list(strides)
     axis = random.choice(axes)
-    for _ in range(moves):
+    for _ in range(min(300, 90 * len(axes))):
         symbol, i, j = axis
         value = point.values[symbol.name]
         move = zeros(*dimensions(value))

@@ -23,14 +23,29 @@ def sides(relations: Iterable[Relation]) -> list[Term]:
     return [side for relation in relations for side in (relation.left, relation.right)]
 
 
+def parts_first(terms: Iterable[Term]) -> list[Term]:
+    """Each distinct subterm once, after its parts."""
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in found:
+            for part in term.parts:
+                visit(part)
+            found[term] = None
+
+    for term in terms:
+        visit(term)
+    return list(found)
+
+
 def _constants(terms: Iterable[Term]) -> list[Matrix]:
     """The value of every subterm that has the same one at all points."""
-    varies: dict[Term, bool] = {}
+    varying: set[Term] = set()
     values = []
-    for term in Program(list(terms)).terms:  # each comes after its parts
-        fixed = all(not varies.get(part, bool(part.symbols)) for part in term.parts)
-        varies[term] = isinstance(term, Symbol) or not fixed or bool(size_names([term]))
-        if not varies[term] and not size_names(term.walk()):
+    for term in parts_first(terms):
+        if isinstance(term, Symbol) or size_names([term]) or not varying.isdisjoint(term.parts):
+            varying.add(term)
+        else:
             with suppress(Undefined, TooLarge):
                 values += Program([term]).run(Point({}, {}))
     return values
@@ -41,10 +56,11 @@ class Domain:
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
-        terms = [part for side in sides(claim.givens + claim.steps) for part in side.walk()]
+        terms = parts_first(sides(claim.givens + claim.steps))
         used = (term for term in terms if isinstance(term, Symbol))
         self.symbols = list({symbol.name: symbol for symbol in (*claim.symbols, *used)}.values())
         self.size_names = size_names([*self.symbols, *terms])
+        self.evaluations = 0  # of points, as a measure of work
         self.definitions: dict[str, Term] = {}
         others = [given for given in claim.givens if not self._define(given)]
         self.constraints = [Comparer(given) for given in others if self.depends_on(given)]
@@ -55,6 +71,14 @@ class Domain:
             (symbol, Program([self.definitions[symbol.name]]))
             for symbol in sorted(defined, key=lambda symbol: len(self._reach(symbol)))
         ]
+
+    @property
+    def is_one_point(self) -> bool:
+        return not self.free and not self.size_names
+
+    @property
+    def has_sizes(self) -> bool:
+        return self.pick_sizes(range(1, 5), Random(0)) is not None
 
     def _reach(self, term: Term) -> set[str]:
         """The names that a term uses, directly or through definitions."""
@@ -115,10 +139,13 @@ class Domain:
     def cost(self, sizes: Sizes) -> int:
         programs = [*(program for _, program in self._defined), *(each.program for each in self.constraints)]
         shapes = (symbol.shape.at(sizes) for symbol in self.symbols)
-        return sum(rows * columns for rows, columns in shapes) + sum(each.cost(sizes) for each in programs)
+        return sum(40 + rows * columns for rows, columns in shapes) + sum(
+            each.cost(sizes) for each in programs
+        )
 
     def complete(self, point: Point) -> Point:
         """The point with the values of the defined symbols."""
+        self.evaluations += 1
         for symbol, program in self._defined:
             point = point.with_value(symbol.name, program.run(point)[0])
         return point

@@ -11,7 +11,7 @@ from ...algebra.evaluation.programs import Point
 from ...algebra.terms import Dimension, number, zero
 from .conditions import conditions
 from .domains import Domain, sides
-from .hunts import Hunt
+from .evidence import Evidence
 from .qualifiers import NOT_ZERO, obstacle
 from .ranges import Evident
 from .relations import Comparer, Outcome
@@ -60,26 +60,37 @@ def _is_plainly_false(given: Relation, earlier: tuple[Relation, ...]) -> bool:
     return point is not None and Comparer(given).at(point).outcome in (Outcome.FAILS, Outcome.UNDEFINED)
 
 
-def require_possible(hunt: Hunt, proves: Callable[[Claim], bool]) -> None:
-    """Raises `EmptyDomain` if it can be shown why the hunt found no witness."""
-    domain, claim = hunt.domain, hunt.domain.claim
+def _unsatisfiable(claim: Claim, index: int) -> EmptyDomain:
+    given = claim.givens[index]
+    company = " together with the hypotheses before it" if index else ""
+    return EmptyDomain(f"no declared values satisfy {given}{company}", place_of(given, claim))
+
+
+def require_plausible(domain: Domain, evident: Evident) -> None:
+    """Raises `EmptyDomain` where that is plain to see, with no search."""
+    claim = domain.claim
     _check_declarations(domain)
-    if not hunt.outcomes:
-        for count, given in enumerate(claim.givens):
-            so_far = replace(claim, givens=claim.givens[: count + 1])
-            if _is_plainly_false(given, claim.givens[:count]) or any(
-                proves(replace(so_far, steps=(absurd,))) for absurd in _absurdities(domain)
-            ):
-                company = " together with the hypotheses before it" if count else ""
-                raise EmptyDomain(f"no declared values satisfy {given}{company}", place_of(given, claim))
-    evident = Evident(claim.givens)
-    for relation in (*claim.givens, hunt.step):
+    for index, given in enumerate(claim.givens):
+        if _is_plainly_false(given, claim.givens[:index]):
+            raise _unsatisfiable(claim, index)
+    for relation in claim.givens + claim.steps:
         for condition in conditions(sides([relation]), evident):
             if condition.is_impossible(evident):
                 cause = f"{relation} is defined nowhere: it is never true that {condition}"
                 raise EmptyDomain(cause, place_of(relation, claim))
-    # A divisor that vanishes at hundreds of random points, of every size tried, vanishes everywhere.
-    is_certain = hunt.is_constant or (isinstance(hunt.failure, Singular) and not domain.constraints)
-    if is_certain and set(hunt.outcomes) == {Outcome.UNDEFINED}:
-        where = "nowhere" if hunt.is_constant else f"at none of the {hunt.outcomes.total()} points tried"
-        raise EmptyDomain(f"the claim is defined {where}: {hunt.failure}", place_of(hunt.step, claim))
+
+
+def require_possible(domain: Domain, evidence: Evidence, proves: Callable[[Claim], bool]) -> None:
+    """Raises `EmptyDomain` if it can be shown why the search found no witness."""
+    claim = domain.claim
+    for index in range(0 if evidence.outcomes else len(claim.givens)):
+        so_far = replace(claim, givens=claim.givens[: index + 1])
+        if any(proves(replace(so_far, steps=(absurd,))) for absurd in _absurdities(domain)):
+            raise _unsatisfiable(claim, index)
+    # A divisor that is exactly zero at hundreds of random points, of every size tried, is zero everywhere.
+    is_certain = domain.is_one_point or (isinstance(evidence.failure, Singular) and not domain.constraints)
+    if is_certain and set(evidence.outcomes) == {Outcome.UNDEFINED} and not evidence.doubt:
+        where = "nowhere" if domain.is_one_point else f"at none of {evidence.outcomes.total()} points tried"
+        raise EmptyDomain(
+            f"the claim is defined {where}: {evidence.failure}", place_of(claim.steps[0], claim)
+        )

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...algebra.claims import Relation
 from ...algebra.sizes import Size
-from ...algebra.terms import Apply, Constant, Dimension, Named, Number, Symbol, Term
-from .qualifiers import NOT_ZERO, ORTHONORMAL
+from ...algebra.terms import Apply, Constant, Dimension, Named, Number, Symbol, Term, apply, number
+from .qualifiers import NOT_ZERO, ORTHONORMAL, SYMMETRIC
 
 End = Fraction | float
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -116,6 +116,8 @@ class Evident:
             if given.left.shape.is_scalar:
                 self._learn(given.left, given.sign, given.right)
                 self._learn(given.right, _MIRRORED[given.sign], given.left)
+                self._learn(apply("sub", given.left, given.right), given.sign, number(0))
+                self._learn(apply("sub", given.right, given.left), _MIRRORED[given.sign], number(0))
 
     def _learn(self, term: Term, sign: str, other: Term) -> None:
         low, high, _ = bound = self.range(other)
@@ -138,7 +140,7 @@ class Evident:
         if self.range(left).is_empty or self.range(right).is_empty:
             return True
         if given.sign != "=" or left.shape.is_scalar:
-            return given.sign in ("<", ">", "!=") and left == right
+            return left.shape.is_scalar and self.range(apply("sub", left, right)).is_empty
         return self.range(left).meet(self.range(right)).is_empty or any(
             self.is_invertible(a) and _is_short(b) for a, b in ((left, right), (right, left))
         )
@@ -192,8 +194,9 @@ class Evident:
             case Apply("det", (a,)):
                 signs = of(a).signs
                 found = POSITIVE if signs == {1} else NOT_NEGATIVE if -1 not in signs else ANY
-                is_rotation = isinstance(a, Symbol) and "rotation" in a.qualifiers
-                return Range(1, 1) if is_rotation else found.meet(NONZERO if self.is_invertible(a) else ANY)
+                if isinstance(a, Symbol) and a.qualifiers & ORTHONORMAL:
+                    return Range(1 if "rotation" in a.qualifiers else -1, 1, _ZERO)
+                return found.meet(NONZERO if self.is_invertible(a) else ANY)
             case Apply("sqrt", (a,)):
                 return NOT_NEGATIVE if of(a).has(0) else POSITIVE
             case Apply("exp"):
@@ -204,6 +207,8 @@ class Evident:
 
     def _power(self, base: Term, exponent: Range) -> Range:
         found = self.range(base)
+        if isinstance(base, Symbol) and base.qualifiers & SYMMETRIC and exponent[:2] == (2, 2):
+            return POSITIVE if self.is_invertible(base) else NOT_NEGATIVE
         if not base.shape.is_scalar:  # an inverse keeps the sign of the quadratic form
             return POSITIVE if found.signs == {1} and exponent[:2] == (-1, -1) else ANY
         if exponent.low == exponent.high and exponent.low % 2 == 0:
@@ -225,8 +230,12 @@ class Evident:
         return inside.times(POSITIVE if one_to_one else NOT_NEGATIVE)
 
     def is_nonzero(self, term: Term) -> bool:
-        term = bare(term)
-        return (isinstance(term, Symbol) and bool(term.qualifiers & NOT_ZERO)) or self.is_invertible(term)
+        match bare(term):
+            case Symbol(_, _, qualifiers) if qualifiers & NOT_ZERO:
+                return True
+            case Apply("mul", (a, b)) if not term.shape.is_square:
+                return self.is_invertible(a) and self.is_nonzero(b)
+        return self.is_invertible(term)
 
     def _is_invertible(self, term: Term) -> bool:
         term = bare(term)

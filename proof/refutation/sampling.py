@@ -1,11 +1,13 @@
 """Draws a point, then repairs it until the hypotheses hold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+from math import prod
 from random import Random
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
+from ...algebra.evaluation.duals import Quantity, plus
 from ...algebra.evaluation.failures import TooLarge, Undefined
 from ...algebra.evaluation.matrices import (
     Entry,
@@ -18,16 +20,20 @@ from ...algebra.evaluation.matrices import (
     scalar,
     tabulate,
 )
+from ...algebra.evaluation.operations import OPERATIONS, assemble, minus, times
 from ...algebra.evaluation.programs import Point
 from ...algebra.sizes import ONE
 from ...algebra.terms import Symbol
-from .domains import Domain, Sizes
+from .domains import Domain, Sizes, sides
 from .draws import FAMILIES, PLAIN, SMALL, Style, draw, fits, orthonormal
 from .qualifiers import ORTHONORMAL, PATTERNS, meets, meets_open_conditions, pattern_basis
+from .ranges import is_complex
 from .relations import ALLOWED_SIGNS, Comparer
 from .solving import degree, find_root, solve_linear
+from .systems import enclose_root
 
 MAX_UNKNOWNS = 150  # in one linear system
+MAX_EQUATIONS = 4  # in one nonlinear system
 Recipe = tuple[Style, list[frozenset[str]]]  # a style, and a family for each free symbol
 
 
@@ -36,6 +42,7 @@ class Sampler:
         self.domain = domain
         self.random = random
         self._recipes: list[Recipe] = []  # those that have met the hypotheses, to try at other sizes
+        self._roots: list[fmpq] = []  # 1×1 solutions: the eigenvalues of larger ones are often among them
         self._degree = cache(self._measure_degree)
 
     def sample(self, sizes: Sizes, style: Style) -> Point | None:
@@ -44,13 +51,18 @@ class Sampler:
             families = self.random.choices(FAMILIES, k=len(families))
             if self._recipes and self.random.random() < 0.4:
                 style, families = self.random.choice(self._recipes)
+            elif self._roots and self.random.random() < 0.3:
+                style = Style(self.random.choices(self._roots, k=3), shaped=True)
         point = self._draw(sizes, style, families)
         if point is None or not self.domain.claim.givens:
             return point
         try:
-            point = self._repair(self.domain.complete(point), style)
+            drawn = self.domain.complete(point)
+            point = self._repair(drawn, style) or self._solve_together(drawn)
         except (Undefined, TooLarge):
             return None
+        if point is not None and set(sizes.values()) == {1} and self.domain.is_rational(point):
+            self._roots += [point.values[symbol.name][0, 0] for symbol in self.domain.free]
         if point is None or not style.shaped:
             return point
         if all(value.nrows() * value.ncols() != 1 and not is_zero(value) for value in point.values.values()):
@@ -144,6 +156,41 @@ class Sampler:
         root = find_root(lambda t: residual(path(t), [target])[0], self.random)
         return None if root is None else path(root), {target, *equations}
 
+    def _solve_together(self, point: Point) -> Point | None:
+        """Moves as many entries as there are equations, for a small system that repairs cannot solve."""
+        domain = self.domain
+        equations = [each for each in domain.constraints if each.relation.sign == "="]
+        count = sum(prod(each.relation.left.shape.at(point.sizes)) for each in equations)
+        if not 2 <= count <= MAX_EQUATIONS or self.random.random() > 0.25 or not domain.is_rational(point):
+            return None
+        involved = set[str]().union(*(domain.depends_on(each.relation) for each in equations))
+        movable = [s for s in domain.free if s.name in involved and not s.qualifiers & ORTHONORMAL]
+        if sum(prod(s.shape.at(point.sizes)) for s in movable) > MAX_UNKNOWNS:
+            return None
+        moves = [
+            (s.name, each) for s in movable for each in pattern_basis(s.qualifiers, *s.shape.at(point.sizes))
+        ]
+        if len(moves) < count or any(is_complex(side) for side in sides(domain.claim.givens)):
+            return None
+        moves = self.random.sample(moves, count)
+
+        def moved(weights: Sequence[Quantity]) -> Point:
+            values = dict(point.values)
+            for weight, (name, direction) in zip(weights, moves, strict=True):
+                values[name] = plus(values[name], times(weight, direction))
+            return domain.complete(Point(point.sizes, values))
+
+        def system(weights: Sequence[Quantity]) -> Quantity:
+            at = moved(weights)
+            return assemble(1, [OPERATIONS["vec"](minus(*each.program.run(at))) for each in equations])
+
+        if (root := enclose_root(system, count)) is None:
+            return None
+        found = moved([scalar(ball) for ball in root])
+        fits_others = all(each.surely_holds(found) for each in domain.constraints if each not in equations)
+        qualifies = all(meets_open_conditions(s.qualifiers, found.values[s.name]) for s in movable)
+        return found if fits_others and qualifies and domain.definitions_qualify(found) else None
+
     def _in_another_basis(self, point: Point) -> Point | None:
         """Most hypotheses survive a change of basis, which turns a sparse solution into a general one."""
         free, random = self.domain.free, self.random
@@ -159,10 +206,12 @@ class Sampler:
                 bases[size] = orthonormal(count, count, SMALL.numbers(random), random)
             else:
                 bases[size] = draw({"invertible"}, count, count, PLAIN, random) or eye(count)
-        values: dict[str, fmpq_mat] = {
+        turned = {
             s.name: bases[s.shape.rows] * point.values[s.name] * bases[s.shape.columns].inv() for s in free
         }
-        return self.domain.admit(Point(point.sizes, values), free)
+        some = {name: value for name, value in turned.items() if random.random() < 0.6}
+        points = (Point(point.sizes, {**point.values, **values}) for values in (some, turned))
+        return next(filter(None, (self.domain.admit(each, free) for each in points)), None)
 
 
 def _line(start: Matrix, direction: Matrix) -> Callable[[Entry], Matrix]:

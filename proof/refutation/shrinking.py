@@ -18,9 +18,10 @@ _ENTRIES_SIMPLIFIED = 120
 
 
 def _smaller_sizes(domain: Domain, found: Sizes) -> list[Sizes]:
-    ranges = [range(1, min(max(found.values()), 24) + 1)] * len(found)
-    reach = max(2, int(4096 ** (1 / len(found)))) if found else 0
-    tuples = sorted(product(*(each[:reach] for each in ranges)), key=lambda sizes: (sum(sizes), sizes[::-1]))
+    if not found:
+        return []
+    reach = min(max(found.values()), max(1, int(1024 ** (1 / len(found)))), 24)
+    tuples = sorted(product(range(1, reach + 1), repeat=len(found)), key=sum)
     smaller = (dict(zip(found, sizes, strict=True)) for sizes in tuples if sum(sizes) < sum(found.values()))
     return list(islice(filter(domain.allows, smaller), _SIZES_TRIED))
 

@@ -1,0 +1,65 @@
+"""What the trials on one step came to, and whether that is enough to call it tested."""
+
+from collections import Counter
+
+from ...algebra.evaluation.failures import TooLarge, Undefined
+from ...algebra.evaluation.programs import Point
+from .domains import Domain
+from .relations import MAX_PRECISION, Outcome, Trial
+
+_FEWEST_AGREEMENTS = 8
+
+
+class Evidence:
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self.outcomes: Counter[Outcome] = Counter()
+        self.agreements: list[Point] = []
+        self.failure: Undefined | TooLarge | None = None  # why the step last had no value
+        self.doubt: str | None = None  # a reason not to pass the step, short of a counterexample
+        self._unresolved = 0  # trials that a limit cut short
+
+    def record(self, point: Point, trial: Trial) -> None:
+        self.outcomes[trial.outcome] += 1
+        self.failure = trial.failure or self.failure
+        if trial.outcome is Outcome.HOLDS:
+            self.agreements.append(point)
+        elif trial.outcome is Outcome.TOO_LARGE or (trial.outcome is Outcome.BLURRED and not trial.failure):
+            self._unresolved += 1
+
+    @property
+    def has_witness(self) -> bool:
+        """Whether some point met the hypotheses and gave both sides a value."""
+        return bool(self.agreements) or Outcome.TIE in self.outcomes
+
+    def why_no_witness(self) -> str:
+        if self.doubt or isinstance(self.failure, TooLarge):
+            return self.doubt or str(self.failure)
+        if not self.outcomes:
+            return "found no values that meet the hypotheses, and could not show that there are none"
+        if self.failure is None:
+            return f"telling the sides apart would take more than {MAX_PRECISION:,} bits"
+        return f"found no values at which both sides are defined: {self.failure}"
+
+    def why_untested(self) -> str | None:
+        """Why the agreements are too thin to count as a test, if they are."""
+        if self.doubt or not self.has_witness:
+            return self.why_no_witness()
+        if Outcome.TIE in self.outcomes:
+            return "at some values the sides agree to every digit computed, so they may be equal"
+        if 2 * self._unresolved > len(self.agreements):
+            return "at many values the sides are too large, or too close, to tell apart within the limits"
+        sizes = {tuple(point.sizes.values()) for point in self.agreements}
+        if self._domain.size_names and not self._domain.size_constraints and len(sizes) < 2:
+            return f"no proof was found, and values were found at one size only: {self}"
+        if not self._domain.is_one_point and len(self.agreements) < _FEWEST_AGREEMENTS:
+            return f"no proof was found, and too few values were found to test it: {self}"
+        return None
+
+    def __str__(self) -> str:
+        if self._domain.is_one_point:
+            return "it held in exact arithmetic or rigorous intervals"
+        largest = max(max(point.sizes.values(), default=0) for point in self.agreements)
+        return f"it held in {len(self.agreements)} trials" + (
+            f", at sizes up to {largest}" if largest else ""
+        )

@@ -1,0 +1,90 @@
+"""Which sizes and styles of value are tried, and in what order."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import cycle, islice, product
+from random import Random
+
+from flint import fmpq
+
+from .domains import Domain, Sizes
+from .draws import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
+
+LARGE_SIZES = (5, 6, 7, 8, 9, 13)
+Plan = Iterator[tuple[Sizes | None, Style]]  # None where no sizes were found that the claim allows
+
+
+class Planner:
+    def __init__(self, domain: Domain, random: Random) -> None:
+        self.domain = domain
+        self.random = random
+
+    def _unequal(self, least: int) -> Sizes | None:
+        choices = range(least, least + len(self.domain.size_names) + 1)
+        return self.domain.pick_sizes(choices, self.random, distinct=True)
+
+    def _any_sizes(self, turn: int) -> Sizes | None:
+        """Mostly up to 4; now and then all equal, large, or just past a number in the claim."""
+        pick, random = self.domain.pick_sizes, self.random
+        if turn % 5 == 4:
+            large = LARGE_SIZES[turn // 5 % len(LARGE_SIZES)]
+            return pick([large, large, large - 1, random.randint(1, large)], random)
+        if turn % 11 == 10 or self.domain.size_constraints:
+            whole = [int(x.p) for x in self.domain.landmarks if x.q == 1 and 0 < x < 2000]
+            return pick([n + more for n in whole for more in (0, 1, 2)] + list(range(1, 9)), random)
+        return pick([random.randint(1, 4)] if turn % 7 == 6 else range(1, 5), random)
+
+    @cached_property
+    def _near_landmarks(self) -> list[Style]:
+        marks = self.domain.landmarks or [fmpq(1)]
+        marks = [sign * y for x in marks for y in (x, x, x, 1 / x, x / 2, x * x) for sign in (1, 1, -1)]
+        return [Style([0, 1, *marks]), Style(marks, [fmpq(1, 10**6), fmpq(1, 100), fmpq(1, 2), 2])]
+
+    def glance(self, piecewise: bool, of_traces: bool, special: bool) -> Plan:
+        """The few points that most false claims do not survive."""
+        sizes = self._unequal(2)
+        yield sizes, PLAIN
+        if sizes and len(sizes) > 1:
+            mirrored = {name: min(sizes.values()) + max(sizes.values()) - n for name, n in sizes.items()}
+            sizes = mirrored if self.domain.allows(mirrored) else self._unequal(1)
+        yield sizes, PLAIN
+        if piecewise:
+            yield from ((self._unequal(1), style) for style in (PLAIN, PLAIN, PLAIN, FAR, FAR))
+        if of_traces:  # such identities often hold up to some size
+            yield self._unequal(6), PLAIN
+        if special:
+            yield from ((self._unequal(2), style) for style in (SMALL, BITS, *SHAPED * 2))
+
+    def varied(self, rounds: int) -> Plan:
+        styles = [PLAIN, GENERIC, SMALL, FAR, *self._near_landmarks, BITS, FAR, GENERIC]
+        if any(not symbol.shape.is_scalar for symbol in self.domain.free):
+            styles += SHAPED * (2 if self.domain.constraints else 1) + [PLAIN]
+        for turn, style in enumerate(islice(cycle(styles), rounds)):
+            sizes = self._any_sizes(turn)
+            is_large = sizes and max(sizes.values()) > 6  # long entries would be slow, and add little
+            yield sizes, PLAIN if is_large and style.generic else style
+
+    def around_landmarks(self) -> Plan:
+        """Generic points well below, just beside and well above each constant in the claim."""
+        for mark in sorted(self.domain.landmarks, key=lambda x: -x.height_bits())[:6]:
+            for centre in (mark, -mark):
+                for style in (
+                    Style([0], [centre / 4]),
+                    Style([centre], [centre / 10**7]),
+                    Style([3 * centre], [centre]),
+                ):
+                    yield self._unequal(1), style
+
+    def generic(self, with_signs: bool) -> Plan:
+        """Generic points at every order of the sizes, then larger. With signs at stake, far and near."""
+        names = self.domain.size_names
+        orders = (dict(zip(names, sizes, strict=True)) for sizes in product((1, 2, 3), repeat=len(names)))
+        allowed = list(filter(self.domain.allows, islice(orders, 243)))
+        yield from ((sizes, GENERIC) for sizes in allowed)
+        has_components = any(symbol.qualifiers & {"orthonormal", "unit"} for symbol in self.domain.free)
+        rounds = 24 if with_signs or self.domain.claim.givens else 10 if has_components else 2 * bool(names)
+        styles: Iterable[Style] = [GENERIC, FAR, self._near_landmarks[1]] if with_signs else [GENERIC]
+        for turn, style in enumerate(islice(cycle(styles), rounds), start=4):
+            yield self._any_sizes(turn), style
+        if with_signs:
+            yield from self.around_landmarks()
