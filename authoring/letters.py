@@ -54,7 +54,7 @@ class Letters:
         return lettered.replace({letter: term for term, letter in self._letters.items()})
 
     def positive_parts(self, expression: Any) -> Any:
-        """The expression with each trace and determinant as a real letter, positive where it is known to be."""
+        """Each trace and determinant becomes a real letter, positive where it is known to be."""
 
         def real(atom: Any) -> Any:
             whole = self.term(atom)

@@ -8,7 +8,8 @@ def moving_plane(board: Board) -> None:
     """Result: `A`, the coefficients [[a_x0, a_xx, a_xy], [a_y0, a_yx, a_yy]]."""
     board.let("x, y, c_x, c_y, c_0, omega_X, omega_Y, omega_Z, T_X, T_Y, T_Z: real")
     board.say(
-        r"The camera drops $Z$. So the point of the plane that is seen at $(x, y)$, and its motion, are given by"
+        "The camera drops $Z$. So the point of the plane that is seen at $(x, y)$, and its motion, are"
+        " given by"
     )
     board.define(
         X="[x, y, c_x*x + c_y*y + c_0]",
@@ -47,7 +48,7 @@ def fit(board: Board) -> None:
     """Result: `A`, the least-squares model for points in the rows of X and their flow in the rows of V."""
     board.let("X, V: matrix(n, 2)", "A: matrix(2, 3)")
     board.say(
-        r"Each point gives a row $(1, x, y)$ of the design matrix $D$. Minimise the squared error of the flow:"
+        "Each point gives a row $(1, x, y)$ of the design matrix $D$. Minimise the squared error of the flow:"
     )
     board.define(D="[[ones(n), X]]", E="norm(D*A' - V)^2")
     slope = board.derivative("E", "A")

@@ -19,8 +19,8 @@ def star(board: Board) -> None:
         .conclude("g", {"takes the gradient to point away from the peak": ("x/norm(x)", 0.5)})
     )
     board.say(
-        r"It points towards the peak, whatever $\sigma$ is."
-        r" Each measurement is one linear equation, $\mathbf{g}^\top\mathbf{d}$ equal to the normal component:"
+        r"It points towards the peak, whatever $\sigma$ is. Each measurement is one linear equation,"
+        r" $\mathbf{g}^\top\mathbf{d}$ equal to the normal component:"
     )
     board.define(g_p=board.instance(g, x="p"), g_q=board.instance(g, x="q"))
     measurements = "[[g_p'], [g_q']]*d = [d_p, d_q]"

@@ -8,8 +8,8 @@ def discriminant(board: Board) -> None:
     """Result: `d`, the log-density of x. The class with the largest wins."""
     board.let("x, mu: vector(n)", "Sigma: matrix(n, n) posdef")
     board.say(
-        r"With equal priors the likeliest class is the one of highest density. The logarithm keeps that order,"
-        r" so for a class with mean $\boldsymbol{\mu}$ and covariance $\Sigma$ we compare"
+        r"With equal priors the likeliest class is the one of highest density. The logarithm keeps that"
+        r" order, so for a class with mean $\boldsymbol{\mu}$ and covariance $\Sigma$ we compare"
     )
     density = "exp(-(x - mu)'*Sigma^-1*(x - mu)/2)/sqrt((2*pi)^n*det(Sigma))"
     board.state("d", f"log({density})").simplifies("the logarithm of a quotient").conclude(

@@ -18,7 +18,8 @@ def nearest_point(board: Board) -> None:
     board.chain("grad(f, alpha)").equals(slope, "differentiate term by term")
 
     board.say(
-        r"The derivative vanishes at a minimum. As $\mathbf{v}$ is not zero, we may divide by $\mathbf{v}^\top\mathbf{v}$."
+        r"The derivative vanishes at a minimum. As"
+        r" $\mathbf{v}$ is not zero, we may divide by $\mathbf{v}^\top\mathbf{v}$."
     )
     with board.supposing("grad(f, alpha) = 0"):
         best = (
@@ -99,7 +100,8 @@ def matrix_properties(board: Board) -> None:
         .equals("P")
     )
     board.say(
-        r"\textbf{Rank 1.} The range of $P$ holds only multiples of $\mathbf{v}$, and it holds $\mathbf{v}$ itself:"
+        r"\textbf{Rank 1.} The range of $P$ holds only multiples of $\mathbf{v}$, and it holds $\mathbf{v}$"
+        r" itself:"
     )
     board.chain("P*q").equals("(v'*q/(v'*v))*v", r"for every $\mathbf{q}$")
     board.chain("P*v").equals("(v'*v/(v'*v))*v", r"take $\mathbf{q} = \mathbf{v}$").simplifies("cancel")

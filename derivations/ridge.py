@@ -14,8 +14,8 @@ def solution(board: Board) -> None:
         .equals("(S + lam*I)*g - X*y", r"collect $\mathbf{g}$")
     )
     board.say(
-        r"The gradient vanishes at a minimum. For $\lambda > 0$ the matrix $S + \lambda I$ is positive definite,"
-        r" so it can be inverted."
+        r"The gradient vanishes at a minimum. For $\lambda > 0$ the matrix $S + \lambda I$ is positive"
+        r" definite, so it can be inverted."
     )
     with board.supposing("grad(E, g) = 0"):
         best = (
@@ -37,7 +37,8 @@ def solution(board: Board) -> None:
     board.scope.bind("gstar", best.term)
     board.scope.bind("Estar", board.read("norm(y - X'*gstar)^2/2 + lam*norm(gstar)^2/2"))
     board.say(
-        r"Call this $\mathbf{g}^*$, and its cost $E^*$. It is the minimum, since no other $\mathbf{g}$ does better:"
+        r"Call this $\mathbf{g}^*$, and its cost $E^*$. It is the minimum, since no other $\mathbf{g}$ does"
+        r" better:"
     )
     (
         board.chain("E")

@@ -9,8 +9,9 @@ from ..authoring.problems import problem
 from ..derivations import alignment
 
 PROXY = (
-    r"Source coordinates $\mathbf{x}'$ and template coordinates $\mathbf{x}$ are each an affine warp of proxy coordinates"
-    r" $\mathbf{x}^*$. In homogeneous coordinates, $\tilde{\mathbf{x}}' = M\tilde{\mathbf{x}}^*$ and"
+    r"Source coordinates $\mathbf{x}'$ and template coordinates $\mathbf{x}$ are each an affine warp of"
+    r" proxy coordinates $\mathbf{x}^*$. In homogeneous coordinates,"
+    r" $\tilde{\mathbf{x}}' = M\tilde{\mathbf{x}}^*$ and"
     r" $\tilde{\mathbf{x}} = \Delta M\,\tilde{\mathbf{x}}^*$. "
 )
 

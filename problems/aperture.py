@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 
 STAR = (
     r"A star, slightly out of focus, forms the image $I(\mathbf{x}) = e^{-\|\mathbf{x}\|^2/\sigma^2}$, with"
-    r" $\sigma = 7$ mm. A minute later the whole image has moved by $\mathbf{d}$. The peak is saturated, so the motion is"
-    r" measured away from it: the normal component of $\mathbf{d}$, which is its component along the unit gradient of the"
-    r" first image, is $d_p$ at $\mathbf{p}$ and $d_q$ at $\mathbf{q}$. Find $\mathbf{d}$ exactly. In millimetres,"
+    r" $\sigma = 7$ mm. A minute later the whole image has moved by $\mathbf{d}$. The peak is saturated, so"
+    r" the motion is measured away from it: the normal component of $\mathbf{d}$, which is its component"
+    r" along the unit gradient of the first image, is $d_p$ at $\mathbf{p}$ and $d_q$ at $\mathbf{q}$. Find"
+    r" $\mathbf{d}$ exactly. In millimetres,"
 )
 
 
@@ -69,14 +70,16 @@ def star(page: Page) -> None:
     page.show(
         Figure(
             draw_star,
-            r"Left: level curves of the first image, and its gradient's direction at $\mathbf{p}$ and $\mathbf{q}$."
-            r" Right: each measurement confines $\mathbf{d}$ to a line.",
-            "Circular level curves with arrows at p and q that point to the centre; two lines that cross at d = (3, -2).",
+            r"Left: level curves of the first image, and its gradient's direction at $\mathbf{p}$ and"
+            r" $\mathbf{q}$. Right: each measurement confines $\mathbf{d}$ to a line.",
+            "Circular level curves with arrows at p and q that point to the centre; two lines that cross at"
+            " d = (3, -2).",
             (5.4, 2.6),
         )
     )
     page.guide(
-        "2 points for the gradient, 2 for the unit gradients with their signs, 2 for the equations, 2 for the result."
+        "2 points for the gradient, 2 for the unit gradients with their signs, 2 for the equations, 2 for"
+        " the result."
     )
 
 

@@ -65,8 +65,8 @@ def pairs_of_classes() -> Iterator[dict[str, object]]:
 def another_boundary(page: Page) -> None:
     page.ask(TWO_CLASSES, *CLASSES)
     page.ask(
-        r"Let $d_k$ be the natural logarithm of class $k$'s density. Find the symmetric matrix $W$, the vector"
-        r" $\mathbf{w}$ and the number $w_0$ for which"
+        r"Let $d_k$ be the natural logarithm of class $k$'s density. Find the symmetric matrix $W$, the"
+        r" vector $\mathbf{w}$ and the number $w_0$ for which"
         r" $d_1 - d_2 = \mathbf{x}^\top W\mathbf{x} + \mathbf{w}^\top\mathbf{x} + w_0$."
     )
     general = gaussians.boundary().results

@@ -39,9 +39,10 @@ def draw_projection(figure: "matplotlib.figure.Figure") -> None:
 @problem("subspaces/2.1", "The nearest point of a line", points=6)
 def nearest_point(page: Page) -> None:
     page.ask(
-        r"The line $\ell$ consists of the points $\mathbf{c} + \alpha\mathbf{v}$ for real $\alpha$, where $\mathbf{v}$"
-        r" is not zero. The \emph{projection} of a point $\mathbf{q}$ is the point $\mathbf{p}$ of $\ell$ nearest to it."
-        r" Find $\mathbf{p}$ in terms of $\mathbf{c}$, $\mathbf{v}$ and $\mathbf{q}$ by calculus, in vector notation.",
+        r"The line $\ell$ consists of the points $\mathbf{c} + \alpha\mathbf{v}$ for real $\alpha$, where"
+        r" $\mathbf{v}$ is not zero. The \emph{projection} of a point $\mathbf{q}$ is the point $\mathbf{p}$"
+        r" of $\ell$ nearest to it. Find $\mathbf{p}$ in terms of $\mathbf{c}$, $\mathbf{v}$ and"
+        r" $\mathbf{q}$ by calculus, in vector notation.",
         Figure(
             draw_projection,
             r"The projection $\mathbf{p}$ of $\mathbf{q}$ onto $\ell$.",
@@ -53,7 +54,8 @@ def nearest_point(page: Page) -> None:
     page.guide(
         "1 point for the squared distance, 2 for its derivative and zero, 1 for saying why that is a minimum,"
         " and 2 for the result.",
-        r"Assumes that $\mathbf{q} - \mathbf{p}$ is perpendicular to $\mathbf{v}$, where the question asks for calculus.",
+        r"Assumes that $\mathbf{q} - \mathbf{p}$ is perpendicular to $\mathbf{v}$, where the question asks"
+        r" for calculus.",
     )
 
 
@@ -66,8 +68,8 @@ def points_off_a_line() -> Iterator[dict[str, object]]:
 @nearest_point.varies(points_off_a_line)
 def project_a_point(page: Page) -> None:
     page.ask(
-        r"Find the point $\mathbf{p} = \mathbf{c} + \alpha\mathbf{v}$ of a line that is nearest to $\mathbf{q}$."
-        r" Give both $\alpha$ and $\mathbf{p}$.",
+        r"Find the point $\mathbf{p} = \mathbf{c} + \alpha\mathbf{v}$ of a line that is nearest to"
+        r" $\mathbf{q}$. Give both $\alpha$ and $\mathbf{p}$.",
         *"cvq",
     )
     general = projection.nearest_point().results
@@ -78,8 +80,9 @@ def project_a_point(page: Page) -> None:
 @problem("subspaces/2.2", "The projection matrix", points=4)
 def projection_matrix(page: Page) -> None:
     page.ask(
-        r"Let the line along $\mathbf{v}$ pass through the origin, so that $\mathbf{c} = \mathbf{0}$. The projection of"
-        r" $\mathbf{q}$ can then be written $\mathbf{p} = P\mathbf{q}$. Find the \emph{projection matrix} $P$."
+        r"Let the line along $\mathbf{v}$ pass through the origin, so that $\mathbf{c} = \mathbf{0}$. The"
+        r" projection of $\mathbf{q}$ can then be written $\mathbf{p} = P\mathbf{q}$. Find the"
+        r" \emph{projection matrix} $P$."
     )
     page.erratum("The original sheet refers to Problem 1.2 here. It means Problem 2.1.")
     page.box(page.work(projection.matrix())["P"], points=2)
@@ -95,8 +98,8 @@ def directions_and_points() -> Iterator[dict[str, object]]:
 @projection_matrix.varies(directions_and_points)
 def project_by_matrix(page: Page) -> None:
     page.ask(
-        r"Find the matrix $P$ that projects onto the line along $\mathbf{v}$ through the origin, and the projection"
-        r" $\mathbf{p}$ of $\mathbf{q}$.",
+        r"Find the matrix"
+        r" $P$ that projects onto the line along $\mathbf{v}$ through the origin, and the projection $\mathbf{p}$ of $\mathbf{q}$.",
         *"vq",
     )
     page.apply(projection.matrix().results["P"], points=2)
@@ -106,8 +109,8 @@ def project_by_matrix(page: Page) -> None:
 @problem("subspaces/2.3", "Symmetric, idempotent, and of rank 1", points=6)
 def matrix_properties(page: Page) -> None:
     page.ask(
-        r"Prove that the matrix $P$ that projects onto the line along $\mathbf{v}$ through the origin is symmetric,"
-        r" has rank 1, and is idempotent: $P^2 = P$."
+        r"Prove that the matrix $P$ that projects onto the line along $\mathbf{v}$ through the origin is"
+        r" symmetric, has rank 1, and is idempotent: $P^2 = P$."
     )
     page.recall(projection.matrix())
     page.say("From Problem 2.2,")

@@ -11,8 +11,8 @@ from ..authoring.problems import problem
 from ..derivations import ridge
 
 OBJECTIVE = (
-    r"The columns of $X$ are samples, and $\mathbf{y}$ holds their labels. The filter $\mathbf{g}$ is to minimise"
-    r" \[ \tfrac12\|\mathbf{y} - X^\top\mathbf{g}\|^2 + \tfrac{\lambda}{2}\|\mathbf{g}\|^2. \] "
+    r"The columns of $X$ are samples, and $\mathbf{y}$ holds their labels. The filter $\mathbf{g}$ is to"
+    r" minimise \[ \tfrac12\|\mathbf{y} - X^\top\mathbf{g}\|^2 + \tfrac{\lambda}{2}\|\mathbf{g}\|^2. \] "
 )
 
 
@@ -20,8 +20,8 @@ OBJECTIVE = (
 def solution(page: Page) -> None:
     page.ask(OBJECTIVE + r"Write down the solution in terms of $S = XX^\top$, $X$ and $\mathbf{y}$.")
     page.erratum(
-        r"The original sheet puts the samples in the rows of $X$. Its formulas need them in the columns, so that $X$"
-        r" is $D \times N$ for $N$ samples of $D$ pixels."
+        r"The original sheet puts the samples in the rows of $X$. Its formulas need them in the columns, so"
+        r" that $X$ is $D \times N$ for $N$ samples of $D$ pixels."
     )
     page.box(page.work(ridge.solution())["g"], points=3)
     page.explain(r"For $\lambda = 0$ the same formula holds, provided that $S$ can be inverted.")
@@ -44,8 +44,8 @@ def a_small_regression(page: Page) -> None:
 @problem("alignment/3b", "The filter in the Fourier domain", points=15)
 def fourier(page: Page) -> None:
     page.ask(
-        r"Let the columns of $X$ be all circular shifts of a patch $x$. Use Properties 1 and 3 to find the ridge filter"
-        r" without forming $X$."
+        "Let the columns of"
+        " $X$ be all circular shifts of a patch $x$. Use Properties 1 and 3 to find the ridge filter without forming $X$."
     )
     results = page.work(ridge.fourier())
     page.box(results["ghat"])

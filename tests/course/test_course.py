@@ -1,0 +1,63 @@
+"""What must hold of every problem of the course, and of every pool of variants."""
+
+from functools import cache
+
+import pytest
+
+from workings.authoring import Degenerate
+from workings.authoring.blocks import Box, Conclusion
+from workings.problems import course
+
+SEVEN_RESULTS = [
+    *("subspaces/2.1", "subspaces/2.2", "subspaces/2.3", "subspaces/2.4", "subspaces/4.2"),
+    *("discriminants/1b", "motion/3a", "alignment/1b", "alignment/2a", "alignment/3b"),
+]
+VARIED = [id for id, problem in course.problems.items() if problem.variants]
+
+
+@cache
+def solved(id):
+    return course.problems[id].solve()
+
+
+def standings(page):
+    return [step.verdict.standing for step in page.steps if not step.is_definition]
+
+
+@pytest.mark.parametrize("id", SEVEN_RESULTS)
+def test_the_main_results_are_proved_throughout(id):
+    page = solved(id)
+    assert set(standings(page)) == {"proved"}
+    assert any(isinstance(block, Box | Conclusion) for block in page.blocks)
+
+
+def test_every_page_is_whole_and_sound():
+    for id in course.problems:
+        page = solved(id)
+        assert page.question and page.blocks and page.marking_scheme, id
+        assert page.slips or any(answer.mistakes for answer in page.answers), id
+        assert set(standings(page)) <= {"proved", "tested"}, id
+        assert page.unrefuted_mistakes() == [], id
+        assert page.unsupported == [], id
+        assert page.points == course.problems[id].points, id
+
+    steps = [step for id in course.problems for step in solved(id).steps if not step.is_definition]
+    real = [step for step in steps if str(step.relation.left) != str(step.relation.right)]
+    assert sum(step.verdict.standing == "proved" for step in real) >= 0.9 * len(real)
+
+
+@pytest.mark.parametrize("id", VARIED)
+def test_a_pool_has_several_hundred_sound_variants(id):
+    variants = course.problems[id].variants
+    sample = variants.pool[:: len(variants.pool) // 12 | 1]
+    pages = []
+    for given in sample:
+        try:
+            pages.append(variants.pose(given))
+        except Degenerate:
+            continue
+    assert len(variants.pool) * len(pages) / len(sample) >= 200
+    assert len({page.points for page in pages}) == 1
+    for page in pages[::4]:
+        assert page.points > 0
+        assert set(standings(page)) <= {"proved"}
