@@ -1,11 +1,1 @@
-from .blame import Degenerate as Degenerate
-from .blocks import Figure as Figure
-from .blocks import Table as Table
-from .boards import Board as Board
-from .boards import derivation as derivation
-from .courses import Course as Course
-from .courses import load_course as load_course
-from .pages import Page as Page
-from .problems import Problem as Problem
-from .problems import Sheet as Sheet
-from .problems import problem as problem
+from . import nice as nice

@@ -12,7 +12,7 @@ from .blame import Degenerate
 from .blocks import Block, Box, Definitions, Erratum, Figure, Heading, Listing, Prose, Table
 from .boards import Board, Formula
 from .boxing import Options, formula_answer, is_refuted, option_answer
-from .results import Mistake, Result, exact_value, expanded, instantiate
+from .results import Mistake, Result, exact_value, expanded, instantiate, unmet_declaration
 
 
 class Page(Board):
@@ -144,6 +144,8 @@ class Page(Board):
             return exact_value(instantiate(general, values))
 
         try:
+            if unmet := unmet_declaration(values):
+                raise Degenerate(f"the values do not meet {unmet}")
             value = worked_out(result.term)
             mistakes = [Mistake(each.name, worked_out(each.term), each.credit) for each in result.mistakes]
         except Undefined as error:

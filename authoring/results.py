@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..algebra.printing import declaration_to_text
 from ..algebra.sizes import Shape, Size
 from ..algebra.terms import Constant, Dimension, Named, Symbol, Term, number, zero
 
@@ -40,6 +41,19 @@ def exact_value(term: Term) -> Term:
     from .solving import simplified
 
     return simplified(term)
+
+
+def unmet_declaration(values: Mapping[Symbol, Term]) -> str | None:
+    """The first declaration that its value, a term with only numbers in it, is seen to break."""
+    from ..algebra.evaluation import evaluate
+    from ..proof.refutation.qualifiers import meets, meets_open_conditions
+
+    for symbol, term in values.items():
+        if symbol.qualifiers:
+            value = evaluate(term, {})
+            if not (meets if value.is_exact else meets_open_conditions)(symbol.qualifiers, value.matrix):
+                return declaration_to_text(symbol)
+    return None
 
 
 def instantiate(term: Term, values: Mapping[Symbol, Term]) -> Term:

@@ -16,7 +16,7 @@ def discriminant(board: Board) -> None:
         "d",
         {
             "leaves out the determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2",
-            "gives the determinant's power the wrong sign": "-(x - mu)'*Sigma^-1*(x - mu)/2 + log(det(Sigma))/2",
+            "adds the log-determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2 + log(det(Sigma))/2",
             "does not halve the log-determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2 - log(det(Sigma))",
             "does not invert the covariance": "-(x - mu)'*Sigma*(x - mu)/2 - log(det(Sigma))/2",
             "takes the nearest mean": "-norm(x - mu)^2/2",

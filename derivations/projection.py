@@ -18,8 +18,8 @@ def nearest_point(board: Board) -> None:
     board.chain("grad(f, alpha)").equals(slope, "differentiate term by term")
 
     board.say(
-        r"The derivative vanishes at a minimum. As"
-        r" $\mathbf{v}$ is not zero, we may divide by $\mathbf{v}^\top\mathbf{v}$."
+        r"The derivative vanishes at a minimum. As $\mathbf{v}$ is not zero, we may divide by"
+        r" $\mathbf{v}^\top\mathbf{v}$."
     )
     with board.supposing("grad(f, alpha) = 0"):
         best = (

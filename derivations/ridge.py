@@ -81,7 +81,9 @@ def fourier(board: Board) -> None:
         r"Each entry of $\hat{\mathbf{s}}$ is a squared magnitude, so with $\lambda > 0$ we may divide."
     )
     slips = {
-        "leaves the conjugate out of the spectrum": "hdiv(hadamard(xhat, yhat), hadamard(xhat, xhat) + lam*ones(m*n))",
+        "leaves the conjugate out of the spectrum": (
+            "hdiv(hadamard(xhat, yhat), hadamard(xhat, xhat) + lam*ones(m*n))"
+        ),
         "conjugates x in the numerator": "hdiv(hadamard(conj(xhat), yhat), shat + lam*ones(m*n))",
         "conjugates y in the numerator": "hdiv(hadamard(xhat, conj(yhat)), shat + lam*ones(m*n))",
         "leaves out the penalty": "hdiv(hadamard(xhat, yhat), shat)",

@@ -43,8 +43,8 @@ def pairs_of_warps() -> Iterator[dict[str, object]]:
 @update.varies(pairs_of_warps)
 def compose_two_warps(page: Page) -> None:
     page.ask(
-        PROXY
-        + r"Find the warp $M_{\mathrm{new}}$ for which $\tilde{\mathbf{x}}' = M_{\mathrm{new}}\tilde{\mathbf{x}}$.",
+        PROXY + r"Find the warp $M_{\mathrm{new}}$ for which"
+        r" $\tilde{\mathbf{x}}' = M_{\mathrm{new}}\tilde{\mathbf{x}}$.",
         "M",
         "DeltaM",
     )

@@ -26,8 +26,8 @@ def boundary(page: Page) -> None:
     page.ask(TWO_CLASSES, *CLASSES)
     page.ask(
         r"Show that the decision boundary $d_1(\mathbf{x}) = d_2(\mathbf{x})$ in the plane of"
-        r" $\mathbf{x} = (x_1, x_2)$ is the parabola"
-        r" \[ x_2 = \frac{3}{16}x_1^2 - \frac{9}{8}x_1 + \frac{59}{16} - \frac{1}{4}\log 2. \]"
+        r" $\mathbf{x} = (x_1, x_2)$ is the parabola \[ x_2 = \frac{3}{16}x_1^2 - \frac{9}{8}x_1 +"
+        r" \frac{59}{16} - \frac{1}{4}\log 2. \]"
     )
     with page.supposing():
         page.work(gaussians.discriminant())

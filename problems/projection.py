@@ -52,8 +52,8 @@ def nearest_point(page: Page) -> None:
     )
     page.box(page.work(projection.nearest_point())["p"], points=2)
     page.guide(
-        "1 point for the squared distance, 2 for its derivative and zero, 1 for saying why that is a minimum,"
-        " and 2 for the result.",
+        "1 point for the squared distance, 2 for its derivative and zero, 1 for saying why that is a"
+        " minimum, and 2 for the result.",
         r"Assumes that $\mathbf{q} - \mathbf{p}$ is perpendicular to $\mathbf{v}$, where the question asks"
         r" for calculus.",
     )
@@ -98,8 +98,8 @@ def directions_and_points() -> Iterator[dict[str, object]]:
 @projection_matrix.varies(directions_and_points)
 def project_by_matrix(page: Page) -> None:
     page.ask(
-        r"Find the matrix"
-        r" $P$ that projects onto the line along $\mathbf{v}$ through the origin, and the projection $\mathbf{p}$ of $\mathbf{q}$.",
+        r"Find the matrix $P$ that projects onto the line along $\mathbf{v}$ through the origin, and the"
+        r" projection $\mathbf{p}$ of $\mathbf{q}$.",
         *"vq",
     )
     page.apply(projection.matrix().results["P"], points=2)

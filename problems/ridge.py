@@ -44,8 +44,8 @@ def a_small_regression(page: Page) -> None:
 @problem("alignment/3b", "The filter in the Fourier domain", points=15)
 def fourier(page: Page) -> None:
     page.ask(
-        "Let the columns of"
-        " $X$ be all circular shifts of a patch $x$. Use Properties 1 and 3 to find the ridge filter without forming $X$."
+        "Let the columns of $X$ be all circular shifts of a patch $x$. Use Properties 1 and 3 to find the"
+        " ridge filter without forming $X$."
     )
     results = page.work(ridge.fourier())
     page.box(results["ghat"])
