@@ -64,6 +64,13 @@ class Scope:
         self._spellings.setdefault(parse_name(term.name), term.name)
         self._sizes |= term.shape.rows.names | term.shape.columns.names
 
+    def forget(self, name: str) -> None:
+        """Takes back a symbol or name, with the names and hypotheses that mention it."""
+        old = self[name]
+        self.givens = tuple(g for g in self.givens if old not in (*g.left.walk(), *g.right.walk()))
+        self._terms = {name: term for name, term in self._terms.items() if old not in term.walk()}
+        self._spellings = {parse_name(name): name for name in reversed(self._terms)}
+
     def declare(self, text: str | Source, place: Place = NOWHERE) -> tuple[Symbol | Named, ...]:
         """Reads `A, B: matrix(n, n) invertible` or `P := v*v'`, with or without `let`."""
         source = _source(text, place)

@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}(?:(?<=array\})\s*\{[^{}]*\}|(?<=\*\})\[[lcr]\])?
     |(?P<row>\\\\(?:\[[-0-9. ]+[a-z]{2}\])?)
-    |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\})
+    |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2})
     |\\(?P<command>[A-Za-z]+|.|$)
     |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|norm|cross|shape)\b
     |(?P<string>'fro'|"fro")
@@ -57,7 +57,7 @@ _SIGNS = _table(
         "∂": r"∂ \partial",
         "|": r"| ∣ \vert \mid",
         "‖": r"‖ ∥ \| \Vert \parallel",
-        "=": "= ==",
+        "=": r"= == \equiv ≡",
         ":=": r":= ≔ \coloneqq \triangleq",
         "!=": r"!= ~= ≠ \ne \neq",
         "<=": r"<= ≤ \le \leq \leqslant",
@@ -99,6 +99,7 @@ _GAPS = {
     **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
     **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062"), TIGHT),
     **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \bf \rm \sf \it \boxed \ensuremath \hline"}),
+    **_table({"": r"\scriptstyle \scriptscriptstyle \nolimits \limits \xspace \mathstrut"}),
 }
 _SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
 _OPERATORS = _table({"": r"\sin \cos \tan \sec \csc \cot \sinh \cosh \tanh \log \ln \exp \det \tr \Tr \max"})

@@ -1,0 +1,138 @@
+"""Expands the simple macros of a LaTeX document, remembering where each character came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+DEEPEST = 20  # macros inside macros
+EXPANSIONS = 2_000  # for one use of a macro
+LONGEST = 50_000  # characters from one use
+GROWTH = 5_000_000  # characters from all uses
+
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_NAME = r"\s*\{?\s*(?P<name>\\[A-Za-z]+)\s*\}?"
+_DEFINITION = re.compile(
+    r"\\(?P<kind>(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator"
+    rf"|DeclarePairedDelimiter|g?def|let)\*?{_NAME}"
+    r"(?:\s*\[(?P<count>\d)\](?:\s*\[(?P<default>[^\]]*)\])?|(?P<marks>(?:#\d)+)|\s*=)?"
+)
+_OPTION = re.compile(r"\s*\[([^\]]*)\]")
+_SINGLE = re.compile(r"\s*(\\[A-Za-z]+|\\.|[^\s}])")
+
+
+class Traced(NamedTuple):
+    """Text with, for each character, its offset in the document."""
+
+    text: str
+    origins: Sequence[int]
+
+    def cut(self, start: int, stop: int | None = None) -> "Traced":
+        return Traced(self.text[start:stop], self.origins[start:stop])
+
+    @staticmethod
+    def at(text: str, origin: int) -> "Traced":
+        return Traced(text, [origin] * len(text))
+
+    @staticmethod
+    def join(pieces: Iterable["Traced"]) -> "Traced":
+        pieces = list(pieces)
+        return Traced("".join(p.text for p in pieces), [origin for p in pieces for origin in p.origins])
+
+
+def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
+    """Where the argument that follows `start` begins and ends, and where the text goes on."""
+    if (match := _SINGLE.match(text, start)) is None:
+        return None
+    if match[1] != "{":
+        return *match.span(1), match.end()
+    depth = 0
+    for brace in _BRACE.finditer(text, match.start(1), match.start(1) + LONGEST):
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if depth == 0:
+            return match.end(), brace.start(), brace.end()
+    return None
+
+
+class _Macro(NamedTuple):
+    body: str
+    arity: int = 0
+    default: str | None = None  # of an optional first argument
+    may_be_starred: bool = False
+
+
+class _Runaway(Exception):
+    """A macro passed a limit. It is left as it stands, and the formula that holds it is not read."""
+
+
+class Macros:
+    def __init__(self) -> None:
+        self._macros: dict[str, _Macro] = {}
+        self._expansions = 0
+        self._growth = 0
+
+    def expand(self, source: Traced, depth: int = 0) -> Traced:
+        """The text without its definitions, and with each macro as defined at that point."""
+        pieces, done, position = [], 0, 0
+        while command := _COMMAND.search(source.text, position):
+            position = command.end()
+            if depth == 0 and (end := self._define(source.text, command.start())):
+                pieces.append(source.cut(done, command.start()))
+                done = position = end
+            elif command[0] in self._macros and (use := self._use(source, command, depth)):
+                pieces += [source.cut(done, command.start()), use[0]]
+                done = position = use[1]
+        return Traced.join([*pieces, source.cut(done)])
+
+    def _define(self, text: str, start: int) -> int | None:
+        match = _DEFINITION.match(text, start)
+        if match is None or (argument := argument_at(text, match.end())) is None:
+            return None
+        name, body, end = match["name"], text[argument[0] : argument[1]], argument[2]
+        macro = _Macro(body, int(match["count"] or len(match["marks"] or "") // 2), match["default"])
+        if match["kind"] == "DeclareMathOperator":
+            macro = _Macro(rf"\operatorname{{{body}}}")
+        elif match["kind"] == "DeclarePairedDelimiter" and (closing := argument_at(text, end)):
+            macro = _Macro(rf"\left{body} #1 \right{text[closing[0] : closing[1]]}", 1, may_be_starred=True)
+            end = closing[2]
+        elif match["kind"] == "let":
+            macro = self._macros.get(body, macro)
+        if body == r"\relax":
+            self._macros.pop(name, None)
+        elif match["kind"] != "providecommand" or name not in self._macros:
+            self._macros[name] = macro
+        return end
+
+    def _use(self, source: Traced, command: re.Match[str], depth: int) -> tuple[Traced, int] | None:
+        if depth:
+            return self._substitute(source, command, depth)
+        self._expansions = 0
+        try:
+            return self._substitute(source, command, depth)
+        except _Runaway:
+            del self._macros[command[0]]
+            return None
+
+    def _substitute(self, source: Traced, command: re.Match[str], depth: int) -> tuple[Traced, int] | None:
+        macro, origin, end = self._macros[command[0]], source.origins[command.start()], command.end()
+        end += macro.may_be_starred and source.text.startswith("*", end)
+        arguments = []
+        if macro.default is not None:
+            option = _OPTION.match(source.text, end)
+            arguments.append(source.cut(*option.span(1)) if option else Traced.at(macro.default, origin))
+            end = option.end() if option else end
+        while len(arguments) < macro.arity:
+            if (argument := argument_at(source.text, end)) is None:
+                return None
+            arguments.append(source.cut(argument[0], argument[1]))
+            end = argument[2]
+        pieces = [Traced.at(" ", origin)]  # spaces keep \top and x from becoming \topx
+        for part in re.split(r"(#[1-9])", macro.body):
+            is_argument = re.fullmatch("#[1-9]", part) and int(part[1]) <= len(arguments)
+            pieces += [arguments[int(part[1]) - 1] if is_argument else Traced.at(part, origin), pieces[0]]
+        length = sum(len(piece.text) for piece in pieces)
+        self._expansions += 1
+        self._growth += length
+        if depth > DEEPEST or self._expansions > EXPANSIONS or length > LONGEST or self._growth > GROWTH:
+            raise _Runaway
+        return self.expand(Traced.join(pieces), depth + 1), end
