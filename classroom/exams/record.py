@@ -17,11 +17,6 @@ class Variant:
     statement: str  # LaTeX
     answers: tuple[Answer, ...]
 
-    @property
-    def asked(self) -> list[Answer]:
-        """The answers that a student gives: all but the measurements."""
-        return [answer for answer in self.answers if answer.kind != "measurement"]
-
 
 @dataclass(frozen=True)
 class Question:

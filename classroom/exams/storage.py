@@ -57,7 +57,7 @@ def _faults(exam: Exam) -> Iterator[str]:
         yield f"the student {id!r} must be in both `roster` and `papers`"
     for id, paper in (*exam.papers.items(), *exam.versions.items()):
         if len(paper.variants) != len(exam.questions):
-            yield f"the paper of {id!r} has {len(paper.variants)} variants for {len(exam.questions)} questions"
+            yield f"the paper of {id!r} needs one variant for each of {len(exam.questions)} questions"
         for question, index in zip(exam.questions, paper.variants, strict=False):
             if not 0 <= index < len(question.variants):
                 yield f"the paper of {id!r} has variant {index} of {question.id}, which does not exist"

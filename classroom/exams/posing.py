@@ -1,0 +1,42 @@
+"""Poses one variant of a problem, checks its working, and puts it into LaTeX."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from ...authoring.blame import Degenerate
+from ...authoring.courses import Course
+from ...proof.standings import Standing
+from ...reports.blocks import blocks_to_latex, guide_to_latex
+from ...reports.soundness import Unsound, require_sound, standings
+from .dealing import Values
+from .record import Variant
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A variant with what only keys show. The statement's figures are kept apart from the solution's."""
+
+    variant: Variant
+    figures: dict[str, bytes]
+    solution: str
+    solution_figures: dict[str, bytes]
+    guide: str
+    standings: frozenset[Standing]
+
+
+def pose(course: Course, id: str, values: Values) -> Posed | Degenerate:
+    problem = course.problems[id]
+    try:
+        page = problem.variants.pose(dict(values)) if problem.variants else problem.solve()
+    except Degenerate as unfit:
+        return unfit
+    if not problem.variants and (unrefuted := page.unrefuted_mistakes()):
+        raise Unsound(f"{id}: the mistake {unrefuted[0]!r} could not be refuted")
+    require_sound(f"{id} with {dict(values)}" if values else id, page.blocks)
+    stem = sha256(repr((id, values)).encode()).hexdigest()[:12]
+    statement = blocks_to_latex(page.question, f"question-{stem}")
+    solution = blocks_to_latex(page.blocks, f"solution-{stem}")
+    answers = tuple(answer for answer in page.answers if answer.kind != "measurement")
+    variant = Variant(dict(values), page.points, statement.latex, answers)
+    used = frozenset(standing for standing, _ in standings(page.blocks))
+    return Posed(variant, statement.files, solution.latex, solution.files, guide_to_latex(page), used)

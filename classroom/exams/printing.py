@@ -1,0 +1,122 @@
+"""Papers, keys and the markers' table as LaTeX, their PDFs, and the file for the print shop."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...algebra.errors import InputError, Place
+from ...reports.blocks import legend_of
+from ...reports.files import write_atomically
+from ...reports.latex import document, render
+from ...reports.pdf import can_print, to_pdf
+from ..roster import Student
+from .posing import Posed
+from .record import Exam, Layout, Paper
+from .setting import Setting
+
+_VERSIONS_ACROSS = 4
+_ANSWERS_DOWN = 10
+
+
+@dataclass(frozen=True)
+class Printout:
+    """A paper or a key, to be written as FOLDER/NAME.pdf and FOLDER/latex/NAME.tex."""
+
+    name: str
+    is_key: bool
+    layout: Layout
+    student: Student | None
+    version: str | None
+    questions: list[tuple[str, Posed]]  # with their titles
+
+    @classmethod
+    def of(cls, setting: Setting, name: str, paper: Paper, student: Student | None) -> "Printout":
+        exam = setting.exam
+        chosen = zip(exam.questions, setting.posed, paper.variants, strict=True)
+        questions = [(question.title, posed[index]) for question, posed, index in chosen]
+        return cls(name, name.startswith("keys/"), exam.layout, student, paper.version, questions)
+
+    def paths(self, folder: Path) -> tuple[Path, Path]:
+        return folder / f"{self.name}.pdf", folder / "latex" / f"{self.name}.tex"
+
+
+def typeset(folder: Path, printout: Printout) -> None:
+    """Writes the PDF, and its source unless that exists: someone may have edited it."""
+    latex, figures = _source(printout)
+    pdf, source = printout.paths(folder)
+    write_atomically(pdf, to_pdf(latex, figures))
+    pictures = {source.parent / name: content for name, content in figures.items() if name.endswith(".pdf")}
+    for path, content in {source: latex, **pictures}.items():
+        if not path.exists():
+            write_atomically(path, content)
+
+
+def unprintable(students: Iterable[Student]) -> Iterator[str]:
+    for student in students:
+        if not can_print(student.id):
+            yield f"No installed font can print the id {student.id}, so its paper has the characters' codes."
+        elif not can_print(student.name):
+            yield f"No installed font can print {student.name}, so that paper shows the id {student.id}."
+
+
+def markers_table(exam: Exam) -> str:
+    """Every version's answers, side by side. Those that all versions share come once, at the end."""
+    labels, varying, shared = list(exam.versions), [], []
+    for at, question in enumerate(exam.questions):
+        variants = [question.variants[paper.variants[at]] for paper in exam.versions.values()]
+        by_name = [{answer.name: answer for answer in variant.answers} for variant in variants]
+        for name, answer in {name: it for answers in by_name for name, it in answers.items()}.items():
+            cells = [answers[name].latex if name in answers else "" for answers in by_name]
+            (varying if len(set(cells)) > 1 else shared).append((at + 1, answer, cells))
+    tables = [
+        (labels[across], [(number, answer, cells[across]) for number, answer, cells in varying[down]])
+        for across in _slices(len(labels), _VERSIONS_ACROSS)
+        for down in _slices(len(varying), _ANSWERS_DOWN)
+    ]
+    body = render("exam/versions.tex.jinja", exam=exam, tables=tables, shared=shared)
+    return document(body, title=exam.layout.title, footer="For markers only", paper=exam.layout.paper)
+
+
+def join_for_printing(papers: Iterable[Path], path: Path) -> None:
+    """One PDF in which each paper starts on a front side, so that no sheet is shared by two students."""
+    import pypdfium2
+
+    with closing(pypdfium2.PdfDocument.new()) as joined:
+        for file in papers:
+            try:
+                with closing(pypdfium2.PdfDocument(file.read_bytes())) as paper:
+                    joined.import_pages(paper)
+                    if len(paper) % 2:
+                        joined.new_page(*paper.get_page_size(0)).close()
+            except pypdfium2.PdfiumError:
+                raise InputError("this PDF is damaged. Delete it and run again.", Place(str(file))) from None
+        joined.save(buffer := io.BytesIO())
+    write_atomically(path, buffer.getvalue())
+
+
+def _source(printout: Printout) -> tuple[str, dict[str, bytes]]:
+    student, layout = printout.student or Student(""), printout.layout
+    id = "".join(each if can_print(each) else f"[U+{ord(each):04X}]" for each in student.id)
+    name = student.name if can_print(student.name) else None
+    version = f"Version {printout.version}" if printout.version else ""
+    body = render(
+        "exam/key.tex.jinja" if printout.is_key else "exam/paper.tex.jinja",
+        layout=layout,
+        id=id,
+        name=name,
+        version=version,
+        total=sum(posed.variant.points for _, posed in printout.questions),
+        questions=printout.questions,
+        legend=legend_of(standing for _, posed in printout.questions for standing in posed.standings),
+    )
+    figures: dict[str, bytes] = {}
+    for _, posed in printout.questions:
+        figures |= posed.figures | (posed.solution_figures if printout.is_key else {})
+    footer = " · ".join(filter(None, ("Key" if printout.is_key else "", version, id, name != id and name)))
+    return document(body, title=layout.title, footer=footer, paper=layout.paper), figures
+
+
+def _slices(length: int, step: int) -> list[slice]:
+    return [slice(start, start + step) for start in range(0, length, step)]

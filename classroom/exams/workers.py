@@ -1,0 +1,34 @@
+"""Spreads posing and typesetting over processes, once there is enough of it to repay their start."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any, Self, TypeVar
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+_WORTH_SHARING = 48
+_TASKS_AT_A_TIME = 8
+
+
+class Workers:
+    def __init__(self, count: int = 1, progress: Progress | None = None) -> None:
+        self._count, self._progress = count, progress
+        self._pool: ProcessPoolExecutor | None = None
+
+    def map(self, work: Callable[[Task], Outcome], tasks: Sequence[Task], description: str) -> list[Outcome]:
+        many = len(tasks) >= _WORTH_SHARING
+        if many and self._count > 1 and self._pool is None:
+            self._pool = ProcessPoolExecutor(self._count, get_context("spawn"))  # Typst's threads forbid fork
+        chunk = _TASKS_AT_A_TIME if many else 1
+        outcomes = self._pool.map(work, tasks, chunksize=chunk) if self._pool else map(work, tasks)
+        return list(self._progress(outcomes, len(tasks), description) if self._progress else outcomes)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
