@@ -3,6 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from pathlib import Path
 
 from ..proof.standings import Standing
 from ..reports.keys import write_keys
@@ -27,6 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the workers already fill the cores
         os.environ.setdefault(threads, "1")
+    if options.data and not options.course:
+        from ..problems.data import describe
+
+        for line in describe(Path(options.data)):
+            tell(line)
     chosen = ("questions", "students", "data", "draft", "engine", "paper", "workers")
     choices = {name: getattr(options, name) for name in chosen}
     try:

@@ -3,15 +3,17 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import Literal, cast
 
 import typst
 
 from ..algebra.errors import InputError
+from .files import write_atomically
 from .latex import resource
 from .markup.parser import parse, split_document
 from .markup.typst import to_typst
@@ -57,19 +59,23 @@ def _with_typst(latex: str, files: Mapping[str, bytes]) -> bytes:
     preamble, body = split_document(latex)
     paper = "us-letter" if "letterpaper" in preamble else "a4"
     main = f'#import "style.typ": *\n#show: setup.with("{paper}")\n{to_typst(parse(body))}'
-    sources = {**files, "style.typ": resource("page/style.typ").encode(), "main.typ": main.encode()}
     try:
-        return _compiler().compile(sources, pdf_tags=False)  # pyright: ignore
+        with _folder_of({**files, "style.typ": resource("page/style.typ").encode()}) as folder:
+            return cast(bytes, _compiler().compile(main.encode(), root=folder, pdf_tags=False))
     except typst.TypstError as error:
         raise InputError(f"cannot typeset the page: {error.message}") from error
 
 
+@contextmanager
+def _folder_of(files: Mapping[str, bytes]) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        for name, content in files.items():
+            write_atomically(Path(folder, name), content)
+        yield Path(folder)
+
+
 def _with_tex(latex: str, files: Mapping[str, bytes]) -> bytes:
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, content in {**files, "main.tex": latex.encode()}.items():
-            (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            (folder / file).write_bytes(content)
+    with _folder_of({**files, "main.tex": latex.encode()}) as folder:
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex"]
         for _ in range(2 if r"\begin{longtable}" in latex else 1):  # its column widths settle on a second run
             try:

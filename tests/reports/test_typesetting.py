@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workings import InputError
+from workings.authoring.blocks import Figure
+from workings.reports.figures import draw
 from workings.reports.html import page, to_html
 from workings.reports.latex import document, escape
 from workings.reports.markup import vocabulary
@@ -148,6 +150,12 @@ def test_a_character_that_no_font_has_is_noticed():
 def test_latex_that_cannot_be_set_is_refused_by_name(latex, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         to_pdf(whole(latex))
+
+
+def test_each_document_gets_its_own_figure_of_a_shared_name(printed):
+    for label in ("first", "second"):
+        picture = draw(Figure(lambda canvas, label=label: canvas.text(0.5, 0.5, label), "", ""))["pdf"]
+        assert label in printed(to_pdf(whole(r"\illustration{a.pdf}{}{}"), {"a.pdf": picture})).text
 
 
 def test_formulas_can_stay_in_latex_for_mathjax():
