@@ -22,11 +22,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a declaration, such as 'v: vector(n) unit'",
     )
     parser.add_argument("--batch", metavar="FILE.jsonl", type=Path, help="rows of id, let, key and answer")
-    # argparse takes for a value whatever matches this, so that -x is an expression and no unknown option.
-    parser._negative_number_matcher = re.compile(r"-(?!-[a-z]{2}|h$)")
+    # An expression may start with a minus, even -h. argparse has no public way to say so.
+    parser._negative_number_matcher = re.compile(r"-(?!-[a-z]{2})")
+    del parser._option_string_actions["-h"]
+    parser.set_defaults(print_help=parser.print_help)
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.key == "-h" and options.answer is None:
+        options.print_help()
+        return 0
     if options.batch and options.key is None and not options.let:
         for name, comparison in same_batch(options.batch):
             if options.json:

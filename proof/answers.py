@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError, Place, ShapeError
+from ..algebra.reading.builder import Unsized
 from ..algebra.scope import Scope
-from ..algebra.terms import Term
+from ..algebra.terms import Term, number
 from .prover import judge, judge_step
 from .refutation.counterexamples import Counterexample
 from .refutation.emptiness import EmptyDomain
@@ -89,14 +90,28 @@ def same(key: str, answer: str, let: str | Iterable[str] = (), seconds: float = 
     A bad key or declaration raises `InputError`. A bad answer is a verdict.
     """
     scope = Scope([let] if isinstance(let, str) else list(let), undeclared_are_real=True)
-    expected = scope.read(key, place=Place("the key"))
+    expected = _read_key(scope, key)
     try:
-        given = scope.read_answer(answer, expected.shape)
+        given = scope.read_answer(answer, expected and expected.shape)
     except ShapeError as error:
         return Comparison("different", Standing.REFUTED, str(error))
     except InputError as error:
         return Comparison("unreadable", reason=str(error))
+    if expected is None or (expected == number(0) and any(not s.shape.is_scalar for s in given.symbols)):
+        try:  # a bare I or 0 takes its size from the answer
+            expected = scope.read(key, given.shape)
+        except ShapeError:
+            return Comparison(
+                "different", Standing.REFUTED, f"the key is square but the answer is {given.shape}"
+            )
     return compare(expected, given, scope, seconds)
+
+
+def _read_key(scope: Scope, key: str) -> Term | None:
+    try:
+        return scope.read(key, place=Place("the key"))
+    except Unsized:
+        return None
 
 
 def _text(row: dict[str, Any], name: str) -> str:
@@ -115,22 +130,22 @@ def _judge_row(line: str, seconds: float) -> Comparison:
     return same(_text(row, "key"), _text(row, "answer"), let, seconds)
 
 
-def _id_of(line: str, number: int) -> object:
+def _id_of(line: str, default: int) -> object:
     try:
         found = json.loads(line, parse_constant=str)["id"]
         json.dumps(found, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, LookupError, TypeError, RecursionError):
-        return number
+        return default
     return found
 
 
 def same_batch(path: str | PathLike[str], seconds: float = SECONDS) -> Iterator[tuple[object, Comparison]]:
     """Each row's `id`, or else its line number, with its comparison. A bad row spoils only itself."""
     text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    for number, line in enumerate(text.split("\n"), start=1):
+    for count, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
-        place = Place(str(path), number)
+        place = Place(str(path), count)
         try:
             comparison = _judge_row(line, seconds)
         except json.JSONDecodeError as error:
@@ -141,4 +156,4 @@ def same_batch(path: str | PathLike[str], seconds: float = SECONDS) -> Iterator[
         except Exception as error:  # a fault of ours in one row must not lose the others
             reason = f"{place}: judging it failed with {type(error).__name__}"
             comparison = Comparison("undecided", Standing.UNDECIDED, reason)
-        yield _id_of(line, number), comparison
+        yield _id_of(line, count), comparison

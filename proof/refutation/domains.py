@@ -12,7 +12,7 @@ from ...algebra.evaluation.failures import TooLarge, Undefined
 from ...algebra.evaluation.matrices import Matrix, rational
 from ...algebra.evaluation.programs import Point, Program
 from ...algebra.evaluation.values import size_names
-from ...algebra.terms import Symbol, Term
+from ...algebra.terms import Dimension, Symbol, Term
 from .qualifiers import ORTHONORMAL, PATTERNS, meets, obstacle
 from .relations import Comparer, span
 
@@ -60,6 +60,7 @@ class Domain:
         used = (term for term in terms if isinstance(term, Symbol))
         self.symbols = list({symbol.name: symbol for symbol in (*claim.symbols, *used)}.values())
         self.size_names = size_names([*self.symbols, *terms])
+        self.counts_sizes = any(isinstance(term, Dimension) for term in terms)
         self.evaluations = 0  # of points, as a measure of work
         self.definitions: dict[str, Term] = {}
         others = [given for given in claim.givens if not self._define(given)]

@@ -60,6 +60,10 @@ class Hunt:
         piecewise = bool(self._uses(*KINKED)) or any(s.qualifiers & {"orthonormal"} for s in self.domain.free)
         return self._refute(self._points(self._planner.glance(piecewise, of_traces, special)))
 
+    def probe(self, rounds: int) -> Counterexample | None:
+        """So many points of varied sizes and styles."""
+        return self._refute(self._points(self._planner.varied(rounds)))
+
     def find_witness(self, conditions: Iterable[Condition] = ()) -> Counterexample | None:
         """Goes on until some point is in the domain."""
         points = chain(self._points(self._planner.varied(1500)), self._with_signs(conditions))
@@ -72,8 +76,8 @@ class Hunt:
         """Many sizes, scales and structures; then the places where a sign changes or the sides meet."""
 
         def points() -> Iterator[Point]:
-            is_open = self.domain.constraints or self.step.sign != "="
-            rounds = 1000 if is_open else 200 if self._uses("rank") else 60 if self.domain.size_names else 27
+            is_open = self.domain.constraints or self.step.sign != "=" or self._uses("rank")
+            rounds = 1000 if is_open else 60 if self.domain.size_names else 27
             yield from self._points(self._planner.varied(rounds))
             if len(self.evidence.agreements) < 20 and not is_open:  # the domain is a narrow one
                 yield from self._points(self._planner.varied(300))
@@ -171,6 +175,7 @@ class Hunt:
         return None
 
     def _edges(self) -> Iterator[Point]:
+        yield from self._points(self._planner.past_sizes())
         kinks = [_kink(term) for term in self._uses(*KINKED)]
         if kinks or self.step.sign != "=":
             yield from self._points(self._planner.around_landmarks())

@@ -30,9 +30,14 @@ class Planner:
             large = LARGE_SIZES[turn // 5 % len(LARGE_SIZES)]
             return pick([large, large, large - 1, random.randint(1, large)], random)
         if turn % 11 == 10 or self.domain.size_constraints:
-            whole = [int(x.p) for x in self.domain.landmarks if x.q == 1 and 0 < x < 2000]
-            return pick([n + more for n in whole for more in (0, 1, 2)] + list(range(1, 9)), random)
+            return pick(
+                [n + more for n in self._whole_landmarks for more in (0, 1, 2)] + list(range(1, 9)), random
+            )
         return pick([random.randint(1, 4)] if turn % 7 == 6 else range(1, 5), random)
+
+    @cached_property
+    def _whole_landmarks(self) -> list[int]:
+        return [int(x.p) for x in reversed(self.domain.landmarks) if x.q == 1 and 0 < x < 2000]
 
     @cached_property
     def _near_landmarks(self) -> list[Style]:
@@ -75,6 +80,14 @@ class Planner:
                 ):
                     yield self._unequal(1), style
 
+    def past_sizes(self) -> Plan:
+        """Each size in turn at and past each whole number in the claim, if sizes are used as numbers."""
+        names = self.domain.size_names if self.domain.counts_sizes else []
+        for whole, name in product([*self._whole_landmarks[:6], 40], names):
+            for size in (whole, whole + 1, 2 * whole + 1):
+                sizes = {**(self._unequal(1) or dict.fromkeys(names, size)), name: size}
+                yield sizes if self.domain.allows(sizes) else None, GENERIC
+
     def generic(self, with_signs: bool) -> Plan:
         """Generic points at every order of the sizes, then larger. With signs at stake, far and near."""
         names = self.domain.size_names
@@ -86,5 +99,6 @@ class Planner:
         styles: Iterable[Style] = [GENERIC, FAR, self._near_landmarks[1]] if with_signs else [GENERIC]
         for turn, style in enumerate(islice(cycle(styles), rounds), start=4):
             yield self._any_sizes(turn), style
+        yield from self.past_sizes()
         if with_signs:
             yield from self.around_landmarks()

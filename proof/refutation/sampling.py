@@ -34,6 +34,7 @@ from .systems import enclose_root
 
 MAX_UNKNOWNS = 150  # in one linear system
 MAX_EQUATIONS = 4  # in one nonlinear system
+_REDRAWS = 12
 Recipe = tuple[Style, list[frozenset[str]]]  # a style, and a family for each free symbol
 
 
@@ -70,20 +71,34 @@ class Sampler:
         return self._in_another_basis(point) or point
 
     def _draw(self, sizes: Sizes, style: Style, families: list[frozenset[str]]) -> Point | None:
-        values: dict[str, Matrix] = {}
+        point = Point(sizes, {})
         for symbol, family in zip(self.domain.free, families, strict=True):
-            shape = symbol.shape.at(sizes)
-            qualifiers, value = symbol.qualifiers, None
-            if style.shaped and self.random.random() < 0.1:
-                twins = [v for v in values.values() if dimensions(v) == shape and meets(qualifiers, v)]
-                value = self.random.choice(twins) if twins else None
-            if value is None and family and shape != (1, 1) and fits(qualifiers | family, *shape):
-                value = draw(qualifiers | family, *shape, style, self.random)
-                value = value if value is not None and meets(qualifiers, value) else None
-            if value is None and (value := draw(qualifiers, *shape, style, self.random)) is None:
+            if (value := self._draw_one(symbol, point, style, family)) is None:
                 return None
-            values[symbol.name] = value
-        return Point(sizes, values)
+            point = point.with_value(symbol.name, value)
+        return point
+
+    def _draw_one(self, symbol: Symbol, beside: Point, style: Style, family: frozenset[str]) -> Matrix | None:
+        shape, qualifiers = symbol.shape.at(beside.sizes), symbol.qualifiers
+        if style.shaped and self.random.random() < 0.1:
+            twins = [v for v in beside.values.values() if dimensions(v) == shape and meets(qualifiers, v)]
+            if twins:
+                return self.random.choice(twins)
+        if family and shape != (1, 1) and fits(qualifiers | family, *shape):
+            value = draw(qualifiers | family, *shape, style, self.random)
+            if value is not None and meets(qualifiers, value):
+                return value
+        return draw(qualifiers, *shape, style, self.random)
+
+    def _redraw(self, point: Point, target: Comparer, symbol: Symbol, style: Style) -> Matrix | None:
+        """Tries fresh values for one symbol, until the target holds and nothing that held is lost."""
+        kept = [target, *(each for each in self.domain.constraints if each.surely_holds(point))]
+        for _ in range(_REDRAWS):
+            if (value := self._draw_one(symbol, point, style, self.random.choice(FAMILIES))) is not None:
+                moved = self.domain.complete(point.with_value(symbol.name, value))
+                if not is_zero(value) and all(each.surely_holds(moved) for each in kept):
+                    return value
+        return None
 
     def _measure_degree(self, constraint: Comparer, symbol: Symbol) -> float:
         relation = constraint.relation
@@ -103,7 +118,10 @@ class Sampler:
                 break
             linear = [s for s in movable if self._degree(target, s) == 1 and not s.qualifiers & ORTHONORMAL]
             symbol = self.random.choice(linear if linear and self.random.random() < 0.9 else movable)
-            value, met = self._solve(point, target, symbol, style)
+            if style.shaped and self.random.random() < (0.3 if symbol in linear else 0.8):
+                value, met = self._redraw(point, target, symbol, style), set()
+            else:
+                value, met = self._solve(point, target, symbol, style)
             if value is None:
                 break
             if meets_open_conditions(symbol.qualifiers, value) and not (style.generic and is_zero(value)):

@@ -1,0 +1,155 @@
+import json
+from pathlib import Path
+
+import pytest
+import sympy
+
+from workings.algebra.documents import read_claims, read_file
+from workings.algebra.errors import InputError
+from workings.algebra.evaluation import evaluate
+from workings.algebra.symbolic import to_sympy
+from workings.algebra.terms import Term
+from workings.proof import EmptyDomain, counterexample, judge, judge_step, prove, search
+from workings.proof.refutation.hunts import Hunt
+
+
+def lines(name):
+    text = (Path(__file__).parent / name).read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def claim(line):
+    [found] = read_claims("claim example\n" + line.replace("; ", "\n"))
+    return found
+
+
+def sympy_value(term, found):
+    """A side at the counterexample, by SymPy and not by our evaluator."""
+
+    def explicit(symbol):
+        value = to_sympy(found.values[symbol.name])
+        return value if symbol.shape.is_scalar or value.is_Matrix else sympy.ImmutableMatrix([value])
+
+    return to_sympy(term).xreplace({to_sympy(symbol): explicit(symbol) for symbol in term.symbols}).doit()
+
+
+def test_the_cases(cases):
+    truth = dict(line.split("\t")[:2] for line in (cases / "claims.tsv").read_text("utf-8").splitlines())
+    standings = {"true": [], "false": []}
+    for each in read_file(cases / "claims.claims"):
+        standings[truth[each.name]].append(judge(each).standing)
+    assert standings["false"] == ["refuted"] * 40
+    assert set(standings["true"]) <= {"proved", "tested"} and standings["true"].count("proved") >= 78
+
+
+@pytest.mark.parametrize("line", lines("false.txt"))
+def test_false_claims_are_refuted_by_values_that_meet_the_hypotheses(line):
+    stated = claim(line)
+    found = counterexample(stated)
+    assert found is not None
+    if all(isinstance(value, Term) for value in found.values.values()):
+        for given in (given for given in stated.givens if given.sign == "="):
+            left, right = (evaluate(side, found.values, found.sizes) for side in (given.left, given.right))
+            assert left.to_array() == pytest.approx(right.to_array())
+
+
+@pytest.mark.parametrize("line", lines("true.txt"))
+def test_true_claims_find_a_witness_and_no_counterexample(line):
+    stated = claim(line)
+    with Hunt(stated, seconds=60) as hunt:
+        assert not (hunt.probe(40) or hunt.find_witness())
+    assert hunt.evidence.has_witness or judge(stated).standing in ("proved", "tested")
+
+
+@pytest.mark.parametrize("line", lines("empty.txt"))
+def test_claims_about_nothing_are_errors(line):
+    with pytest.raises(EmptyDomain) as caught:
+        judge(claim(line))
+    assert caught.value.place.line and caught.value.place.column
+
+
+def test_an_error_points_at_the_hypothesis_that_cannot_be_added():
+    with pytest.raises(EmptyDomain, match="line 4, .*x < 1 together with"):
+        judge(claim("let x: real; given x > 2; given x < 1; given x != 7; show x = 0"))
+
+
+def test_a_claim_with_no_witness_and_no_contradiction_is_undecided():
+    verdict = judge(claim("let x: real; given exp(x) < x; show x = x"))
+    assert verdict.standing == "undecided" and "no values" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("line", "sizes"),
+    [
+        ("let A, B: matrix(n, n); show A*B = B*A", {"n": 2}),
+        ("let A, B, C: matrix(n, n) skew; show tr(A*B*C) = 0", {"n": 3}),
+        ("let A: matrix(m, n); let B: matrix(n, m); given A*B = I; show B*A = I", {"m": 1, "n": 2}),
+    ],
+)
+def test_counterexamples_are_smallest_in_small_integers_and_sympy_agrees(line, sizes):
+    stated = claim(line)
+    found = judge(stated).counterexample
+    assert found.sizes == sizes
+    assert {entry for value in found.values.values() for entry in to_sympy(value)} <= {-1, 0, 1}
+    assert sympy_value(stated.steps[0].left, found) == to_sympy(found.left) != to_sympy(found.right)
+
+
+def test_a_threshold_is_closed_in_on():
+    assert str(counterexample(claim("let x: real; show abs(x - 500) = 500 - x")).values["x"]) == "501"
+
+
+def test_a_difference_beyond_the_decimals_is_stated():
+    assert "a difference of 5.00e-201" in str(counterexample(claim("show sqrt(10^400 + 1) = 10^200")))
+
+
+@pytest.mark.parametrize("line", ["show 1 + exp(-10^6) = 1", "let x: real; show x + x*exp(-10^6) = x"])
+def test_a_difference_beyond_the_precision_is_not_passed(line):
+    assert judge(claim(line)).standing in ("undecided", "refuted")
+
+
+def test_what_was_taken_for_granted_is_stated():
+    verdict = judge(claim("let A: matrix(m, n); show (A'*A)^-1*A'*A = I"))
+    assert verdict.conditions == ("A'*A is invertible, so m ≥ n",)
+    ridge = "let A: matrix(m, n); let c: real positive; show (A'*A + c*I)^-1*(A'*A + c*I) = I"
+    assert judge(claim(ridge)).conditions == ()
+
+
+def test_only_a_theorem_of_the_very_claim_proves_it(monkeypatch):
+    true, other = claim("let x: real; show x + x = 2*x"), claim("let x: real; show x = x")
+    assert judge(true).standing == "proved"
+    for impostor in (search.find_proof(other, 1), type("Theorem", (), {"claim": true, "facts": ()})()):
+        monkeypatch.setattr(search, "find_proof", lambda *_, theorem=impostor: theorem)
+        assert judge(true).standing == "tested"
+
+
+def test_a_step_may_widen_the_domain_but_not_narrow_it():
+    tall, wide = "(A'*A)^-1*A'", "A'*(A*A')^-1"
+    narrowing = claim(f"let A: matrix(m, n); show {tall} = {wide}")
+    assert judge(narrowing).standing in ("proved", "tested")
+    assert judge_step(narrowing).counterexample.sizes == {"m": 2, "n": 1}
+    assert judge_step(claim("let x: real; show 2*log(x) = log(x^2)")).standing in ("proved", "tested")
+
+
+def test_a_chain_is_refuted_at_its_first_wrong_step():
+    verdict = judge(claim("let x: real; show (x + 1)^2 = (x + 1)*(x + 1) = x^2 + 1 = x^2"))
+    assert str(verdict.step) == "(x + 1)*(x + 1) = x^2 + 1"
+
+
+def test_verdicts_repeat():
+    stated = claim("let P: matrix(n, n); given P*P = P; show P' = P")
+    assert json.dumps(judge(stated).to_json()) == json.dumps(judge(stated).to_json())
+
+
+def test_prove_takes_text_and_sympy():
+    assert prove("claim c\nlet A: matrix(n, n)\nshow tr(A') = tr(A)").standing == "proved"
+    with pytest.raises(InputError, match="line 3"):
+        prove("claim c\nlet A: matrix(m, n)\nshow A*A = A")
+    n = sympy.Symbol("n", integer=True)
+    A, B = sympy.MatrixSymbol("A", n, n), sympy.MatrixSymbol("B", n, n)
+    assert prove(sympy.Eq(A * B, B * A)).counterexample.sizes == {"n": 2}
+    assert prove(sympy.Eq(A * A * B, B * A * A), given=[sympy.Eq(A * B, B * A)]).standing == "proved"
+
+
+def test_verdicts_are_typeset_in_notebooks():
+    shown = prove("claim c\nlet A: matrix(n, n)\nshow A' = A")._repr_markdown_()
+    assert "**refuted**" in shown and r"\top" in shown and r"\begin{bmatrix}" in shown
