@@ -19,8 +19,8 @@ GREEK_NAMES = frozenset(GREEK.values())
 _SHORT = {"lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "Lam": "Lambda", "eps": "epsilon"}
 _LETTER = "|".join([*sorted([*GREEK_NAMES, *_SHORT], key=len, reverse=True), "ell", "[A-Za-z]"])
 _NAME = re.compile(
-    rf"(?P<change>[Dd]elta|d(?=[A-Z]))??(?P<stem>{_LETTER})(?P<accent>hat|tilde|bar|dot)?"
-    r"(?P<mark>star|prime)?(?:_(?P<subscript>\w+)|(?P<digits>\d+))?"
+    rf"(?P<change>[Dd]elta|d(?=[A-Z]))??(?P<stem>{_LETTER})(?:_?(?P<accent>hat|tilde|bar|dot))?"
+    r"(?:_?(?P<mark>star|prime))?(?:_(?P<subscript>\w+)|(?P<digits>\d+))?"
 )
 
 
@@ -52,3 +52,9 @@ def parse_name(spelling: str) -> Name:
         part["mark"],
         "Delta" if part["change"] == "d" else part["change"],
     )
+
+
+def loosely(spelling: str) -> str:
+    """The same for spellings that a hurried writer confuses: `c_x` and `cx`, `DeltaM` and `delta_M`."""
+    name = parse_name(spelling)
+    return f"{name.change}{name.stem}{name.accent}{name.mark}{name.subscript}".replace("delta", "Delta")

@@ -5,7 +5,7 @@ from copy import copy
 
 from .claims import Claim, Relation
 from .errors import NOWHERE, Place, Unreadable
-from .names import Name, parse_name
+from .names import Name, loosely, parse_name
 from .reading.answers import read_answer
 from .reading.declarations import Definition, read_declaration
 from .reading.readings import Reading, read_relations, read_term
@@ -48,6 +48,11 @@ class Scope:
         if spelling in self:
             return self[spelling]
         return Dimension(spelling) if spelling in self._sizes else None
+
+    def find_loosely(self, spelling: str) -> Term | None:
+        """The one symbol or name that is spelled so, but for its underscores."""
+        found = [term for name, term in self._terms.items() if loosely(name) == loosely(spelling)]
+        return found[0] if len(found) == 1 else None
 
     def is_size(self, name: str) -> bool:
         return name in self._sizes

@@ -3,10 +3,11 @@
 import re
 from contextlib import suppress
 
-from ..errors import InputError
+from ..errors import InputError, ShapeError
 from ..sizes import Shape
 from ..terms import Term
-from .cursor import Vocabulary
+from . import limits
+from .cursor import Formula, Vocabulary
 from .lexer import Lexer, closing, top_level
 from .readings import prepare, read_formula
 from .source import Source, Token
@@ -20,35 +21,59 @@ _CODES = {r"\hat": "a", r"\tilde": "a", r"\bar": "a", r"\dot": "a", r"\frac": "f
 
 def read_answer(source: Source, vocabulary: Vocabulary, key_shape: Shape | None, lenient: bool) -> Term:
     lexer = Lexer(source)
-    tokens = _bare(lexer.tokens)
+    if dots := re.search(r"\.\s*\.", source.text):
+        raise source.unreadable(
+            "only exact values can be compared, so write a fraction for the dots", dots.start()
+        )
+    tokens = _with_angles(_bare(lexer.tokens, vocabulary))
     if lenient and any(token.text == "," for _, token in top_level(tokens)):
         tokens = [Token("open", "(", 0), *tokens, Token("close", ")", len(source.text))]
     for _, token in top_level(tokens):
         if token.text == "=":
             raise source.unreadable("an answer is one expression, perhaps after a name and =", token.at)
-    formula = prepare(lexer, tokens, vocabulary)._replace(is_answer=True, is_lenient=lenient)
-    if any(token.text == ";" for token in tokens):
-        formula = formula._replace(lists_are_rows=True)
-    if lenient:  # [3, -2]^T is meant as a column
-        with suppress(InputError):
-            if (term := read_formula(formula, key_shape).terms[0]).shape == key_shape:
-                return term
-        with suppress(InputError):
-            if (
-                term := read_formula(formula._replace(lists_are_rows=True), key_shape).terms[0]
-            ).shape == key_shape:
-                return term
-    return read_formula(formula, key_shape).terms[0]
+    texts = {token.text for token in tokens}
+    formula = prepare(lexer, tokens, vocabulary)
+    formula = formula._replace(is_answer=True, is_lenient=lenient, lists_are_rows=";" in texts)
+    try:
+        term = read_formula(formula, key_shape).terms[0]
+    except ShapeError:
+        if (term := _in_another_dialect(formula, key_shape)) is None:
+            raise
+    # [3, -2]^T is meant as a column, and NumPy's flat arrays are neither rows nor columns.
+    if term.shape.transposed == key_shape != term.shape and (lenient or "array" in texts):
+        return _in_another_dialect(formula, key_shape) or term
+    return term
 
 
-def _bare(tokens: list[Token]) -> list[Token]:
-    while tokens:
+def _in_another_dialect(formula: Formula, key_shape: Shape | None) -> Term | None:
+    """The answer with `[a, b]` or `ones(n)` taken in the other way, if that gives it the key's shape."""
+    turned = formula._replace(lists_are_rows=not formula.lists_are_rows)
+    for other in (turned, formula._replace(ones_are_square=True)):
+        with suppress(InputError):
+            if (term := read_formula(other, key_shape).terms[0]).shape == key_shape:
+                return term
+    return None
+
+
+def _with_angles(tokens: list[Token]) -> list[Token]:
+    """An answer compares nothing, so `<x, y>` is an inner product."""
+    angles = {"<": ("open", "⟨"), ">": ("close", "⟩")}
+    order = "".join(token.text for token in tokens if token.text in angles)
+    if order.replace("<>", ""):
+        return tokens
+    return [Token(*angles[t.text], t.at, t.gap) if t.text in angles else t for t in tokens]
+
+
+def _bare(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    for _ in range(limits.NESTING):
         signs = (index for index, token in top_level(tokens) if token.text in ("=", ":=", ":"))
+        if not tokens:
+            break
         if tokens[-1].text in (".", ",", ";"):
             tokens = tokens[:-1]
         elif tokens[0].text == "{" and closing(tokens, 0) == len(tokens) - 1 and not _has_over(tokens):
             tokens = tokens[1:-1]
-        elif (sign := next(signs, None)) is not None and _is_label(tokens[:sign]):
+        elif (sign := next(signs, None)) is not None and _is_label(tokens[:sign], vocabulary):
             tokens = tokens[sign + 1 :]
         else:
             break
@@ -59,7 +84,12 @@ def _has_over(tokens: list[Token]) -> bool:
     return any(token.text == r"\over" for token in tokens)
 
 
-def _is_label(tokens: list[Token]) -> bool:
+def _is_label(tokens: list[Token], vocabulary: Vocabulary) -> bool:
+    if len(tokens) == 1 and len(word := tokens[0].text) == 2 and not vocabulary.find(word):
+        matrix, vector = map(vocabulary.find, word)
+        if matrix and vector and not matrix.shape.is_column:  # Ax = b is an equation
+            return False
+
     def code(index: int, token: Token) -> str:
         if (
             token.text in ("Delta", "delta")

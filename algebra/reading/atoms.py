@@ -1,11 +1,12 @@
 """What a number or a name stands for."""
 
+import re
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..names import parse_name
 from ..sizes import ONE, Shape
-from ..terms import Constant, Dimension, Number, Symbol, Term, identity, number
+from ..terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
 from . import functions, limits
 from .lexer import closing
 from .source import TIGHT, Token
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 IMAGINARY = Constant("imaginary")
 PI = Constant("pi")
+E = apply("exp", number(1))
 
 
 def numeral(p: "Parser") -> Term:
@@ -32,12 +34,16 @@ def numeral(p: "Parser") -> Term:
     return value
 
 
+def unsized(p: "Parser", name: str) -> Term:
+    size = p.build.unknown()
+    return identity(size) if name == "I" else Constant(name, Shape(size, ONE))
+
+
 def sized(p: "Parser", name: str) -> Term:
     """A constant whose size follows as a subscript, as in `I_n` or `0_{m×n}`, or is left to its place."""
     token = p.token
     if not p.accept("_"):
-        size = p.build.unknown()
-        return identity(size) if name == "I" else Constant(name, Shape(size, ONE))
+        return unsized(p, name)
     with p.reading_sizes():
         if p.accept("{"):
             end = closing(p.tokens, p.index - 1)
@@ -66,15 +72,34 @@ def name(p: "Parser") -> Term:
     if known := vocabulary.find(text) or p.new_names.get(text):
         _refuse_index(p, token, known)
         return known
-    if text in ("I", "Id"):
+    if text in ("I", "Id") and not _is_intensity(p):
+        if p.token.gap == TIGHT and p.token.text == "d" and isinstance(vocabulary.find("d"), Dimension):
+            p.next()  # Id, split by the size d
         return sized(p, "I")
+    if re.fullmatch("I[1-9]", text) and p.formula.is_answer:
+        return functions.constant("I", number(int(text[1])))
     if text in ("pi", "Pi") and (text == "pi" or not p.formula.is_tex):
         return PI
     if text == "e":
-        return p.apply(token, "exp", number(1))
+        return E
     if text == "ⅈ" or (text in ("i", "j") and vocabulary.is_complex):
         return IMAGINARY
-    return _entry(p, token) or _undeclared(p, token)
+    return (
+        (p.formula.is_answer and vocabulary.find_loosely(text)) or _entry(p, token) or _undeclared(p, token)
+    )
+
+
+def _is_intensity(p: "Parser") -> bool:
+    """In `(1 - t)*I + t*J`, with no matrix in sight, `I` is a real like any other undeclared name."""
+    vocabulary = p.formula.vocabulary
+    if not vocabulary.undeclared_are_real or not all(symbol.shape.is_scalar for symbol in vocabulary.symbols):
+        return False
+    if p.like is not None:
+        return p.like.is_scalar
+    has_matrix = any(
+        token.kind == "begin" or token.text in ("[", "diag", *functions.SIZED) for token in p.tokens
+    )
+    return not has_matrix and any(token.kind == "name" and token.text != "I" for token in p.tokens)
 
 
 def _size(p: "Parser", token: Token) -> Term:
@@ -128,11 +153,12 @@ def _entry(p: "Parser", token: Token) -> Term | None:
 def _undeclared(p: "Parser", token: Token) -> Term:
     text = token.text
     is_letter = parse_name(text).is_letter
-    if p.token.text == "(" and p.token.gap == TIGHT and not is_letter:
+    if p.token.text == "(" and p.token.gap == TIGHT and not is_letter and len(text) > 2:
         raise p.unreadable(f"{text} is not a function of the notation", token)
     if not p.formula.vocabulary.undeclared_are_real or not text.isascii():
         raise p.unreadable(f"{text} is not declared: say what it is, as in `let {text}: matrix(m, n)`", token)
-    if p.formula.is_answer and not is_letter and len(text) > 2:
+    strangers = [letter for letter in text if not p.formula.vocabulary.find(letter)]
+    if p.formula.is_answer and not is_letter and (len(strangers) > 1 or "T" in strangers):
         raise p.unreadable(f"{text} is not a name in this question, nor a product of names", token)
     same_name = (term for other, term in p.new_names.items() if parse_name(other) == parse_name(text))
     return p.new_names.setdefault(text, next(same_name, Symbol(text)))

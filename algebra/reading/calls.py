@@ -6,32 +6,39 @@ from ..terms import Number, Term, number
 from . import atoms, brackets, functions
 from .builder import size_as_term
 from .lexer import closing
-from .products import BESIDE, Factor, multiply
+from .products import BESIDE, Factor, divide, multiply
 from .source import THIN_SPACE, TIGHT, Token
 
 if TYPE_CHECKING:
     from .parser import Parser
 
 _COEFFICIENTS = ("pi", "omega", "n", "k")  # \cos\omega t is cos(ωt)
+_OF_REALS = ("log", "exp", "sqrt", "abs", "sin", "cos", "tan")
 _METHODS = {"T": "transpose", "H": "adjoint", "I": "inv"}
 
 
 def call(p: "Parser") -> Term:
     token = p.next()
     name = token.text
+    if name not in functions.FUNCTIONS:
+        raise p.unreadable(f"{name} is not a function of the notation", token)
     if name == "ones" and (p.token.text != "(" or p.formula.source.text[token.at] != "o"):
         return atoms.sized(p, "ones")
     base = p.argument() if name == "log" and p.accept("_") else None
     exponent = p.argument() if p.accept("^") else None
     if exponent is not None and not isinstance(exponent, Number):
         raise p.unreadable(f"{name}^{exponent} could be an inverse function or a power", token)
-    if name in ("sqrt", "Sqrt") and p.token.kind != "open":
+    if name == "sqrt" and p.token.kind != "open":
         return root(p, token)
     order = None
     if p.token.text == "(":
         arguments, order = _arguments(p, name)
     else:
         arguments = [p.atom() if p.token.text in ("[", "{") else _bare_argument(p, token)]
+    if name == "ones" and p.formula.ones_are_square and len(arguments) == 1:
+        arguments *= 2
+    if name in _OF_REALS and p.formula.is_entrywise and arguments and not arguments[0].shape.is_scalar:
+        raise p.unreadable(f"the notation has no {name} of each entry of {arguments[0]}", token)
     if order is not None:
         term = p.make(token, functions.norm, p.build, arguments[0], order)
     else:
@@ -76,6 +83,14 @@ def _bare_argument(p: "Parser", function: Token) -> Term:
         is_joined = p.token.gap == TIGHT and len(first.text) == len(p.token.text) == 1
         if not (is_coefficient or is_joined or p.otherwise(function)):
             break
+        factors.append(Factor(BESIDE, p.power(), p.token))
+    if (
+        first.kind == "number"
+        and p.token.text in ("(", "√", r"\sqrt")
+        and p.token.gap < THIN_SPACE
+        and p.starts_factor()
+        and p.otherwise(function)
+    ):
         factors.append(Factor(BESIDE, p.power(), p.token))
     if p.token.text == "/" and p.peek().kind != "function" and p.otherwise(function):
         factors.append(Factor(p.next().text, p.power(), p.token))  # sin t/2
@@ -127,7 +142,7 @@ def fraction(p: "Parser") -> Term:
         variable = p.atom()
         p.expect("}")
         return p.make(token, functions.gradient, p.build, function, variable)
-    return p.apply(token, "div", p.argument(), p.argument())
+    return divide(p, token, p.argument(), p.argument())
 
 
 def _accept_joined_d(p: "Parser") -> bool:

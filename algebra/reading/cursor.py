@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from ..errors import NOWHERE, InputError, Unreadable
-from ..terms import Term
+from ..terms import Symbol, Term
 from . import limits
 from .builder import Builder
 from .source import Source, Token
@@ -18,10 +18,15 @@ class Vocabulary(Protocol):
 
     def find(self, spelling: str) -> Term | None: ...
 
+    def find_loosely(self, spelling: str) -> Term | None: ...
+
     def is_size(self, name: str) -> bool: ...
 
     @property
     def is_complex(self) -> bool: ...
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]: ...
 
 
 class Formula(NamedTuple):
@@ -35,6 +40,21 @@ class Formula(NamedTuple):
     is_answer: bool = False
     is_lenient: bool = False  # (3, -2) is a list
     lists_are_rows: bool = False  # [3, -2] is a row, as in MATLAB
+    ones_are_square: bool = False  # ones(3) is 3×3, as in MATLAB
+
+    @property
+    def is_entrywise(self) -> bool:
+        """Whether this is an answer that works entry by entry, where `x + 1` and `x/y` make sense."""
+        signs = (".*", "./", ".^", "⊙", "⊘")
+        return self.is_answer and (self.is_numpy or any(token.text in signs for token in self.tokens))
+
+    @property
+    def has_matmul(self) -> bool:
+        """Whether the writer has another sign for the matrix product, so that `*` may be NumPy's."""
+        return any(
+            text == "@" or (text in ("dot", "matmul") and (self.is_numpy or kind == "method"))
+            for kind, text, _, _ in self.tokens
+        )
 
 
 class Cursor:

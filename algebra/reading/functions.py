@@ -157,11 +157,9 @@ _UNARY = "transpose conj adjoint tr det rank sum norm1 norminf rownorms median e
 _MEANINGS: dict[str, Callable[..., Term]] = {
     **{name: _unary(name) for name in [*_UNARY.split(), "circ", "flip"]},
     **{name: _binary(name) for name in ("kron", "cross", "conv")},
-    "trace Tr Trace": _unary("tr"),
-    "Det determinant": _unary("det"),
-    "Abs fabs absolute": _unary("abs"),
-    "Sqrt": _unary("sqrt"),
-    "Transpose": _unary("transpose"),
+    "trace Tr": _unary("tr"),
+    "determinant": _unary("det"),
+    "fabs absolute": _unary("abs"),
     "conjugate": _unary("conj"),
     "ctranspose": _unary("adjoint"),
     "matrix_rank": _unary("rank"),
@@ -170,8 +168,9 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "square": lambda b, x: entrywise_power(b, x, number(2)),
     "hadamard multiply": lambda b, x, y: entrywise(b, "hadamard", x, y),
     "hdiv divide": lambda b, x, y: entrywise(b, "hdiv", x, y),
-    "norm Norm": lambda b, x: norm(b, x),
-    "log ln Log": logarithm,
+    "norm": lambda b, x: norm(b, x),
+    "log ln": logarithm,
+    "logdet": lambda b, x: b.apply("log", b.apply("det", x)),
     "log2": lambda b, x: logarithm(b, x, number(2)),
     "log10": lambda b, x: logarithm(b, x, number(10)),
     "sec": lambda b, x: b.apply("div", number(1), b.apply("cos", x)),
@@ -180,7 +179,7 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "sinh": _hyperbolic("sub"),
     "cosh": _hyperbolic("add"),
     "tanh": lambda b, x: b.apply("div", _hyperbolic("sub")(b, x), _hyperbolic("add")(b, x)),
-    "inv inverse Inverse": lambda b, x: b.inverse(x),
+    "inv inverse": lambda b, x: b.inverse(x),
     "solve": solve,
     "linsolve mldivide": least_squares,
     "dot matmul": matmul,
@@ -188,7 +187,7 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "outer": lambda b, x, y: b.apply("mul", _column(b, x), b.apply("transpose", _column(b, y))),
     "diag": _diag,
     "grad": gradient,
-    "array asarray matrix Matrix": lambda b, x: x,
+    "array asarray matrix block": lambda b, x: x,
     "column_stack": _stack(horizontal=True),
     "concatenate": _stack(horizontal=False),
     "eye identity": lambda b, *sizes: constant("I", *sizes),
@@ -199,13 +198,13 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "size": _size,
 }
 FUNCTIONS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
-FUNCTION_NAMES = frozenset(FUNCTIONS)
+# Functions that the notation lacks. Their names must not be split, as into a*tan or pi*n*v.
+_FOREIGN = "asin acos atan atan2 arcsin arccos arctan pinv lstsq adj max min mean sign sgn eig svd expm sqrtm"
+FUNCTION_NAMES = frozenset((*FUNCTIONS, *_FOREIGN.split()))
 SIZED = frozenset(("eye", "identity", "ones", "zeros", "dft"))
 
 
 def call(b: Builder, name: str, arguments: list[Term]) -> Term:
-    if name not in FUNCTIONS:
-        raise Unreadable(f"{name} is not a function of the notation")
     meaning = FUNCTIONS[name]
     most = meaning.__code__.co_argcount - 1
     least = most - len(meaning.__defaults__ or ())

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from fractions import Fraction
 
 from ..names import GREEK, GREEK_NAMES
 from . import limits
@@ -11,11 +12,13 @@ from .source import NEW_LINE, SPACE, THIN_SPACE, TIGHT, WIDE_SPACE, Source, Toke
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
     |(?P<module>(?:(?:np|numpy|jnp|torch|scipy|sp|sympy|math|linalg|la|LA)\.(?=[A-Za-z]{2}|e\b))+)
+    |(?P<repeating>(?P<lead>[0-9]{0,99}\.[0-9]{0,99})\\(?:overline|bar)\{(?P<period>[0-9]{1,99})\})
     |(?P<word>[A-Za-z][A-Za-z0-9]*)
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}(?:(?<=array\})\s*\{[^{}]*\}|(?<=\*\})\[[lcr]\])?
     |(?P<row>\\\\(?:\[[-0-9. ]+[a-z]{2}\])?)
-    |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2})
+    |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2}
+        |,\s*dtype\s*=\s*(?:np\.)?float(?:64)?\b)
     |\\(?P<command>[A-Za-z]+|.|$)
     |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|norm|cross|shape)\b
     |(?P<string>'fro'|"fro")
@@ -58,7 +61,7 @@ _SIGNS = _table(
         "|": r"| ∣ \vert \mid",
         "‖": r"‖ ∥ \| \Vert \parallel",
         "=": r"= == \equiv ≡",
-        ":=": r":= ≔ \coloneqq \triangleq",
+        ":=": r":= ≔ \coloneqq \triangleq ← \leftarrow \gets",
         "!=": r"!= ~= ≠ \ne \neq",
         "<=": r"<= ≤ \le \leq \leqslant",
         ">=": r">= ≥ \ge \geq \geqslant",
@@ -97,7 +100,7 @@ _FONTS = _BOLD | _table(
 _GAPS = {
     **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
     **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
-    **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062"), TIGHT),
+    **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062", "\u20d7"), TIGHT),
     **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \bf \rm \sf \it \boxed \ensuremath \hline"}),
     **_table({"": r"\scriptstyle \scriptscriptstyle \nolimits \limits \xspace \mathstrut"}),
 }
@@ -158,6 +161,9 @@ class Lexer:
         elif kind == "name":
             if match["name"].rstrip("*") not in _WRAPPERS:
                 self._emit("begin" if match["environment"] == "begin" else "close", match["name"], at)
+        elif kind == "repeating":
+            unit = Fraction(1, 10 ** len(match["lead"].partition(".")[2]) * (10 ** len(match["period"]) - 1))
+            self._respell(f"({Fraction('0' + match['lead']) + int(match['period']) * unit})", at)
         elif kind == "row":
             self._emit("sign", r"\\", at)
         elif kind in ("raised", "lowered"):
@@ -219,6 +225,9 @@ class Lexer:
             self.tokens += [last._replace(kind="sign", text=_ACCENTS[text]), last._replace(gap=TIGHT)]
         elif text in _ADVICE:
             raise self.source.unreadable(f"cannot read {text}: {_ADVICE[text]}", at)
+        elif text in "∛∜":
+            self._emit("sign", r"\sqrt", at)
+            self._respell("[3]" if text == "∛" else "[4]", at)
         elif "⁄" in plain:
             self._emit("sign", r"\frac", at)
             self._respell("{" + plain.replace("⁄", "}{") + "}", at)

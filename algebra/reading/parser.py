@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..terms import Term, number
+from ..sizes import Shape
+from ..terms import Constant, Number, Term, number
 from . import atoms, brackets, calls, functions, products
 from .cursor import Cursor, Formula
 from .products import BESIDE, Factor
@@ -15,10 +16,11 @@ _MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} \{ \d+ \}|\d\d )")
 
 
 class Parser(Cursor):
-    def __init__(self, formula: Formula, choices: list[bool]) -> None:
+    def __init__(self, formula: Formula, choices: list[bool], like: Shape | None) -> None:
         super().__init__(formula, choices)
         self.new_names: dict[str, Term] = {}  # undeclared reals, and sizes first named in I(n)
         self.in_sizes = False
+        self.like = like
         self.last_bars: tuple[int, int] | None = None  # the span of the latest |...|
         self._bar: str | None = None  # the bar that would close the innermost bracket
         self._parted_by: int | None = None  # the least gap that parts entries, as in MATLAB's [a -b]
@@ -32,9 +34,17 @@ class Parser(Cursor):
             self._is_parted() and self.peek().gap == TIGHT
         ):
             self.next()
-            term = self.apply(sign, "add" if sign.text == "+" else "sub", term, self.product())
+            term = self.apply(sign, "add" if sign.text == "+" else "sub", *self._spread(term, self.product()))
         self._bar, self._parted_by = outer
         return term
+
+    def _spread(self, left: Term, right: Term) -> tuple[Term, Term]:
+        """In `x.*x + lam`, the real is added to every entry."""
+        vector, real = (left, right) if right.shape.is_scalar else (right, left)
+        if not (real.shape.is_scalar and functions.is_vector(vector) and self.formula.is_entrywise):
+            return left, right
+        spread = self.build.apply("mul", real, Constant("ones", vector.shape, True))
+        return (left, spread) if real is right else (spread, right)
 
     def _is_parted(self) -> bool:
         return self._parted_by is not None and self.token.gap >= self._parted_by
@@ -52,6 +62,9 @@ class Parser(Cursor):
             if token.text in products.SIGNS and not (self.in_sizes and token.text == "×"):
                 self.next()
                 factors.append(Factor(token.text, self.signed(), token))
+            elif token.text == "." and self.peek().kind in ("name", "open"):
+                self.next()
+                factors.append(Factor("·", self.power(), token))
             elif self.starts_factor():
                 self._refuse_adjacent_numbers()
                 factors.append(Factor(BESIDE, self.power(), token))
@@ -77,7 +90,8 @@ class Parser(Cursor):
             return
         if token.kind == "number" and self.tokens[self.index - 2].text != r"\frac":
             raise self.unreadable(f"expected a sign between {previous.text} and {token.text}")
-        if _MIXED_NUMBER.match(" ".join(self.peek(ahead).text for ahead in range(-1, 8))):
+        is_argument = r"\frac" in (before.text for before in self.tokens[max(self.index - 3, 0) : self.index])
+        if not is_argument and _MIXED_NUMBER.match(" ".join(self.peek(ahead).text for ahead in range(-1, 8))):
             cause = (
                 f"this could be {previous.text} plus the fraction or {previous.text} times it: write + or *"
             )
@@ -117,10 +131,10 @@ class Parser(Cursor):
 
     def raised(self, base: Term) -> Term:
         """The base with the superscript that follows it."""
-        is_e = self.tokens[self.index - 1].text == "e" and not self.formula.vocabulary.find("e")
-        is_constant = is_e or self.tokens[self.index - 1].kind == "number"
+        is_e = base == atoms.E
+        is_constant = is_e or isinstance(base, Number)
         token = self.next()
-        if not is_constant and (marked := self._marked(base, token)):
+        if not is_e and (marked := self._marked(base, token)):
             return marked
         if self._accept_script("⊙"):
             return self._in_degrees(token, base)
@@ -130,7 +144,7 @@ class Parser(Cursor):
             return self.apply(token, "exp", exponent)
         if token.text == ".^" or (token.text == "**" and not base.shape.is_square):
             return self.make(token, functions.entrywise_power, self.build, base, exponent)
-        if token.text == "**" and not base.shape.is_scalar and products.uses_matmul(self):
+        if token.text == "**" and not base.shape.is_scalar and self.formula.has_matmul:
             cause = f"beside @, ** could be the matrix power ({base})^{exponent} or ({base}).^{exponent}"
             raise self.unreadable(cause, token)
         return self.apply(token, "pow", base, exponent)
@@ -148,11 +162,11 @@ class Parser(Cursor):
                 continue
             operation = "adjoint" if mark == "H" else "transpose"
             if self._accept_script(mark):
-                return self.apply(token, operation, base)
+                return self._transposed_number(base, token) or self.apply(token, operation, base)
             if self._accept_script("-", mark):
                 return self.apply(token, operation, self.make(token, self.build.inverse, base))
         if self._accept_script("*"):
-            if base.shape.is_scalar and self.formula.vocabulary.is_complex:
+            if (base.shape.is_scalar or self.formula.is_entrywise) and self.formula.vocabulary.is_complex:
                 return self.apply(token, "conj", base)
             raise self.unreadable(f"this star could mean conj({base}) or ({base})^H", token)
         if (
@@ -162,6 +176,16 @@ class Parser(Cursor):
         ):
             raise self.unreadable("write the pseudo-inverse out, as (A'*A)^-1*A' or A'*(A*A')^-1", token)
         return None
+
+    def _transposed_number(self, base: Term, token: Token) -> Term | None:
+        """`0^T` is a row of zeros, and `1^T` one of ones."""
+        if not isinstance(base, Number) or base.value == 0:
+            return base if isinstance(base, Number) else None
+        if base.value != 1:
+            raise self.unreadable(
+                f"cannot transpose the number {base}: for a vector of ones, write ones(n)", token
+            )
+        return self.apply(token, "transpose", atoms.unsized(self, "ones"))
 
     def _exponent(self, token: Token, of_constant: bool) -> Term:
         sign = self.next() if self.token.text in ("+", "-") else None

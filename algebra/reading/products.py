@@ -25,13 +25,9 @@ def multiply(cursor: Cursor, factors: list[Factor]) -> Term:
     return _Product(cursor, factors).run() if len(factors) > 1 else factors[0].term
 
 
-def uses_matmul(cursor: Cursor) -> bool:
-    """Whether the writer has another sign for the matrix product, so that `*` may be NumPy's."""
-    is_numpy = cursor.formula.is_numpy
-    return any(
-        text == "@" or (text in ("dot", "matmul") and (is_numpy or kind == "method"))
-        for kind, text, _, _ in cursor.tokens
-    )
+def divide(cursor: Cursor, token: Token, top: Term, bottom: Term) -> Term:
+    is_entrywise = is_vector(bottom) and top.shape == bottom.shape and cursor.formula.is_entrywise
+    return cursor.apply(token, "hdiv" if is_entrywise else "div", top, bottom)
 
 
 class _Product:
@@ -70,7 +66,7 @@ class _Product:
         if sign == "@" and is_vector(left):
             return functions.matmul(self.build, left, right)
         if sign == "*" and not (left.shape.is_scalar or right.shape.is_scalar):
-            if uses_matmul(self.cursor):
+            if self.cursor.formula.has_matmul:
                 raise self.cursor.unreadable(
                     f"beside @, this * could be the matrix product ({left}) @ ({right}) "
                     f"or the entry-by-entry product hadamard({left}, {right})",
@@ -109,12 +105,9 @@ class _Product:
     def _divide(self, left: Term, right: Term, token: Token) -> Term:
         while self._comes(BESIDE) and self.cursor.otherwise(token):
             right = self._extend(right)
-        formula = self.cursor.formula
-        if formula.is_numpy and is_vector(right) and left.shape == right.shape:
-            return self.build.apply("hdiv", left, right)
         is_matlab = right.shape.is_square and left.shape.columns == right.shape.rows != ONE
-        if is_matlab and formula.is_answer:
+        if is_matlab and self.cursor.formula.is_answer:
             raise self.cursor.unreadable(
                 f"dividing by a matrix could mean ({left})*inv({right}) or inv({right})*({left})", token
             )
-        return self.build.apply("div", left, right)
+        return divide(self.cursor, token, left, right)

@@ -94,7 +94,7 @@ def _expect_end(p: Parser) -> None:
 def _only_reading(formula: Formula, parse: Callable[[Parser], Reading], like: Shape | None) -> Reading:
     readings: dict[tuple[Term, ...], Reading] = {}
     failures: list[tuple[int, InputError]] = []
-    for parser in _attempts(formula):
+    for parser in _attempts(formula, like):
         try:
             reading = parse(parser)
         except limits.TooLarge:
@@ -115,11 +115,11 @@ def _only_reading(formula: Formula, parse: Callable[[Parser], Reading], like: Sh
     return fitting[0] if fitting else next(iter(readings.values()))
 
 
-def _attempts(formula: Formula) -> Iterator[Parser]:
+def _attempts(formula: Formula, like: Shape | None) -> Iterator[Parser]:
     """A parser for each path through the forks that the parsers before it met."""
     choices: list[bool] = []
     for _ in range(limits.READINGS):
-        yield Parser(formula, choices)
+        yield Parser(formula, choices, like)
         while choices and choices[-1]:
             choices.pop()
         if not choices:

@@ -66,7 +66,7 @@ class _Words:
         keeps_subscript = stem in FUNCTION_NAMES or units[-1] in ("I", "ℱ")  # log_2, I_n
         if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, False):
             scripted, end = units, after
-        self._emit(token, scripted, is_called=self.tokens[end].text == "(")
+        self._emit(token, scripted, self.tokens[end])
         return end
 
     def _peel(self, index: int) -> int:
@@ -138,13 +138,16 @@ class _Words:
             return closing(self.tokens, index + 1) + 1
         return index + 2 if script.kind in ("word", "letter", "number") or script.text in "⊤*⋆′?" else index
 
-    def _emit(self, token: Token, units: list[str], is_called: bool) -> None:
-        whole = "".join(units)
-        if self.is_known(whole) and not (is_called and whole in FUNCTION_NAMES):
-            pieces = [whole]
-        elif is_called and whole in FUNCTION_NAMES:
-            self.found.append(token._replace(kind="function", text=whole))
+    def _emit(self, token: Token, units: list[str], following: Token) -> None:
+        whole, is_called = "".join(units), following.text == "("
+        function = whole.lower() if len(whole) > 2 and not self.is_known(whole) else whole
+        if function in FUNCTION_NAMES and (is_called or (following.kind == "open" and function != whole)):
+            self.found.append(token._replace(kind="function", text=function))
             return
+        if self.is_known(whole):
+            pieces = [whole]
+        elif whole in ("log2", "log10") and following.kind in ("sign", "close", "end"):
+            pieces = ["log", whole[3:]]
         else:
             splits = self._splits(units, is_called)
             if len(splits) > 1:
@@ -173,7 +176,7 @@ class _Words:
                 return "".join(units[:start]) in FUNCTION_NAMES and not rest.isdigit()  # sqrt2, sin2t
             if rest.startswith("_") or rest.isdigit():
                 return False
-            return self.is_known(piece) or piece in _CONSTANTS[: 2 if rest or is_called else 3]
+            return self.is_known(piece) or piece in _CONSTANTS[: 2 if rest and len(units) > 3 else 3]
 
         @cache
         def cut(start: int) -> list[list[str]]:
