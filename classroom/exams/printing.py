@@ -15,6 +15,7 @@ from ..roster import Student
 from .posing import Posed
 from .record import Exam, Layout, Paper
 from .setting import Setting
+from .spacing import spacing
 
 _VERSIONS_ACROSS = 4
 _ANSWERS_DOWN = 10
@@ -29,13 +30,13 @@ class Printout:
     layout: Layout
     student: Student | None
     version: str | None
-    questions: list[tuple[str, Posed]]  # with their titles
+    questions: list[tuple[str, str, Posed]]  # with their ids and titles
 
     @classmethod
     def of(cls, setting: Setting, name: str, paper: Paper, student: Student | None) -> "Printout":
         exam = setting.exam
         chosen = zip(exam.questions, setting.posed, paper.variants, strict=True)
-        questions = [(question.title, posed[index]) for question, posed, index in chosen]
+        questions = [(question.id, question.title, posed[index]) for question, posed, index in chosen]
         return cls(name, name.startswith("keys/"), exam.layout, student, paper.version, questions)
 
     def paths(self, folder: Path) -> tuple[Path, Path]:
@@ -101,18 +102,20 @@ def _source(printout: Printout) -> tuple[str, dict[str, bytes]]:
     id = "".join(each if can_print(each) else f"[U+{ord(each):04X}]" for each in student.id)
     name = student.name if can_print(student.name) else None
     version = f"Version {printout.version}" if printout.version else ""
+    chosen = [posed for _, _, posed in printout.questions]
     body = render(
         "exam/key.tex.jinja" if printout.is_key else "exam/paper.tex.jinja",
         layout=layout,
         id=id,
         name=name,
         version=version,
-        total=sum(posed.variant.points for _, posed in printout.questions),
+        total=sum(posed.variant.points for posed in chosen),
         questions=printout.questions,
-        legend=legend_of(standing for _, posed in printout.questions for standing in posed.standings),
+        spacing=spacing([posed.variant for posed in chosen], layout),
+        legend=legend_of(standing for posed in chosen for standing in posed.standings),
     )
     figures: dict[str, bytes] = {}
-    for _, posed in printout.questions:
+    for posed in chosen:
         figures |= posed.figures | (posed.solution_figures if printout.is_key else {})
     footer = " · ".join(filter(None, ("Key" if printout.is_key else "", version, id, name != id and name)))
     return document(body, title=layout.title, footer=footer, paper=layout.paper), figures
