@@ -58,6 +58,12 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
             parts.append(_layouts().figure(f"{name}.pdf", block.alt, block.caption))
         else:
             parts.append(_block(block))
+            if (
+                isinstance(block, Box)
+                and parts[1:]
+                and parts[-2].replace("{formulas}", "{answer}") == parts[-1]
+            ):
+                del parts[-2]  # a definition that the box repeats
     return Fragment("\n\n".join(part.strip() for part in parts if part), files)
 
 

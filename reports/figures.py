@@ -12,7 +12,7 @@ from ..authoring.blocks import Figure
 STYLE: dict[str, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with Matplotlib
     "font.size": 10,
-    "mathtext.fontset": "stix",
+    "mathtext.fontset": "cm",
     "axes.titlesize": 10,
     "figure.titlesize": 11,
     "axes.linewidth": 0.6,

@@ -10,12 +10,8 @@ from ..algebra.errors import InputError
 from .latex import TEMPLATES, environment, render, resource
 from .markup.formulas import Formula
 from .markup.parser import PARAGRAPH, Content, Element, Grid, parse, plain_text, split_document
+from .markup.vocabulary import IN_LINE
 
-_IN_LINE = {
-    *("math", "emph", "textbf", "textit", "texttt", "textsc", "textrm", "underline", "mbox", "newline"),
-    *("textsuperscript", "textsubscript", "hspace", "hfill", "blank", "standing", "paragraph", "formula"),
-    *("footnotesize", "small", "large", "Large"),
-}
 _HOLDS_PARAGRAPHS = {"center", "quote", "together", "question", "marked", "note", "guide"}
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 
@@ -53,7 +49,7 @@ class _Writer:
         parts: list[str] = []
         run: Content = []
         for node in [*content, PARAGRAPH]:
-            if isinstance(node, str) or node.name in _IN_LINE:
+            if isinstance(node, str) or node.name in IN_LINE:
                 run.append(node)
                 continue
             if words := self.line(run).strip(" "):

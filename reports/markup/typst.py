@@ -2,11 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby, pairwise
 
 from .formulas import Formula
-from .parser import Content, Element, Grid
+from .parser import PARAGRAPH, Content, Element, Grid
 from .typst_math import string, to_typst_math
-from .vocabulary import COMMANDS
+from .vocabulary import COMMANDS, IN_LINE
 
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 _NOTHING = 'class("normal", zws)'
@@ -15,14 +16,23 @@ _CONTAINERS = {"chain": "step", "items": "item"}
 
 
 def to_typst(content: Content) -> str:
-    return "".join(_text(node) if isinstance(node, str) else f"#{_call(node)};" for node in content)
+    runs = (list(run) for is_break, run in groupby(content, lambda node: node is PARAGRAPH) if not is_break)
+    return "#parbreak();".join(_paragraph(*pair) for pair in pairwise([*runs, []]))
+
+
+def _paragraph(nodes: Content, following: Content) -> str:
+    """Words that lead to a formula stay on its page, and so does the line of a chain that leads to a box."""
+    coming = following[0].name if following and isinstance(following[0], Element) else ""
+    typst = "".join(_text(node) if isinstance(node, str) else f"#{_call(node, coming)};" for node in nodes)
+    is_words = all(isinstance(node, str) or node.name in IN_LINE for node in nodes)
+    return f"#leading-in[{typst}];" if is_words and coming in ("chain", "formulas", "answer") else typst
 
 
 def _text(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
-def _call(element: Element) -> str:
+def _call(element: Element, coming: str = "") -> str:
     if element.name == "math":
         return _inline(element.arguments[0])
     if COMMANDS.get(element.name) == "l":
@@ -34,6 +44,8 @@ def _call(element: Element) -> str:
             node for node in element.arguments[-1] if isinstance(node, Element) and node.name == child
         )
         arguments += map(_call, children)
+    if (element.name, coming) == ("chain", "answer"):
+        arguments.append("leads: true")
     return f"tex-{element.name}({', '.join(arguments)})"
 
 

@@ -7,7 +7,7 @@ Each command has a meaning in templates/page/: in preamble.tex, style.typ and el
 COMMANDS = {
     **dict.fromkeys(["emph", "textbf", "textit", "texttt", "textsc", "textrm", "underline", "mbox"], "t"),
     **dict.fromkeys(["textsuperscript", "textsubscript", "section", "subsection", "paragraph"], "t"),
-    **dict.fromkeys(["newline", "newpage", "cleardoublepage", "hfill", "vfill"], ""),
+    **dict.fromkeys(["newline", "newpage", "hfill", "vfill"], ""),
     **dict.fromkeys(["smallskip", "medskip", "bigskip"], ""),
     **dict.fromkeys(["hspace", "vspace", "room", "blank"], "l"),
     **dict.fromkeys(["title", "footer", "parthead", "aside"], "t"),
@@ -25,6 +25,13 @@ DECLARATIONS = {
     **{name: name for name in ["footnotesize", "small", "large", "Large"]},
     "bfseries": "textbf", "itshape": "textit", "em": "emph", "ttfamily": "texttt", "centering": "center",
 }  # fmt: skip
+
+# These stand among the words of a paragraph.
+IN_LINE = {
+    *("math", "emph", "textbf", "textit", "texttt", "textsc", "textrm", "underline", "mbox", "newline"),
+    *("textsuperscript", "textsubscript", "hspace", "hfill", "blank", "standing", "paragraph", "formula"),
+    *("footnotesize", "small", "large", "Large"),
+}
 
 # The body follows the arguments.
 ENVIRONMENTS = {

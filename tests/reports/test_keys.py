@@ -71,7 +71,7 @@ def test_a_key_shows_every_block(run, course, out, engine, printed):
         "The sheet has a minus.",
         "# 100% {of it}",
         "It falls.",
-        "forgets the cross term",
+        "Forgets the cross term",
     ):
         assert words in text
         assert words in web

@@ -48,9 +48,12 @@ def misprints(latex, solution):
     ]
     answers = [answer for answer in solution.answers if answer.kind != "measurement"]
     for line, answer in zip(boxed, answers, strict=True):
-        if answer.kind in ("expression", "condition"):
-            if same(answer.text, line.partition(" = ")[2], let=answer.declarations).verdict != "same":
-                yield line
+        is_formula = answer.kind in ("expression", "condition")
+        if (
+            is_formula
+            and same(answer.text, line.partition(" = ")[2], let=answer.declarations).verdict != "same"
+        ):
+            yield line
 
 
 @pytest.mark.parametrize("id", course.problems)

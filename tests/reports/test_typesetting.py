@@ -28,8 +28,9 @@ WIDE = "\n".join(
         rf"\step{{= \frac{{{SUM}}}{{2}}}}{{{'a long reason ' * 20}}}{{proved}}",
         *[rf"\step{{= {ROW} + {ROW}}}{{again}}{{tested}}"] * 30,
         r"\step{= 0}{the last step}{proved}\end{chain}",
-        rf"\begin{{guide}}\begin{{itemize}}\item a mistake: \formula{{y = {ROW}}}\end{{itemize}}\end{{guide}}",
-        rf"\begin{{center}}\begin{{tabular}}{{{'l' * 20}}}{' & '.join(['a heading'] * 20)}\end{{tabular}}\end{{center}}",
+        rf"\begin{{guide}}\begin{{itemize}}\item a slip: \formula{{y = {ROW}}}\end{{itemize}}\end{{guide}}",
+        rf"\begin{{center}}\begin{{tabular}}{{{'l' * 20}}}{' & '.join(['a heading'] * 20)}",
+        r"\end{tabular}\end{center}",
     ]
 )
 

@@ -23,12 +23,11 @@
 }
 
 // Words
-#let tex-par() = parbreak()
 #let tex-newline() = linebreak()
 #let tex-emph = emph
 #let tex-textbf = strong
 #let tex-textit = text.with(style: "italic")
-#let tex-textrm = text.with(style: "normal")
+#let tex-textrm = text.with(font: serif)
 #let tex-texttt = text.with(font: "DejaVu Sans Mono", size: 0.85em, hyphenate: false)
 #let texttt = tex-texttt
 #let tex-textsc = smallcaps
@@ -45,7 +44,6 @@
 
 // Space
 #let tex-newpage() = pagebreak(weak: true)
-#let tex-cleardoublepage() = pagebreak(weak: true, to: "odd")
 #let tex-hfill() = h(1fr)
 #let tex-vfill() = v(1fr)
 #let tex-hspace = h
@@ -64,7 +62,7 @@
 #let tex-footer(body) = running.update(body) + counter(page).update(1)
 #let tex-sheettitle(title, subtitle) = block(below: 1.4em, {
   set par(justify: false)
-  text(20pt, accent, title)
+  text(17.3pt, accent, title)
   block(above: 1em, text(12pt, quiet, subtitle))
 })
 #let tex-problem(number, title, points) = block(above: 2.4em, below: 0.9em, sticky: true, breakable: false, {
@@ -113,18 +111,17 @@
   if reason != [] { text(9pt, quiet)[#reason~] }
   sym.wj + tex-standing(standing) + h(2.4em, weak: true)
 }
-#let tex-formulas(body) = block(width: 100%, breakable: false, {
+#let side-by-side(body) = {
   set par(justify: false, leading: 0.9em)
-  show: align.with(center)
   body
-})
-#let tex-display(pieces) = layout(size => align(center, fitted(pieces, size.width)))
-#let tex-answer(body) = block(
-  width: 100%, stroke: 0.6pt + accent, inset: (x: 2pt, y: 9pt), breakable: false, tex-formulas(body),
-)
+}
+#let tex-formulas(body) = block(inset: (left: 1em), breakable: false, side-by-side(body))
+#let tex-display(pieces) = block(inset: (left: 1em), layout(size => fitted(pieces, size.width)))
+#let tex-answer(body) = block(stroke: 0.6pt + accent, inset: (x: 1em, y: 8pt), breakable: false, side-by-side(body))
+#let leading-in(body) = block(sticky: true, body + parbreak())
 
 #let tex-step(pieces, reason, standing) = (pieces, reason, standing)
-#let tex-chain(start, ..steps) = context {
+#let tex-chain(start, leads: false, ..steps) = context {
   set par(justify: false)
   let (width, em) = (line-width(), 1em.to-absolute())
   let lead = measure(natural(start)).width
@@ -133,20 +130,20 @@
   let shares = lead < 4 * em or lead + calc.max(..widths) < 0.68 * width
   let indent = if shares { lead + 1.28 * em } else { 2.5 * em }
   let row = block.with(width: 100%, breakable: false, above: 0.85em, below: 1.05em)
-  v(0.2em)
   if not shares { row(sticky: true, below: 0.85em, h(em) + fitted(start, width - em)) }
   for (at, (pieces, reason, standing)) in steps.pos().enumerate() {
     let reason = text(9pt, quiet, reason)
     let (wanted, spare) = (measure(reason).width, width - indent - widths.at(at) - 1.5 * em)
+    let column = 0.42 * width
     let beside = spare >= calc.min(wanted, 11 * em)
     let is-last = at == widths.len() - 1
-    row(sticky: at == 0 and not is-last, below: if is-last { 1.25em } else { 0.85em }, {
+    row(sticky: if is-last { leads } else { at == 0 }, below: if is-last { 1.25em } else { 0.85em }, {
       box(width: indent, if shares and at == 0 { h(em) + natural(start) })
       fitted(pieces, width - indent - 0.1pt)
       h(1fr)
-      if beside { box(width: spare, align(right, par(leading: 0.4em, reason))) }
+      if beside { box(width: calc.min(spare, column), par(leading: 0.4em, reason)) }
       sym.wj + in-margin(standing)
-      if not beside and wanted > 0pt { block(above: 0.6em, width: 100%, align(right, reason)) }
+      if not beside and wanted > 0pt { block(above: 0.6em, inset: (left: width - column), par(leading: 0.4em, reason)) }
     })
   }
 }
@@ -156,10 +153,9 @@
 #let tex-note(label, body) = block(text(10pt)[#text(accent, strong(label))#h(0.5em)#body])
 #let tex-guide(body) = block(above: 1.3em, tex-note[Marking guide.][#body])
 #let tex-item(label, body) = (label, body)
-#let tex-items(..items) = block(grid(
-  columns: (auto, 1fr), column-gutter: 0.5em, row-gutter: 0.75em, align: (right, left),
-  ..items.pos().map(((label, body)) => (h(0.8em) + label, body)).flatten(),
-))
+#let tex-items(..items) = block(for (label, body) in items.pos() {
+  block(spacing: 0.75em, list(marker: box(width: 1.6em, align(right, label)), body))
+})
 #let ruled(alignments, rules, cells, repeats: false) = {
   set par(justify: false)
   let head = if repeats { alignments.len() } else { 0 }
