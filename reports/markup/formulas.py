@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from xml.etree import ElementTree
 
 from math_core import LatexError, LatexToMathML
@@ -11,6 +12,10 @@ from ...algebra.errors import InputError
 
 APPLIED = "\u2061"  # stands between a function's name and its argument
 
+# Those that both math-core and our preamble know, so that a formula comes out in all three outputs or none.
+COMMANDS = set(Path(__file__).with_name("mathematics.txt").read_text(encoding="utf-8").split())
+
+_COMMAND = re.compile(r"\\(?:([a-zA-Z]+)|.)")
 _BREAKS = set("+−±=≠<>≤≥≈≡⇒⇔⟹⟺⊙⊗⋅×")
 _CLOSERS = set(")]}⟩|‖!")
 _TEXT_WITH_MATHEMATICS = re.compile(r"\\text\{([^{}$]*)(?<!\\)\$([^$]*)\$")
@@ -34,6 +39,8 @@ def read_formula(latex: str, display: bool) -> Formula:
         mathml = _converter.convert_with_local_state(source, displaystyle=display)
     except LatexError as error:
         raise InputError(str(error).partition(": ")[2].rstrip(".")) from None
+    if unknown := set(_COMMAND.findall(latex)) - COMMANDS - {""}:
+        raise InputError(f"\\{min(unknown)} is not a supported command")
     root = ElementTree.fromstring(mathml.replace("&ApplyFunction;", APPLIED))
     return Formula(latex, _pieces(root) if display else (root,))
 

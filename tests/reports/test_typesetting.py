@@ -13,7 +13,7 @@ from workings.authoring.blocks import Figure
 from workings.reports.figures import draw
 from workings.reports.html import page, to_html
 from workings.reports.latex import document, escape
-from workings.reports.markup import vocabulary
+from workings.reports.markup import formulas, vocabulary
 from workings.reports.markup.parser import parse, plain_text
 from workings.reports.pdf import can_print, to_pdf
 
@@ -43,6 +43,12 @@ def test_the_specimen_uses_the_whole_vocabulary():
     names = {*vocabulary.COMMANDS, *vocabulary.ENVIRONMENTS, *vocabulary.LISTS, *vocabulary.TABLES}
     unused = names - set(re.findall(r"[a-zA-Z]+", whole(SPECIMEN).partition(r"\begin{document}")[2]))
     assert unused == {"newline", "illustration"}  # the first is \\, and keys show the second
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_tex_knows_every_command_that_a_formula_may_use(printed):
+    probes = (rf"\ifcsname {name}\endcsname\else {name} \fi" for name in [*formulas.COMMANDS, "nosuch"])
+    assert printed(to_pdf(whole("\n".join(probes)), engine="tex")).text == "nosuch 1"
 
 
 def test_words_come_out_as_tex_would_set_them(engine, printed):
@@ -136,6 +142,7 @@ def test_a_character_that_no_font_has_is_noticed():
         (r"see \cite{a}", r"\cite is not a supported command"),
         (r"$\nosuch$", r'Unknown command "\nosuch"'),
         (r"the \alpha of it", "outside $...$"),
+        (r"$\argmin f$", r"\argmin is not a supported command"),
         ("x_1", r"write \_"),
         ("50% of them", r"write \%"),
         ("$x", "closing $ is missing"),
