@@ -1,0 +1,140 @@
+"""Block matrices and literals, as sums of slot*block*slot'.
+
+A slot is some adjacent columns of an identity matrix. One of a single column is a unit vector, so the entry
+(i, j) of a symbol A is the scalar slot(i)'*A*slot(j), and needs no name of its own.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+from flint import fmpq
+
+from ...algebra.sizes import ONE, Shape, Size
+from .polynomials import Atom, Poly, Rejected, constant, identity, of_size, remembered, total, trace
+
+MAX_SPELLED = 64  # rows or columns that are written out one by one
+_NOTHING, _MINUS = Size.of(0), Size.of(-1)
+
+
+def ones(size: Size) -> Poly:
+    return constant(1) if size == ONE else Atom("ones", Shape(size, ONE)).poly
+
+
+@remembered
+def slot(offset: Size, width: Size, height: Size) -> Poly:
+    if height == ONE or (width == height and not width.fixed):
+        return identity(height)
+    if width == ONE or not width.fixed:
+        return Atom("slot", offset, Shape(height, width)).poly
+    columns = (slot(offset + Size.of(i), ONE, height) * unit.T for i, unit in enumerate(units(width)))
+    return total(Shape(height, width), columns)
+
+
+@remembered
+def slots(sizes: tuple[Size, ...]) -> list[Poly]:
+    """The slots that cut a side into parts of these sizes."""
+    if not all(_never_negative(size + _MINUS) for size in sizes):
+        raise Rejected("a block needs a positive size")
+    *offsets, height = accumulate(sizes, initial=_NOTHING)
+    return [slot(offset, size, height) for offset, size in zip(offsets, sizes, strict=True)]
+
+
+def units(size: Size) -> list[Poly]:
+    if not size.fixed or size.fixed > MAX_SPELLED:
+        raise Rejected(f"a side of {size} cannot be written out")
+    return slots((ONE,) * size.fixed)
+
+
+def _never_negative(size: Size) -> bool:
+    return all(c > 0 for names, c in size.monomials if names) and size.at(dict.fromkeys(size.names, 1)) >= 0
+
+
+def _constant_letter(letter: Atom) -> tuple[Atom, bool]:
+    """The letter under a transpose, if there is one, and whether there was."""
+    if letter.operation == "transpose":
+        return next(iter(letter.parts[0].atoms)), True
+    return letter, False
+
+
+def meet(left: Atom, right: Atom) -> Poly | None:
+    """The product of two adjacent letters, if they are slots or columns of ones and it is simpler."""
+    (a, a_turned), (b, b_turned) = _constant_letter(left), _constant_letter(right)
+    if a.operation not in ("slot", "ones") or b.operation not in ("slot", "ones"):
+        return None
+    match a.operation, a_turned, b.operation, b_turned:
+        case "ones", True, "ones", False:
+            return of_size(a.shape.rows)
+        case "slot", True, "ones", False:
+            return ones(a.shape.columns)
+        case "ones", True, "slot", False:
+            return ones(b.shape.columns).T
+        case "slot", False, "slot", False:
+            return slot(a.arguments[0] + b.arguments[0], b.shape.columns, a.shape.rows)
+        case "slot", True, "slot", True:
+            return slot(a.arguments[0] + b.arguments[0], a.shape.columns, b.shape.rows).T
+        case "slot", True, "slot", False:
+            return _overlap(a, b)
+    return None
+
+
+def _overlap(a: Atom, b: Atom) -> Poly | None:
+    """a'*b, for slots that are apart, or of which one holds the other."""
+    (p, q), gap = (a.shape.columns, b.shape.columns), b.arguments[0] + _MINUS * a.arguments[0]
+    if _never_negative(gap + _MINUS * p) or _never_negative(_MINUS * (gap + q)):
+        return Poly(Shape(p, q), {})
+    if _never_negative(gap) and _never_negative(p + _MINUS * (gap + q)):
+        return slot(gap, q, p)
+    if _never_negative(_MINUS * gap) and _never_negative(q + gap + _MINUS * p):
+        return slot(_MINUS * gap, p, q).T
+    return None
+
+
+def block(rows: Sequence[Sequence[Poly]]) -> Poly:
+    heights, widths = tuple(row[0].shape.rows for row in rows), tuple(part.shape.columns for part in rows[0])
+    lefts, rights = slots(heights), slots(widths)
+    if any([part.shape for part in row] != [(row[0].shape.rows, w) for w in widths] for row in rows):
+        raise Rejected("blocks must line up")
+    placed = (
+        left * part * right.T
+        for left, row in zip(lefts, rows, strict=True)
+        for right, part in zip(rights, row, strict=True)
+    )
+    return total(Shape(lefts[0].shape.rows, rights[0].shape.rows), placed)
+
+
+def spelled(poly: Poly) -> Poly:
+    """The same matrix, written entry by entry along each side of fixed size."""
+    left, right = (slot(_NOTHING, size, size) for size in poly.shape)
+    return left * poly * right
+
+
+def is_literal(poly: Poly) -> bool:
+    """Whether it is a matrix of fixed size, written entry by entry."""
+    if not all(size.fixed for size in poly.shape):
+        return False
+    return all(
+        _constant_letter(letter)[0].operation == "slot" and not letter.shape.rows.names
+        for _, word in poly.terms
+        for letter in word
+    )
+
+
+def entries(poly: Poly) -> list[list[Poly]]:
+    rows = [left.T * poly for left in units(poly.shape.rows)]
+    return [[row * right for right in units(poly.shape.columns)] for row in rows]
+
+
+def entrywise(function: Callable[..., Poly], *polys: Poly) -> Poly:
+    return block([list(map(function, *rows)) for rows in zip(*map(entries, polys), strict=True)])
+
+
+@remembered
+def determinant_and_adjugate(poly: Poly) -> tuple[Poly, Poly]:
+    """Of a matrix of fixed size, by the Faddeev–LeVerrier recurrence, which divides only by integers."""
+    size, eye = len(units(poly.shape.rows)), spelled(identity(poly.shape.rows))
+    adjugate, turned, coefficient = eye, eye * 0, constant(1)
+    for k in range(1, size + 1):
+        adjugate = coefficient * eye - turned
+        turned = poly * adjugate
+        coefficient = trace(turned) * fmpq(1, k)
+    return coefficient, adjugate

@@ -1,0 +1,82 @@
+"""The rules of equality. Each returns its premises and, last, its conclusion."""
+
+from flint import arb, fmpq
+
+from ...algebra.sizes import SCALAR, Size
+from .blocks import slots
+from .polynomials import OPERATIONS, PI, Atom, Poly, Rejected, total
+from .statements import DOMAINS, Sequent, Statement, Table, equal, invertible, zero
+
+TABLE = Table()
+rule = TABLE.rule
+
+
+@rule()
+def combination(*summands: tuple[Poly, Poly, Poly]) -> Sequent:
+    """A sum of multiples of zeros is zero."""
+    multiples = [left * middle * right for left, middle, right in summands]
+    return *(zero(middle) for _, middle, _ in summands), zero(total(multiples[0].shape, multiples))
+
+
+@rule()
+def congruence(operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Sequent:
+    """An operation gives equal results for equal arguments."""
+    defined = [DOMAINS[operation](*old)] if operation in DOMAINS else []
+    if operation in ("div", "hdiv"):
+        raise Rejected("a quotient is a product with an inverse")
+    same = [equal(a, b) for a, b in zip(old, new, strict=True)]
+    return *defined, *same, equal(OPERATIONS[operation](*old), OPERATIONS[operation](*new))
+
+
+@rule()
+def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
+    """Equals have the same sign."""
+    if sign not in ("!=", ">", ">="):
+        raise Rejected("no such sign")
+    return Statement(old, sign), equal(old, new), Statement(new, sign)
+
+
+@rule()
+def cancellation(factor: Poly, rest: Poly) -> Sequent:
+    """An invertible factor may be cancelled."""
+    if factor.shape != SCALAR and factor.shape.columns != rest.shape.rows:
+        raise Rejected("the factor does not fit")
+    return invertible(factor), zero(factor * rest), zero(rest)
+
+
+@rule()
+def by_blocks(matrix: Poly, heights: tuple[Size, ...], widths: tuple[Size, ...]) -> Sequent:
+    """A matrix is zero if each of its blocks is."""
+    lefts, rights = slots(heights), slots(widths)
+    if (lefts[0].shape.rows, rights[0].shape.rows) != matrix.shape:
+        raise Rejected("the blocks do not cover the matrix")
+    rows = [left.T * matrix for left in lefts]
+    return *(zero(row * right) for row in rows for right in rights), zero(matrix)
+
+
+@rule("11")
+def numerically_positive(a: Poly) -> Sequent:
+    """Interval arithmetic shows that this number is positive."""
+    if not enclosure(a) > 0:
+        raise Rejected("the interval is not all positive")
+    return (Statement(a, ">"),)
+
+
+def enclosure(a: Poly) -> arb:
+    """An interval that holds a real without unknowns. It is NaN, which has no sign, for any other scalar."""
+    result = arb(0)
+    for (monomial, _), c in a.terms.items():
+        term = arb(fmpq(c))
+        for atom, k in monomial:
+            term *= _enclose(atom) ** k
+        result += term
+    return result
+
+
+def _enclose(atom: Atom) -> arb:
+    if atom.operation in ("sqrt", "log", "exp", "sin", "cos"):
+        inner = enclosure(atom.parts[0])
+        return getattr(inner, atom.operation)() if inner.is_finite() else arb.nan()
+    if atom.operation == "inverse":
+        return 1 / enclosure(atom.parts[0])
+    return arb.pi() if atom == PI else arb.nan()

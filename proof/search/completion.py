@@ -1,0 +1,225 @@
+"""A bounded noncommutative Gröbner completion: turns known zeros into rewrites, and resolves their overlaps."""
+
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+from itertools import count
+
+from ...algebra.sizes import SCALAR
+from ..kernel.checker import Step
+from ..kernel.operations import inverse
+from ..kernel.polynomials import Atom, Monomial, Poly, Word
+from ..kernel.statements import zero
+from .factoring import common_divisor, divided, factors
+from .ledger import UNIT, Exhausted, Ledger, Summand
+from .orders import by_size, lead, order, over, places, powers_of, quotient, readings, scalar, stretch, weight
+from .partitions import blocks_of, partition
+from .rewriting import Rewrite, Rewriter
+
+_UNKNOWNS = ("symbol", "symmetric", "skew", "complex", "conjugate", "diagonal of")
+_LONGEST_WORD = 24
+
+
+class Completion(Rewriter):
+    def __init__(self, ledger: Ledger, is_nonzero: Callable[[Poly], bool]) -> None:
+        super().__init__(ledger)
+        self.is_nonzero = is_nonzero
+        self._overlaps: list[tuple[int, int, tuple[Rewrite, ...], list[Summand]]] = []
+        self._arrivals = count()
+        self._unpaired: list[Rewrite] = []
+        self._seen: set[Poly] = set()
+        self._closed: set[tuple[Rewrite, Word]] = set()
+
+    def learn(self, relation: Poly | None) -> None:
+        """Takes in a known zero, unless it has been here before."""
+        if relation and relation not in self._seen:
+            self._seen.add(relation)
+            self.waiting.append(relation)
+
+    def define(self, atom: Atom, relation: Poly | None) -> None:
+        """Takes in a known zero, and eliminates the atom by it if that can be done."""
+        if relation and relation not in self._seen:
+            self._seen.add(relation)
+            reduced = self.reduce(relation)
+            self.ledger.combine([(UNIT, relation, UNIT), (-UNIT, relation - reduced, UNIT)], reduced)
+            if not self._eliminate(reduced, atom):
+                self.waiting.append(reduced)
+
+    def settle(self) -> None:
+        while self.waiting:
+            self._absorb(self.waiting.popleft())
+
+    def complete(self, batch: int) -> bool:
+        """Resolves up to `batch` overlaps, the lightest first. False if there were none."""
+        for done in range(batch):
+            self.settle()
+            while self._unpaired:
+                self._pair(self._unpaired.pop(0))
+            while self._overlaps and any(rewrite.retired for rewrite in self._overlaps[0][2]):
+                heappop(self._overlaps)
+            if not self._overlaps:
+                return done > 0
+            self._absorb(self.ledger.combine(heappop(self._overlaps)[3]))
+        self.settle()
+        return True
+
+    def _absorb(self, relation: Poly) -> None:
+        if not (relation := self.follow(self.links(relation))):
+            return
+        if cuts := partition(relation):
+            self.waiting.extend(self.ledger.combine([(a, relation, b)]) for a, b in blocks_of(*cuts))
+            return
+        relation = self._without_units(relation)
+        monomial, word = lead(relation)
+        if not word and relation.shape != SCALAR:
+            self.waiting.append(self.image("tr", relation))
+        elif not word and not monomial:
+            raise Exhausted  # the hypotheses contradict each other, and such a claim is not a theorem
+        elif not any(self._eliminate(relation, atom) for atom in _candidates(relation)):
+            if len(word) <= _LONGEST_WORD:
+                monic = self._monic(relation, _coefficient(relation, word), stretch(word)) if word else None
+                self._adopt(Rewrite(monic, (), word) if monic else Rewrite(relation, monomial, word))
+
+    def _without_units(self, relation: Poly) -> Poly:
+        """The relation without scalar factors that are known not to be zero, or that are repeated."""
+        if any(k < 0 for monomial, _ in relation.terms for _, k in monomial):
+            return relation
+        if relation.shape == SCALAR and sum(k for _, k in lead(relation)[0]) < 2 and len(relation.terms) > 1:
+            return relation
+        for factor, power in factors(common_divisor([c for c, _ in relation.by_word()]))[1]:
+            is_unit = self.is_nonzero(factor)
+            for _ in range(power if is_unit else power - 1 if relation.shape == SCALAR else 0):
+                rest = divided(relation, factor)
+                if factor * rest != relation:
+                    break
+                if is_unit:
+                    self.ledger.record(zero(rest), Step("cancellation", (factor, rest)))
+                else:
+                    self.ledger.add((divided(rest, factor), relation))
+                    self.ledger.record(zero(rest), Step("root_of_zero_square", (rest,)))
+                relation = rest
+        return relation
+
+    def _monic(self, relation: Poly, coefficient: Poly, term: Poly) -> Poly | None:
+        """The relation divided by the term's coefficient, if that is known not to be zero."""
+        if coefficient.number:
+            return relation
+        if not self.is_nonzero(coefficient):
+            return None
+        return self.ledger.add((inverse(coefficient), relation), (-term, self.cancelling(coefficient)))
+
+    def _eliminate(self, relation: Poly, atom: Atom) -> bool:
+        key = (((atom, 1),), ()) if atom.shape == SCALAR else ((), (atom,))
+        if atom.shape != relation.shape:
+            return False
+        coefficient = _coefficient(relation, key[1]) if key[1] else powers_of(relation, atom).get(1)
+        if not coefficient or atom in (relation - coefficient * atom.poly).inside | coefficient.inside:
+            return False
+        if key[1] and atom.poly != atom.poly.T and atom.poly.T.atoms & (relation.atoms - {atom}):
+            return False
+        if (monic := self._monic(relation, coefficient, atom.poly)) is None or key not in monic.terms:
+            return False
+        self._adopt(Rewrite(monic, *key, defines=True))
+        return True
+
+    def _adopt(self, new: Rewrite) -> None:
+        older = list(self.rewrites)
+        self.install(new)
+        self._unpaired.append(new)
+        atom = (new.word or new.monomial[0])[0]
+        for old in older:
+            covered = quotient(old.monomial, new.monomial) is not None and any(
+                True for _ in places(old.word, new.word)
+            )
+            spoiled = new.defines and not old.defines and atom in old.relation.atoms
+            if covered or spoiled or (new.word and any(self.in_trace(a) for a, _ in old.monomial)):
+                self.retire(old)
+        if not new.relation.is_real:
+            self.learn(self.image("adjoint", new.relation))
+        if new.word:
+            self.learn(self.image("transpose", new.relation))
+
+    def _pair(self, new: Rewrite) -> None:
+        if new.retired:
+            return
+        for atom, _ in new.monomial:
+            if atom.square is not None:
+                self._queue(weight(atom), (new,), [(atom.poly, new.relation, UNIT)])
+        for old in self.rewrites:
+            if old not in self._unpaired:
+                for a, b in dict.fromkeys([(new, old), (old, new)]):
+                    for word, start in _overlaps(a, b):
+                        self._queue_overlap(a, b, word, start)
+
+    def _queue_overlap(self, a: Rewrite, b: Rewrite, word: Word, start: int) -> None:
+        """a's word begins this word, and b's stands in it at `start`."""
+        exponents = dict(a.monomial) | {atom: max(k, dict(a.monomial).get(atom, 0)) for atom, k in b.monomial}
+        both: Monomial = tuple(sorted(exponents.items()))
+        summands = []
+        for rewrite, at, sign in ((a, 0, 1), (b, start, -1)):
+            c = over(sign, rewrite.relation.terms[rewrite.monomial, rewrite.word])
+            left = scalar(quotient(both, rewrite.monomial) or (), c) * stretch(word[:at])
+            summands.append((left, rewrite.relation, stretch(word[at + len(rewrite.word) :])))
+        self._queue(order((both, word))[0] + order((both, word))[3], (a, b), summands)
+
+    def _queue(self, heaviness: int, parents: tuple[Rewrite, ...], summands: list[Summand]) -> None:
+        self.ledger.spend(2)
+        heappush(self._overlaps, (heaviness, next(self._arrivals), parents, summands))
+
+    def close(self, atoms: list[Atom]) -> None:
+        """Adds the consequences that overlaps miss, since a trace is an atom: those that bear on these atoms."""
+        traces = [atom for atom in atoms if atom.operation == "tr"]
+        for atom in traces:
+            for _, relation in list(self.traces(readings(atom))):
+                self.learn(relation)
+        for rewrite in list(self.rewrites):
+            if not (word := rewrite.word) or rewrite.defines:
+                continue
+            if traces and rewrite.relation.shape.is_square and not any(letter.is_row for letter in word):
+                for _, relation in list(self.traces([word[i:] + word[:i] for i in range(len(word))])):
+                    self.learn(relation)
+            for rest in _closers(rewrite, traces):
+                if (rewrite, rest) not in self._closed:
+                    self._closed.add((rewrite, rest))
+                    self._queue(
+                        sum(map(weight, word + rest)), (rewrite,), [(UNIT, rewrite.relation, stretch(rest))]
+                    )
+            if rewrite.monomial:
+                gram = self.ledger.add((stretch(word).H, rewrite.relation))
+                self.learn(self.image("tr", gram))
+
+
+def _coefficient(poly: Poly, word: Word) -> Poly:
+    return Poly(SCALAR, {(monomial, ()): c for (monomial, w), c in poly.terms.items() if w == word})
+
+
+def _candidates(relation: Poly) -> list[Atom]:
+    """The atoms that are better solved for than left to the order of terms."""
+    if relation.shape == SCALAR:
+        found = [atom for atom in relation.atoms if atom.operation in (*_UNKNOWNS, "det", "rank")]
+    else:
+        letters = [word[0] for _, word in relation.terms if len(word) == 1]
+        found = [
+            a for a in letters if all(inner.operation in (*_UNKNOWNS, "transpose") for inner in a.inside)
+        ]
+    return sorted(set(found), key=by_size, reverse=True)
+
+
+def _overlaps(a: Rewrite, b: Rewrite) -> Iterator[tuple[Word, int]]:
+    """Each shortest word that begins with a's and shares something of it with b's, and where b's stands."""
+    if not a.word or not b.word:
+        if a is not b and not b.word and dict(a.monomial).keys() & dict(b.monomial).keys():
+            yield a.word, len(a.word)
+        return
+    for start in range(a is b, len(a.word)):
+        shared = a.word[start : start + len(b.word)]
+        if shared == b.word[: len(shared)]:
+            yield a.word + b.word[len(shared) :], start
+
+
+def _closers(rewrite: Rewrite, traces: list[Atom]) -> Iterator[Word]:
+    """The columns that turn the row at the end of a rewrite's word into one of these scalars."""
+    start = next((i for i, letter in enumerate(rewrite.word) if letter.is_row), None)
+    if start:
+        row = rewrite.word[start:]
+        for atom in traces:
+            yield from (word[len(row) :] for word in readings(atom) if word[: len(row)] == row)

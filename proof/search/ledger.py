@@ -1,0 +1,65 @@
+"""What the search has shown so far, each statement with the step that showed it."""
+
+from collections.abc import Callable, Iterable
+from time import monotonic
+
+from ..kernel.checker import Step, infer
+from ..kernel.polynomials import Poly, Rejected, constant, total
+from ..kernel.statements import Inference, Statement, zero
+
+Summand = tuple[Poly, Poly, Poly]  # left * (something known to be zero) * right
+UNIT = constant(1)
+
+
+class Exhausted(Exception):
+    """The search has used up its work or its time."""
+
+
+class Ledger:
+    def __init__(self, hypotheses: tuple[Inference, ...], work: int, deadline: float) -> None:
+        self.hypotheses, self.work, self.deadline = hypotheses, work, deadline
+        self.steps: dict[Statement, Step | None] = {h.conclusion: None for h in hypotheses if not h.premises}
+
+    def __contains__(self, statement: Statement) -> bool:
+        return statement in self.steps or statement.is_evident
+
+    def spend(self, work: int) -> None:
+        """Work is counted in terms handled, so that a verdict does not depend on the machine."""
+        self.work -= work
+        if self.work < 0 or monotonic() > self.deadline:
+            raise Exhausted
+
+    def record(self, statement: Statement, step: Step) -> None:
+        self.steps.setdefault(statement, step)
+
+    def combine(self, summands: Iterable[Summand], result: Poly | None = None) -> Poly:
+        """Records that a sum of multiples of known zeros is zero. `result` saves working it out."""
+        summands = tuple(summands)
+        if result is None:
+            multiples = [left * middle * right for left, middle, right in summands]
+            result = total(multiples[0].shape, multiples)
+            self.spend(sum(len(multiple.terms) for multiple in multiples))
+        if result:
+            self.record(zero(result), Step("combination", tuple(s for s in summands if s[1])))
+        return result
+
+    def add(self, *zeros: Poly | tuple[Poly, Poly]) -> Poly:
+        """As `combine`, for zeros that stand alone or with a multiplier on their left."""
+        return self.combine((*z, UNIT) if isinstance(z, tuple) else (UNIT, z, UNIT) for z in zeros)
+
+    def steps_to(self, goals: Iterable[Statement], show: Callable[[Statement], bool]) -> tuple[Step, ...]:
+        """Just the steps that the goals rest on, in order. `show` is asked for side conditions not yet met."""
+        ordered: list[Step] = []
+        visited: set[Statement] = set()
+        waiting: list[Statement | Step] = list(goals)[::-1]
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, Step):
+                ordered.append(item)
+            elif item not in visited and not item.is_evident:
+                visited.add(item)
+                if item not in self.steps and not show(item):
+                    raise Rejected("a side condition could not be shown")
+                if step := self.steps[item]:
+                    waiting += [step, *reversed(infer(step, self.hypotheses).premises)]
+        return tuple(ordered)

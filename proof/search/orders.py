@@ -1,0 +1,110 @@
+"""Which terms count as simpler, and small tools for taking polynomials apart."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from ...algebra.sizes import SCALAR
+from ..kernel.polynomials import Atom, Monomial, Poly, Rational, Word, of_word, remembered
+
+Key = tuple[Monomial, Word]
+
+
+@remembered
+def weight(atom: Atom) -> int:
+    inner = sum(map(poly_weight, atom.parts))
+    return inner if atom.operation in ("transpose", "diag") else inner + 1
+
+
+def poly_weight(poly: Poly) -> int:
+    return max((order(key)[0] or order(key)[3] * (poly.shape == SCALAR) for key in poly.terms), default=0)
+
+
+@remembered
+def order(key: Key) -> tuple[int, int, Word, int, Monomial]:
+    """Words decide, by weight and then by spelling. Scalars break ties in the same way."""
+    monomial, word = key
+    return sum(map(weight, word)), len(word), word, sum(weight(a) * k for a, k in monomial), monomial[::-1]
+
+
+def by_size(atom: Atom) -> tuple[int, str]:
+    """Puts an atom after all those inside it."""
+    return len(atom), atom
+
+
+def lead(poly: Poly) -> Key:
+    return max(poly.terms, key=order)
+
+
+def scalar(monomial: Monomial, c: Rational = 1) -> Poly:
+    return Poly(SCALAR, {(monomial, ()): c})
+
+
+def over(a: Rational, b: Rational) -> Rational:
+    return a if b == 1 else -a if b == -1 else fmpq(a) / b
+
+
+def quotient(a: Monomial, b: Monomial) -> Monomial | None:
+    """a/b, if b divides a."""
+    if not b:
+        return a
+    exponents = dict(a)
+    for atom, k in b:
+        if exponents.get(atom, 0) < k:
+            return None
+        exponents[atom] -= k
+    return tuple(pair for pair in exponents.items() if pair[1])
+
+
+def terms(poly: Poly) -> list[Poly]:
+    """Its terms, the leading one first."""
+    return [Poly(poly.shape, {key: poly.terms[key]}) for key in sorted(poly.terms, key=order, reverse=True)]
+
+
+def powers_of(poly: Poly, atom: Atom) -> dict[int, Poly]:
+    """The coefficient of each power of a scalar atom."""
+    found: dict[int, dict[Key, Rational]] = {}
+    for (monomial, word), c in poly.terms.items():
+        exponents = dict(monomial)
+        k = exponents.pop(atom, 0)
+        found.setdefault(k, {})[tuple(exponents.items()), word] = c
+    return {k: Poly(poly.shape, coefficient) for k, coefficient in found.items()}
+
+
+def only_atom(poly: Poly) -> Atom | None:
+    """The atom that a polynomial is, if it is one."""
+    return next((atom for atom in poly.atoms if atom.poly == poly), None) if len(poly.terms) == 1 else None
+
+
+def only_word(poly: Poly) -> Word:
+    return next(iter(poly.terms))[1]
+
+
+@remembered
+def readings(atom: Atom) -> list[Word]:
+    """The words whose trace is this atom, up to sign: its rotations and those of its transpose."""
+    word = only_word(atom.parts[0])
+    mirrored = tuple(only_word(letter.poly.T)[0] for letter in reversed(word))
+    turns = range(1 if word[0].is_row else len(word))
+    return list(dict.fromkeys(w[i:] + w[:i] for w in (word, mirrored) for i in turns))
+
+
+def places(word: Word, part: Word) -> Iterator[int]:
+    return (i for i in range(len(word) - len(part) + 1) if word[i : i + len(part)] == part)
+
+
+def words(poly: Poly) -> list[Word]:
+    """Every word in it, at any depth. Those of traces come in all their readings."""
+    found = [word for _, word in poly.terms]
+    for atom in sorted(poly.inside):
+        found += (
+            readings(atom) if atom.operation == "tr" else [w for part in atom.parts for _, w in part.terms]
+        )
+    return found
+
+
+def stretch(word: Word) -> Poly:
+    """A word as a polynomial, where it may be empty or run from a row to a column."""
+    if not word:
+        return scalar(())
+    return of_word(word[:1]) * of_word(word[1:]) if word[0].is_row and word[-1].is_column else of_word(word)

@@ -1,0 +1,104 @@
+"""One search for one claim: its ledger, its rewrites, and the means of applying the kernel's rules."""
+
+from typing import Any
+
+from ..kernel.checker import Step, infer
+from ..kernel.operations import inverse
+from ..kernel.polynomials import Atom, Poly, Rejected
+from ..kernel.reading import Reading
+from ..kernel.statements import DOMAINS, Statement, conditions
+from .completion import Completion
+from .factoring import Factored, factors
+from .ledger import Ledger
+from .partitions import partition
+from .signs import Signs
+
+
+class Search:
+    def __init__(self, reading: Reading, work: int, deadline: float) -> None:
+        self.reading = reading
+        self.ledger = Ledger(reading.hypotheses, work, deadline)
+        self.signs = Signs(self)
+        self.algebra = Completion(self.ledger, self.signs.is_unit)
+        self.effort = 0  # rises with each round, and lets costlier things be tried
+        self.seen: set[Atom] = set()
+        self.sought: set[Poly] = set()  # polynomials that would settle the goal, were they zero
+        self.done: set[tuple[Any, ...]] = set()
+
+    def first_time(self, *task: Any) -> bool:
+        if task in self.done:
+            return False
+        self.done.add(task)
+        return True
+
+    def assume(self, statement: Statement) -> None:
+        """Puts a statement that the ledger holds to use."""
+        if statement.sign == "=":
+            self.algebra.learn(statement.poly)
+        else:
+            self.signs.learn(statement)
+
+    def show(self, statement: Statement) -> bool:
+        """Tries to put a statement in the ledger, with the rewrites as they stand."""
+        if statement in self.ledger:
+            return True
+        if statement.sign != "=":
+            return self.signs.show(statement)
+        if self.algebra.is_zero(statement.poly):
+            return True
+        cuts = partition(statement.poly)
+        return cuts is not None and self.use("by_blocks", statement.poly, *cuts) is not None
+
+    def use(self, rule: str, *arguments: Any) -> Poly | None:
+        """Applies a rule if its premises can be shown, and gives its conclusion's polynomial."""
+        step = Step(rule, arguments)
+        try:
+            premises, conclusion = infer(step, ())
+        except Rejected:
+            return None
+        self.ledger.spend(10 + len(conclusion.poly.terms))
+        if conclusion not in self.ledger:
+            if not all(map(self.show, premises)):
+                return None
+            self.ledger.record(conclusion, step)
+        return conclusion.poly
+
+    def holds(self, rule: str, *arguments: Any) -> bool:
+        return self.use(rule, *arguments) is not None
+
+    def learn(self, rule: str, *arguments: Any) -> None:
+        self.algebra.learn(self.use(rule, *arguments))
+
+    def define(self, atom: Atom, rule: str, *arguments: Any) -> None:
+        self.algebra.define(atom, self.use(rule, *arguments))
+
+    def congruence(self, operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Poly | None:
+        """operation(old) - operation(new), recorded as zero, if the arguments can be shown equal."""
+        if operation in DOMAINS and all(self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True)):
+            before, after = DOMAINS[operation](*old), DOMAINS[operation](*new)
+            if operation == "inverse":
+                self.use("congruence", "det", old, new)
+            if self.holds("replacement", before.sign, before.poly, after.poly):
+                self.signs.learn(after)
+        return self.use("congruence", operation, old, new)
+
+    def inverse(self, poly: Poly) -> Poly | None:
+        """Its inverse, if that can be shown to exist."""
+        try:
+            result = inverse(poly)
+        except Rejected:
+            return None
+        return result if all(map(self.show, conditions([result]))) else None
+
+    def factored(self, poly: Poly) -> tuple[Any, Factored]:
+        """A scalar as a rational times powers of irreducible factors. Nothing is recorded."""
+        *links, last = self.algebra.links(poly)
+        c, found = factors(last.after)
+        powers = dict(found)
+        for link in links:
+            if link.factor.number is None:
+                divisor, below = self.factored(link.factor)
+                c /= divisor
+                for factor, k in below:
+                    powers[factor] = powers.get(factor, 0) - k
+        return c, [(factor, k) for factor, k in powers.items() if k]
