@@ -71,10 +71,10 @@ def test_a_name_that_no_font_has_gives_way_to_the_id(exam, out, pages):
 def test_a_paper_holds_nothing_of_the_key_or_of_others(exam, out, pages):
     first, _, second, _ = (row for row in exam(roster={"s1": "Ada", "s2": "Bo"}, ids=["toy/2", "toy/3"]).rows)
     own, other = (int(row["answers"][0]["value"][0]) for row in (first, second))
-    secrets = [str(own), "plainly rises", "Its slope", "reads leftwards"]
+    secrets = [str(own), "plainly rises", "Its slope"]
     for text in ("".join(pages(out / "papers/s1.pdf")), (out / "latex/papers/s1.tex").read_text("utf-8")):
         assert str(own - 7) in text and "Ada" in text and "2 points" in text
-        assert not any(secret in text for secret in [*secrets, str(other - 7), "s2"])
+        assert not any(secret in text for secret in [*secrets, "leftwards", str(other - 7), "s2"])
     assert all(secret in "".join(pages(out / "keys/s1.pdf")) for secret in secrets)
     assert not list((out / "latex/papers").glob("solution*"))
 
@@ -144,7 +144,7 @@ def test_versions_have_one_table_of_answers(exam, out, pages):
     assert "Version B" in pages(out / "papers/B.pdf")[0] and not (out / "copies").exists()
     (table,) = pages(out / "versions.pdf")
     assert all(str(int(row["answers"][0]["value"][0])) in table for row in rows[::2])
-    assert table.count("rises") == 1
+    assert table.count("rises") == 1 and "leftwards" in "".join(pages(out / "keys/B.pdf"))
 
 
 def test_versions_go_round_the_roster(exam, out, pages):
