@@ -135,7 +135,8 @@ def _operation(term: Apply) -> Printed:
         case "pow":
             return _power(first, last)
         case "transpose":
-            return _raised(first, r"\top")
+            inside = _print(first)  # 1^\top would be a row of ones
+            return inside if re.fullmatch("[0-9.]+", inside.text) else _raised(first, r"\top")
         case "adjoint" if not first.shape.is_scalar:
             return _raised(first, r"\mathsf{H}")
         case "conj":
@@ -186,10 +187,8 @@ def _product(left: Term, right: Term) -> Printed:
         before = _fenced(_print(left).text)
     after = _fenced(_print(right).text) if _is_inner_product(right) and not _is_plain_real(left) else None
     after = after or _within(right, Binding.PRODUCT)
-    if (
-        after[0].isdigit()
-        or after[0] == "."
-        or (before[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", after))
+    if re.match(r"[0-9.]|\\mathbf\{0", after) or (
+        before[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", after)
     ):
         return Printed(rf"{before} \cdot {after}", Binding.PRODUCT)
     if _ENDS_IN_BARE_ARGUMENT.search(before) and not re.match(r"\\(sin|cos|tan|log|det)", after):

@@ -76,7 +76,8 @@ def _sized(term: Term, known: bool, always: bool) -> Term:
     is_product = term.operation == "mul" and not any(part.shape.is_scalar for part in term.arguments)
     parts = []
     for part in term.arguments:
-        is_zero = isinstance(part, Constant) and part.name == "zero" and term.operation not in ("add", "sub")
+        is_beside_shape = term.operation in ("add", "sub") and shows_shape(term)
+        is_zero = isinstance(part, Constant) and part.name == "zero" and not is_beside_shape
         is_told = shows_shape(term) and any(map(shows_shape, term.arguments)) if is_product else known
         parts.append(_sized(part, is_told and not is_zero, always))
     return Apply(term.operation, tuple(parts))

@@ -91,15 +91,11 @@ def name(p: "Parser") -> Term:
 
 def _is_intensity(p: "Parser") -> bool:
     """In `(1 - t)*I + t*J`, with no matrix in sight, `I` is a real like any other undeclared name."""
-    vocabulary = p.formula.vocabulary
-    if not vocabulary.undeclared_are_real or not all(symbol.shape.is_scalar for symbol in vocabulary.symbols):
+    if not p.formula.vocabulary.undeclared_are_real or p.formula.has_matrices:
         return False
     if p.like is not None:
         return p.like.is_scalar
-    has_matrix = any(
-        token.kind == "begin" or token.text in ("[", "diag", *functions.SIZED) for token in p.tokens
-    )
-    return not has_matrix and any(token.kind == "name" and token.text != "I" for token in p.tokens)
+    return any(token.kind == "name" and token.text != "I" for token in p.tokens)
 
 
 def _size(p: "Parser", token: Token) -> Term:

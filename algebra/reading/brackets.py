@@ -138,7 +138,7 @@ def bars(p: "Parser") -> Term:
         return _norm(p, opening, inside)
     p.last_bars = None
     start = p.index
-    inside = p.enclosed(bar=opening.text)
+    inside = p.enclosed(bar=opening.text if opening.kind == "sign" else None)
     if is_double and p.last_bars == (start, p.index):
         raise p.unexpected("more between the bars")  # that was the norm, read above
     p.expect(opening.text)

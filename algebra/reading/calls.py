@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from ..terms import Number, Term, number
-from . import atoms, brackets, functions
+from ..terms import Number, Symbol, Term, number
+from . import atoms, brackets, functions, superscripts
 from .builder import size_as_term
 from .lexer import closing
 from .products import BESIDE, Factor, divide, multiply
@@ -103,7 +103,7 @@ def root(p: "Parser", token: Token) -> Term:
     inside = p.atom()
     if not is_bracketed:
         if p.token.text == "^" and p.otherwise(token):
-            inside = p.raised(inside)
+            inside = superscripts.raised(p, inside)
         while p.token.kind == "name" and p.token.gap == TIGHT and p.otherwise(token):
             inside = p.apply(token, "mul", inside, p.power())
     return p.apply(token, "sqrt", inside)
@@ -129,31 +129,30 @@ def tex_root(p: "Parser") -> Term:
 def fraction(p: "Parser") -> Term:
     """`\\frac`, which is a derivative in `\\frac{\\partial f}{\\partial x}` and `\\frac{d}{dx} f`."""
     token = p.next()
-    marks = ("∂",) if p.formula.vocabulary.find("d") and not p.formula.vocabulary.is_size("d") else ("∂", "d")
-    for mark in marks:
-        if p.accept("{", mark, "}", "{", mark) or (mark == "d" and _accept_joined_d(p)):
-            variable = p.atom()
-            p.expect("}")
-            return p.make(token, functions.gradient, p.build, _operand(p), variable)
-    if p.accept("{", "∂"):
-        function = p.enclosed()
-        for text in ("}", "{", "∂"):
-            p.expect(text)
-        variable = p.atom()
-        p.expect("}")
-        return p.make(token, functions.gradient, p.build, function, variable)
-    return divide(p, token, p.argument(), p.argument())
+    if variable := _ordinary_derivative(p):
+        return p.make(token, functions.gradient, p.build, _operand(p), variable)
+    if not p.accept("{", "∂"):
+        return divide(p, token, p.argument(), p.argument())
+    function = None if p.token.text == "}" else p.enclosed()
+    for text in ("}", "{", "∂"):
+        p.expect(text)
+    variable = p.atom()
+    p.expect("}")
+    return p.make(token, functions.gradient, p.build, function or _operand(p), variable)
 
 
-def _accept_joined_d(p: "Parser") -> bool:
-    """Steps to the x of `{d}{dx}`, where the undeclared d left `dx` one word."""
-    word = p.peek(4)
-    if not (
-        word.text[:1] == "d" and p.formula.vocabulary.find(word.text[1:]) and p.accept("{", "d", "}", "{")
+def _ordinary_derivative(p: "Parser") -> Term | None:
+    """Steps over `{d}{dx}`, if d is no symbol, and returns x."""
+    vocabulary = p.formula.vocabulary
+    if [p.peek(ahead).text for ahead in range(4)] != ["{", "d", "}", "{"] or isinstance(
+        vocabulary.find("d"), Symbol
     ):
-        return False
-    p.tokens = [*p.tokens[: p.index], word._replace(text=word.text[1:]), *p.tokens[p.index + 1 :]]
-    return True
+        return None
+    end = closing(p.tokens, p.index + 3)
+    below = "".join(token.text for token in p.tokens[p.index + 4 : end])
+    if variable := below.startswith("d") and vocabulary.find(below[1:]):
+        p.index = end + 1
+    return variable or None
 
 
 def nabla(p: "Parser") -> Term:

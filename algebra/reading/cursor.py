@@ -49,6 +49,13 @@ class Formula(NamedTuple):
         return self.is_answer and (self.is_numpy or any(token.text in signs for token in self.tokens))
 
     @property
+    def has_matrices(self) -> bool:
+        """Whether anything declared or written here is more than a real."""
+        makers = ("[", "diag", "eye", "identity", "ones", "zeros", "dft")
+        is_written = any(token.kind == "begin" or token.text in makers for token in self.tokens)
+        return is_written or not all(symbol.shape.is_scalar for symbol in self.vocabulary.symbols)
+
+    @property
     def has_matmul(self) -> bool:
         """Whether the writer has another sign for the matrix product, so that `*` may be NumPy's."""
         return any(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..sizes import Shape
-from ..terms import Constant, Number, Term, number
-from . import atoms, brackets, calls, functions, products
+from ..terms import Constant, Term, number
+from . import atoms, brackets, calls, functions, products, superscripts
 from .cursor import Cursor, Formula
 from .products import BESIDE, Factor
 from .source import TIGHT, Token
@@ -113,92 +113,15 @@ class Parser(Cursor):
             if token.text in ("'", ".'", "⊤"):
                 term = self.apply(self.next(), "transpose", term)
             elif token.text in ("^", "**", ".^"):
-                term = self.raised(term)
+                term = superscripts.raised(self, term)
             elif token.kind == "method":
                 term = calls.method(self, term)
             elif token.text == "°":
-                term = self._in_degrees(self.next(), term)
+                term = superscripts.in_degrees(self, self.next(), term)
             elif token.text == "%":
                 term = self.apply(self.next(), "div", term, number(100))
             else:
                 return term
-
-    def _in_degrees(self, token: Token, angle: Term) -> Term:
-        return self.apply(token, "div", self.apply(token, "mul", angle, atoms.PI), number(180))
-
-    def _accept_script(self, *texts: str) -> bool:
-        return self.accept(*texts) or self.accept("{", *texts, "}") or self.accept("(", *texts, ")")
-
-    def raised(self, base: Term) -> Term:
-        """The base with the superscript that follows it."""
-        is_e = base == atoms.E
-        is_constant = is_e or isinstance(base, Number)
-        token = self.next()
-        if not is_e and (marked := self._marked(base, token)):
-            return marked
-        if self._accept_script("⊙"):
-            return self._in_degrees(token, base)
-        with self.nested():
-            exponent = self._exponent(token, is_constant)
-        if is_e:
-            return self.apply(token, "exp", exponent)
-        if token.text == ".^" or (token.text == "**" and not base.shape.is_square):
-            return self.make(token, functions.entrywise_power, self.build, base, exponent)
-        if token.text == "**" and not base.shape.is_scalar and self.formula.has_matmul:
-            cause = f"beside @, ** could be the matrix power ({base})^{exponent} or ({base}).^{exponent}"
-            raise self.unreadable(cause, token)
-        return self.apply(token, "pow", base, exponent)
-
-    def _marked(self, base: Term, token: Token) -> Term | None:
-        """The base under a superscript that is no exponent, as in `A^T`, `A^-T` and `A^H`."""
-        if self.token.kind == "number":
-            return None
-        for mark in ("T", "⊤", "′", "'", "H", "t"):
-            known = self.formula.vocabulary.find(mark)
-            is_real = known is not None and known.shape.is_scalar
-            if (base.shape.is_scalar and (is_real or mark == "t")) or (
-                mark == "t" and is_real and base.shape.is_square
-            ):
-                continue
-            operation = "adjoint" if mark == "H" else "transpose"
-            if self._accept_script(mark):
-                return self._transposed_number(base, token) or self.apply(token, operation, base)
-            if self._accept_script("-", mark):
-                return self.apply(token, operation, self.make(token, self.build.inverse, base))
-        if self._accept_script("*"):
-            if (base.shape.is_scalar or self.formula.is_entrywise) and self.formula.vocabulary.is_complex:
-                return self.apply(token, "conj", base)
-            raise self.unreadable(f"this star could mean conj({base}) or ({base})^H", token)
-        if (
-            self._accept_script("†")
-            or self.accept("{", "+", "}")
-            or (not base.shape.is_scalar and self.accept("+"))
-        ):
-            raise self.unreadable("write the pseudo-inverse out, as (A'*A)^-1*A' or A'*(A*A')^-1", token)
-        return None
-
-    def _transposed_number(self, base: Term, token: Token) -> Term | None:
-        """`0^T` is a row of zeros, and `1^T` one of ones."""
-        if not isinstance(base, Number) or base.value == 0:
-            return base if isinstance(base, Number) else None
-        if base.value != 1:
-            raise self.unreadable(
-                f"cannot transpose the number {base}: for a vector of ones, write ones(n)", token
-            )
-        return self.apply(token, "transpose", atoms.unsized(self, "ones"))
-
-    def _exponent(self, token: Token, of_constant: bool) -> Term:
-        sign = self.next() if self.token.text in ("+", "-") else None
-        is_bare = self.token.kind in ("name", "number")
-        term = self.atom()
-        if self.token.text in ("^", "**") and self.peek().text not in ("T", "⊤", "H", "{") and is_bare:
-            term = self.raised(term)
-        if is_bare and token.text == "^" and not self.formula.is_tex and self.token.gap == TIGHT:
-            # x^2(x + 1) and e^2x do not show where the exponent ends.
-            is_open = self.token.text in ("(", "[") or (of_constant and self.token.kind == "name")
-            if is_open and self.otherwise(token):
-                term = self.apply(token, "mul", term, self.power())
-        return self.apply(sign, "neg", term) if sign and sign.text == "-" else term
 
     def argument(self) -> Term:
         """An argument of a LaTeX command: a group, or else one character, as in `\\frac12`."""

@@ -1,0 +1,84 @@
+"""Random terms are printed and read back, and must keep their values."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from workings.algebra import Scope, to_latex, to_text
+from workings.algebra.evaluation import Imprecise, TooLarge, Undefined
+from workings.algebra.shapes import RESULT_SHAPES
+from workings.algebra.sizes import Shape
+from workings.algebra.terms import Block, Constant, Dimension, Number, apply, number
+from workings.algebra.errors import ShapeError
+
+SCOPE = Scope(
+    [
+        "a, t, T, H, lam, x_1, omega_X, a_xy, alphastar, rate, xprime: real",
+        "x, mu_1, ghat, d_p: vector(n)",
+        "u, xtilde: vector(3)",
+        "A, Sigma, dM, M_new, I_0: matrix(n, n)",
+        "Qbar: matrix(d, n)",
+        "z: vector(n) complex",
+    ]
+)
+LEAVES = [
+    *SCOPE.symbols,
+    *map(number, (0, 1, 2, 12, -3, Fraction(1, 2), Fraction(-2, 3))),
+    Number(Fraction("0.25"), "0.25"),
+    Number(Fraction("2e-3"), "2e-3"),
+    Dimension("n"),
+    Constant("pi"),
+    Constant("imaginary"),
+    *(Constant(name, Shape.of("n", "n")) for name in ("I", "I", "zero", "ones", "dft")),
+    *(Constant(name, Shape.of(*sizes)) for name in ("zero", "ones") for sizes in (["n"], [1, "n"], ["d", "n"])),
+]
+OPERATIONS = [*RESULT_SHAPES, *["add", "sub", "mul", "mul", "mul", "div", "pow", "neg", "transpose", "block"] * 6]
+
+
+def random_terms(seed, count):
+    """Each term is built from earlier ones, by an operation that their shapes allow."""
+    draw, pool = random.Random(seed), list(LEAVES)
+    while len(pool) < len(LEAVES) + count:
+        operation = draw.choice(OPERATIONS)
+        for _ in range(20):
+            try:
+                term = build(operation, draw, pool)
+            except ShapeError:
+                continue
+            if len(list(term.walk())) < 16 and max(term.shape.at({"n": 3, "d": 2})) < 10:
+                pool.append(term)
+                yield term
+            break
+
+
+def build(operation, draw, pool):
+    if operation == "block":
+        height, width = draw.choice([(2, 1), (1, 2), (2, 2)])
+        return Block(tuple(tuple(draw.choices(pool, k=width)) for _ in range(height)))
+    arguments = draw.choices(pool, k=RESULT_SHAPES[operation].__code__.co_argcount)
+    if operation == "grad":
+        arguments[1] = draw.choice(SCOPE.symbols)
+    if operation == "pow" and draw.random() < 0.6:
+        arguments[1] = number(draw.choice([-1, 2, 3]))
+    return apply(operation, *arguments)
+
+
+@pytest.mark.parametrize("spell", [to_text, to_latex])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_printed_term_reads_back_to_the_same_meaning(spell, seed, agree):
+    compared = 0
+    for term in random_terms(seed, 150):
+        again = SCOPE.read(spell(term))
+        assert again.shape == term.shape, spell(term)
+        try:
+            agree(term, term)
+        except (Undefined, Imprecise, TooLarge):
+            continue
+        assert agree(term, again), spell(term)
+        compared += 1
+    assert compared > 75
+
+
+def test_the_comparison_notices_a_lost_bracket(agree):
+    assert not agree(SCOPE.read("a - (t - lam)"), SCOPE.read("a - t - lam"))
