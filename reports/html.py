@@ -1,5 +1,6 @@
 """Turns our LaTeX into HTML that needs nothing else: MathML for formulas, and figures inlined."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
@@ -13,6 +14,7 @@ from .markup.parser import PARAGRAPH, Content, Element, Grid, parse, plain_text,
 from .markup.vocabulary import IN_LINE
 
 _HOLDS_PARAGRAPHS = {"center", "quote", "together", "question", "marked", "note", "guide"}
+_BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[,.;:?)]+(?!</span>)")
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 
 
@@ -60,7 +62,8 @@ class _Writer:
         return "\n".join(parts)
 
     def line(self, content: Content) -> str:
-        return "".join(escape(node) if isinstance(node, str) else self.element(node) for node in content)
+        html = "".join(escape(node) if isinstance(node, str) else self.element(node) for node in content)
+        return _BEFORE_PUNCTUATION.sub(r'<span style="white-space: nowrap">\g<0></span>', html)
 
     def element(self, element: Element) -> str:
         if element.name == "math":

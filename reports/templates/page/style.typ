@@ -87,7 +87,7 @@
   place(right, in-margin(name))
   body
 })
-#let tex-aside(body) = block(above: 0.8em, text(9pt, quiet, body))
+#let tex-aside(body) = block(above: 0.9em, par(justify: false, text(9pt, quiet, body)))
 
 // Formulas. Each is an array of pieces, between which a line may break.
 #let tall(piece) = box({
@@ -129,7 +129,7 @@
   // The left side shares the first line if that costs no other line its room.
   let shares = lead < 4 * em or lead + calc.max(..widths) < 0.68 * width
   let indent = if shares { lead + 1.28 * em } else { 2.5 * em }
-  let row = block.with(width: 100%, breakable: false, above: 0.85em, below: 1.05em)
+  let row = block.with(width: 100%, breakable: false, above: 1.05em)
   if not shares { row(sticky: true, below: 0.85em, h(em) + fitted(start, width - em)) }
   for (at, (pieces, reason, standing)) in steps.pos().enumerate() {
     let reason = text(9pt, quiet, reason)
@@ -137,7 +137,7 @@
     let column = 0.42 * width
     let beside = spare >= calc.min(wanted, 11 * em)
     let is-last = at == widths.len() - 1
-    row(sticky: if is-last { leads } else { at == 0 }, below: if is-last { 1.25em } else { 0.85em }, {
+    row(above: if at == 0 and shares { 1.05em } else { 0.85em }, sticky: if is-last { leads } else { at == 0 }, below: if is-last { 1.25em } else { 0.85em }, {
       box(width: indent, if shares and at == 0 { h(em) + natural(start) })
       fitted(pieces, width - indent - 0.1pt)
       h(1fr)
@@ -151,7 +151,10 @@
 // Blocks
 #let tex-question(body) = block(width: 100%, below: 1.3em, inset: (left: 10pt, y: 2pt), stroke: (left: 1.5pt + faint), body)
 #let tex-note(label, body) = block(text(10pt)[#text(accent, strong(label))#h(0.5em)#body])
-#let tex-guide(body) = block(above: 1.3em, tex-note[Marking guide.][#body])
+#let tex-guide(body) = context {
+  let guide = tex-note[Marking guide.][#body]
+  block(above: 1.3em, breakable: measure(guide, width: line-width()).height > 6cm, guide)
+}
 #let tex-item(label, body) = (label, body)
 #let tex-items(..items) = block(for (label, body) in items.pos() {
   block(spacing: 0.75em, list(marker: box(width: 1.6em, align(right, label)), body))
