@@ -1,6 +1,7 @@
 """Terms as a teacher would write them on the blackboard, in plain amsmath and amssymb."""
 
 import re
+from functools import reduce
 
 from ..names import GREEK_NAMES, parse_name
 from ..sizes import ONE, Shape, Size
@@ -16,7 +17,7 @@ _INFIX = {
 }
 _BUILT_IN = ("sin", "cos", "tan", "log", "exp", "det")
 _TALL = re.compile(r"\\frac|\\begin|\\left")
-_ENDS_IN_BARE_ARGUMENT = re.compile(r"\\(sin|cos|tan|log|det)(\^\{\d+\})? [^ ()]+$")
+_STARTS_WITH_FUNCTION = re.compile(r"\\(sin|cos|tan|log|det)")
 
 
 def to_latex(term: Term, shape_is_known: bool = False) -> str:
@@ -65,10 +66,12 @@ def _beside(left: str, right: str) -> str:
     return f"{left} {right}" if left[-1].isalpha() else left + right
 
 
-def _within(term: Term, least: Binding, may_be_negative: bool = False) -> str:
-    printed = _print(term)
-    is_bare = printed.binding >= least and (may_be_negative or not printed.is_negative)
-    return printed.text if is_bare else _fenced(printed.text)
+def _within(term: Term, least: Binding) -> str:
+    return _bound(_print(term), least)
+
+
+def _bound(printed: Printed, least: Binding) -> str:
+    return printed.text if printed.binding >= least and not printed.is_negative else _fenced(printed.text)
 
 
 def _print(term: Term) -> Printed:
@@ -127,16 +130,16 @@ def _operation(term: Apply) -> Printed:
         case "add" | "sub":
             return Printed(" ".join(_summands(term)), Binding.SUM)
         case "neg":
-            return Printed("-" + _within(first, Binding.PRODUCT), Binding.PRODUCT)
+            inside = _print(first)
+            return Printed("-" + _bound(inside, Binding.PRODUCT), Binding.PRODUCT, inside.is_open)
         case "mul":
-            return _product(first, last)
+            return _product(term)
         case "div":
             return _quotient(first, last)
         case "pow":
             return _power(first, last)
         case "transpose":
-            inside = _print(first)  # 1^\top would be a row of ones
-            return inside if re.fullmatch("[0-9.]+", inside.text) else _raised(first, r"\top")
+            return _print(first) if _is_numeral(first) else _raised(first, r"\top")
         case "adjoint" if not first.shape.is_scalar:
             return _raised(first, r"\mathsf{H}")
         case "conj":
@@ -150,7 +153,7 @@ def _operation(term: Apply) -> Printed:
             return _norm(operation, first)
         case "grad":
             return Printed(
-                rf"\nabla_{{{_print(last).text}}} {_fenced(_print(first).text)}", Binding.LOOSE_PRODUCT
+                rf"\nabla_{{{_print(last).text}}} {_within(first, Binding.POWER)}", Binding.LOOSE_PRODUCT
             )
         case _ if operation in _INFIX:
             is_chain = isinstance(first, Apply) and first.operation == operation in ("hadamard", "kron")
@@ -161,12 +164,19 @@ def _operation(term: Apply) -> Printed:
     return _function(operation, first)
 
 
+def _is_numeral(term: Term) -> bool:
+    """Its transpose is not printed, since a transposed 1 is read as a row of ones."""
+    is_transpose = isinstance(term, Apply) and term.operation == "transpose"
+    return _is_numeral(term.parts[0]) if is_transpose else isinstance(term, Number)
+
+
 def _function(name: str, argument: Term, exponent: str = "") -> Printed:
     head = ("\\" + name if name in _BUILT_IN else rf"\operatorname{{{name}}}") + exponent
     inside = _print(argument).text
     is_letter = isinstance(argument, Symbol | Named | Number) and re.fullmatch(r"[\\\w]+", inside)
-    if name in _BUILT_IN and name != "exp" and is_letter:
-        return Printed(f"{head} {inside}", Binding.PRODUCT)
+    is_log_det = name == "log" and isinstance(argument, Apply) and argument.operation == "det"
+    if (name in _BUILT_IN and name != "exp" and is_letter) or is_log_det:
+        return Printed(f"{head} {inside}", Binding.PRODUCT, is_open=True)
     if name == "det" and isinstance(argument, Block):
         return Printed(f"{head} {inside}", Binding.LOOSE_PRODUCT)
     return Printed(head + _fenced(inside), Binding.POWER if exponent else Binding.ATOM)
@@ -180,38 +190,60 @@ def _norm(operation: str, argument: Term) -> Printed:
     return Printed(text + orders[operation][is_matrix])
 
 
-def _product(left: Term, right: Term) -> Printed:
-    before = _within(left, Binding.PRODUCT, may_be_negative=True)
-    # A real such as x'y keeps its brackets among matrices, where they show how to read the product.
-    if _is_inner_product(left) and not right.shape.is_scalar:
-        before = _fenced(_print(left).text)
-    after = _fenced(_print(right).text) if _is_inner_product(right) and not _is_plain_real(left) else None
-    after = after or _within(right, Binding.PRODUCT)
-    if re.match(r"[0-9.]|\\mathbf\{0", after) or (
-        before[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", after)
-    ):
-        return Printed(rf"{before} \cdot {after}", Binding.PRODUCT)
-    if _ENDS_IN_BARE_ARGUMENT.search(before) and not re.match(r"\\(sin|cos|tan|log|det)", after):
-        return Printed(rf"{before} \, {after}", Binding.PRODUCT)
-    return Printed(f"{before} {after}", Binding.PRODUCT)
+def _product(term: Term) -> Printed:
+    """A real such as x'y is bracketed among other factors, and so is a product that was written in brackets."""
+    factors, prefixes = [], []
+    while _is_product(term):
+        prefixes.insert(0, term)
+        factors.insert(0, term.parts[1])
+        term = term.parts[0]
+    factors.insert(0, term)
+    prefixes.insert(0, term)
+    pieces: list[Printed] = []
+    start = 0  # of the pieces since the product so far was last a real
+    for index, (factor, prefix) in enumerate(zip(factors, prefixes, strict=True)):
+        others = factors[:index] + factors[index + 1 :]
+        stands_alone = index == len(others) and all(o.shape.is_scalar and not _is_product(o) for o in others)
+        printed = _print(factor)
+        is_grouped = _is_product(factor) and not all(part.shape.is_scalar for part in factor.parts)
+        if (
+            printed.binding < Binding.PRODUCT
+            or (index and printed.is_negative)
+            or (is_grouped and not stands_alone)
+        ):
+            printed = Printed(_fenced(printed.text))
+        pieces.append(printed)
+        if prefix.shape.is_scalar:
+            if not factor.shape.is_scalar and index < len(others):
+                pieces[start:] = [Printed(_fenced(reduce(_juxtapose, pieces[start:]).text))]
+            start = len(pieces)
+    return reduce(_juxtapose, pieces)._replace(binding=Binding.PRODUCT)
 
 
-def _is_inner_product(term: Term) -> bool:
-    is_product = isinstance(term, Apply) and term.operation == "mul"
-    return is_product and term.shape.is_scalar and not term.parts[1].shape.is_scalar
+def _is_product(term: Term) -> bool:
+    return isinstance(term, Apply) and term.operation == "mul"
 
 
-def _is_plain_real(term: Term) -> bool:
-    return term.shape.is_scalar and not _is_inner_product(term)
+def _juxtapose(left: Printed, right: Printed) -> Printed:
+    gap = " "
+    is_mixed_number = left.text[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", right.text)
+    if is_mixed_number or re.match(r"[0-9.]|\\mathbf\{0", right.text):
+        gap = r" \cdot "
+    elif right.text.startswith(r"\Delta ") or (left.is_open and not _STARTS_WITH_FUNCTION.match(right.text)):
+        gap = r" \, "
+    return Printed(left.text + gap + right.text, Binding.PRODUCT, right.is_open)
 
 
 def _quotient(top: Term, bottom: Term) -> Printed:
     above, below = _print(top), _print(bottom).text
-    if isinstance(top, Block) or (r"\begin" in above.text and not top.shape.is_scalar):
-        return Printed(rf"\frac{{1}}{{{below}}} {_within(top, Binding.PRODUCT)}", Binding.PRODUCT)
-    if above.is_negative and above.binding >= Binding.PRODUCT:
-        return Printed(rf"-\frac{{{above.text[1:]}}}{{{below}}}", Binding.PRODUCT)
-    return Printed(rf"\frac{{{above.text}}}{{{below}}}", Binding.FRACTION)
+    sign = "-" if above.is_negative and above.binding >= Binding.PRODUCT else ""
+    above = above._replace(text=above.text.removeprefix(sign))
+    has_matrices = any(not part.shape.is_scalar for part in top.walk())
+    is_scaled = has_matrices and not bottom.parts and not above.text[0].isdigit()  # as in ½ x'Ax
+    if is_scaled or (r"\begin" in above.text and not top.shape.is_scalar):
+        factor = above if above.binding >= Binding.PRODUCT else Printed(_fenced(above.text))
+        return _juxtapose(Printed(rf"{sign}\frac{{1}}{{{below}}}"), factor)
+    return Printed(rf"{sign}\frac{{{above.text}}}{{{below}}}", Binding.PRODUCT if sign else Binding.FRACTION)
 
 
 def _power(base: Term, exponent: Term) -> Printed:

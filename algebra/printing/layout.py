@@ -18,6 +18,7 @@ class Binding(IntEnum):
 class Printed(NamedTuple):
     text: str
     binding: Binding = Binding.ATOM
+    is_open: bool = False  # it ends in an argument with no brackets, as in \sin t
 
     @property
     def is_negative(self) -> bool:
