@@ -101,6 +101,7 @@ class Figure:
     caption: str
     alt: str
     size: tuple[float, float] = (4.5, 3.0)
+    credit: str = ""  # for the data, in plain text; it follows the caption
 
 
 @dataclass(frozen=True)

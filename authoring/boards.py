@@ -12,7 +12,7 @@ from ..algebra.sizes import Shape
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
-from .results import Mistake, Result, exact_value, expanded, instantiate
+from .results import Mistake, Result, exact_value, expanded, instantiate, meaning
 
 Formula = str | Term
 Mistakes = Mapping[str, Formula | tuple[Formula, float]]
@@ -77,6 +77,11 @@ class Board:
         """Names a formula, and starts a chain with that definition."""
         named = self.scope.bind(name, self.read(formula))
         return self.chain(named).equals(named.body)
+
+    def result(self, name: str, mistakes: Mistakes | None = None) -> Result:
+        """What a name stands for, as a result. For values that the steps before it have checked."""
+        (body,) = self.read(name).parts
+        return self._record_result(name, body, mistakes)
 
     def conclusion(self, *statements: str) -> None:
         """Frames what has been shown. Each statement is checked on its own."""
@@ -143,6 +148,13 @@ class Board:
         (relation,) = self.scope.relations(equation)
         return solve(relation, self.read(unknown))
 
+    def roots(self, equation: str, unknown: str) -> list[Term]:
+        """Every solution for a real unknown, in SymPy's order."""
+        from .solving import roots
+
+        (relation,) = self.scope.relations(equation)
+        return roots(relation, self.read(unknown))
+
     def simplified(self, formula: Formula) -> Term:
         """The formula multiplied out and collected, as SymPy finds it."""
         from .solving import simplified
@@ -154,6 +166,14 @@ class Board:
         from .solving import eigenpairs
 
         return eigenpairs(self.read(matrix))
+
+    def _record_result(self, name: str, term: Term, mistakes: Mistakes | None) -> Result:
+        declared = []
+        for description, mistake in (mistakes or {}).items():
+            formula, credit = mistake if isinstance(mistake, tuple) else (mistake, 0.0)
+            declared.append(Mistake(description, self.read(formula), credit))
+        self.results[name] = Result(name, term, tuple(declared), self.scope.symbols)
+        return self.results[name]
 
     def _values(self, symbols: Iterable[Symbol], chosen: Mapping[str, Formula]) -> dict[Symbol, Term]:
         return {symbol: self.read(chosen.get(symbol.name, symbol.name)) for symbol in symbols}
@@ -186,7 +206,7 @@ class Line:
 
     def puts_in(self, reason: str = "put in the numbers") -> Self:
         """The same formula, with each name replaced by what it stands for."""
-        names: dict[Term, Term] = {part: part.body for part in self.end.walk() if isinstance(part, Named)}
+        names: dict[Term, Term] = {part: meaning(part) for part in self.end.walk() if isinstance(part, Named)}
         return self._if_new(self.end.replace(names), reason)
 
     def evaluates(self, reason: str = "") -> Self:
@@ -198,13 +218,7 @@ class Line:
 
     def conclude(self, name: str, mistakes: Mistakes | None = None) -> Result:
         """Makes the chain's last line a result, with the wrong formulas (and their credit) that miss it."""
-        board = self._board
-        graded = {
-            key: each if isinstance(each, tuple) else (each, 0.0) for key, each in (mistakes or {}).items()
-        }
-        declared = (Mistake(key, board.read(formula), credit) for key, (formula, credit) in graded.items())
-        board.results[name] = Result(name, self.end, tuple(declared), board.scope.symbols)
-        return board.results[name]
+        return self._board._record_result(name, self.end, mistakes)
 
     def _if_new(self, term: Term, reason: str) -> Self:
         return self if str(term) == str(self.end) else self.equals(term, reason)

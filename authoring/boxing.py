@@ -6,10 +6,10 @@ from typing import Any
 from ..algebra.claims import Relation
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
-from ..algebra.terms import Dimension, Named, Symbol, Term, apply
+from ..algebra.terms import Named, Symbol, Term, apply
 from ..proof.standings import Standing
 from .answers import Answer, Kind, Numbers, WrongAnswer
-from .results import Result, expanded
+from .results import Result, expanded, is_numeric
 
 Options = Sequence[str] | Mapping[str, str]
 
@@ -82,9 +82,7 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
 def _numbers(term: Term) -> Numbers | None:
     from ..algebra.evaluation import evaluate
 
-    if any(isinstance(part, Symbol | Dimension) or part.shape.rows.names for part in term.walk()):
-        return None
-    return evaluate(term, {}).to_list()
+    return evaluate(term, {}).to_list() if is_numeric(term) else None
 
 
 def _standalone(condition: str, scope: Scope, answer: Symbol) -> str:

@@ -154,7 +154,7 @@ class Page(Board):
         self.chain(Named(name, formula)).equals(formula).puts_in().equals(value)
         self.scope.bind(name, value)
         answer = formula_answer(Result(name, value, tuple(mistakes)), self.scope, conditions)
-        follows = self._follow_through(formula, credit, provided) if via else None
+        follows = self._follow_through(formula, credit, provided) if via and credit else None
         self._frame(replace(answer, points=points, decimals=decimals, follows=follows))
         return value
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
 from ..algebra.printing import declaration_to_text
 from ..algebra.sizes import Shape, Size
-from ..algebra.terms import Constant, Dimension, Named, Symbol, Term, number, zero
+from ..algebra.terms import Apply, Constant, Dimension, Named, Number, Symbol, Term, number, zero
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,29 @@ def exact_value(term: Term) -> Term:
 
     value = evaluate(term, {})
     if value.is_exact:
-        return value.to_term()
+        has_decimals = any(isinstance(part, Number) and part.digits for part in term.walk())
+        return _in_decimals(value.to_term()) if has_decimals else value.to_term()
     from .solving import simplified
 
     return simplified(term)
+
+
+def _in_decimals(term: Term) -> Term:
+    """Fractions as decimals, where six places hold them exactly."""
+    match term:
+        case Apply("div", (Number(above), Number(below))) if (above / below * 10**6).denominator == 1:
+            return Number(above / below, f"{Decimal(int(above)) / int(below):f}")
+    return term.with_parts(tuple(map(_in_decimals, term.parts)))
+
+
+def meaning(name: Named) -> Term:
+    """Its body, or its value if it is only a calculation on other names' numbers."""
+    is_derived = any(isinstance(part, Named) for part in name.body.walk())
+    return exact_value(name.body) if is_derived and is_numeric(name.body) else name.body
+
+
+def is_numeric(term: Term) -> bool:
+    return not any(isinstance(part, Symbol | Dimension) or part.shape.rows.names for part in term.walk())
 
 
 def unmet_declaration(values: Mapping[Symbol, Term]) -> str | None:

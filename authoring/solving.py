@@ -27,26 +27,29 @@ def derivative(function: Term, variable: Term) -> Term:
     return letters.term(_total(parts, x * 0))
 
 
+def roots(equation: Relation, unknown: Term) -> list[Term]:
+    letters, gap, x = _gap(equation, unknown)
+    reals = {atom: sympy.Dummy() for atom in sorted(gap.atoms(sympy.Trace, sympy.Determinant), key=str)}
+    back = {real: atom for atom, real in reals.items()}
+    found = sympy.solve(gap.xreplace(reals), x)
+    return [letters.term(root.xreplace(back) if reals else sympy.expand(root)) for root in found]
+
+
 def solve(equation: Relation, unknown: Term) -> Term:
     """SymPy solves for a real. For a matrix it collects the equation, and we invert the coefficient."""
-    stand_in = Symbol("unknown", unknown.shape)
-    left, right = equation.left, equation.right
-    gap = (left if right == zero(right.shape) else apply("sub", left, right)).replace({unknown: stand_in})
-    letters = Letters([gap], stand_in)
-    expression, x = letters.expression(gap), to_sympy(stand_in)
     if unknown.shape.is_scalar:
-        reals = {atom: sympy.Dummy() for atom in expression.atoms(sympy.Trace, sympy.Determinant)}
-        roots = sympy.solve(expression.xreplace(reals), x)
-        if len(roots) != 1:
-            raise InputError(f"{equation} has {len(roots)} solutions for {unknown}, not one")
-        root = roots[0] if reals else sympy.expand(roots[0])
-        return letters.term(root.xreplace({real: atom for atom, real in reals.items()}))
+        if len(found := roots(equation, unknown)) != 1:
+            raise InputError(f"{equation} has {len(found)} solutions for {unknown}, not one")
+        return found[0]
+    letters, expression, x = _gap(equation, unknown)
     factor, is_on_left, rest = _linear(expression, x)
     known, divisor = letters.term((-rest).doit()), letters.term(factor)
     if isinstance(divisor, Apply) and divisor.operation == "diag" and unknown.shape.is_column:
         return apply("hdiv", _entrywise(known), *divisor.arguments)
     scalar = factor.as_coeff_mmul()[0]
     inverse, known = sympy.Inverse((factor / scalar).doit()), (-rest / scalar).doit()
+    if inverse.arg.is_Identity:
+        return letters.term(known)
     factors = known.args if known.is_MatMul else (known,)
     return letters.term(sympy.MatMul(inverse, *factors) if is_on_left else sympy.MatMul(*factors, inverse))
 
@@ -81,6 +84,15 @@ def eigenpairs(matrix: Term) -> list[tuple[Term, Term]]:
         for value, _, vectors in spaces
         for vector in vectors
     ]
+
+
+def _gap(equation: Relation, unknown: Term) -> tuple[Letters, Any, Any]:
+    """The left side less the right, and the unknown, in SymPy."""
+    stand_in = Symbol("unknown", unknown.shape)
+    left, right = equation.left, equation.right
+    gap = (left if right == zero(right.shape) else apply("sub", left, right)).replace({unknown: stand_in})
+    letters = Letters([gap], stand_in)
+    return letters, letters.expression(gap), to_sympy(stand_in)
 
 
 def _plain(real: Any) -> Any:

@@ -6,3 +6,5 @@ from . import interpolation as interpolation
 from . import pca as pca
 from . import projection as projection
 from . import ridge as ridge
+from . import shape_models as shape_models
+from . import variance as variance

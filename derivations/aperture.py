@@ -24,9 +24,9 @@ def star(board: Board) -> None:
     )
     board.define(g_p=board.instance(g, x="p"), g_q=board.instance(g, x="q"))
     measurements = "[[g_p'], [g_q']]*d = [d_p, d_q]"
-    with board.supposing(measurements):
+    with board.supposing(measurements, "det([[g_p'], [g_q']]) != 0"):
         board.chain("d").equals(
-            board.solve(measurements, "d"), r"if $\mathbf{p}$ and $\mathbf{q}$ are not parallel"
+            board.solve(measurements, "d"), r"$\mathbf{p}$ and $\mathbf{q}$ are not parallel"
         ).conclude(
             "d",
             {

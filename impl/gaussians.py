@@ -40,3 +40,12 @@ def fit_gaussians(x: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
         *(centre(x[labels == c]) for c in np.unique(labels)), strict=True
     )
     return np.array(means), np.array([q.T @ q / len(q) for q in classes])
+
+
+def feature_ramps(limit: int) -> Array:
+    """An image (n x n x 2) with every integer feature vector from -limit to limit.
+
+    Band 1 grows from left to right, and band 2 from the first row to the last.
+    """
+    values = np.arange(-limit, limit + 1.0)
+    return np.dstack(np.meshgrid(values, values))

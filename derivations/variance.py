@@ -1,0 +1,123 @@
+"""What the eigenvalues and eigenvectors of a covariance matrix say about the spread of points."""
+
+from ..authoring.boards import Board, derivation
+
+
+@derivation
+def eigenpairs(board: Board) -> None:
+    """Results: `lam_1` >= `lam_2`, and eigenvectors `v_1` and `v_2`, of a 2×2 matrix A."""
+    board.let("A: matrix(2, 2)", "lam: real")
+    board.say(r"For a $2 \times 2$ matrix that equation is a quadratic:")
+    polynomial = board.chain("det(A - lam*I)").equals("lam^2 - tr(A)*lam + det(A)", "expand the determinant")
+    smaller, larger = board.roots(f"{polynomial.end} = 0", "lam")
+    board.say("Its roots are")
+    for name, root, other in (("lam_1", larger, smaller), ("lam_2", smaller, larger)):
+        mistakes = {
+            "gives the trace the wrong sign": (f"-({other})", 0.5),
+            "gives the eigenvalues in the other order": (other, 0.75),
+            "does not halve the roots": (f"2*({root})", 0.5),
+        }
+        board.state(name, root).conclude(name, mistakes)
+    board.say(
+        r"Where they are real, each column of $A - \lambda_2 I$ that is not zero is an eigenvector for"
+        r" $\lambda_1$, and the other way round:"
+    )
+    for own, other in ((1, 2), (2, 1)):
+        mistakes = {
+            "belongs to the other eigenvalue": (f"(A - lam_{own}*I)*[1, 0]", 0.5),
+            "has its two entries exchanged": f"[[0, 1], [1, 0]]*(A - lam_{other}*I)*[1, 0]",
+        }
+        board.state(f"v_{own}", f"(A - lam_{other}*I)*[1, 0]").conclude(f"v_{own}", mistakes)
+    board.conclusion("A*v_1 = lam_1*v_1", "A*v_2 = lam_2*v_2")
+
+
+@derivation
+def coordinate(board: Board) -> None:
+    """Result: `alpha`, the position of q along the line through c with the unit direction v."""
+    board.let("c, q: vector(n)", "v: vector(n) unit", "t: real")
+    board.say(
+        r"Let the line pass through $\mathbf{c}$ in the unit direction $\mathbf{v}$. The point"
+        r" $\mathbf{c} + t\mathbf{v}$ is nearest to $\mathbf{q}$ where"
+    )
+    slope = board.derivative("norm(t*v - (q - c))^2", "t")
+    board.chain("grad(norm(t*v - (q - c))^2, t)").equals(slope, "differentiate")
+    board.say("vanishes, so the one number that stands for $\\mathbf{q}$ is")
+    best = board.solve(f"{slope} = 0", "t")
+    board.state("alpha", best).equals(
+        board.substituted(best, {"v'*v": "1"}), r"$\mathbf{v}^\top\mathbf{v} = 1$"
+    ).conclude(
+        "alpha",
+        {
+            "keeps the distance from the line": "norm(q - c - v*v'*(q - c))",
+            "does not take away the centroid": ("v'*q", 0.5),
+        },
+    )
+    board.say("The distance from the line is the part that is thrown away:")
+    board.conclusion("norm(q - c)^2 = alpha^2 + norm(q - c - alpha*v)^2")
+
+
+@derivation
+def along_an_eigenvector(board: Board) -> None:
+    """The variance along a unit eigenvector is its eigenvalue, and the eigenvalues add up to the total."""
+    board.let("Qtilde: matrix(n, d)", "v: vector(d) unit", "lam: real")
+    board.say(
+        r"Let the rows of $\tilde{Q}$ be $n$ centred points, and $\mathbf{v}$ a unit eigenvector of their"
+        r" covariance:"
+    )
+    board.define(C="Qtilde'*Qtilde/n")
+    board.given("C*v = lam*v")
+    board.say(
+        r"Their coordinates along $\mathbf{v}$ are the entries of $\tilde{Q}\mathbf{v}$, whose variance is"
+    )
+    (
+        board.chain("norm(Qtilde*v)^2/n")
+        .equals("v'*C*v", "the definition of $C$")
+        .equals("lam*v'*v", r"$\mathbf{v}$ is an eigenvector")
+        .equals("lam", "of length 1")
+    )
+
+
+@derivation
+def total(board: Board) -> None:
+    """Results: `T`, the total variance, and `p`, the share of it along the first of two eigenvectors."""
+    board.let("V: matrix(2, 2) orthonormal", "lam_1, lam_2: real positive")
+    board.say(
+        "The total variance is the sum of the variances of the coordinates, on the diagonal of the covariance"
+    )
+    board.define(Lambda="[[lam_1, 0], [0, lam_2]]", C="V*Lambda*V'")
+    (
+        board.state("T", "tr(C)")
+        .equals("tr(Lambda*V'*V)", r"$\operatorname{tr}(AB) = \operatorname{tr}(BA)$")
+        .equals("tr(Lambda)", "the eigenvectors are orthonormal")
+        .simplifies("")
+        .conclude("T", {"multiplies the eigenvalues": "lam_1*lam_2", "adds the squares": "lam_1^2 + lam_2^2"})
+    )
+    board.state("p", "lam_1/T").equals(f"lam_1/({board.results['T'].term})").conclude(
+        "p",
+        {
+            "gives the share of the other eigenvector": ("lam_2/(lam_1 + lam_2)", 0.5),
+            "divides by the other eigenvalue, not by the total": "lam_1/lam_2",
+        },
+    )
+
+
+@derivation
+def components(board: Board) -> None:
+    """The principal components are uncorrelated, and centring only shifts them."""
+    board.let("Qtilde: matrix(n, d)", "A: matrix(d, d) orthonormal", "lam, x, c: vector(d)")
+    board.say(
+        r"Let the rows of $\tilde{Q}$ be the $n$ pixels less their mean $\mathbf{c}$. The columns of $A$ are"
+        r" orthonormal eigenvectors of their covariance:"
+    )
+    board.define(C="Qtilde'*Qtilde/n")
+    board.given("C*A = A*diag(lam)")
+    board.say("The components of a pixel differ from those of the centred pixel by a constant,")
+    board.chain("A'*x").equals("A'*(x - c) + A'*c")
+    board.say("so centring changes no image's contrast. The components' covariance is")
+    (
+        board.chain("(Qtilde*A)'*(Qtilde*A)/n")
+        .equals("A'*C*A", "the definition of $C$")
+        .equals("A'*A*diag(lam)", "the columns are eigenvectors")
+        .equals("diag(lam)", "and orthonormal")
+    )
+    board.say("They are uncorrelated, and their variances are the eigenvalues.")

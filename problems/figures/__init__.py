@@ -1,0 +1,1 @@
+"""Drawings for the problems, a module for each topic."""
