@@ -63,6 +63,9 @@ class Number(Term):
     digits: str | None = field(default=None, compare=False)
     shape: Shape = field(default=SCALAR, init=False, repr=False, compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.value.as_integer_ratio())  # a Fraction's own hash is slow
+
 
 @dataclass(frozen=True)
 class Symbol(Term):

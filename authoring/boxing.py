@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from ..algebra.claims import Relation
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
-from ..algebra.terms import Named, Symbol, Term, apply
+from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .answers import Answer, Kind, Numbers, WrongAnswer
 from .results import Result, expanded, is_numeric
@@ -71,11 +73,10 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
         return judge(scope.claim(wrong.name, relations)).standing is Standing.REFUTED
     if answer.kind != "expression":
         return wrong.text != answer.text
-    if answer.decimals is not None and answer.value is not None:
-        key, mistake = Scope().read(answer.text), Scope().read(wrong.text)
-        if key.shape == mistake.shape:
-            gap = _numbers(apply("norminf", apply("sub", key, mistake)))
-            return isinstance(gap, float) and gap > 10**-answer.decimals
+    if answer.value is not None:
+        key, mistake = np.array(answer.value), np.array(_numbers(Scope().read(wrong.text)))
+        rounding = 1e-9 * np.abs(key).max() if answer.decimals is None else 10**-answer.decimals
+        return key.shape != mistake.shape or bool(np.abs(key - mistake).max() > rounding)
     return same(answer.text, wrong.text, let=answer.declarations).verdict == "different"
 
 

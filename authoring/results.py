@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ..algebra.printing import declaration_to_text
 from ..algebra.sizes import Shape, Size
-from ..algebra.terms import Apply, Constant, Dimension, Named, Number, Symbol, Term, number, zero
+from ..algebra.terms import Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def exact_value(term: Term) -> Term:
 
 def _in_decimals(term: Term) -> Term:
     """Fractions as decimals, where six places hold them exactly."""
-    match term:
-        case Apply("div", (Number(above), Number(below))) if (above / below * 10**6).denominator == 1:
-            return Number(above / below, f"{Decimal(int(above)) / int(below):f}")
+    if isinstance(term, Number) and term.value.denominator > 1 and 10**6 % term.value.denominator == 0:
+        digits = Number(abs(term.value), f"{Decimal(abs(term.value.numerator)) / term.value.denominator:f}")
+        return digits if term.value > 0 else apply("neg", digits)
     return term.with_parts(tuple(map(_in_decimals, term.parts)))
 
 

@@ -254,7 +254,8 @@ def classify(page: Page) -> None:
         )
     )
     page.observe(
-        f"Class 1 gets {first} pixels and class 2 gets {second}. The number on the wrong side of the parabola is {disagreements}.",
+        f"Class 1 gets {first} pixels and class 2 gets {second}."
+        f" The number on the wrong side of the parabola is {disagreements}.",
         "So the classifier changes class exactly where the derivation says.",
         holds=disagreements == 0,
         class_1_pixels=first,

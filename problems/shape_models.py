@@ -171,8 +171,10 @@ def parameters(page: Page) -> None:
     found = impl.shape_models.fit_shape(model, impl.shape_models.shape_instance(model, *planted))
     s, theta, r, b = found
     page.observe(
-        rf"A leaf was made with $s = 1.5$, $\theta = 0.6$, $\mathbf{{r}} = (4, -2)$ and $\mathbf{{b}} = (0.5, -0.2)$. Fitting gives"
-        rf" $s = {s:.4f}$, $\theta = {theta:.4f}$, $\mathbf{{r}} = ({r[0]:.4f}, {r[1]:.4f})$ and $\mathbf{{b}} = ({b[0]:.4f}, {b[1]:.4f})$.",
+        rf"A leaf was made with $s = 1.5$, $\theta = 0.6$, $\mathbf{{r}} = (4, -2)$"
+        rf" and $\mathbf{{b}} = (0.5, -0.2)$. Fitting gives"
+        rf" $s = {s:.4f}$, $\theta = {theta:.4f}$, $\mathbf{{r}} = ({r[0]:.4f}, {r[1]:.4f})$"
+        rf" and $\mathbf{{b}} = ({b[0]:.4f}, {b[1]:.4f})$.",
         "So the landmarks determine all the parameters.",
         holds=np.allclose(np.hstack(found), np.hstack(planted)),
         fitted=np.hstack(found).tolist(),

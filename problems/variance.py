@@ -72,7 +72,8 @@ def satellite(page: Page) -> None:
     )
     needed, three = impl.pca.components_needed(variances, 0.99), float(fractions[:3].sum())
     page.observe(
-        rf"The first component carries {100 * fractions[0]:.1f}\% of the variance, and the first three {100 * three:.1f}\%."
+        rf"The first component carries {100 * fractions[0]:.1f}\% of the variance,"
+        rf" and the first three {100 * three:.1f}\%."
         rf" It takes {needed} to reach 99\%.",
         "About three components are useful: the others have little contrast left, and much of it is noise.",
         holds=three > 0.98 and fractions[:2].sum() < 0.98,
