@@ -27,8 +27,8 @@ with TemporaryDirectory() as folder:
 
 section(
     "Keys and lists",
-    f"Whole processes, beside `import numpy, sympy, hypothesis` ({duration(imports)}): medians of five runs, and"
-    " one run for the whole course. Each key is derived, checked and set from nothing. 4.2 has a figure.",
+    f"Whole processes, beside `import numpy, sympy, hypothesis` ({duration(imports)}): medians of five runs,"
+    " and one run for the whole course. Each key is derived, checked and set from nothing, with its figures.",
     ["Command", "Time", "Against the import", "Target"],
     rows,
 )

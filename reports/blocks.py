@@ -55,7 +55,7 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
 
             name = f"{stem}-{len(files) // 2 + 1}"
             files |= {f"{name}.{kind}": picture for kind, picture in draw(block).items()}
-            parts.append(_layouts().figure(f"{name}.pdf", block.alt, block.caption))
+            parts.append(_layouts().figure(f"{name}.pdf", block.alt, block.caption, block.credit))
         else:
             parts.append(_block(block))
             if (
@@ -69,7 +69,10 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
 
 def guide_to_latex(page: Page) -> str:
     """The marking guide: how the points are shared out, and the mistakes to look out for."""
-    mistakes = [(wrong, stated(answer, wrong.latex)) for answer in page.answers for wrong in answer.mistakes]
+    mistakes: dict[tuple[str, float], list[str]] = {}
+    for answer in page.answers:
+        for wrong in answer.mistakes:
+            mistakes.setdefault((wrong.name, wrong.credit), []).append(stated(answer, wrong.latex))
     return render("key/guide.tex.jinja", page=page, mistakes=mistakes).strip()
 
 
@@ -84,7 +87,7 @@ def legend_of(used: Iterable[Standing]) -> str:
 
 def stated(answer: Answer, latex: str) -> str:
     """Mathematics that gives `latex` as the value of this answer."""
-    sign = "=" if answer.kind in ("expression", "condition") else r"{:}\ "
+    sign = "=" if answer.kind in ("expression", "condition") else r"\text{: }"
     return f"{answer.label} {sign} {latex}"
 
 

@@ -15,6 +15,7 @@ from .markup.vocabulary import IN_LINE
 
 _HOLDS_PARAGRAPHS = {"center", "quote", "together", "question", "marked", "note", "guide"}
 _BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[,.;:?)]+(?!</span>)")
+_PRIME = re.compile(r">[′″‴]</m[io]>")
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 
 
@@ -103,4 +104,5 @@ def _piece(row: ElementTree.Element, continues: bool) -> str:
 
 def _mathml(row: ElementTree.Element, attributes: str = "", start: str = "") -> str:
     inside = "".join(ElementTree.tostring(child, "unicode", short_empty_elements=False) for child in row)
+    inside = _PRIME.sub(r' class="prime"\g<0>', inside)
     return f"<math{attributes}>{start}{inside}</math>"

@@ -10,6 +10,7 @@ from math_core import LatexError, LatexToMathML
 
 from ...algebra.errors import InputError
 
+LONGEST_PIECE = 16  # in signs
 APPLIED = "\u2061"  # stands between a function's name and its argument
 
 # Those that both math-core and our preamble know, so that a formula comes out in all three outputs or none.
@@ -17,7 +18,7 @@ COMMANDS = set(Path(__file__).with_name("mathematics.txt").read_text(encoding="u
 
 _COMMAND = re.compile(r"\\(?:([a-zA-Z]+)|.)")
 _BREAKS = set("+−±=≠<>≤≥≈≡⇒⇔⟹⟺⊙⊗⋅×")
-_CLOSERS = set(")]}⟩|‖!")
+_OPENERS, _CLOSERS, _BARS = set("([{⟨"), set(")]}⟩"), set("|‖")
 _TEXT_WITH_MATHEMATICS = re.compile(r"\\text\{([^{}$]*)(?<!\\)\$([^$]*)\$")
 _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
@@ -46,13 +47,18 @@ def read_formula(latex: str, display: bool) -> Formula:
 
 
 def _pieces(root: ElementTree.Element) -> tuple[ElementTree.Element, ...]:
+    """Breaks come before operators: outside brackets, unless the brackets hold a great deal."""
     pieces = [ElementTree.Element("mrow")]
-    follows_operand = False
+    follows_operand, depth, bars = False, 0, 0
     for child in root:
-        sign = child.text if child.tag == "mo" else None
+        base = child[0] if child.tag in ("msub", "msup", "msubsup") else child
+        sign = base.text if base.tag == "mo" else None
         is_wide_space = child.tag == "mspace" and child.get("width") in ("1em", "2em")
-        if follows_operand and (sign in _BREAKS or is_wide_space):
+        is_free = (depth <= 0 and bars % 2 == 0) or len(pieces[-1]) > LONGEST_PIECE
+        if follows_operand and is_free and (sign in _BREAKS or is_wide_space):
             pieces.append(ElementTree.Element("mrow"))
         pieces[-1].append(child)
-        follows_operand = not is_wide_space and (sign is None or sign in _CLOSERS)
+        depth += (sign in _OPENERS) - (sign in _CLOSERS)
+        bars += sign in _BARS
+        follows_operand = not is_wide_space and sign in {None, "!", *_CLOSERS, *_BARS}
     return tuple(pieces)

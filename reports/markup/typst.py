@@ -66,7 +66,7 @@ def _argument(argument: Content | Formula | Grid | str) -> str:
 
 @lru_cache(maxsize=4096)
 def _inline(formula: Formula) -> str:
-    return f"[${to_typst_math(formula.pieces[0]).strip()}$]"
+    return _shared(f"${to_typst_math(formula.pieces[0]).strip()}$")
 
 
 @lru_cache(maxsize=4096)
@@ -75,4 +75,9 @@ def _pieces(formula: Formula) -> str:
     rows = (
         f"{_NOTHING * bool(at)} {to_typst_math(piece)}".strip() for at, piece in enumerate(formula.pieces)
     )
-    return "(" + "".join(f"$display({row or _NOTHING})$, " for row in rows) + ")"
+    return _shared("(" + "".join(f"$display({row or _NOTHING})$, " for row in rows) + ")")
+
+
+def _shared(code: str) -> str:
+    """Typst reuses a layout only for content from the same place in the source, so all come from one."""
+    return f"shared({string(code)})"

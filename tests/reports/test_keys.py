@@ -1,4 +1,5 @@
 import re
+from pkgutil import resolve_name
 from textwrap import indent
 
 import pytest
@@ -35,7 +36,8 @@ EVERYTHING = f"""{RIGHT}
 page.part("(ii) More")
 page.erratum("The sheet has a minus.")
 page.listing(double)
-page.show(Figure(draw, "It falls.", 'A "line" <down>'), Table(("name", "value"), (("[0, 1]", "2.5"),)))
+page.show(Figure(draw, "It falls.", 'A "line" <down>', credit="my_file"))
+page.show(Table(("name", "value"), (("[0, 1]", "2.5"),)))
 page.observe(f"The data were {{page.data.read_text() if page.data else 'bundled'}}.", count=7)
 """
 
@@ -71,6 +73,7 @@ def test_a_key_shows_every_block(run, course, out, engine, printed):
         "The sheet has a minus.",
         "# 100% {of it}",
         "It falls.",
+        "my_file",
         "Forgets the cross term",
     ):
         assert words in text
@@ -147,8 +150,6 @@ def test_problems_are_listed(run, course):
 
 
 def test_each_listed_reference_exists(run):
-    from pkgutil import resolve_name
-
     rows = run("list", "contracts", "--json").rows
     assert {
         "name": "project",

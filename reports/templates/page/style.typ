@@ -41,6 +41,7 @@
 #let tex-Large = text.with(14.4pt)
 #let words = text.with(font: serif)
 #let boxed(body) = box(stroke: 0.4pt, inset: 3pt, body)
+#let shared(code) = eval(code, scope: (words: words, boxed: boxed, texttt: texttt))
 
 // Space
 #let tex-newpage() = pagebreak(weak: true)
