@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError, Place, ShapeError
+from ..algebra.printing import relation_to_latex
 from ..algebra.reading.builder import Unsized
 from ..algebra.scope import Scope
 from ..algebra.terms import Term, number
@@ -51,8 +52,6 @@ class Comparison:
     __repr__ = __str__
 
     def _repr_markdown_(self) -> str:
-        from ..algebra.printing import relation_to_latex
-
         paragraphs = [f"**{self._heading()}**"]
         if self.relation:
             shown = replace(self.relation, sign="!=") if self.verdict == "different" else self.relation
@@ -121,6 +120,8 @@ def _text(row: dict[str, Any], name: str) -> str:
 
 
 def _judge_row(line: str, seconds: float) -> Comparison:
+    if "\ufffd" in line or "\0" in line:
+        raise InputError("this is not UTF-8 text: save the file as UTF-8")
     row = json.loads(line, parse_float=str, parse_int=str)  # a number keeps the digits that were typed
     if not isinstance(row, dict):
         raise InputError('a row must be an object with "key" and "answer"')

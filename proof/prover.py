@@ -28,7 +28,10 @@ def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
     from .kernel import Theorem
     from .search import find_proof
 
-    theorem = find_proof(claim, seconds)
+    try:
+        theorem = find_proof(claim, seconds)
+    except Exception:  # the search is not trusted: a fault in it may cost a proof, but no verdict
+        return None
     return theorem if isinstance(theorem, Theorem) and theorem.claim == claim else None
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.errors import NOWHERE, InputError, Place
+from ..algebra.printing import relation_to_latex, relation_to_text
 from .refutation.counterexamples import Counterexample
 from .standings import Standing
 
@@ -47,14 +48,13 @@ class Verdict:
         if self.counterexample:
             lines.append(str(self.counterexample))
         if self.step and self.standing is not Standing.PROVED:
-            lines.insert(0, f"{self.place}: {self.step}" if self.place != NOWHERE else str(self.step))
+            step = relation_to_text(self.step)
+            lines.insert(0, f"{self.place}: {step}" if self.place != NOWHERE else step)
         return "\n    ".join([f"{self.standing:9} {self.name}", *lines])
 
     __repr__ = __str__
 
     def _repr_markdown_(self) -> str:
-        from ..algebra.printing import relation_to_latex
-
         steps = self.claim.steps if self.claim and self.standing is Standing.PROVED else (self.step,)
         paragraphs = [f"**{self.standing}** {as_code(self.name)}"]
         paragraphs += [f"$${relation_to_latex(step)}$$" for step in steps if step]
@@ -69,7 +69,7 @@ class Verdict:
             "reason": self.reason,
             "conditions": self.conditions,
             "facts": self.facts,
-            "step": self.step and str(self.step),
+            "step": self.step and relation_to_text(self.step),
             "line": self.place.line,
             "column": self.place.column,
             "error": self.error and self.error.cause,

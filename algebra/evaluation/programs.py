@@ -1,6 +1,7 @@
 """Compiles terms once into a straight line of steps, to be run at many values."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from math import prod
 from typing import NamedTuple
 
 from flint import acb, arb, fmpq
@@ -23,6 +24,7 @@ class Point(NamedTuple):
         return Point(self.sizes, {**self.values, name: value})
 
 
+_ENTRY_BY_ENTRY = {"norm1", "norminf", "rownorms", "median", "hdiv"}
 _CONSTANTS: dict[str, Callable[[int, int], Matrix]] = {
     "I": lambda size, _: eye(size),
     "zero": zeros,
@@ -63,13 +65,15 @@ class Program:
 
     def cost(self, sizes: Mapping[str, int]) -> int:
         """A rough count of the work in one run, which does not depend on the machine."""
-        shapes = [term.shape.at(sizes) for term in self.terms]
-        own = sum(10 + rows * columns * (1 + min(rows, columns) // 32) for rows, columns in shapes)
-        eliminated = (t for t in self.terms if isinstance(t, Apply) and t.operation in ("det", "pow", "rank"))
-        own += sum(min(term.parts[0].shape.at(sizes)) ** 3 // 4 for term in eliminated)
-        return own + sum(
-            3 * (x.shape.rows * x.shape.columns).at(sizes) * f.cost(sizes) for x, f in self.passes
-        )
+        total = sum(3 * prod(x.shape.at(sizes)) * inner.cost(sizes) for x, inner in self.passes)
+        for term in self.terms:
+            rows, columns = term.shape.at(sizes)
+            total += 10 + rows * columns * (1 + min(rows, columns) // 256)
+            if isinstance(term, Apply) and term.operation in ("det", "pow", "rank"):
+                total += min(term.arguments[0].shape.at(sizes)) ** 3 // 4
+            elif isinstance(term, Apply) and term.operation in _ENTRY_BY_ENTRY:
+                total += 20 * prod(term.arguments[0].shape.at(sizes))
+        return total
 
     def _step(self, term: Term, key: Hashable, function: Operation, arguments: tuple[int, ...] = (0,)) -> int:
         if (key, arguments) not in self._slots:

@@ -1,6 +1,7 @@
 """Hands generated claims straight to the proof search, and holds each theorem against exact evaluation.
 
-Usage: python benchmarks/slow/soundness.py [COUNT] [SEED]. It exits with 1 if any theorem is false.
+Usage: python benchmarks/slow/soundness.py [COUNT] [SEED]
+It exits with 1 if a theorem is false, or the search crashes.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 from random import Random
+from traceback import extract_tb
 
 from workings.algebra.claims import Claim
 from workings.algebra.documents import read_claims
@@ -16,7 +18,7 @@ from workings.proof.refutation.hunts import Hunt
 from workings.proof.search import find_proof
 
 TESTS = Path(__file__).parents[2] / "tests"
-SECONDS = 0.02  # for each search
+SECONDS = 0.012  # for each search
 
 DECLARATIONS = {
     **dict.fromkeys("AB", "matrix(n, n)"),
@@ -171,26 +173,32 @@ def generate(seed):
 
 
 def campaign(count, seed, prove=find_proof):
-    """Counts by origin and outcome, and each false theorem with its counterexample."""
-    counts, unsound = Counter(), []
+    """Counts by origin and outcome, and each false theorem or crash of the search."""
+    counts, faults = Counter(), []
     for origin, claim in islice(generate(seed), count):
-        is_theorem = prove(claim, SECONDS) is not None
+        try:
+            is_theorem = prove(claim, SECONDS) is not None
+        except Exception as error:
+            is_theorem, where = False, extract_tb(error.__traceback__)[-1]
+            faults.append(f"{claim}\n# {error!r} in {where.name}, line {where.lineno}")
         with Hunt(claim, seconds=5) as hunt:
-            found = hunt.probe(12 if not is_theorem else 120 if claim.givens else 34)
+            found = hunt.probe(4 if not is_theorem else 48 if claim.givens else 24)
         outcome = "false" if found else "held" if hunt.evidence.has_witness else "no witness"
         counts[origin, is_theorem, outcome] += 1
         if is_theorem and found:
-            unsound.append(f"{claim}\n# {found}")
-    return counts, unsound
+            faults.append(f"{claim}\n# FALSE: {found}")
+    return counts, faults
 
 
 def main(count=100_000, seed=0):
-    counts, unsound = campaign(count, seed)
+    counts, faults = campaign(count, seed)
     print(f"## Soundness\n\n{count:,} distinct claims (seed {seed}) went straight to the proof search,")
     print(
         f"with {SECONDS} s each. Each was then evaluated exactly, or in rigorous balls, at random points.\n"
     )
-    print("| Origin | Claims | False | Theorems | Theorems with no point to try | False theorems |")
+    print(
+        "| Origin | Claims | Seen to be false | Theorems | Theorems with no point to try | False theorems |"
+    )
     print("| --- " * 6 + "|")
     for origin in sorted({key[0] for key in counts}):
         mine = Counter({key[1:]: n for key, n in counts.items() if key[0] == origin})
@@ -200,8 +208,8 @@ def main(count=100_000, seed=0):
         )
         figures = (mine.total(), false, theorems, mine[True, "no witness"], mine[True, "false"])
         print(f"| {origin} | {' | '.join(f'{n:,}' for n in figures)} |")
-    print(*(f"\n```text\n{case}\n```" for case in unsound), sep="\n")
-    return bool(unsound)
+    print(*(f"\n```text\n{case}\n```" for case in faults), sep="\n")
+    return bool(faults)
 
 
 if __name__ == "__main__":

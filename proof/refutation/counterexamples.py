@@ -8,6 +8,7 @@ from flint import fmpq_mat
 from ...algebra.evaluation.matrices import Matrix, subtract
 from ...algebra.evaluation.programs import Point
 from ...algebra.evaluation.values import Value
+from ...algebra.printing import name_to_latex, to_latex
 from ...algebra.sizes import Shape
 from ...algebra.terms import Symbol, Term
 from .relations import span
@@ -29,8 +30,6 @@ def show_values(symbols: Iterable[Symbol], point: Point) -> dict[str, Shown]:
 
 
 def latex(shown: Shown) -> str:
-    from ...algebra.printing import to_latex
-
     return rf"\text{{{shown}}}" if isinstance(shown, str) else to_latex(shown)
 
 
@@ -54,7 +53,7 @@ class Counterexample:
     def _repr_markdown_(self) -> str:
         values = {name: str(size) for name, size in self.sizes.items()}
         values |= {name: latex(value) for name, value in self.values.items()}
-        where = ", ".join(f"${latex(Symbol(name))} = {value}$" for name, value in values.items())
+        where = ", ".join(f"${name_to_latex(name)} = {value}$" for name, value in values.items())
         gap = f", a difference of {self.difference}" if self.difference else ""
         sides = f"{self.labels[0]} is ${latex(self.left)}$ and {self.labels[1]} is ${latex(self.right)}${gap}"
         return f"At {where}, {sides}." if where else f"{sides[0].upper()}{sides[1:]}."

@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from ...algebra.claims import Claim, Relation
+from ...algebra.claims import Claim, Relation, Sign
 from ...algebra.errors import NOWHERE, InputError, Place
 from ...algebra.evaluation.failures import Singular
 from ...algebra.evaluation.programs import Point
-from ...algebra.terms import Dimension, number, zero
+from ...algebra.printing import relation_to_text
+from ...algebra.terms import Dimension, apply, number, zero
 from .conditions import conditions
 from .domains import Domain, sides
 from .evidence import Evidence
 from .qualifiers import NOT_ZERO, obstacle
 from .ranges import Evident
 from .relations import Comparer, Outcome
+
+_OPPOSITES: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class EmptyDomain(InputError):
@@ -34,8 +37,17 @@ def _absurdities(domain: Domain) -> Iterator[Relation]:
             yield Relation(symbol, "=", zero(symbol.shape))
 
 
+def _denials(given: Relation) -> list[Relation]:
+    """Relations, any one of which rules this one out."""
+    left, right = given.left, given.right
+    if left.shape.is_scalar or given.sign == "!=":
+        return [Relation(left, _OPPOSITES[given.sign], right)]
+    measures = ("tr", "det") if left.shape.is_square else ("norm",)
+    return [Relation(apply(measure, left), "!=", apply(measure, right)) for measure in measures]
+
+
 def _check_declarations(domain: Domain) -> None:
-    names = domain.size_names
+    names, place = domain.size_names, domain.claim.place
     tried = [
         dict(zip(names, sizes, strict=True)) for sizes in islice(product((1, 2), repeat=len(names)), 256)
     ]
@@ -46,7 +58,8 @@ def _check_declarations(domain: Domain) -> None:
         if all(obstacles) and (rows == columns or not rows.names):
             declared = f"{symbol.name} is {symbol.shape} and {' and '.join(sorted(symbol.qualifiers))}"
             raise EmptyDomain(
-                f"nothing fits the declaration: {declared}, but {obstacles[0]}", domain.claim.place
+                f"nothing fits the declaration: {declared}, but {obstacles[0]}",
+                replace(place, column=place.line and 1),
             )
 
 
@@ -63,7 +76,9 @@ def _is_plainly_false(given: Relation, earlier: tuple[Relation, ...]) -> bool:
 def _unsatisfiable(claim: Claim, index: int) -> EmptyDomain:
     given = claim.givens[index]
     company = " together with the hypotheses before it" if index else ""
-    return EmptyDomain(f"no declared values satisfy {given}{company}", place_of(given, claim))
+    return EmptyDomain(
+        f"no declared values satisfy {relation_to_text(given)}{company}", place_of(given, claim)
+    )
 
 
 def require_plausible(domain: Domain, evident: Evident) -> None:
@@ -76,7 +91,7 @@ def require_plausible(domain: Domain, evident: Evident) -> None:
     for relation in claim.givens + claim.steps:
         for condition in conditions(sides([relation]), evident):
             if condition.is_impossible(evident):
-                cause = f"{relation} is defined nowhere: it is never true that {condition}"
+                cause = f"{relation_to_text(relation)} is defined nowhere: it is never true that {condition}"
                 raise EmptyDomain(cause, place_of(relation, claim))
 
 
@@ -84,8 +99,10 @@ def require_possible(domain: Domain, evidence: Evidence, proves: Callable[[Claim
     """Raises `EmptyDomain` if it can be shown why the search found no witness."""
     claim = domain.claim
     for index in range(0 if evidence.outcomes else len(claim.givens)):
-        so_far = replace(claim, givens=claim.givens[: index + 1])
-        if any(proves(replace(so_far, steps=(absurd,))) for absurd in _absurdities(domain)):
+        before, after = claim.givens[:index], claim.givens[: index + 1]
+        attempts = [(before, denial) for denial in _denials(claim.givens[index])]
+        attempts += [(after, absurd) for absurd in _absurdities(domain)]
+        if any(proves(replace(claim, givens=givens, steps=(step,))) for givens, step in attempts):
             raise _unsatisfiable(claim, index)
     # A divisor that is exactly zero at hundreds of random points, of every size tried, is zero everywhere.
     is_certain = domain.is_one_point or (isinstance(evidence.failure, Singular) and not domain.constraints)

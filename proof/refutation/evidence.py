@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+from flint import fmpq
+
 from ...algebra.evaluation.failures import TooLarge, Undefined
 from ...algebra.evaluation.programs import Point
 from .domains import Domain
+from .qualifiers import ORTHONORMAL
 from .relations import MAX_PRECISION, Outcome, Trial
 
 _FEWEST_AGREEMENTS = 8
@@ -17,7 +20,7 @@ class Evidence:
         self.agreements: list[Point] = []
         self.failure: Undefined | TooLarge | None = None  # why the step last had no value
         self.doubt: str | None = None  # a reason not to pass the step, short of a counterexample
-        self._unresolved = 0  # trials that a limit cut short
+        self._unresolved: list[Point] = []  # where a limit cut the trial short
 
     def record(self, point: Point, trial: Trial) -> None:
         self.outcomes[trial.outcome] += 1
@@ -25,7 +28,7 @@ class Evidence:
         if trial.outcome is Outcome.HOLDS:
             self.agreements.append(point)
         elif trial.outcome is Outcome.TOO_LARGE or (trial.outcome is Outcome.BLURRED and not trial.failure):
-            self._unresolved += 1
+            self._unresolved.append(point)
 
     @property
     def has_witness(self) -> bool:
@@ -45,16 +48,29 @@ class Evidence:
         """Why the agreements are too thin to count as a test, if they are."""
         if self.doubt or not self.has_witness:
             return self.why_no_witness()
+        for symbol in self._domain.free:
+            if "complex" in symbol.qualifiers and symbol.qualifiers & (ORTHONORMAL | {"posdef", "positive"}):
+                return f"no proof was found, and {symbol.name} could be tried at real values only"
         if Outcome.TIE in self.outcomes:
             return "at some values the sides agree to every digit computed, so they may be equal"
-        if 2 * self._unresolved > len(self.agreements):
+        if 2 * sum(map(self._is_modest, self._unresolved)) > sum(map(self._is_modest, self.agreements)):
             return "at many values the sides are too large, or too close, to tell apart within the limits"
         sizes = {tuple(point.sizes.values()) for point in self.agreements}
-        if self._domain.size_names and not self._domain.size_constraints and len(sizes) < 2:
+        if (
+            self._domain.constraints
+            and self._domain.size_names
+            and not self._domain.size_constraints
+            and len(sizes) < 2
+        ):
             return f"no proof was found, and values were found at one size only: {self}"
         if not self._domain.is_one_point and len(self.agreements) < _FEWEST_AGREEMENTS:
             return f"no proof was found, and too few values were found to test it: {self}"
         return None
+
+    def _is_modest(self, point: Point) -> bool:
+        """At extreme values most exponentials pass the limits, and that counts against no claim."""
+        sizes = (abs(x) for symbol in self._domain.free for x in point.values[symbol.name].entries())
+        return all(size == 0 or fmpq(1, 100) < size < 5 for size in sizes)
 
     def __str__(self) -> str:
         if self._domain.is_one_point:

@@ -20,6 +20,7 @@ from .descent import descend
 from .domains import Domain
 from .evidence import Evidence
 from .plans import Plan, Planner
+from .qualifiers import ORTHONORMAL
 from .ranges import bare
 from .relations import MAX_PRECISION, Comparer, Outcome, precision_for
 from .sampling import Sampler
@@ -57,7 +58,7 @@ class Hunt:
     def glance(self) -> Counterexample | None:
         special = bool(self.domain.constraints) or self.step.sign != "="
         of_traces = len(self._uses("tr", "det")) > 2 and not self._uses("grad")
-        piecewise = bool(self._uses(*KINKED)) or any(s.qualifiers & {"orthonormal"} for s in self.domain.free)
+        piecewise = bool(self._uses(*KINKED)) or any(s.qualifiers & ORTHONORMAL for s in self.domain.free)
         return self._refute(self._points(self._planner.glance(piecewise, of_traces, special)))
 
     def probe(self, rounds: int) -> Counterexample | None:
@@ -105,7 +106,7 @@ class Hunt:
             elif trial.outcome is Outcome.FAILS:
                 return self._refute([point])
             elif self._narrows(point):
-                point = shrink(self._sampler, point, self._narrows, generic=True)
+                point = self._shrink(point, self._narrows, generic=True)
                 self.evidence.failure = self._comparer.at(point).failure
                 left = show(self._comparer.left_at(point), self.step.left.shape)
                 return Counterexample(point.sizes, show_values(self.domain.symbols, point), left, "undefined")
@@ -161,18 +162,20 @@ class Hunt:
                     yield point
 
     def _refute(self, points: Iterable[Point]) -> Counterexample | None:
-        def refutes(point: Point) -> bool:
-            return not self._is_late() and self._comparer.at(point).outcome is Outcome.FAILS
-
         for point in points:
             trial = self._comparer.at(point)
             self.evidence.record(point, trial)
             if trial.outcome is Outcome.FAILS:
-                point = shrink(self._sampler, point, refutes)
+                point = self._shrink(point, lambda each: self._comparer.at(each).outcome is Outcome.FAILS)
                 left, right = self._comparer.at(point).sides
                 values = show_values(self.domain.symbols, point)
                 return Counterexample(point.sizes, values, *show_sides(left, right, self.step.left.shape))
         return None
+
+    def _shrink(self, point: Point, refutes: Callable[[Point], bool], generic: bool = False) -> Point:
+        if not self.domain.size_names and self._comparer.program.cost({}) > _AFFORDABLE:
+            return point
+        return shrink(self._sampler, point, lambda each: not self._is_late() and refutes(each), generic)
 
     def _edges(self) -> Iterator[Point]:
         yield from self._points(self._planner.past_sizes())

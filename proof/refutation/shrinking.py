@@ -1,12 +1,13 @@
 """Makes a counterexample small: first its sizes, then its entries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 
 from flint import fmpq, fmpq_mat
 
-from ...algebra.evaluation.matrices import Matrix, dimensions, eye, tabulate
+from ...algebra.evaluation.matrices import Matrix, dimensions, height, tabulate
 from ...algebra.evaluation.programs import Point
+from ...algebra.terms import Symbol
 from .domains import Domain, Sizes
 from .draws import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
 from .qualifiers import ORTHONORMAL, with_pattern
@@ -48,49 +49,51 @@ def _simpler(x: fmpq, may_be_zero: bool) -> Iterator[fmpq | int]:
             yield rounded
 
 
-def _replaced(qualifiers: frozenset[str], value: Matrix, i: int, j: int, entry: fmpq | int) -> Matrix:
-    changed = fmpq_mat(value)
-    changed[i, j] = entry
-    return with_pattern(qualifiers, changed)
+def _nearer(x: fmpq) -> Iterator[fmpq]:
+    """Whole numbers from half of x up to its neighbour, to close in on a threshold."""
+    if x.q == 1 and 4 < abs(x) < 2**60:
+        yield from (x - x / abs(x) * (abs(x.p) >> shift) for shift in range(1, x.p.bit_length()))
 
 
-def _simplify_entries(domain: Domain, point: Point, refutes: Refutes, zero_reals: bool) -> Point:
-    def accept(value: Matrix) -> bool:
-        nonlocal point
-        if value == point.values[symbol.name]:
+class _Simplifier:
+    """Holds the best counterexample so far, and takes any change that leaves it one."""
+
+    def __init__(self, domain: Domain, point: Point, refutes: Refutes) -> None:
+        self.domain, self.point, self.refutes = domain, point, refutes
+
+    def _take(self, symbol: Symbol, value: Matrix) -> bool:
+        if value == self.point.values[symbol.name]:
             return False
-        moved = domain.admit(point.with_value(symbol.name, value), [symbol])
-        if moved is not None and refutes(moved):
-            point = moved
-        return point is moved
+        moved = self.domain.admit(self.point.with_value(symbol.name, value), [symbol])
+        if moved is None or not self.refutes(moved):
+            return False
+        self.point = moved
+        return True
 
-    for symbol in domain.free:
-        if type(point.values[symbol.name]) is not fmpq_mat:
-            continue
-        rows, columns = dimensions(point.values[symbol.name])
-        if symbol.qualifiers & (ORTHONORMAL | {"posdef"}) and rows * columns > 1:
-            accept(eye(rows) if rows == columns else tabulate(rows, columns, lambda i, j: int(i == j)))
-        if symbol.qualifiers & ORTHONORMAL:
-            continue
-        for i, j in islice(product(range(rows), range(columns)), _ENTRIES_SIMPLIFIED):
-            value = point.values[symbol.name]
-            entries = _simpler(value[i, j], zero_reals or rows * columns > 1)
-            if any(accept(_replaced(symbol.qualifiers, value, i, j, entry)) for entry in entries):
-                continue
-            while (x := point.values[symbol.name][i, j]).q == 1 and abs(x) > 4:  # close in on a threshold
-                cuts = (x.p - (1 if x > 0 else -1) * (abs(x.p) >> k) for k in range(1, x.p.bit_length()))
-                if x.p.bit_length() > 40 or not any(
-                    accept(_replaced(symbol.qualifiers, value, i, j, cut)) for cut in cuts
-                ):
-                    break
-    return point
+    def _take_first(self, symbol: Symbol, at: tuple[int, int], entries: Iterable[fmpq | int]) -> bool:
+        for entry in entries:
+            value = fmpq_mat(self.point.values[symbol.name])
+            value[at] = entry
+            if self._take(symbol, with_pattern(symbol.qualifiers, value)):
+                return True
+        return False
+
+    def simplify(self, symbol: Symbol, zero_reals: bool) -> None:
+        rows, columns = dimensions(self.point.values[symbol.name])
+        if symbol.qualifiers & (ORTHONORMAL | {"posdef"}):
+            self._take(symbol, tabulate(rows, columns, lambda i, j: int(i == j)))
+        entries = 0 if symbol.qualifiers & ORTHONORMAL else min(rows * columns, _ENTRIES_SIMPLIFIED)
+        for at in (divmod(index, columns) for index in range(entries)):
+            self._take_first(
+                symbol, at, _simpler(self.point.values[symbol.name][at], zero_reals or entries > 1)
+            )
+            while self._take_first(symbol, at, _nearer(self.point.values[symbol.name][at])):
+                pass
 
 
 def shrink(sampler: Sampler, point: Point, refutes: Refutes, generic: bool = False) -> Point:
     """With `generic`, the sizes shrink only as far as a generic point still refutes."""
     domain = sampler.domain
-    if not domain.symbols and not domain.size_names:
-        return point
 
     def first(sizes: Sizes, styles: list[Style]) -> Point | None:
         points = (sampler.sample(sizes, style) for style in styles)
@@ -99,8 +102,14 @@ def shrink(sampler: Sampler, point: Point, refutes: Refutes, generic: bool = Fal
     shaped = SHAPED * 4 if domain.constraints else []
     probes = [GENERIC, GENERIC, FAR] if generic else [PLAIN, SMALL, PLAIN, *shaped]
     point = next(filter(None, (first(sizes, probes) for sizes in _smaller_sizes(domain, point.sizes))), point)
-    needs_fresh_start = domain.constraints or any(s.qualifiers & ORTHONORMAL for s in domain.free)
-    for styles in ([BITS, SMALL] * 2, *[shaped[:14]] * 6)[: 7 if needs_fresh_start or point.sizes else 0]:
-        if (small := first(point.sizes, styles)) is not None:
-            point = min(point, small, key=_weight)
-    return _simplify_entries(domain, point, refutes, zero_reals=not generic)
+    if not generic and any(height(value) > 12 for value in point.values.values()):
+        point = first(point.sizes, [SMALL, PLAIN] * 40) or point
+    # Entries that are tied together cannot change one by one, so small ones are drawn afresh.
+    if domain.constraints or any(symbol.qualifiers & ORTHONORMAL for symbol in domain.free):
+        fresh = (first(point.sizes, [BITS, SMALL, *shaped[:14]]) for _ in range(6))
+        point = min([point, *filter(None, fresh)], key=_weight)
+    best = _Simplifier(domain, point, refutes)
+    for symbol in domain.free:
+        if type(best.point.values[symbol.name]) is fmpq_mat:
+            best.simplify(symbol, zero_reals=not generic)
+    return best.point

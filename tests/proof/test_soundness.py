@@ -7,8 +7,8 @@ campaign = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/slow/sound
 
 
 def test_no_generated_theorem_is_false():
-    counts, unsound = campaign(600, seed=1)
-    assert unsound == []
+    counts, faults = campaign(600, seed=1)
+    assert faults == []
     assert sum(n for (_, is_theorem, outcome), n in counts.items() if is_theorem and outcome == "held") > 50
     assert sum(n for (_, _, outcome), n in counts.items() if outcome == "false") > 100
 
