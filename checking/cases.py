@@ -1,0 +1,225 @@
+"""Makes a contract's inputs from a seed, each with its right answer and the tolerances that it earns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..algebra.errors import InputError
+from .comparing import Malformed, as_result, conformed, distance, errors_of
+from .contracts import Contract, Expected, Function, Law, supply
+from .inputs import Draw, Redraw
+from .running.calls import Arguments, Call
+from .styles import SCHEDULE, Style
+
+EPS = float(np.finfo(float).eps)
+LEAST_TOLERANCE = 1e-11
+MARGIN = 500  # a result may be this many times less accurate than the worst of the taught methods
+BREAKDOWN = 0.05  # an input that needs a wider tolerance is held against nobody
+WELL_CONDITIONED = 1e-9
+FAR = 1e6
+ATTEMPTS = 12
+LEAST_CASES = 3
+UNDEFINED = (Redraw, Malformed, np.linalg.LinAlgError, ArithmeticError)
+
+
+@dataclass(frozen=True)
+class Case:
+    """Plain data."""
+
+    style: Style
+    call: Call
+    values: Mapping[str, Any]  # the arguments, and the facts that judge a result
+    expected: Any
+    tolerances: Mapping[str, float]
+    tolerance: float  # for any other property
+    law: str | None = None  # the invariance that made this case from an earlier one
+    attempt: int = 0  # which draw of its turn it was
+    planted: bool = False  # it was drawn with more than its arguments, such as the true warp
+    mistaken: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_hard(self) -> bool:
+        return self.style.offset >= FAR or (bool(self.tolerances) and self.tolerance > WELL_CONDITIONED)
+
+
+@dataclass
+class Battery:
+    """All that a function is tried on. Make it once, and judge any number of functions by it."""
+
+    contract: Contract
+    seed: int = 0
+    only: Sequence[Mapping[str, Any]] = ()  # these inputs, in place of drawn ones
+    _made: dict[tuple[Style, int], Case | None] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self.cases = [*map(self._given, self.only)] or [*self._scheduled(), *self._related()]
+        if len(self.cases) < LEAST_CASES and not self.only:
+            raise InputError(
+                f"{self.contract.name}: found no inputs that meet the hypotheses and at which the answer is"
+                " defined and can be computed in floats"
+            )
+
+    def case(self, style: Style, turn: int) -> Case | None:
+        if (style, turn) not in self._made:
+            self._made[style, turn] = draw_case(self.contract, style, self.seed, turn)
+        return self._made[style, turn]
+
+    def mistaken(self, name: str, case: Case) -> Any:
+        """What a declared mistake gives, or None. The answer is kept for the next function that fails here."""
+        if name not in case.mistaken:
+            case.mistaken[name] = None
+            with suppress(*UNDEFINED), np.errstate(all="ignore"):
+                result = as_result(mistaken_answer(self.contract, name, case.values))
+                if case.expected is not None and np.isfinite(
+                    distance(conformed(result, case.expected, []), case.expected)
+                ):
+                    case.mistaken[name] = result
+        return case.mistaken[name]
+
+    def _given(self, values: Mapping[str, Any]) -> Case:
+        if missing := [name for name in self.contract.parameters if name not in values]:
+            raise InputError(f"{self.contract.name}: the input has no {', '.join(missing)}")
+        values = {
+            name: np.array(value) if isinstance(value, list) else value for name, value in values.items()
+        }
+        if case := make_case(self.contract, Style(), values, Draw(Style(), self.seed)):
+            return case
+        raise InputError(
+            f"{self.contract.name}: on this input the answer is undefined, or a taught method breaks down"
+        )
+
+    def _scheduled(self) -> Iterator[Case]:
+        count = min(self.contract.count or len(SCHEDULE), len(SCHEDULE))
+        for turn in range(count):
+            if case := self.case(SCHEDULE[turn * len(SCHEDULE) // count], turn):
+                yield case
+
+    def _related(self) -> Iterator[Case]:
+        """One input, then the same with one argument at a time changed, then under each law."""
+        contract, style = self.contract, Style(4, "real")
+        if not (base := self.case(style, len(SCHEDULE))):
+            return
+        draw = Draw(style, self.seed, len(SCHEDULE) + 1)
+        yield base
+        if base.expected is not None and not base.planted:
+            yield from self._one_at_a_time(base, draw)
+        for law in contract.laws:
+            if case := make_case(contract, style, changed_by(law, base, draw)[0], draw, law.statement):
+                yield case
+
+    def _one_at_a_time(self, case: Case, draw: Draw) -> Iterator[Case]:
+        """Each differs from the one before in a single argument, so a cache that overlooks it shows."""
+        twins = []
+        for twin in range(1, 5):
+            with suppress(Redraw):
+                twins.append(
+                    drawn(self.contract, Draw(case.style, self.seed, len(SCHEDULE), case.attempt, twin))
+                )
+        for name, value in case.call.arguments.items():
+            for twin in twins:
+                fits = isinstance(value, np.ndarray | int | float)
+                if fits and np.shape(twin[name]) == np.shape(value) and np.any(twin[name] != value):
+                    values = {**case.call.arguments, name: twin[name]}
+                    yield (case := make_case(self.contract, case.style, values, draw) or case)
+                    break
+
+
+def draw_case(contract: Contract, style: Style, seed: int, turn: int) -> Case | None:
+    misses = 0
+    for attempt in range(ATTEMPTS):
+        draw = Draw(style, seed, turn, attempt)
+        try:
+            values = drawn(contract, draw)
+        except Redraw:
+            continue
+        if case := make_case(contract, style, values, draw):
+            return replace(case, attempt=attempt, planted=len(values) > len(contract.parameters))
+        if (misses := misses + 1) == 3:
+            break
+    return None
+
+
+def drawn(contract: Contract, draw: Draw) -> dict[str, Any]:
+    if contract.inputs:
+        return contract.inputs(draw)
+    assert contract.derived
+    return contract.derived.draw(draw, contract.parameters)
+
+
+def changed_by(law: Law, case: Case, draw: Draw) -> tuple[dict[str, Any], Function]:
+    """The values after the law's change, and how the result follows."""
+    change = supply(law.change, {**case.values, "draw": draw})
+    altered, effect = change if isinstance(change, tuple) else (change, lambda result: result)
+    return {**case.values, **altered}, effect
+
+
+def make_case(
+    contract: Contract, style: Style, values: Mapping[str, Any], draw: Draw, law: str | None = None
+) -> Case | None:
+    """None where the answer is undefined, or a taught method breaks down."""
+    call = Call({name: values[name] for name in contract.parameters}, style.layout)
+    formula = contract.derived
+    try:
+        with np.errstate(all="ignore"):
+            expected = answer_by(contract, formula and formula.exactly, values)
+            if isinstance(expected, Expected):
+                expected, values = expected.value, {**values, **expected.facts}
+            if contract.tolerance is not None:
+                return Case(style, call, values, expected, {}, contract.tolerance, law)
+            tolerances = _tolerances(contract, call.arguments, values, expected, draw.rng)
+    except UNDEFINED:
+        return None
+    if not all(tolerance <= BREAKDOWN for tolerance in tolerances.values()):
+        return None
+    return Case(
+        style, call, values, expected, tolerances, max(tolerances.values(), default=LEAST_TOLERANCE), law
+    )
+
+
+def answer_by(contract: Contract, formula: Function | None, values: Mapping[str, Any]) -> Any:
+    if contract.answer:
+        return supply(contract.answer, {**values, "formula": formula})
+    return formula(**{name: values[name] for name in contract.parameters}) if formula else None
+
+
+def mistaken_answer(contract: Contract, name: str, values: Mapping[str, Any]) -> Any:
+    """In floats, as the code that makes the mistake computes it."""
+    if name in contract.mistakes:
+        return supply(contract.mistakes[name], values)
+    assert contract.derived
+    return answer_by(contract, contract.derived.mistakes[name].in_floats, values)
+
+
+def _tolerances(
+    contract: Contract,
+    arguments: Arguments,
+    values: Mapping[str, Any],
+    expected: Any,
+    rng: np.random.Generator,
+) -> dict[str, float]:
+    """From the errors of the taught methods, on the input with its last bits changed.
+
+    So they reflect both the problem's conditioning and the methods' own rounding. The reference
+    has no say in them: a fault in it would excuse itself.
+    """
+    worst: dict[str, float] = {}
+    for _ in range(2):
+        shaken = {**values, **{name: _shaken(value, rng) for name, value in arguments.items()}}
+        results = [supply(method, shaken) for method in contract.methods]
+        if expected is not None:
+            results.append(answer_by(contract, contract.derived and contract.derived.in_floats, shaken))
+        for result in results:
+            for name, error in errors_of(contract, as_result(result), expected, values).items():
+                worst[name] = max(worst.get(name, 0), error if np.isfinite(error) else np.inf)
+    return {name: max(MARGIN * error, LEAST_TOLERANCE) for name, error in worst.items()}
+
+
+def _shaken(value: Any, rng: np.random.Generator) -> Any:
+    if isinstance(value, float):
+        return value * (1 - EPS * rng.random())
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "fc":
+        return value
+    return value * (1 + rng.uniform(-2 * EPS, 2 * EPS, value.shape))

@@ -1,0 +1,122 @@
+"""A formula as a contract uses it: evaluated exactly or in floats, with inputs made from its declarations."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..algebra.errors import InputError
+from ..algebra.evaluation import TooLarge, Undefined, evaluate
+from ..algebra.terms import Symbol, Term
+from .contracts import Contract
+from .floats import in_floats
+from .inputs import Draw, Redraw
+
+MOST_ROWS = 320
+
+
+@dataclass(frozen=True)
+class Formula:
+    term: Term
+    symbols: tuple[Symbol, ...]
+    mistakes: Mapping[str, "Formula"]
+
+    def exactly(self, **values: Any) -> np.ndarray:
+        """Rounded to floats only at the end. A real has no axes, and a column has one."""
+        try:
+            return evaluate(self.term, values).to_array()
+        except (Undefined, TooLarge):
+            raise Redraw from None
+
+    def in_floats(self, **values: Any) -> np.ndarray:
+        try:
+            matrix = in_floats(self.term, values)
+        except Undefined:
+            raise Redraw from None
+        shape = self.term.shape
+        return matrix.reshape(() if shape.is_scalar else -1 if shape.is_column else matrix.shape)
+
+    def draw(self, draw: Draw, names: Sequence[str]) -> dict[str, Any]:
+        """A value for each of these symbols, which meets its qualifiers."""
+        declared = {symbol.name: symbol for symbol in self.symbols}
+        if unmatched := (set(names) - declared.keys()) | (
+            {symbol.name for symbol in self.term.symbols} - set(names)
+        ):
+            raise InputError(
+                f"the signature and the formula's symbols must agree, and differ in {', '.join(sorted(unmatched))}"
+            )
+        symbols = [declared[name] for name in names]
+        size_names = sorted({name for symbol in symbols for size in symbol.shape for name in size.names})
+        # A size may grow long if no matrix has it on both sides, where the exact work would be cubic.
+        square = {
+            name for part in self.term.walk() for name in part.shape.rows.names & part.shape.columns.names
+        }
+        long = draw.choice(*[name for name in size_names if name not in square] or [None])
+        sizes = {name: draw.size(1, MOST_ROWS if name == long else 8) for name in size_names}
+        return {symbol.name: _value(draw, symbol, *symbol.shape.at(sizes)) for symbol in symbols}
+
+
+def formula_of(source: Any, let: Sequence[str]) -> Formula:
+    """From text, or from a derivation's result (its `term`, `symbols` and `mistakes`), or a function for one."""
+    if isinstance(source, str):
+        from ..algebra.scope import Scope
+
+        scope = Scope([let] if isinstance(let, str) else list(let))
+        return Formula(scope.read(source), scope.symbols, {})
+    result: Any = source() if callable(source) else source
+    mistakes = {mistake.name: Formula(mistake.term, (), {}) for mistake in result.mistakes}
+    return Formula(result.term, (*result.symbols, *result.term.symbols), mistakes)
+
+
+def formula_contract(formula: str, let: Sequence[str] = ()) -> Contract:
+    """A whole contract. The function takes the formula's symbols, in the order in which they were declared."""
+    derived = formula_of(formula, let)
+    names = [symbol.name for symbol in derived.symbols if symbol in derived.term.symbols]
+    if not names:
+        raise InputError("the formula has no symbols, so there is nothing to pass to a function")
+    return Contract("formula", f"f({', '.join(names)})", formula, formula=formula, let=let)
+
+
+def _value(draw: Draw, symbol: Symbol, rows: int, columns: int) -> Any:
+    has = symbol.qualifiers
+    if symbol.shape.is_scalar:
+        value = draw.positive() if "positive" in has else draw.real()
+        value = complex(value, draw.real()) if "complex" in has else value
+    elif symbol.shape.is_column:
+        value = draw.unit(rows) if has & {"unit", "orthonormal"} else _entries(draw, symbol, rows)
+    else:
+        value = _matrix(draw, symbol, rows, columns)
+    draw.require(np.any(value) or not has & {"nonzero", "invertible"})
+    return value
+
+
+def _matrix(draw: Draw, symbol: Symbol, rows: int, columns: int) -> np.ndarray:
+    has = symbol.qualifiers
+    if "rotation" in has:
+        matrix = draw.rotation(rows)
+    elif "orthonormal" in has:
+        matrix = draw.orthonormal(rows, columns)
+        if has & {"symmetric", "posdef", "diagonal"}:
+            matrix = np.eye(rows) - 2 * np.outer(matrix[:, 0], matrix[:, 0]) * ("posdef" not in has)
+    elif "posdef" in has:
+        matrix = draw.posdef(rows)
+    elif "invertible" in has and "complex" not in has:
+        matrix = draw.invertible(rows)
+    else:
+        matrix = _entries(draw, symbol, rows, columns)
+    if "diagonal" in has:
+        matrix = matrix * np.eye(rows, columns, dtype=matrix.dtype)
+    if "symmetric" in has:
+        matrix = np.tril(matrix) + np.tril(matrix, -1).T
+    if "skew" in has:
+        matrix = np.tril(matrix, -1) - np.tril(matrix, -1).T
+    draw.require("invertible" not in has or np.linalg.matrix_rank(matrix) == rows)
+    draw.require(not has & {"orthonormal", "rotation"} or np.allclose(matrix.T @ matrix, np.eye(columns)))
+    draw.require("rotation" not in has or np.linalg.det(matrix) > 0)
+    return matrix
+
+
+def _entries(draw: Draw, symbol: Symbol, *shape: int) -> np.ndarray:
+    values = draw.points(*shape)
+    return values + 1j * draw.array(*shape) if "complex" in symbol.qualifiers else values

@@ -1,0 +1,197 @@
+"""One vocabulary of inputs for all contracts. Values are built to meet their hypotheses, in a given style."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .styles import Style
+
+Option = TypeVar("Option")
+Array = np.ndarray
+
+
+class Redraw(Exception):
+    """The values do not meet the theorem's hypotheses."""
+
+
+class Draw:
+    """Random values in one style. Successive turns take a `choice`'s options in rotation."""
+
+    def __init__(self, style: Style, seed: int, turn: int = 0, attempt: int = 0, twin: int = 0) -> None:
+        """Twins have the same sizes, and other values."""
+        self.style = style
+        self.rng = np.random.default_rng([abs(seed), turn, attempt, twin])
+        self._sizes = random.Random(f"{seed} {turn} {attempt}")
+        self.whole = style.numbers != "real" and style.scale >= 1
+        self._rotation = seed + turn + attempt
+        self._choices = 0
+        self._drawn: dict[tuple[int, ...], Array] = {}
+        self._origins: dict[int, Array] = {}
+        self._floats_next = bool(self._rotation % 2)
+
+    def require(self, condition: Any) -> None:
+        if not condition:
+            raise Redraw
+
+    def choice(self, *options: Option) -> Option:
+        # Later choices slip by a step each round, so that pairs of options are met too.
+        rounds, step = divmod(self._rotation, len(options))
+        self._choices += 1
+        return options[(step + rounds * (self._choices - 1)) % len(options)]
+
+    def size(self, least: int = 1, most: int = 8) -> int:
+        """Pass a large `most`, such as 1200, for a number of rows."""
+        top = least + self.style.size
+        low = top - self.style.size // 16 if self.style.size > 8 else top - (self.style.size + 1) // 2
+        return self._sizes.randint(low, top) if top <= most else self._sizes.randint(least, most)
+
+    def real(self) -> float:
+        return self.array(1).item()
+
+    def positive(self, power: int = 1) -> float:
+        """A positive number, in units of the scale to this power."""
+        if self.whole:
+            value = float(self.rng.integers(1, 6)) * self.style.scale**power
+            return int(value) if self.style.numbers == "int64" else value
+        spread = 6 if self.style.pattern in ("uneven", "near") else 1.5
+        return float(10 ** self.rng.uniform(-spread, spread / 2)) * self.style.scale**power
+
+    def fraction(self) -> float:
+        """A number from 0 to 1, both included."""
+        if self.style.pattern == "near":
+            return self.choice(self.style.gap, 1 - self.style.gap)
+        if self.style.pattern in ("zeros", "ties"):
+            return self.choice(0.0, 1.0, 0.5, 0.25, 0, 1, 0.75)
+        return float(self.rng.choice([0.25, 0.75, 0.125]) if self.whole else self.rng.uniform(0.02, 0.98))
+
+    def array(self, *shape: int) -> Array:
+        """Any vector or matrix: a direction, a flow, a signal."""
+        return self.typed(self._patterned(shape) * self.style.scale)
+
+    def points(self, *shape: int) -> Array:
+        """A point, or points in rows. Those of one draw lie together, perhaps far from the origin."""
+        return self.typed(self._patterned(shape) * self.style.scale + self.origin(shape[-1]))
+
+    def origin(self, dimension: int) -> Array:
+        if dimension not in self._origins:
+            direction = self.rng.choice([-1, -0.7, 0.6, 1], dimension)
+            self._origins[dimension] = np.round(self.style.offset * direction)
+        return self._origins[dimension]
+
+    def image(self, *shape: int) -> Array:
+        """Pixels, which in some styles are uint8."""
+        values = self._patterned(shape)
+        if self.style.numbers == "uint8":
+            pixels = values % 256 if self.style.pattern == "near" else np.clip(values * 31 % 280, 0, 255)
+            return pixels.astype(np.uint8)
+        return self.typed(values * self.style.scale + self.style.offset)
+
+    def nonzero(self, *shape: int) -> Array:
+        values = self.array(*shape)
+        self.require(values.any())
+        return values
+
+    def unit(self, dimension: int) -> Array:
+        return self.orthonormal(dimension, 1)[:, 0]
+
+    def orthonormal(self, rows: int, columns: int) -> Array:
+        """Orthonormal columns. A square one is as often a reflection as a rotation."""
+        self.require(columns <= rows)
+        signs = self.rng.choice([-1.0, 1.0], columns)
+        if self.whole or self.style.pattern == "zeros":
+            return np.eye(rows)[:, self.rng.permutation(rows)[:columns]] * signs + 0.0
+        return np.linalg.qr(self.rng.normal(size=(rows, columns)))[0] * signs
+
+    def rotation(self, dimension: int) -> Array:
+        matrix = self.orthonormal(dimension, dimension)
+        matrix[:, 0] *= np.sign(np.linalg.det(matrix))
+        return matrix
+
+    def invertible(self, dimension: int) -> Array:
+        pattern, identity = self.style.pattern, np.eye(dimension)
+        if pattern == "near" and not self.whole:
+            matrix = identity + self._noise((dimension, dimension)) * self._small()
+        elif pattern == "flat":
+            matrix = self.choice(identity, self.orthonormal(dimension, dimension), identity, -2 * identity)
+        else:
+            matrix = self._patterned((dimension, dimension))
+        self.require(np.linalg.cond(matrix) < 1e7)
+        return self.typed(matrix * self.style.scale)
+
+    def posdef(self, dimension: int) -> Array:
+        """A covariance, in units of the scale squared."""
+        if self.whole:
+            factor = np.tril(self.rng.integers(-1, 2, (dimension, dimension)), -1) * (dimension < 9)
+            factor = factor * (self.style.pattern != "zeros") + np.diag(self.rng.integers(1, 4, dimension))
+        else:
+            spread = {"uneven": 2, "ties": 0, "flat": 1.5}.get(self.style.pattern, 0.5)
+            deviations = 10 ** self.rng.uniform(-spread, spread, dimension) * self.rng.uniform(0.5, 2)
+            factor = self.orthonormal(dimension, dimension) * deviations
+        return self.typed(factor @ factor.T * self.style.scale**2)
+
+    def affine(self) -> Array:
+        """An invertible 3×3 warp with last row (0, 0, 1). It may reflect, or be nearly the identity."""
+        linear, shift = self.invertible(2), self.points(2)
+        if self.style.pattern == "near" and not self.whole:
+            shift = self._noise((2,)) * np.abs(linear / self.style.scale - np.eye(2)).max()
+        return self.typed(np.block([[linear, shift[:, None]], [np.array([0, 0, 1.0])]]))
+
+    def typed(self, values: Array) -> Array:
+        """The values in the style's dtype, if they are whole and small enough for it."""
+        numbers = self.style.numbers
+        if numbers in ("whole", "real") or (values != np.round(values)).any():
+            return values + 0.0
+        if numbers == "mixed":
+            self._floats_next = not self._floats_next
+            if self._floats_next:
+                return values + 0.0
+        # Integers stay so small that their products do not overflow.
+        largest = np.abs(values).max(initial=0)
+        return values.astype(
+            np.int32 if numbers == "int32" and largest < 100 else np.int64 if largest < 3e4 else float
+        )
+
+    def _noise(self, shape: Sequence[int]) -> Array:
+        if not self.whole:
+            return self.rng.normal(size=shape) * 2
+        values = self.rng.integers(1, 8, shape) * self.rng.choice([-1.0, 1.0], shape)
+        return values / 4 if self.style.numbers == "mixed" and not self._floats_next else values
+
+    def _small(self) -> float:
+        return 1 / 4 if self.whole else self.style.gap
+
+    def _patterned(self, shape: tuple[int, ...]) -> Array:
+        rng, values, earlier = self.rng, self._noise(shape), self._drawn.get(shape)
+        rows = len(values)
+        match self.style.pattern:
+            case "zeros":
+                values[rng.random(shape) < 0.25] = 0
+                if values.ndim > 1 and rows > 2:
+                    values[rng.integers(rows)] = 0
+                if self.choice(False, False, False, True, False):
+                    values[...] = 0
+            case "ties":
+                if earlier is not None and self.choice(True, False, True):
+                    values = earlier.copy()
+                elif rows > 1:
+                    values[rng.integers(1, rows)] = values[0]
+            case "flat":
+                constant = np.full(shape, values.flat[0])
+                if values.ndim < 2:
+                    values = constant
+                else:
+                    line = np.multiply.outer(self._noise(shape[:1]), values[0])
+                    one_column = np.concatenate([values[..., :-1], constant[..., -1:]], axis=-1)
+                    values = self.choice(constant, line, one_column)
+            case "near" if earlier is not None:
+                values = earlier + (np.sign(values) if self.whole else values * self._small())
+            case "uneven" if not self.whole:
+                values *= self.choice(1, 1e-5, 1e4) * 10 ** rng.uniform(-2, 2, shape[-1])
+            case "positive":
+                values = np.abs(values)
+            case "outliers":
+                values[rng.integers(rows)] *= 300
+        self._drawn[shape] = values
+        return values

@@ -1,0 +1,171 @@
+"""Judges a function by a battery: finds its faults, shrinks their inputs, and names them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .cases import Battery, Case
+from .comparing import AGREES, conformed, distance
+from .contracts import Contract
+from .conventions import find_convention, translated
+from .faults import Fault, fault_in_value, faults_of
+from .running.calls import Caller, Outcome, Stopped
+from .verdicts import Finding, Kind, Verdict
+
+Run = Callable[[Sequence[Case]], list[Outcome]]
+TURNS = 3  # draws of each simpler style
+WITNESSES = 4  # failures that a mistake must explain
+SAME = 1e-7
+
+
+def judge(battery: Battery, caller: Caller) -> Verdict:
+    """The one verdict, wherever the caller runs the function."""
+    verdict = partial(Verdict, battery.contract.name, battery.seed, len(battery.cases))
+    try:
+        outcomes = caller([case.call for case in battery.cases])
+    except Stopped as stop:
+        return verdict(stopped=stop)
+    with np.errstate(all="ignore"):
+        findings = list(_findings(battery, outcomes, caller))
+    return verdict(tuple(sorted(findings, key=lambda finding: list(Kind).index(finding.kind))))
+
+
+def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iterator[Finding]:
+    contract, cases = battery.contract, battery.cases
+    faults = _by_kind(contract, cases, outcomes)
+
+    def run(some: Sequence[Case]) -> list[Outcome]:
+        return caller([case.call for case in some])
+
+    found = None
+    if Kind.WRONG in faults:
+        # A call that does not come back while we look for the cause leaves the fault as it was found.
+        with suppress(Stopped):
+            found = find_convention(contract, cases, outcomes, caller)
+    if found:
+        convention, outcomes = found
+        finding = _finding(battery, faults[Kind.WRONG], run)
+        kind = Kind.WRONG if finding.mistake else Kind.CONVENTION
+        yield replace(finding, kind=kind, convention=convention.name, stated=convention.stated)
+        faults = _by_kind(contract, cases, outcomes)
+        faults.pop(kind, None)
+        run = partial(translated, convention, caller)
+    elif values := faults.get(Kind.WRONG) or faults.get(Kind.FRAGILE):
+        with suppress(Stopped):
+            if finding := _state(contract, cases, values, run):
+                yield finding
+                faults = {kind: faults[kind] for kind in faults.keys() & {Kind.CHANGES_ARGUMENT}}
+    if Kind.WRONG in faults or (found and kind is Kind.WRONG):  # pyright: ignore[reportPossiblyUnboundVariable]
+        faults.pop(Kind.FRAGILE, None)  # it is most likely the same fault
+    if overwriting := faults.pop(Kind.STATE, None):
+        yield replace(_described(overwriting[0]), before=_previous(cases, overwriting[0].case)[-1].call)
+    for alike in faults.values():
+        yield _finding(battery, alike, run)
+
+
+def _by_kind(
+    contract: Contract, cases: Sequence[Case], outcomes: Sequence[Outcome]
+) -> dict[Kind, list[Fault]]:
+    faults: dict[Kind, list[Fault]] = {}
+    for case, outcome in zip(cases, outcomes, strict=True):
+        for fault in faults_of(contract, case, outcome):
+            faults.setdefault(fault.kind, []).append(fault)
+    return faults
+
+
+def _previous(cases: Sequence[Case], case: Case) -> Sequence[Case]:
+    return cases[: next(index for index, other in enumerate(cases) if other is case)]
+
+
+def _state(contract: Contract, cases: Sequence[Case], faults: list[Fault], run: Run) -> Finding | None:
+    """State is to blame if the inputs that failed pass when each comes first."""
+    earlier = _previous(cases, faults[0].case)
+    if not earlier:
+        return None
+    fault = faults[0]
+    if not any(fault_in_value(contract, one.case, run([one.case])[0]) for one in (fault, faults[-1])):
+        for before in earlier[::-1][:12]:
+            if again := fault_in_value(contract, fault.case, run([before, fault.case])[1]):
+                cause = "is right on this input, but not after another call: it keeps state"
+                return replace(_described(again), kind=Kind.STATE, cause=cause, before=before.call)
+        cause = "is right on this input, but not after other calls: it keeps state"
+        return replace(_described(fault), kind=Kind.STATE, cause=cause, replayable=False)
+    return None
+
+
+def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
+    fault = next((one for one in faults if _symptom(one)[-1]), faults[0])
+    with suppress(Stopped):
+        while simpler := _simpler(battery, fault, run):
+            fault = simpler
+    finding = _described(fault)
+    if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
+        return finding
+    if fault.broken and (law := next((other for other in faults if other.case.law), None)):
+        # A law is broken only if the input that it started from passed.
+        if not any(other.case.style == law.case.style and not other.case.law for other in faults):
+            finding = (
+                replace(finding, cause=f"{finding.cause}, and {law.cause}") if law is not fault else finding
+            )
+    return replace(finding, mistake=_mistake(battery, [fault, *faults[:WITNESSES]]))
+
+
+def _simpler(battery: Battery, fault: Fault, run: Run) -> Fault | None:
+    """Shrinks the style, not the values, so that hypotheses hold and a class shares the exact answers."""
+    for style in fault.case.style.simpler():
+        turns = range(1 if style.size > 16 else TURNS)
+        cases = [case for turn in turns if (case := battery.case(style, turn))]
+        found = _by_kind(battery.contract, cases, run(cases)).get(fault.kind, []) if cases else []
+        # A degenerate input may fail in another way, which would hide the first.
+        if alike := [one for one in found if _symptom(one) == _symptom(fault)]:
+            return min(alike, key=lambda one: sum(map(_entries, one.case.call.arguments.values())))
+    return None
+
+
+def _symptom(fault: Fault) -> tuple[str | None, bool, bool]:
+    value = fault.outcome.value
+    return (
+        fault.broken,
+        bool(fault.outcome.raised),
+        isinstance(value, np.ndarray) and np.isfinite(value).all(),
+    )
+
+
+def _entries(value: Any) -> int:
+    return value.size if isinstance(value, np.ndarray) else 1
+
+
+def _described(fault: Fault) -> Finding:
+    case, outcome = fault.case, fault.outcome
+    finding = Finding(
+        fault.kind, fault.cause, case.call, str(case.style), file=outcome.file, line=outcome.line
+    )
+    finding = replace(finding, replayable=case.call.layout == "contiguous" and not case.planted)
+    if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
+        return finding
+    return replace(finding, expected=case.expected, got=outcome.value)
+
+
+def _mistake(battery: Battery, faults: list[Fault]) -> str | None:
+    """The declared mistake that gives what the function gave, on each of these inputs where it is defined."""
+    compared = [fault for fault in faults if fault.broken]
+    for name in battery.contract.mistake_names if compared else ():
+        results = ((fault, battery.mistaken(name, fault.case)) for fault in compared)
+        matches = (_explains(mistaken, fault) for fault, mistaken in results if mistaken is not None)
+        if next(matches, False) and all(matches):
+            return name
+    return None
+
+
+def _explains(mistaken: Any, fault: Fault) -> bool:
+    """Rounding errors are never the same twice, so those need only be of one size."""
+    got, expected = conformed(fault.outcome.value, mistaken, []), fault.case.expected
+    if distance(got, mistaken) <= SAME:
+        return fault.kind is Kind.WRONG or distance(got, mistaken) < distance(got, expected) / 100
+    if fault.kind is Kind.WRONG or fault.broken != AGREES or not fault.case.style.offset:
+        return False
+    return distance(got, expected) / 30 < distance(mistaken, expected) < distance(got, expected) * 30 < 0.01

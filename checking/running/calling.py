@@ -1,0 +1,176 @@
+"""Calls a function in this process, and watches what it does to its arguments and earlier results."""
+
+import inspect
+import random
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from .calls import Arguments, Call, Layout, Outcome, Source, Stopped
+from .loading import Loader, describe
+
+MOST_ENTRIES = 2_000_000
+MOST_DEPTH = 4
+
+
+def in_process(function: Callable[..., Any], calls: Sequence[Call]) -> list[Outcome]:
+    """With its function given, a `Caller`. It has no time limit, and cannot load the function afresh."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    loader = Loader(Source(code.co_filename if code else repr(function), ""))
+    loader.files.add(loader.source.location)
+    with redirect_stdout(None):
+        return list(outcomes(function, calls, loader))
+
+
+def outcomes(function: Callable[..., Any], calls: Sequence[Call], loader: Loader) -> Iterator[Outcome]:
+    if not calls:
+        return
+    positional, keywords = _matched(function, list(calls[0].arguments), loader.source.location)
+    passed: Arguments = {}
+    layout, returned, snapshot = None, [], []
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        for call in calls:
+            reusable = passed if call.layout == layout else {}
+            passed = {
+                name: _passed(value, call.layout, reusable.get(name))
+                for name, value in call.arguments.items()
+            }
+            layout, snapshot = call.layout, [array.tobytes() for array in returned]
+            try:
+                result = function(
+                    *[passed[name] for name in positional], **{to: passed[name] for to, name in keywords}
+                )
+                arrays: list[np.ndarray] = []
+                value = _plain(result, arrays)
+            except (Exception, SystemExit) as error:
+                yield _raised(error, loader, call)
+                passed, returned = {}, []
+                continue
+            changed = [name for name, given in call.arguments.items() if _differs(passed[name], given)]
+            overwrote = any(
+                array.tobytes() != before for array, before in zip(returned, snapshot, strict=True)
+            )
+            yield Outcome(value, changed=changed, overwrote=overwrote)
+            # A result that is a view of an argument changes when we refill that argument, and only then.
+            returned = [
+                array
+                for array in arrays
+                if not any(np.may_share_memory(array, given) for given in passed.values())
+            ]
+
+
+def seed_globals() -> None:
+    """So that a function which draws random numbers gets the same verdict each time."""
+    random.seed(0)
+    np.random.seed(0)
+
+
+def _matched(
+    function: Callable[..., Any], names: list[str], file: str
+) -> tuple[list[str], list[tuple[str, str]]]:
+    """The arguments to pass by position, and by keyword. Names count only if every one of them is found."""
+    if not callable(function):
+        raise Stopped(
+            "error", f"the name stands for a {type(function).__name__}, not a function", file, unloaded=True
+        )
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # some built-in functions have none
+        return names, []
+    nameable = [
+        p.name for p in signature.parameters.values() if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+    ]
+    attempts: list[tuple[list[str], list[tuple[str, str]]]] = []
+    for spelling in (str, lambda name: name.lower().replace("_", "")):
+        theirs = {spelling(name): name for name in nameable}
+        if len(theirs.keys() & map(spelling, names)) == len(names):
+            attempts.append(([], [(theirs[spelling(name)], name) for name in names]))
+    attempts += [(names[:cut], [(name, name) for name in names[cut:]]) for cut in range(len(names), 0, -1)]
+    for positional, keywords in attempts:
+        try:
+            signature.bind(*positional, **dict(keywords))
+        except TypeError:
+            continue
+        return positional, keywords
+    cause = f"the function takes ({', '.join(signature.parameters)}), but is given ({', '.join(names)})"
+    line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
+    raise Stopped("error", f"{cause}. An adapter can map one to the other", file, line, unloaded=True)
+
+
+def _passed(value: Any, layout: Layout, last: Any) -> Any:
+    """The last call's array is refilled where it fits, as a caller's buffer is: a cache by id shows."""
+    if isinstance(value, list | tuple):
+        return type(value)(_passed(item, layout, None) for item in value)
+    if not isinstance(value, np.ndarray):
+        return value
+    if (
+        isinstance(last, np.ndarray)
+        and last.flags.writeable
+        and (last.shape, last.dtype) == (value.shape, value.dtype)
+    ):
+        array = last
+    elif layout == "strided":
+        array = np.full([2 * size for size in value.shape], 99, value.dtype)[
+            (slice(None, None, -2),) * value.ndim
+        ]
+    else:
+        array = np.empty(value.shape, value.dtype, "F" if layout == "column-major" else "C")
+    array[...] = value
+    array.flags.writeable = layout != "read-only"
+    return array
+
+
+def _differs(passed: Any, given: Any) -> bool:
+    if isinstance(given, list | tuple):
+        return len(passed) != len(given) or any(map(_differs, passed, given))
+    if not isinstance(given, np.ndarray):
+        return False
+    return (
+        not isinstance(passed, np.ndarray)
+        or passed.shape != given.shape
+        or passed.tobytes() != given.tobytes()
+    )
+
+
+def _plain(result: Any, arrays: list[np.ndarray], depth: int = 0) -> Any:
+    """A copy as arrays in lists and dicts. The function's own arrays are added to `arrays`."""
+    if result is None:
+        return None
+    if depth < MOST_DEPTH:
+        if hasattr(result, "_asdict"):
+            result = result._asdict()
+        if isinstance(result, Mapping):
+            return {str(key): _plain(part, arrays, depth + 1) for key, part in result.items()}
+        if isinstance(result, list | tuple):
+            parts = [_plain(part, arrays, depth + 1) for part in result]
+            regular = all(isinstance(part, np.ndarray) and part.shape == parts[0].shape for part in parts)
+            return np.array(parts) if regular else parts
+    try:
+        array = np.asarray(result)
+        if array.size > MOST_ENTRIES:
+            return f"an array of shape {array.shape}"
+        if isinstance(result, np.ndarray):
+            arrays.append(array)
+        if array.dtype.kind == "O" or array.dtype == np.longdouble:
+            return array.astype(float)
+        if array.dtype.kind in "biufc":
+            return array.copy()
+    except (TypeError, ValueError):
+        pass
+    return f"a {type(result).__name__}"
+
+
+def _raised(error: BaseException, loader: Loader, call: Call) -> Outcome:
+    if cause := error if isinstance(error, Stopped) else loader.cause_of(error):
+        raise cause
+    file, line = loader.place(error)
+    if isinstance(error, ImportError):
+        raise Stopped("error", describe(error), file, line, unloaded=True)
+    fatal = {SystemExit: "calls exit", EOFError: "waits for input", MemoryError: "runs out of memory"}
+    for kind, cause in fatal.items():
+        if isinstance(error, kind):
+            raise Stopped("error", f"the function {cause} ({describe(error)})", file, line, during=call)
+    return Outcome(raised=describe(error), file=file, line=line)

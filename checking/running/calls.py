@@ -1,0 +1,48 @@
+"""What passes between the judge and the function: calls one way, outcomes the other."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Arguments = dict[str, Any]
+Layout = Literal["contiguous", "column-major", "strided", "read-only"]
+
+
+class Call(NamedTuple):
+    arguments: Arguments  # in the order of the contract's signature
+    layout: Layout = "contiguous"
+
+
+class Outcome(NamedTuple):
+    value: Any = None  # arrays, in lists and dicts; None; or the name of a type that is none of these
+    raised: str | None = None
+    file: str | None = None
+    line: int | None = None
+    changed: Sequence[str] = ()  # the arguments that the call wrote to
+    overwrote: bool = False  # it changed what the call before had returned
+
+
+# Makes the calls in order, on a function that is freshly loaded where it can be. May raise Stopped.
+Caller = Callable[[Sequence[Call]], list[Outcome]]
+
+
+@dataclass
+class Stopped(Exception):
+    """The function could not be loaded, or a call did not come back."""
+
+    verdict: Literal["error", "timeout"]
+    cause: str
+    file: str | None = None
+    line: int | None = None
+    unloaded: bool = False  # the file is at fault, or our reading of it, and not what the function computes
+    during: Call | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a function is. The location is a .py file, a notebook or a module's name."""
+
+    location: str
+    function: str
+    adapter: str | None = None  # an expression in the contract's parameters and the file's names
+    support: tuple[str, ...] = ()  # further folders from which the file may import

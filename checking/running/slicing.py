@@ -1,0 +1,144 @@
+"""Chooses the top-level statements that a function needs, so that demos, plots and downloads do not run."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_SCOPES = (*_FUNCTIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_WRITE_TO_FIRST_ARGUMENT = {"fill_diagonal", "copyto", "put", "place", "putmask", "setattr"}
+EVERY_NAME = "*"
+
+
+@dataclass
+class Names:
+    """What a statement does with the names around it."""
+
+    reads: set[str] = field(default_factory=set)
+    binds: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)  # changes in place, or through `global`
+    calls: set[str] = field(default_factory=set)
+    writes_when_called: set[str] = field(default_factory=set)
+
+
+def needed(
+    statements: list[ast.stmt], wanted: Iterable[str], target: str | None
+) -> list[tuple[ast.stmt, Names]]:
+    """The statements, in order, that the wanted names rest on. One that calls the target is a demo."""
+    program = [(statement, _names([statement])) for statement in statements if not _is_main_guard(statement)]
+    definitions = {
+        statement.name: names
+        for statement, names in program
+        if isinstance(statement, (*_FUNCTIONS, ast.ClassDef))
+    }
+    modules = {name for _, names in program for name in names.imports}
+    suppliers: dict[str, list[int]] = {}
+    for index, (statement, names) in enumerate(program):
+        called = _reached(names.calls, definitions)
+        if target in called and target in definitions and names is not definitions[target]:
+            continue
+        writes = names.writes.union(
+            *(definitions[name].writes_when_called for name in called & definitions.keys())
+        )
+        extends_path = "sys" in writes and "sys.path" in ast.unparse(statement)
+        for name in names.binds | (writes - modules) | ({EVERY_NAME} if extends_path else set()):
+            suppliers.setdefault(name, []).append(index)
+    kept: set[int] = set()
+    waiting = [*wanted, EVERY_NAME]
+    while waiting:
+        for index in suppliers.pop(waiting.pop(), ()):
+            kept.add(index)
+            waiting += program[index][1].reads
+    return [program[index] for index in sorted(kept)]
+
+
+def mentioned(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    """Every identifier, attributes and imported names among them."""
+    fields = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
+    parts = (part for node in nodes for part in ast.walk(node))
+    return frozenset(getattr(part, fields[type(part)]) for part in parts if type(part) in fields)
+
+
+def _is_main_guard(statement: ast.stmt) -> bool:
+    return (
+        isinstance(statement, ast.If)
+        and not statement.orelse
+        and "__name__ ==" in ast.unparse(statement.test)
+    )
+
+
+def _reached(start: set[str], definitions: dict[str, Names]) -> set[str]:
+    reached, waiting = set(), list(start)
+    while waiting:
+        if (name := waiting.pop()) not in reached:
+            reached.add(name)
+            waiting += definitions[name].reads if name in definitions else ()
+    return reached
+
+
+def _names(nodes: Iterable[ast.AST]) -> Names:
+    names, waiting = Names(), list(nodes)
+    while waiting:
+        waiting += _note(waiting.pop(), names)
+    return names
+
+
+def _note(node: ast.AST, names: Names) -> Iterator[ast.AST]:
+    """Records what this node does, and yields its parts that are in the same scope."""
+    if isinstance(node, (*_SCOPES, ast.ClassDef)):
+        _note_scope(node, names)
+        return
+    match node:
+        case ast.Name(id=name, ctx=context):
+            (names.reads if isinstance(context, ast.Load) else names.binds).add(name)
+        case ast.arg(arg=name):
+            names.binds.add(name)
+            return  # annotations are not evaluated
+        case ast.alias(name=module, asname=alias):
+            names.binds.add(name := alias or module.partition(".")[0])
+            names.imports.add(name)
+        case ast.Global(names=declared):
+            names.writes.update(declared)
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            names.writes.update(_root(node))
+        case ast.Expr(value=ast.Call(func=function, args=arguments)):
+            writes_first = getattr(function, "attr", getattr(function, "id", "")) in _WRITE_TO_FIRST_ARGUMENT
+            if writes_first and arguments:
+                names.writes.update(_root(arguments[0]))
+            elif isinstance(function, ast.Attribute):
+                names.writes.update(_root(function))
+        case ast.Call(func=ast.Name(id=name)):
+            names.calls.add(name)
+    yield from ast.iter_child_nodes(node)
+
+
+def _note_scope(node: ast.AST, names: Names) -> None:
+    inner = _names(ast.iter_child_nodes(node))
+    shared = {name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names}
+    local = set() if isinstance(node, ast.ClassDef) else inner.binds - shared
+    decorators = getattr(node, "decorator_list", [])
+    # These are evaluated outside, so in `def f(eps=eps)` the second is not the parameter.
+    outer = [*decorators, *(generator.iter for generator in getattr(node, "generators", [])[:1])]
+    if isinstance(node, (*_FUNCTIONS, ast.Lambda)):
+        outer += [*node.args.defaults, *filter(None, node.args.kw_defaults)]
+    names.reads |= inner.reads - local | _names(outer).reads
+    names.writes_when_called |= (inner.writes | inner.writes_when_called) - local
+    names.calls.update(name for decorator in decorators for name in _root(decorator))
+    if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+        names.binds.add(node.name)
+        names.writes.update(
+            name
+            for decorator in decorators
+            if isinstance(decorator, ast.Attribute)
+            for name in _root(decorator)
+        )
+    elif not isinstance(node, ast.Lambda):
+        names.calls |= inner.calls
+
+
+def _root(node: ast.AST) -> list[str]:
+    """The `a` of `a.b[0].c()`, if there is one."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return [node.id] if isinstance(node, ast.Name) else []

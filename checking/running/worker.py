@@ -1,0 +1,129 @@
+"""The process in which a function runs, and the judge's end of the pipes to it.
+
+Requests are pickled, since they come from the judge. Replies are lines of JSON, and are not trusted.
+On a crash or a timeout, faulthandler writes the stack down the same pipe: that is how the line is known.
+"""
+
+import faulthandler
+import json
+import os
+import pickle
+import re
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from .calling import outcomes, seed_globals
+from .calls import Call, Outcome, Source, Stopped
+from .loading import Loader
+
+MOST_REPLY_BYTES = 50_000_000
+_NUMERIC = re.compile(r"[<>|][biufc]\d{1,2}")
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answers `Remote` until the requests end. Standard input and output should lead nowhere."""
+    os.environ["MPLBACKEND"] = "Agg"
+    faulthandler.enable(replies, all_threads=False)
+    loaders: dict[Source, Loader] = {}
+    while True:
+        try:
+            source, calls, seconds = pickle.load(requests)
+        except EOFError:
+            return
+        faulthandler.dump_traceback_later(seconds, exit=True, file=replies)
+        loader = loaders.setdefault(source, Loader(source))
+        try:
+            seed_globals()
+            for outcome in outcomes(loader.load(list(calls[0].arguments)), calls, loader):
+                _reply(replies, [_encoded(outcome.value), *outcome[1:]])
+        except Stopped as stop:
+            _reply(
+                replies,
+                {"cause": stop.cause, "file": stop.file, "line": stop.line, "unloaded": stop.unloaded},
+            )
+        faulthandler.cancel_dump_traceback_later()
+
+
+class Remote:
+    """A `Caller` for a function that `serve` runs. Once `ended`, its process is of no more use."""
+
+    def __init__(self, source: Source, requests: IO[bytes], replies: IO[bytes], seconds: float) -> None:
+        self.source, self.requests, self.replies, self.seconds = source, requests, replies, seconds
+        self.ended = False
+
+    def __call__(self, calls: Sequence[Call]) -> list[Outcome]:
+        received: list[Outcome] = []
+        line = b""
+        try:
+            self.requests.write(pickle.dumps((self.source, calls, self.seconds), pickle.HIGHEST_PROTOCOL))
+            self.requests.flush()
+            for call in calls:
+                reply = json.loads((line := self.replies.readline(MOST_REPLY_BYTES)).decode())
+                if isinstance(reply, dict):
+                    unloaded = bool(reply["unloaded"])
+                    place = _place(reply["file"], reply["line"])
+                    raise Stopped(
+                        "error", str(reply["cause"])[:1000], *place, unloaded, None if unloaded else call
+                    )
+                value, raised, file, number, changed, overwrote = reply
+                written = [name for name in call.arguments if name in changed]
+                raised = None if raised is None else str(raised)[:1000]
+                received.append(
+                    Outcome(_decoded(value), raised, *_place(file, number), written, bool(overwrote))
+                )
+        except (OSError, ValueError, TypeError, KeyError, RecursionError):
+            self.ended = True
+            raise self._ending(line, calls[len(received)]) from None
+        return received
+
+    def _ending(self, line: bytes, during: Call) -> Stopped:
+        dumped = line.startswith((b"Timeout", b"Fatal Python error", b"Windows fatal exception"))
+        dump = (line + self.replies.read(20_000)).decode(errors="replace") if dumped else ""
+        name = Path(self.source.location).name.encode("ascii", "backslashreplace").decode()
+        frame = re.search(rf'File "(?:.*[/\\])?{re.escape(name)}", line (\d+)', dump)
+        place = self.source.location, int(frame[1]) if frame else None
+        if dump.startswith("Timeout"):
+            return Stopped(
+                "timeout", f"the function is still running after {self.seconds:g} s", *place, during=during
+            )
+        how = f" ({dump.splitlines()[0]})" if dump else ""
+        return Stopped("error", f"the function ends the interpreter{how}", *place, during=during)
+
+
+def _place(file: Any, line: Any) -> tuple[str | None, int | None]:
+    return None if file is None else str(file)[:1000], line if isinstance(line, int) else None
+
+
+def _reply(replies: IO[bytes], message: object) -> None:
+    replies.write(json.dumps(message).encode() + b"\n")
+    replies.flush()
+
+
+def _encoded(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return ["array", value.dtype.str, value.shape, b2a_base64(value.tobytes(), newline=False).decode()]
+    if isinstance(value, dict):
+        return {key: _encoded(part) for key, part in value.items()}
+    return ["list", *map(_encoded, value)] if isinstance(value, list) else value
+
+
+def _decoded(value: Any) -> Any:
+    match value:
+        case ["array", str(dtype), list(shape), str(data)] if _NUMERIC.fullmatch(dtype):
+            return np.frombuffer(a2b_base64(data), dtype).reshape(shape)
+        case ["list", *parts]:
+            return list(map(_decoded, parts))
+        case dict():
+            return {key: _decoded(part) for key, part in value.items()}
+    return None if value is None else str(value)[:200]
+
+
+if __name__ == "__main__":
+    with open(os.dup(0), "rb") as incoming, open(os.dup(1), "wb") as outgoing:
+        for descriptor in (0, 1, 2):
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+        serve(incoming, outgoing)

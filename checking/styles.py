@@ -1,0 +1,77 @@
+"""The kinds of input that real callers pass, and the schedule of them that every contract gets."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from .running.calls import Layout
+
+Numbers = Literal["whole", "real", "int64", "int32", "mixed", "uint8"]  # "whole" is small whole floats
+Pattern = Literal["plain", "zeros", "ties", "flat", "near", "uneven", "positive", "outliers"]
+
+
+class Style(NamedTuple):
+    """The default of each field is its simplest value."""
+
+    size: int = 0  # how far a size may lie above its least
+    numbers: Numbers = "whole"
+    pattern: Pattern = "plain"
+    scale: float = 1.0
+    offset: float = 0.0  # of points from the origin
+    layout: Layout = "contiguous"
+    gap: float = 1e-4  # between values that are "near"
+
+    def __str__(self) -> str:
+        traits = [
+            _NUMBERS.get(self.numbers),
+            _PATTERNS.get(self.pattern),
+            self.scale != 1 and f"scale {self.scale:g}",
+            self.offset and f"offset {self.offset:g}",
+            self.layout != "contiguous" and f"{self.layout} arrays",
+        ]
+        return ", ".join(trait for trait in traits if trait) or "ordinary floats"
+
+    def simpler(self) -> Iterator["Style"]:
+        """Styles one step simpler, the boldest steps first."""
+        for name in ("layout", "offset", "scale", "pattern", "numbers"):
+            if getattr(self, name) != (default := self._field_defaults[name]):
+                yield self._replace(**{name: default})
+        yield from (self._replace(size=size) for size in (0, 1, 2, 4, 16, 40, 140) if size < self.size)
+
+
+_NUMBERS = {"int64": "integers", "int32": "int32", "mixed": "integers with floats", "uint8": "8-bit images"}
+_PATTERNS = {
+    "zeros": "exact zeros",
+    "ties": "ties and repeats",
+    "flat": "constant or rank-deficient data",
+    "near": "nearly equal values",
+    "uneven": "unequal scales",
+    "positive": "positive values",
+    "outliers": "outliers",
+}
+
+# Simplest first, so that the first failure is already easy to read.
+SCHEDULE: tuple[Style, ...] = (
+    *(Style(size) for size in (1, 0, 2, 3)),
+    *(Style(size, "real") for size in (0, 2, 4, 7)),
+    *(Style(size, "int64") for size in (1, 4)),
+    Style(3, "int32"),
+    *(Style(size, "mixed") for size in (2, 3, 4)),
+    *(Style(size, "uint8") for size in (1, 3, 5)),
+    *(Style(3, "uint8", pattern) for pattern in ("ties", "zeros", "near")),
+    *(Style(size, numbers, "zeros") for size in (2, 4, 7) for numbers in ("whole", "real")),
+    *(Style(size, numbers, "ties") for size in (2, 4, 7) for numbers in ("whole", "real")),
+    *(Style(size, numbers, "flat") for size in (2, 6) for numbers in ("whole", "real")),
+    *(Style(3, "real", "near", gap=gap) for gap in (2e-3, 1e-4, 1e-4, 1e-6, 1e-9)),
+    *(Style(size, "real", "uneven") for size in (2, 3, 4, 6)),
+    *(Style(size, "real", "outliers") for size in (3, 20)),
+    Style(4, "real", "positive"),
+    Style(4, "real", "positive", scale=0.1),
+    Style(4, "real", "positive", scale=50),
+    *(Style(3, "real", layout=layout) for layout in ("column-major", "strided", "read-only")),
+    *(Style(size, "real", scale=scale) for scale in (1e-6, 1e6) for size in (2, 4, 7)),
+    *(Style(3, "real", scale=scale) for scale in (1e-3, 1e3)),
+    Style(3, "int64", scale=1e3),
+    *(Style(size, "real") for size in (16, 40, 140, 300, 1100)),
+    *(Style(4, "real", offset=offset) for offset in (1e2, 1e4, 1e6)),
+    *(Style(size, "real", offset=1e8) for size in (2, 4, 7)),
+)

@@ -1,0 +1,152 @@
+"""What a check found, and how it is told."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from math import isfinite
+from typing import Any, Literal
+
+import numpy as np
+
+from .running.calls import Call, Stopped
+from .running.reading import locate
+
+MOST_SHOWN = 120  # entries of an array, in text for people
+
+
+class Kind(StrEnum):
+    WRONG = "wrong"  # a wrong value, or an exception, on an input that the contract promises
+    STATE = "state"  # one call affects another
+    CONVENTION = "convention"  # right, if the job is posed another way
+    CHANGES_ARGUMENT = "changes-argument"
+    FRAGILE = "fragile"  # loses accuracy where the taught methods keep it
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    cause: str  # what the function does: the property that it breaks, or what it raises
+    call: Call
+    inputs: str  # the kind of input, in words
+    expected: Any = None
+    got: Any = None
+    mistake: str | None = None
+    convention: str | None = None
+    stated: bool = False  # the contract's description rules that convention out
+    file: str | None = None
+    line: int | None = None
+    before: Call | None = None  # the call that must come first
+    replayable: bool = True  # the arguments alone show it, in any layout and with nothing planted
+
+    def __str__(self) -> str:
+        place = f" ({locate(self.file, self.line)})" if self.file and self.line else ""
+        lines = [f"The function {self.cause}{place}."]
+        if self.mistake:
+            lines.append(f"Likely mistake: {self.mistake}.")
+        if self.convention:
+            lines.append(f"It is right under another convention: {self.convention}.")
+        if self.before:
+            lines += ["After a call with", *_listed(self.before.arguments)]
+        lines += [f"Input ({self.inputs}):", *_listed(self.call.arguments)]
+        if self.expected is not None:
+            lines += _listed({"expected": self.expected}, "")
+        if self.got is not None:
+            lines += _listed({"got     ": self.got}, "")
+        return "\n".join(lines)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind.value,
+            "property": self.cause,
+            "input": _jsonable(self.call.arguments),
+            "expected": _jsonable(self.expected),
+            "got": _jsonable(self.got),
+            "mistake": self.mistake,
+            "convention": self.convention,
+            "line": self.line,
+        }
+
+
+@dataclass(frozen=True)
+class Verdict:
+    contract: str
+    seed: int
+    calls: int  # how many inputs the function was tried on
+    findings: tuple[Finding, ...] = ()  # the gravest first, and at most one of a kind
+    stopped: Stopped | None = None
+    test: str | None = None  # Python source that fails until the first finding is mended
+
+    @property
+    def verdict(self) -> Literal["right", "wrong", "fragile", "error", "timeout"]:
+        if self.stopped:
+            return self.stopped.verdict
+        if not self.findings:
+            return "right"
+        return "fragile" if self.findings[0].kind is Kind.FRAGILE else "wrong"
+
+    def __bool__(self) -> bool:
+        return self.verdict == "right"
+
+    @property
+    def details(self) -> str:
+        if stop := self.stopped:
+            lines = [f"{locate(stop.file, stop.line)}: {stop.cause}" if stop.file else stop.cause]
+            return "\n".join(lines + (["Input:", *_listed(stop.during.arguments)] if stop.during else []))
+        return "\n\n".join(map(str, self.findings)) or f"It passed on {self.calls} inputs (seed {self.seed})."
+
+    def __str__(self) -> str:
+        test = f"\n\nA test to paste:\n\n{self.test}" if self.test else ""
+        return f"{self.contract}: {self.verdict}\n{self.details}{test}"
+
+    __repr__ = __str__
+
+    def _repr_markdown_(self) -> str:
+        return f"**{self.verdict}**\n\n" + "".join(f"    {line}\n" for line in str(self).splitlines())
+
+    def to_json(self) -> dict[str, Any]:
+        findings = [finding.to_json() for finding in self.findings]
+        return {
+            "contract": self.contract,
+            "verdict": self.verdict,
+            "counterexample": findings[0] if findings else None,
+            "findings": findings,
+            "message": self.details,
+            "line": self.stopped.line if self.stopped else None,
+            "seed": self.seed,
+            "test": self.test,
+        }
+
+
+def _listed(values: dict[str, Any], indent: str = "  ") -> list[str]:
+    return [f"{indent}{name} = {_shown(value, len(indent + name) + 3)}" for name, value in values.items()]
+
+
+def _shown(value: Any, margin: int) -> str:
+    if isinstance(value, dict):
+        return f"\n{' ' * margin}".join(
+            f"{key}: {_shown(part, margin + len(key) + 2)}" for key, part in value.items()
+        )
+    if isinstance(value, list | tuple):
+        return f",\n{' ' * margin}".join(_shown(part, margin) for part in value[:8])
+    if not isinstance(value, np.ndarray):
+        return str(value)
+    formatter: Any = {"float_kind": "{:.12g}".format}
+    text = np.array2string(
+        value, 110, separator=", ", prefix=" " * margin, threshold=MOST_SHOWN, formatter=formatter
+    )
+    notes = [str(value.dtype)] * (value.dtype != float) + [f"shape {value.shape}"] * (value.size > MOST_SHOWN)
+    return text.replace("\n\n", "\n") + (f"  ({', '.join(notes)})" if notes else "")
+
+
+def _jsonable(value: Any) -> Any:
+    """JSON has no NaN, infinity or complex number, so those become text."""
+    if isinstance(value, np.ndarray | np.generic):
+        return _jsonable(value.tolist())
+    if isinstance(value, dict):
+        return {key: _jsonable(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_jsonable, value))
+    return (
+        str(value)
+        if isinstance(value, complex) or (isinstance(value, float) and not isfinite(value))
+        else value
+    )

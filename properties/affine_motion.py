@@ -1,0 +1,100 @@
+"""Contracts for affine motion."""
+
+import numpy as np
+
+from .. import derivations
+from ..checking.contracts import Contract, Convention, Function, Law
+from ..checking.inputs import Array, Draw
+from ..checking.running.calls import Arguments
+
+
+def _design(points: Array) -> Array:
+    return np.column_stack([np.ones(len(points)), points])
+
+
+def _points_and_flow(draw: Draw) -> Arguments:
+    n = draw.size(3, 1200)
+    flow, points = draw.array(n, 2), draw.points(n, 2)
+    if draw.style.pattern == "flat" or (draw.style.pattern == "zeros" and not points.any()):
+        points = draw.typed(points + draw.rng.integers(-4, 5, (n, 2)) * draw.style.scale)
+    if draw.style.pattern == "ties" and draw.choice(True, False):
+        flow = flow[0] - points  # every point is sent to one place
+    draw.require(np.linalg.matrix_rank(points - points[0]) == 2)
+    return {"points": points, "flow": flow}
+
+
+def _with_affine_flow(draw: Draw, points: Array, flow: Array) -> tuple[Arguments, Function]:
+    model = draw.array(2, 3)
+    return {"flow": flow + _design(points) @ model.T}, lambda fitted: fitted + model
+
+
+def _plane_motion(formula: Function, plane: Array, omega: Array, translation: Array) -> Array:
+    names = ("c_x", "c_y", "c_0", "omega_X", "omega_Y", "omega_Z", "T_X", "T_Y", "T_Z")
+    return formula(**dict(zip(names, [*plane, *omega, *translation], strict=True)))
+
+
+_LAYOUTS = [
+    Convention("the constant term comes last", result=lambda got: got[:2, [2, 0, 1]], stated=True),
+    Convention(
+        "the result is 3 x 2, with the constant term last",
+        result=lambda got: got.T[:, [2, 0, 1]],
+        stated=True,
+    ),
+    Convention("the result is a flat list of six", result=lambda got: got.reshape(2, 3), stated=True),
+]
+
+fit_affine = Contract(
+    "affine-fit",
+    "fit_affine(points, flow)",
+    "The least-squares affine motion [[ax0, axx, axy], [ay0, ayx, ayy]], where vx = ax0 + axx*x + axy*y."
+    " points and flow are n x 2, with rows (x, y) and (vx, vy). The points are not collinear.",
+    formula=lambda: derivations.affine_motion.fit().results["A"],
+    reference="workings.impl.affine_motion:fit_affine",
+    inputs=_points_and_flow,
+    answer=lambda formula, points, flow: formula(X=points, V=flow),
+    methods=[
+        lambda points, flow: np.linalg.lstsq(_design(points), flow, rcond=None)[0].T,
+        lambda points, flow: (np.linalg.pinv(_design(points)) @ flow).T,
+    ],
+    laws=[
+        Law("adding an affine flow adds its model", _with_affine_flow),
+        Law(
+            "it does not depend on the order of the points",
+            lambda points, flow: {"points": points[::-1], "flow": flow[::-1]},
+        ),
+    ],
+    conventions=[
+        *_LAYOUTS,
+        Convention(
+            "it takes the points' destinations, and returns the warp",
+            lambda points, flow: {"flow": points + flow},
+            lambda got: (got[:2] - np.eye(2, 3))[:, [2, 0, 1]],
+            stated=True,
+        ),
+    ],
+)
+
+plane_motion = Contract(
+    "plane-motion",
+    "plane_motion(plane, omega, translation)",
+    "The affine image motion [[ax0, axx, axy], [ay0, ayx, ayy]] of the plane Z = cx*X + cy*Y + c0, given as"
+    " (cx, cy, c0), whose points move at omega x X + translation, seen by an orthographic camera along Z.",
+    formula=lambda: derivations.affine_motion.moving_plane().results["A"],
+    reference="workings.impl.affine_motion:plane_motion",
+    inputs=lambda draw: {"plane": draw.array(3), "omega": draw.array(3), "translation": draw.points(3)},
+    answer=_plane_motion,
+    laws=[
+        Law(
+            "motion along the line of sight is not seen",
+            lambda translation: {"translation": translation + np.array([0, 0, 5])},
+        ),
+        Law(
+            "it is linear in the motion",
+            lambda omega, translation: (
+                {"omega": -2 * omega, "translation": -2 * translation},
+                lambda A: -2 * A,
+            ),
+        ),
+    ],
+    conventions=_LAYOUTS,
+)

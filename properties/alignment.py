@@ -1,0 +1,50 @@
+"""Contracts for Lucas-Kanade alignment."""
+
+import numpy as np
+
+from .. import derivations
+from ..checking.contracts import Contract, Convention, Law
+from ..checking.inputs import Draw
+from ..checking.running.calls import Arguments
+
+
+def _warps(draw: Draw) -> Arguments:
+    M, dM = draw.affine(), draw.affine()
+    if draw.style.pattern == "near" and not draw.whole:
+        M[:2] = draw.array(2, 3)  # a small step from any warp
+    if draw.style.pattern == "flat":
+        dM[:2, 2] *= draw.choice(1, 1, 0)
+    return {"M": M, "dM": dM}
+
+
+def _in_another_frame(draw: Draw, M: np.ndarray, dM: np.ndarray) -> Arguments:
+    proxy = draw.affine()
+    return {"M": M @ proxy, "dM": dM @ proxy}
+
+
+ic_update = Contract(
+    "ic-update",
+    "ic_update(M, dM)",
+    "The inverse compositional update of the warp M by the increment dM. All three are 3 x 3 homogeneous affine"
+    " matrices that act on columns (x, y, 1). dM is invertible, and may be a reflection.",
+    formula=lambda: derivations.alignment.update().results["M_new"],
+    reference="workings.impl.alignment:ic_update",
+    inputs=_warps,
+    answer=lambda formula, M, dM: formula(M=M, DeltaM=dM),
+    methods=[lambda M, dM: np.linalg.solve(dM.T, M.T).T],
+    laws=[Law("it does not depend on the proxy's frame", _in_another_frame)],
+    mistakes={
+        "adds the identity twice": lambda M, dM: M @ np.linalg.inv(dM + np.eye(3)),
+        "leaves M as it was": lambda M: M,
+        "transposes the increment instead of inverting it": lambda M, dM: M @ dM.T,
+    },
+    conventions=[
+        Convention("the result is 2 x 3", result=lambda got: np.vstack([got, [0, 0, 1]]), stated=True),
+        Convention(
+            "warps are 2 x 3",
+            lambda M, dM: {"M": M[:2], "dM": dM[:2]},
+            lambda got: np.vstack([got, [0, 0, 1]]),
+            stated=True,
+        ),
+    ],
+)

@@ -1,0 +1,114 @@
+"""The contract for Gaussian classification."""
+
+import numpy as np
+
+from .. import derivations
+from ..checking.contracts import Contract, Convention, Expected, Function, Law
+from ..checking.inputs import Array, Draw
+from ..checking.running.calls import Arguments
+
+DISTINCT = 6  # points that need an exact score; a long input repeats them
+
+
+def _scores(x: Array, means: Array, covs: Array) -> Array:
+    """Only to place points near the boundary."""
+    gaps = x[:, None] - means
+    return -np.einsum("nki,kij,nkj->nk", gaps, np.linalg.inv(covs), gaps) - np.linalg.slogdet(covs)[1]
+
+
+def _beside_the_boundary(draw: Draw, means: Array, covs: Array) -> Array:
+    """Two points, one on each side of where the class changes, or none if a search finds no such place."""
+    around = (
+        means[:, None]
+        + draw.rng.normal(size=(len(means), 8, means.shape[1])) @ np.linalg.cholesky(covs).swapaxes(1, 2) * 2
+    )
+    line = draw.rng.permutation(around.reshape(-1, means.shape[1]))
+    for _ in range(3 if draw.style.offset else 4):
+        labels = _scores(line, means, covs).argmax(axis=1)
+        if not len(changes := np.flatnonzero(np.diff(labels))):
+            return line[:0]
+        ends = line[changes[0] : changes[0] + 2]
+        line = np.linspace(*ends, 33)
+    return np.array([2 * line[0] - line[-1], 2 * line[-1] - line[0]])
+
+
+def _classes_and_points(draw: Draw) -> Arguments:
+    style = draw.style
+    n, d, k = draw.size(1, 1200), draw.size(1, 20 if style.size == 16 else 4), draw.size(2, 5)
+    k = 1 if style.pattern == "flat" and draw.whole else k
+    means, covs = draw.points(k, d), np.array([draw.posdef(d) for _ in range(k)])
+    if style.pattern in ("near", "positive"):
+        covs[1:] = covs[0] * (1 + draw.choice(0, 3e-4, 0.01))
+    x = draw.points(min(n, DISTINCT), d)
+    if style.pattern == "outliers":
+        x = means[0] + draw.array(len(x), d) * 100
+    elif style.pattern == "ties":
+        x[0] = means[-1]
+    elif not draw.whole and n > 1:
+        planted = _beside_the_boundary(draw, means, covs)
+        x[: len(planted)] = planted
+    return {"x": x[draw.rng.integers(len(x), size=n)] if n > len(x) else x, "means": means, "covs": covs}
+
+
+def _likeliest(formula: Function, x: Array, means: Array, covs: Array) -> Expected:
+    points, which = np.unique(x, axis=0, return_inverse=True)
+    scores = [
+        [formula(x=point, mu=mu, Sigma=Sigma) for mu, Sigma in zip(means, covs, strict=True)]
+        for point in points
+    ]
+    scores = np.array(scores)[which.ravel()]
+    return Expected(scores.argmax(axis=1), {"scores": scores})
+
+
+def _shortfall(got: Array, scores: Array) -> dict[str, float]:
+    """On a tie either class is right."""
+    if not np.isin(got, np.arange(scores.shape[1])).all():
+        return {"each label is a class's index, from 0": 1}
+    best = scores.max(axis=1)
+    lost = (best - scores[np.arange(len(got)), got.astype(int)]) / (1 + abs(best))
+    return {"each point goes to its likeliest class": float(lost.max() > 1e-8)}
+
+
+def _by_densities(scores: Array) -> Array:
+    return np.exp(scores).argmax(axis=1)
+
+
+def _mapped(draw: Draw, x: Array, means: Array, covs: Array) -> Arguments:
+    A, shift = draw.orthonormal(x.shape[1], x.shape[1]) * 3, draw.array(x.shape[1])
+    turned = A @ covs @ A.T
+    return {"x": x @ A.T + shift, "means": means @ A.T + shift, "covs": (turned + turned.swapaxes(1, 2)) / 2}
+
+
+classify = Contract(
+    "gaussian-classify",
+    "classify(x, means, covs)",
+    "The likeliest class, counted from 0, of each row of x (n x d), for Gaussian classes with equal priors."
+    " means is k x d, and covs is k x d x d and positive definite. On a tie either class is right.",
+    formula=lambda: derivations.gaussians.discriminant().results["d"],
+    reference="workings.impl.gaussians:classify",
+    inputs=_classes_and_points,
+    answer=_likeliest,
+    errors=_shortfall,
+    tolerance=0,
+    laws=[
+        Law("it does not depend on the frame or the units", _mapped),
+        Law(
+            "it does not depend on the order of the classes",
+            lambda means, covs: (
+                {"means": means[::-1], "covs": covs[::-1]},
+                lambda labels: len(means) - 1 - labels,
+            ),
+        ),
+    ],
+    mistakes={"compares densities, which underflow, and not their logarithms": _by_densities},
+    conventions=[
+        Convention("classes are counted from 1", result=lambda got: got - 1, stated=True),
+        Convention(
+            "it takes one point at a time",
+            lambda x: [{"x": point} for point in x],
+            lambda got: np.array(got),
+            stated=True,
+        ),
+        Convention("it returns each class's score", result=lambda got: got.argmax(axis=1), stated=True),
+    ],
+)

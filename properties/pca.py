@@ -1,0 +1,138 @@
+"""Contracts for the covariance and for principal components."""
+
+import numpy as np
+
+from .. import derivations
+from ..checking.comparing import distance
+from ..checking.contracts import Contract, Convention, Expected, Function, Law
+from ..checking.inputs import Array, Draw
+from ..checking.running.calls import Arguments
+
+
+def _cloud(draw: Draw, least: int) -> Array:
+    n, d = draw.size(least, 1200), draw.size(least)
+    if draw.style.size > 100:
+        d = min(d, 3)
+    if draw.style.pattern != "ties":
+        return draw.points(n, d)
+    # A point on each side of each axis, with some axes equally long: the eigenvalues repeat.
+    lengths = draw.choice(np.ones(d), np.append(np.full(d - 1, 2.0), 1), draw.rng.choice([1.0, 3.0], d))
+    arms = draw.orthonormal(d, d) * lengths
+    return draw.typed(np.vstack([arms.T, -arms.T]) * draw.style.scale + draw.origin(d) + draw.choice(0, 2))
+
+
+def _cloud_and_rank(draw: Draw) -> Arguments:
+    q = _cloud(draw, 2)
+    most = min(q.shape) - 1
+    return {"q": q, "e": draw.choice(most, int(draw.rng.integers(most)) + 1, min(2, most))}
+
+
+def _leading(q: Array, C: Array, e: int) -> dict[str, Array]:
+    return {"centroid": q.mean(axis=0), "basis": np.linalg.eigh(C)[1][:, ::-1][:, :e]}
+
+
+def _best_subspace(formula: Function, q: Array, e: int) -> Expected:
+    C = formula(Q=q)
+    return Expected(
+        _leading(q, C, e), {"C": C, "variances": np.linalg.eigvalsh(C)[::-1], "reach": abs(q).max()}
+    )
+
+
+def _subspace_errors(
+    got: dict, expected: dict, C: Array, variances: Array, reach: float, e: int
+) -> dict[str, float]:
+    """Any orthonormal basis of any best subspace passes, so signs, order and ties do not matter."""
+    V = got["basis"]
+    top = variances[0] or np.inf  # if all points coincide, every subspace is best
+    spread = V.T @ (CV := C @ V)
+    return {
+        "the centroid is the mean of the points": abs(got["centroid"] - expected["centroid"]).max()
+        / (reach or 1),
+        "the basis is orthonormal": distance(V.T @ V, np.eye(e)),
+        "the subspace keeps the most variance": abs(variances[:e].sum() - spread.trace()) / top,
+        "the basis spans eigenvectors of the covariance": abs(CV - V @ spread).max() / top,
+    }
+
+
+def _by_svd(q: Array, e: int) -> dict[str, Array]:
+    return {
+        "centroid": q.mean(axis=0),
+        "basis": np.linalg.svd(q - q.mean(axis=0), full_matrices=False)[2][:e].T,
+    }
+
+
+def _turned(draw: Draw, q: Array) -> tuple[Arguments, Function]:
+    turn = draw.orthonormal(q.shape[1], q.shape[1])
+    return {"q": q @ turn.T}, lambda C: turn @ C @ turn.T
+
+
+def _moved(draw: Draw, q: Array) -> tuple[Arguments, Function]:
+    turn, shift = draw.orthonormal(q.shape[1], q.shape[1]), draw.array(q.shape[1])
+    return {"q": q @ turn.T + shift}, lambda space: {
+        "centroid": turn @ space["centroid"] + shift,
+        "basis": turn @ space["basis"],
+    }
+
+
+def _one_pass(q: Array) -> Array:
+    return q.T @ q / len(q) - np.outer(q.mean(axis=0), q.mean(axis=0))
+
+
+_IN_ANY_ORDER = Law("it does not depend on the order of the points", lambda q: {"q": q[::-1]})
+_AS_COLUMNS = Convention("points are columns", lambda q: {"q": q.T}, stated=True)
+
+covariance = Contract(
+    "covariance",
+    "covariance(q)",
+    "The d x d covariance of the n points in the rows of q (n x d), divided by n.",
+    formula=lambda: derivations.pca.covariance().results["C"],
+    reference="workings.impl.pca:covariance",
+    inputs=lambda draw: {"q": _cloud(draw, 1)},
+    answer=lambda formula, q: formula(Q=q),
+    laws=[
+        Law("it does not depend on where the origin is", lambda draw, q: {"q": q + draw.array(q.shape[1])}),
+        Law("it turns with the points", _turned),
+        _IN_ANY_ORDER,
+    ],
+    mistakes={"centres after the product, which cancels far from the origin": _one_pass},
+    conventions=[
+        Convention(
+            "it divides by n−1", result=lambda got, q: np.nan_to_num(got) * (len(q) - 1) / len(q), stated=True
+        ),
+        _AS_COLUMNS,
+    ],
+)
+
+pca = Contract(
+    "pca",
+    "pca(q, e)",
+    "The affine subspace of dimension e nearest to the points in the rows of q (n x d), for 0 < e < min(n, d),"
+    " as {'centroid': d entries, 'basis': d x e}. Any orthonormal basis of a best subspace is right.",
+    formula=lambda: derivations.pca.covariance().results["C"],
+    reference="workings.impl.pca:pca",
+    inputs=_cloud_and_rank,
+    answer=_best_subspace,
+    errors=_subspace_errors,
+    methods=[_by_svd],
+    laws=[Law("it moves with a rigid motion of the points", _moved), _IN_ANY_ORDER],
+    mistakes={
+        "takes the smallest eigenvalues": lambda q, C, e: {
+            "centroid": q.mean(axis=0),
+            "basis": np.linalg.eigh(C)[1][:, :e],
+        },
+        "takes rows of the eigenvector matrix for its columns": lambda q, C, e: {
+            "centroid": q.mean(axis=0),
+            "basis": np.linalg.eigh(C)[1][::-1][:e].T,
+        },
+        "leaves the eigenvectors unsorted": lambda q, C, e: {
+            "centroid": q.mean(axis=0),
+            "basis": np.linalg.eig(C)[1][:, :e].real,
+        },
+    },
+    conventions=[
+        Convention(
+            "the basis vectors are rows", result=lambda got: {**got, "basis": got["basis"].T}, stated=True
+        ),
+        _AS_COLUMNS,
+    ],
+)

@@ -1,0 +1,58 @@
+"""Contracts for the projection onto a line."""
+
+import numpy as np
+
+from .. import derivations
+from ..checking.contracts import Contract, Convention, Law
+from ..checking.inputs import Array, Draw
+from ..checking.running.calls import Arguments
+
+
+def _line_and_point(draw: Draw) -> Arguments:
+    d = draw.size(1, 320)
+    q, c, v = draw.points(d), draw.points(d), draw.nonzero(d)
+    if draw.style.pattern == "outliers" or draw.style.scale != 1:
+        v = v * draw.choice(1, 1 / draw.style.scale, 1)  # the length of v has nothing to do with the rest
+    return {"q": q, "c": c, "v": v}
+
+
+def _moved(draw: Draw, q: Array, c: Array, v: Array) -> tuple[Arguments, object]:
+    turn, shift = draw.orthonormal(len(q), len(q)), draw.array(len(q))
+    return {"q": turn @ q + shift, "c": turn @ c + shift, "v": turn @ v}, lambda p: turn @ p + shift
+
+
+project = Contract(
+    "project",
+    "project(q, c, v)",
+    "The point nearest to q on the line c + alpha*v. All are 1-D arrays of one length, and v is not zero.",
+    formula=lambda: derivations.projection.nearest_point().results["p"],
+    reference="workings.impl.projection:project",
+    inputs=_line_and_point,
+    methods=[lambda q, c, v: q - (np.eye(len(v)) - np.outer(v, v) / (v @ v)) @ (q - c)],
+    laws=[
+        Law("it does not depend on how the line is parametrised", lambda c, v: {"c": c + 3 * v, "v": -v / 8}),
+        Law("it moves with a rigid motion of the point and the line", _moved),
+    ],
+    mistakes={
+        "clamps the step, as if for a segment": lambda q, c, v: c + np.clip((q - c) @ v / (v @ v), 0, 1) * v,
+        "clamps the step, as if for a ray": lambda q, c, v: c + max((q - c) @ v / (v @ v), 0) * v,
+        "takes the step from two coordinates": lambda q, c, v: c + (q - c)[:2] @ v[:2] / (v[:2] @ v[:2]) * v,
+    },
+    conventions=[
+        Convention("the line is given by two points", lambda c, v: {"v": c + v}, stated=True),
+        Convention(
+            "it returns the step alpha, not the point",
+            result=lambda got, c, v: c + got.item() * v,
+            stated=True,
+        ),
+    ],
+)
+
+projection_matrix = Contract(
+    "projection-matrix",
+    "projection_matrix(v)",
+    "The d x d matrix that projects onto the line along v through the origin. v is 1-D, and not zero.",
+    formula=lambda: derivations.projection.matrix().results["P"],
+    reference="workings.impl.projection:projection_matrix",
+    laws=[Law("it depends only on the line, not on the length or sign of v", lambda v: {"v": -3 * v})],
+)
