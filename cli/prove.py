@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from ..proof.prover import SECONDS, judge_document
+from ..proof.prover import SECONDS, is_notes, judge_document
 from ..proof.standings import Standing
 from ..proof.verdicts import WEAKEST_FIRST, Verdicts
 from .output import emit, tell
@@ -37,6 +37,6 @@ def run(options: argparse.Namespace) -> int:
     tell(", ".join(summary + [f"{len(errors)} not judged"] * bool(errors)) + ".")
     if verdicts.standing is Standing.REFUTED and verdicts.weakest.place.line:
         tell(f"The first wrong step is at {verdicts.weakest.place}.")
-    if errors and options.file.suffix.lower() != ".tex":  # notes may hold much that is not in the notation
+    if errors and not is_notes(options.file):
         return 2
     return {Standing.PROVED: 0, Standing.REFUTED: 1}.get(verdicts.standing, 3)

@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
             else:
                 print(f"{name}: {comparison}")
         return 0
-    if options.batch or options.answer is None:
+    if options.batch or options.key is None or options.answer is None:
         raise InputError("give either KEY and ANSWER, or --batch FILE.jsonl whose rows have their own `let`")
     comparison = same(options.key, options.answer, options.let)
     if options.json:

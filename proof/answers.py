@@ -125,6 +125,7 @@ def _judge_row(line: str, seconds: float) -> Comparison:
     row = json.loads(line, parse_float=str, parse_int=str)  # a number keeps the digits that were typed
     if not isinstance(row, dict):
         raise InputError('a row must be an object with "key" and "answer"')
+    row = {name.strip().lower(): value for name, value in row.items()}  # a lost "Let" would make all real
     let = row.get("let") or []
     if not (isinstance(let, str | list) and all(isinstance(declaration, str) for declaration in let)):
         raise InputError('"let" must be a list of declarations')
@@ -143,6 +144,9 @@ def _id_of(line: str, default: int) -> object:
 def same_batch(path: str | PathLike[str], seconds: float = SECONDS) -> Iterator[tuple[object, Comparison]]:
     """Each row's `id`, or else its line number, with its comparison. A bad row spoils only itself."""
     text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+    if not text.strip() or (text.lstrip()[0], text.rstrip()[-1]) == ("[", "]"):
+        found = "one JSON array" if text.strip() else "nothing"
+        raise InputError(f"a batch has one JSON object a line, and this file holds {found}", Place(str(path)))
     for count, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue

@@ -1,5 +1,6 @@
 """Judges claims: tries cheaply to refute each step, then to prove it, and failing that tests it hard."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from .kernel import Theorem
 
 SECONDS = 10.0  # of processor time for each search on one step. Their own limits on work come first.
+Source = str | PathLike[str]  # text, or the path of a file
+_NOTES = (".tex", ".ltx")
+_DISPLAY = re.compile(r"\\begin\{(?:align|equation|gather|document)|^\s*\\\[", re.MULTILINE)
 
 
 def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
@@ -111,15 +115,24 @@ def counterexample(claim: Claim, seconds: float = SECONDS) -> Counterexample | N
     return None
 
 
-def judge_document(source: str | PathLike[str], seconds: float = SECONDS) -> Iterator[Verdict]:
+def _is_path(source: Source) -> bool:
+    return not isinstance(source, str) or (
+        "\n" not in source and source.lower().endswith((".claims", *_NOTES))
+    )
+
+
+def is_notes(source: Source) -> bool:
+    """Whether it is LaTeX, in which much may lie outside the notation."""
+    text = str(source)
+    return text.lower().endswith(_NOTES) if _is_path(source) else bool(_DISPLAY.search(text))
+
+
+def judge_document(source: Source, seconds: float = SECONDS) -> Iterator[Verdict]:
     """A verdict on each claim of a text or a file. One that is bad input is undecided, with its `error`."""
     from ..algebra.documents import read_claims, read_file
 
-    is_name = isinstance(source, str) and "\n" not in source and source.lower().endswith((".claims", ".tex"))
-    if isinstance(source, str) and not is_name:
-        file, entries = None, read_claims(source, tex=any(mark in source for mark in (r"\begin{", r"\[")))
-    else:
-        file, entries = str(source), read_file(Path(source))
+    file = str(source) if _is_path(source) else None
+    entries = read_file(Path(source)) if file else read_claims(str(source), tex=is_notes(source))
     if not entries:
         raise InputError("there are no claims to judge", Place(file))
     for entry in entries:
@@ -141,9 +154,8 @@ def prove(source: Any, given: Iterable[Any] = (), seconds: float = SECONDS) -> V
     """
     if isinstance(source, str | PathLike):
         found = Verdicts(judge_document(source, seconds))
-        is_tex = str(source).lower().endswith(".tex") or r"\begin{" in str(source)
         for verdict in found:
-            if verdict.error and (not is_tex or isinstance(verdict.error, EmptyDomain)):
+            if verdict.error and (not is_notes(source) or isinstance(verdict.error, EmptyDomain)):
                 raise verdict.error
         return found
     if not isinstance(source, Claim):

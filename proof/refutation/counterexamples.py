@@ -64,7 +64,8 @@ class Counterexample:
             "values": {name: str(value) for name, value in self.values.items()},
             "left": str(self.left),
             "right": str(self.right),
-        } | ({"difference": self.difference} if self.difference else {})
+            "difference": self.difference,
+        }
 
 
 def show_sides(left: Matrix, right: Matrix, shape: Shape) -> tuple[Shown, Shown, str | None]:

@@ -78,7 +78,7 @@ def orthonormal(rows: int, columns: int, numbers: Numbers, random: Random) -> Ma
 
 def _isometry(qualifiers: Set[str], rows: int, columns: int, numbers: Numbers, random: Random) -> Matrix:
     if qualifiers & PATTERNS:  # a matrix of signs or of quarter turns, in another basis
-        signs = random.choices((1,) if "posdef" in qualifiers else (1, -1), k=rows)
+        signs: list[int] = random.choices((1,) if "posdef" in qualifiers else (1, -1), k=rows)
         if "rotation" in qualifiers and signs.count(-1) % 2:
             signs[0] *= -1
         if "skew" in qualifiers:

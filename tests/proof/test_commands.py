@@ -91,6 +91,12 @@ def test_bad_rows_spoil_only_themselves(run, write):
     assert "line 2, column 2" in done.rows[1]["reason"]
 
 
+@pytest.mark.parametrize(("text", "cause"), [("", "nothing"), ('[{"key": "x", "answer": "x"}]', "array")])
+def test_a_batch_of_another_form_is_refused(run, write, text, cause):
+    done = run("same", "--batch", write("rows.jsonl", text))
+    assert done.status == 2 and cause in done.err
+
+
 def test_neither_command_imports_sympy_or_numpy(cases):
     script = (
         "import sys; from workings.cli.main import main;"
