@@ -24,7 +24,9 @@ class Relation:
             raise ShapeError(f"{self.sign} compares reals, but the sides are {left}", self.place)
 
     def __str__(self) -> str:
-        return f"{self.left} {self.sign} {self.right}"
+        from .printing import relation_to_text
+
+        return relation_to_text(self)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ _DECORATIONS = {
 }
 _DECORATION = re.compile(
     r"\\(?P<name>[A-Za-z]+\*?)|\\\\"
-    r"|(?P<idle>(?<![\^_}A-Za-z])\{\})"
+    r"|(?P<idle>(?<![\^_}])(?<!frac)\{\})"
 )
 _INNER = re.compile(
     r"\\(?:begin|end)\s*\{(?:aligned|split|gathered|multlined)\}(?:\[[tbc]\])?|\\begin\{alignedat\}\{\d\}|\\end\{alignedat\}"

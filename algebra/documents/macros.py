@@ -46,8 +46,8 @@ def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
         return None
     if match[1] != "{":
         return *match.span(1), match.end()
-    depth = 0
-    for brace in _BRACE.finditer(text, match.start(1), match.start(1) + LONGEST):
+    depth, start = 0, match.start(1)
+    for brace in _BRACE.finditer(text, start, text.rfind("}", start, start + LONGEST) + 1):
         depth += (brace[0] == "{") - (brace[0] == "}")
         if depth == 0:
             return match.end(), brace.start(), brace.end()

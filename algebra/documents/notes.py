@@ -18,7 +18,9 @@ from .displays import Statement, is_blank, statements, without_breaks
 from .macros import Macros, Traced
 from .unread import Unread
 
-_DIRECTIVE = r"%+[ \t]*(?i:(?P<keyword>let(?=[ \t][^\n]*:)|given(?=[ \t:][^\n]*[=<>]|[^\n]*\\[lgn]e)|claim(?=[ \t]+\S+[ \t]*$))):?"
+# A comment such as "% let me check" is prose: a declaration has a colon, and a hypothesis a sign.
+_KEYWORD = r"let(?=[ \t].*:)|given(?=[ \t:].*(?:[=<>]|\\[lgn]e))|claim(?=[ \t]+\S+[ \t]*$)"
+_DIRECTIVE = rf"%+[ \t]*(?i:(?P<keyword>{_KEYWORD})):?"
 _HIDDEN = re.compile(
     rf"""(?P<hidden>\\begin\{{(?P<name>verbatim\*?|comment|lstlisting|minted)\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
     |\\verb\*?(?P<fence>[^A-Za-z\s]).*?(?P=fence)|\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)|\\end\{{document\}}(?s:.*))

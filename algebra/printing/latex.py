@@ -151,6 +151,12 @@ def _operation(term: Apply) -> Printed:
             return Printed(rf"\left| {inside} \right|" if "|" in inside else _fenced(inside, "|", "|"))
         case "norm" | "norm1" | "norminf":
             return _norm(operation, first)
+        case "grad" if last.shape.is_scalar:
+            below = rf"\partial {_print(last).text}"
+            if isinstance(first, Named | Symbol):
+                return Printed(rf"\frac{{\partial {_print(first).text}}}{{{below}}}", Binding.FRACTION)
+            operand = _within(first, Binding.POWER)
+            return Printed(rf"\frac{{\partial}}{{{below}}} {operand}", Binding.LOOSE_PRODUCT)
         case "grad":
             return Printed(
                 rf"\nabla_{{{_print(last).text}}} {_within(first, Binding.POWER)}", Binding.LOOSE_PRODUCT
@@ -191,7 +197,7 @@ def _norm(operation: str, argument: Term) -> Printed:
 
 
 def _product(term: Term) -> Printed:
-    """A real such as x'y is bracketed among other factors, and so is a product that was written in brackets."""
+    """Among other factors, a real such as x'y is bracketed, as is a product that was written so."""
     factors, prefixes = [], []
     while _is_product(term):
         prefixes.insert(0, term)

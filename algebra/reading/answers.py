@@ -5,17 +5,17 @@ from contextlib import suppress
 
 from ..errors import InputError, ShapeError
 from ..sizes import Shape
-from ..terms import Term
+from ..terms import Block, Term
 from . import limits
 from .cursor import Formula, Vocabulary
 from .lexer import Lexer, closing, top_level
 from .readings import prepare, read_formula
 from .source import Source, Token
 
-# A label is matched as a string of its tokens, in which w is a word or a letter and 9 is a number.
-_SCRIPT = r"(?:_(?:[w9]|\{[^{}]*\})|\^(?:[w*⋆⊤′]|-9|\{(?:[w*⋆⊤′]|-9|\([w9]\))\})|['*])"
+# A label is matched as a string of its tokens, in which w is a word, F a function and 9 a number.
+_SCRIPT = r"(?:_(?:[w9]|\{[^{}]*\})|\^(?:[w*⋆⊤′]|-?9|\{(?:[w*⋆⊤′]|-?9|\([w9]\))\})|['*])"
 _NAME = rf"(?:∇{_SCRIPT}?)?Δ?(?:a?w|a?\{{a?w{_SCRIPT}?\}}){_SCRIPT}*(?:\([^=]*\))?"
-_LABEL = re.compile(rf"{_NAME}|[|‖]+{_NAME}[|‖]+|f\{{[∂w]+\}}\{{[∂w]+\}}|[∂w]+/[∂w]+")
+_LABEL = re.compile(rf"F?{_NAME}|F\([^=]*\)|[|‖]+{_NAME}[|‖]+{_SCRIPT}*|f\{{[∂w]+\}}\{{[∂w]+\}}|[∂w]+/[∂w]+")
 _CODES = {r"\hat": "a", r"\tilde": "a", r"\bar": "a", r"\dot": "a", r"\frac": "f"}
 
 
@@ -26,7 +26,8 @@ def read_answer(source: Source, vocabulary: Vocabulary, key_shape: Shape | None,
             "only exact values can be compared, so write a fraction for the dots", dots.start()
         )
     tokens = _with_angles(_bare(lexer.tokens, vocabulary))
-    if lenient and any(token.text == "," for _, token in top_level(tokens)):
+    is_list_expected = lenient and key_shape is not None and not key_shape.is_scalar
+    if is_list_expected and any(token.text == "," for _, token in top_level(tokens)):
         tokens = [Token("open", "(", 0), *tokens, Token("close", ")", len(source.text))]
     for _, token in top_level(tokens):
         if token.text == "=":
@@ -41,6 +42,13 @@ def read_answer(source: Source, vocabulary: Vocabulary, key_shape: Shape | None,
             raise
     # [3, -2]^T is meant as a column, and NumPy's flat arrays are neither rows nor columns.
     if term.shape.transposed == key_shape != term.shape and (lenient or "array" in texts):
+        if (
+            isinstance(term, Block)
+            and len(term.rows) == 1
+            and tokens[0].text == "[" != tokens[1].text
+            and all(e.shape.is_scalar for e in term.parts)
+        ):
+            return Block(tuple((entry,) for entry in term.parts))  # [3 -2], as NumPy prints it
         return _in_another_dialect(formula, key_shape) or term
     return term
 
@@ -97,7 +105,7 @@ def _is_label(tokens: list[Token], vocabulary: Vocabulary) -> bool:
             and tokens[index + 1].kind in ("word", "letter")
         ):
             return "Δ"
-        kinds = {"word": "w", "letter": "w", "function": "w", "number": "9"}
+        kinds = {"word": "w", "letter": "w", "function": "F", "number": "9"}
         return kinds.get(token.kind) or _CODES.get(token.text, token.text.strip("&"))
 
     return not tokens or bool(_LABEL.fullmatch("".join(code(*pair) for pair in enumerate(tokens))))

@@ -134,15 +134,15 @@ def _refuse_index(p: "Parser", token: Token, known: Term) -> None:
 
 
 def _entry(p: "Parser", token: Token) -> Term | None:
-    """`x_2`, where only the vector x is declared, is its second entry."""
-    stem, _, subscript = token.text.partition("_")
-    whole = p.formula.vocabulary.find(stem) if subscript.isdigit() else None
+    """Where only the vector x is declared, `x_2` is its second entry, and `xhat` is no real."""
+    stem, subscript, *marks = parse_name(token.text)
+    whole = p.formula.vocabulary.find(stem)
     if whole is None or whole.shape.is_scalar or not p.formula.is_answer:
         return None
     length = whole.shape.rows.fixed if whole.shape.is_column else None
-    if length is None or len(subscript) > 2 or not 1 <= int(subscript) <= length:
+    if length is None or any(marks) or not subscript.isdigit() or not 1 <= int(subscript) <= length:
         raise p.unreadable(f"{token.text} is not declared, and {stem} is {whole.shape}", token)
-    selector = [[number(place == int(subscript)) for place in range(1, length + 1)]]
+    selector: list[list[Term]] = [[number(place == int(subscript)) for place in range(1, length + 1)]]
     return p.apply(token, "mul", p.build.block(selector), whole)
 
 

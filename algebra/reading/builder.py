@@ -80,7 +80,8 @@ class Builder:
 
     def finish(self, term: Term, like: Shape | None = None) -> Term:
         """The term with every size known. `like` is the shape that it is expected to have."""
-        if like is not None and not like.is_scalar:
+        is_bold_one = isinstance(term, Constant) and term.name == "ones"
+        if like is not None and (is_bold_one or not like.is_scalar):
             term = self._loosen(term)
             self._equate_shapes(term.shape, like)
         if not self._unknowns:

@@ -133,7 +133,6 @@ class Cursor:
     def nested(self) -> Iterator[None]:
         self._nesting += 1
         if self._nesting > limits.NESTING:
-            cause = f"this is nested more than {limits.NESTING} deep, which is the limit"
-            raise self.placed(limits.TooLarge(cause), self.token)
+            raise self.placed(limits.TooLarge(limits.TOO_DEEP), self.token)
         yield
         self._nesting -= 1

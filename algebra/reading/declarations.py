@@ -65,12 +65,24 @@ def _read_kind(source: Source) -> tuple[Shape, frozenset[str]]:
     for word in re.compile(r"[^\s,]+").finditer(source.text, match.end()):
         if (qualifier := word[0].lower()) not in allowed:
             raise source.unreadable(f"a {kind} may be {', '.join(allowed)}, but not {word[0]}", word.start())
-        if qualifier in _SQUARE and not shape.is_square:
-            raise ShapeError(
-                f"only a square matrix is {qualifier}, and this is {shape}", source.locate(word.start())
-            )
         qualifiers.add(qualifier)
+        if cause := _impossibility(shape, qualifiers):
+            raise ShapeError(cause, source.locate(word.start()))
     return shape, frozenset(qualifiers)
+
+
+def _impossibility(shape: Shape, qualifiers: set[str]) -> str | None:
+    """Why no matrix of this shape has these qualifiers, if that is plain to see."""
+    rows, columns = shape.rows.fixed, shape.columns.fixed
+    if not shape.is_square and (square := qualifiers.intersection(_SQUARE)):
+        return f"only a square matrix is {min(square)}, and this is {shape}"
+    if "orthonormal" in qualifiers and rows and columns and rows < columns:
+        return f"a {shape} matrix has too few rows for its columns to be orthonormal"
+    if {"skew", "posdef"} <= qualifiers:
+        return "no matrix is both skew and posdef"
+    if "skew" in qualifiers and rows and rows % 2 and qualifiers & {"invertible", "orthonormal", "rotation"}:
+        return f"a skew {shape} matrix is singular, since its size is odd"
+    return None
 
 
 def _read_size(text: str, source: Source, at: int) -> Size:

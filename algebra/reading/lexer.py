@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     |(?P<word>[A-Za-z][A-Za-z0-9]*)
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}(?:(?<=array\})\s*\{[^{}]*\}|(?<=\*\})\[[lcr]\])?
+    |\\(?:math(?:bf|bb|bbm|ds)|boldsymbol|bm|vec)\s*(?P<ones>\{11?\}|1)
     |(?P<row>\\\\(?:\[[-0-9. ]+[a-z]{2}\])?)
     |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2}
         |,\s*dtype\s*=\s*(?:np\.)?float(?:64)?\b)
@@ -93,9 +94,32 @@ _LETTERS = {
     **{f"\\var{name}": name for name in ("epsilon", "theta", "phi", "rho", "Sigma", "Delta")},
     "∆": "Delta",
 }
-_BOLD = _table({"bold": r"\mathbf \boldsymbol \bm \pmb \textbf \mathbb \mathds \mathbbm \vec \underline"})
-_FONTS = _BOLD | _table(
-    {"plain": r"\mathrm \mathit \mathsf \mathcal \mathop \text \textrm \textit \textsf \mbox \operatorname"}
+_FONTS = (
+    *[
+        r"\mathbf",
+        r"\boldsymbol",
+        r"\bm",
+        r"\pmb",
+        r"\textbf",
+        r"\mathbb",
+        r"\mathds",
+        r"\mathbbm",
+        r"\vec",
+        r"\underline",
+        r"\operatorname",
+    ],
+    *[
+        r"\mathrm",
+        r"\mathit",
+        r"\mathsf",
+        r"\mathcal",
+        r"\mathop",
+        r"\text",
+        r"\textrm",
+        r"\textit",
+        r"\textsf",
+        r"\mbox",
+    ],
 )
 _GAPS = {
     **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
@@ -138,9 +162,7 @@ class Lexer:
 
     def _emit(self, kind: str, text: str, at: int) -> None:
         font = self._font or (self._braces[-1] if self._braces else None)
-        if font and (kind, text) == ("number", "1") and font in _BOLD:
-            kind, text = "function", "ones"
-        elif (font, text) == (r"\mathcal", "F"):
+        if (font, text) == (r"\mathcal", "F"):
             kind, text = "letter", "ℱ"
         elif (font, text) == (r"\mathrm", "i") and not self._in_subscript():
             kind, text = "letter", "ⅈ"
@@ -164,6 +186,9 @@ class Lexer:
         elif kind == "repeating":
             unit = Fraction(1, 10 ** len(match["lead"].partition(".")[2]) * (10 ** len(match["period"]) - 1))
             self._respell(f"({Fraction('0' + match['lead']) + int(match['period']) * unit})", at)
+        elif kind == "ones":
+            for _ in range(match[kind].count("1")):
+                self._emit("function", "ones", at)
         elif kind == "row":
             self._emit("sign", r"\\", at)
         elif kind in ("raised", "lowered"):
@@ -244,6 +269,8 @@ class Lexer:
         for token in self.tokens:
             if token.kind in ("open", "begin"):
                 opened.append(token)
+                if len(opened) > limits.NESTING:
+                    raise self.source.unreadable(limits.TOO_DEEP, token.at)
             elif token.kind == "close":
                 if not opened:
                     raise self.source.unreadable(f"this {_show(token)} closes nothing", token.at)
@@ -273,7 +300,7 @@ def _looks_like_tex(text: str) -> bool:
 
 
 def top_level(tokens: list[Token], start: int = 0) -> Iterator[tuple[int, Token]]:
-    """The tokens from `start` that are inside no further bracket, up to and with the one that closes theirs."""
+    """The tokens from `start` that are inside no further bracket, up to the one that closes theirs."""
     depth = 0
     for index in range(start, len(tokens)):
         token = tokens[index]

@@ -14,7 +14,11 @@ OPERATIONS = 100_000  # once every := name is expanded
 DIGITS = 1_000  # in a number, and in its power of ten
 POWER = 10_000  # an exponent, or the product of nested ones
 SIZE = 10_000  # a size written as a number in I(n), ones(n) and the like
+NAME = 60  # characters in a name, or in a run of names such as sRVb
 READINGS = 200  # attempts at one ambiguous formula
+EFFORT = 40_000  # tokens parsed in all those attempts
+
+TOO_DEEP = f"this is nested more than {NESTING} deep, which is the limit"
 
 _ARITHMETIC = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},

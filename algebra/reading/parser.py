@@ -126,11 +126,10 @@ class Parser(Cursor):
     def argument(self) -> Term:
         """An argument of a LaTeX command: a group, or else one character, as in `\\frac12`."""
         token = self.token
-        if token.kind == "number" and len(token.text) > 1 and token.text[:2].isdigit():
-            if self.tokens[self.index - 1].text not in ("^", "_"):
-                rest = Token("number", token.text[1:], token.at + 1)
-                head = token._replace(text=token.text[0])
-                self.tokens = [*self.tokens[: self.index], head, rest, *self.tokens[self.index + 1 :]]
+        is_script = self.tokens[self.index - 1].text in ("^", "_")
+        if token.kind == "number" and len(token.text) > 1 and token.text[:2].isdigit() and not is_script:
+            digits = token._replace(text=token.text[0]), Token("number", token.text[1:], token.at + 1)
+            self.tokens = [*self.tokens[: self.index], *digits, *self.tokens[self.index + 1 :]]
         return self.atom()
 
     def atom(self) -> Term:

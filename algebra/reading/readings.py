@@ -118,7 +118,7 @@ def _only_reading(formula: Formula, parse: Callable[[Parser], Reading], like: Sh
 def _attempts(formula: Formula, like: Shape | None) -> Iterator[Parser]:
     """A parser for each path through the forks that the parsers before it met."""
     choices: list[bool] = []
-    for _ in range(limits.READINGS):
+    for _ in range(min(limits.READINGS, limits.EFFORT // len(formula.tokens))):
         yield Parser(formula, choices, like)
         while choices and choices[-1]:
             choices.pop()

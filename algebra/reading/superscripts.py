@@ -64,7 +64,8 @@ def _is_exponent(p: "Parser", letter: str, base: Term) -> bool:
     known = p.formula.vocabulary.find(letter)
     is_real = known is not None and known.shape.is_scalar
     if letter == "t":
-        return base.shape.is_scalar or (is_real and base.shape.is_square)
+        is_raised = "t" in (p.token.text, p.peek().text) and is_real and base.shape.is_square
+        return base.shape.is_scalar or (is_raised and (not p.formula.is_answer or p.otherwise(p.token)))
     return base.shape.is_scalar and (is_real or not p.formula.has_matrices)
 
 

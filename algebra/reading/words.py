@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import cache
 
 from ..names import parse_name
+from . import limits
 from .functions import FUNCTION_NAMES
 from .lexer import closing
 from .source import TIGHT, Source, Token
 
 _ACCENTS = (r"\hat", r"\tilde", r"\bar", r"\dot")
 _MARKS = {"*": "star", "⋆": "star", "′": "prime"}
+_ARGUMENT_SIGNS = ("^", "_", "|", "√", r"\frac", r"\sqrt")  # what may follow a function
 _CONSTANTS = ("I", "pi", "e")
-_LONGEST_WORD = 60
 
 
 def find_names(source: Source, tokens: list[Token], is_known: Callable[[str], bool]) -> list[Token]:
@@ -46,25 +47,24 @@ class _Words:
         token = self.tokens[index]
         previous = [found.text for found in self.found[-2:]]
         is_exponent = previous[-1:] == ["^"] or previous == ["^", "-"]
-        if token.kind == "word" and previous[-1:] == ["_"] and len(token.text) > 1:
-            if not self.is_known(token.text):
-                return self._peel(index)
-        elif token.kind == "word" and is_exponent and token.text[0] in "TH":
-            if len(token.text) == 1 or not self.is_known(token.text):
-                return self._peel(index)
+        is_run = len(token.text) > 1 and not self.is_known(token.text)
+        is_mark = is_exponent and token.text[0] in "TH" and (is_run or len(token.text) == 1)
+        if token.kind == "word" and (is_mark or (is_run and previous[-1:] == ["_"])):
+            return self._peel(index)
         units, after = self._stem(index)
         stem = "".join(units)
         if not units or (token.text == r"\bar" and not self._is_known_with_scripts(units, after)):
             self.found.append(token)  # a conjugate, or an accent that the parser will refuse
             return index + 1
-        if stem in ("Delta", "delta", "d"):
+        if stem in ("Delta", "delta"):
             changed, end = self._stem(after)
-            if changed and self._is_known_with_scripts([stem + "".join(changed)], end) and stem != "d":
+            if changed and self._is_known_with_scripts([stem + "".join(changed)], end):
                 units, after = [stem + "".join(changed)], end
         scripted, end = self._scripts(units, after)
-        whole = "".join(scripted)
+        if len(whole := "".join(scripted)) > limits.NAME:
+            raise self.source.unreadable(f"a name may have at most {limits.NAME} characters", token.at)
         keeps_subscript = stem in FUNCTION_NAMES or units[-1] in ("I", "ℱ")  # log_2, I_n
-        if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, False):
+        if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, self.tokens[end]):
             scripted, end = units, after
         self._emit(token, scripted, self.tokens[end])
         return end
@@ -108,9 +108,7 @@ class _Words:
             tokens[index:lowered] = tokens[raised:lowered] + tokens[index:raised]
         while tokens[index].text == "_":
             script, end = tokens[index + 1], self._script_end(index)
-            if end == index or (script.gap != TIGHT and "".join(units) == "lambda"):
-                if "".join(units) != "lambda":
-                    break
+            if "".join(units) == "lambda" and (end == index or script.gap != TIGHT):
                 return units, index + 1  # Python's lambda_
             text = "".join(token.text for token in tokens[index + 1 : end] if token.text not in "{},")
             if not text.isalnum():
@@ -136,7 +134,11 @@ class _Words:
         script = self.tokens[index + 1]
         if script.text == "{":
             return closing(self.tokens, index + 1) + 1
-        return index + 2 if script.kind in ("word", "letter", "number") or script.text in "⊤*⋆′?" else index
+        return (
+            index + 2
+            if script.kind in ("word", "letter", "number") or script.text in ("⊤", *_MARKS)
+            else index
+        )
 
     def _emit(self, token: Token, units: list[str], following: Token) -> None:
         whole, is_called = "".join(units), following.text == "("
@@ -149,7 +151,7 @@ class _Words:
         elif whole in ("log2", "log10") and following.kind in ("sign", "close", "end"):
             pieces = ["log", whole[3:]]
         else:
-            splits = self._splits(units, is_called)
+            splits = self._splits(units, following)
             if len(splits) > 1:
                 first, second = (" ".join(split) for split in splits[:2])
                 raise self.source.unreadable(
@@ -163,15 +165,16 @@ class _Words:
             self.found.append(Token(kind, piece, at, gap))
             at, gap = at + len(piece), TIGHT
 
-    def _splits(self, units: list[str], is_called: bool) -> list[list[str]]:
+    def _splits(self, units: list[str], following: Token) -> list[list[str]]:
         """Up to two of the shortest ways to cut a word into known names."""
-        if len(units) > _LONGEST_WORD:
-            return []
 
         def fits(start: int, stop: int) -> bool:
             piece, rest = "".join(units[start:stop]), "".join(units[stop : stop + 1])
             if piece in FUNCTION_NAMES and not rest.startswith("_"):
-                return is_called == (not rest) or (start, rest) == (0, "")
+                has_argument = (
+                    following.kind not in ("sign", "close", "end") or following.text in _ARGUMENT_SIGNS
+                )
+                return following.text != "(" if rest else has_argument
             if piece.isdigit():
                 return "".join(units[:start]) in FUNCTION_NAMES and not rest.isdigit()  # sqrt2, sin2t
             if rest.startswith("_") or rest.isdigit():

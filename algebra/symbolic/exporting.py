@@ -41,7 +41,9 @@ def to_sympy(term: Term, explicit: bool = False) -> Any:
 
 def _size(size: Size) -> Any:
     names = {name: sympy.Symbol(name, integer=True, positive=True) for name in size.names}
-    return sympy.Add(*(count * sympy.Mul(*map(names.get, monomial)) for monomial, count in size.monomials))
+    return sympy.Add(
+        *(count * sympy.Mul(*(names[n] for n in monomial)) for monomial, count in size.monomials)
+    )
 
 
 def _symbol(symbol: Symbol, explicit: bool) -> Any:

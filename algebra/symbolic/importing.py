@@ -7,7 +7,6 @@ from typing import Any
 
 import sympy
 from sympy.assumptions import AppliedPredicate
-from sympy.core.relational import Relational
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..claims import Claim, Relation, Sign
@@ -59,7 +58,7 @@ class _Importer:
         for expression in expressions:
             if isinstance(expression, sympy.Basic | sympy.MatrixBase):
                 for matrix in expression.atoms(sympy.MatrixSymbol, sympy.Identity, sympy.OneMatrix):
-                    self.sizes |= {str(size) for size in sympy.Tuple(*matrix.shape).free_symbols}
+                    self.sizes.update(*(size.names for size in _shape(matrix)))
 
     def qualify(self, predicate: Any) -> None:
         symbol, qualifier = self.term(predicate.arguments[0]), _QUALIFIERS.get(str(predicate.function.name))
@@ -70,7 +69,7 @@ class _Importer:
         self.known[symbol.name] = Symbol(symbol.name, symbol.shape, symbol.qualifiers | {qualifier})
 
     def relation(self, relation: Any) -> Relation:
-        if not isinstance(relation, Relational):
+        if not getattr(relation, "is_Relational", False):
             raise InputError(f"expected a relation, not {relation}: write Eq(left, right, evaluate=False)")
         left, right = self.term(relation.lhs), self.term(relation.rhs)
         return Relation(left, _SIGNS[str(relation.rel_op)], zero(left.shape) if right == number(0) else right)
@@ -162,7 +161,7 @@ class _Importer:
             for factor in factors
             for part in (sympy.Mul.make_args(factor) if _is_real(factor) else [factor])
         ]
-        ratio = sympy.Mul(*(factor for factor in factors if factor.is_Rational))
+        ratio: Any = sympy.Mul(*(factor for factor in factors if factor.is_Rational))
         above, below = [], []
         for factor in sorted(
             (factor for factor in factors if not factor.is_Rational), key=lambda f: not _is_real(f)

@@ -6,11 +6,11 @@ from fractions import Fraction
 import pytest
 
 from workings.algebra import Scope, to_latex, to_text
+from workings.algebra.errors import ShapeError
 from workings.algebra.evaluation import Imprecise, TooLarge, Undefined
 from workings.algebra.shapes import RESULT_SHAPES
 from workings.algebra.sizes import Shape
 from workings.algebra.terms import Block, Constant, Dimension, Number, apply, number
-from workings.algebra.errors import ShapeError
 
 SCOPE = Scope(
     [
@@ -31,9 +31,16 @@ LEAVES = [
     Constant("pi"),
     Constant("imaginary"),
     *(Constant(name, Shape.of("n", "n")) for name in ("I", "I", "zero", "ones", "dft")),
-    *(Constant(name, Shape.of(*sizes)) for name in ("zero", "ones") for sizes in (["n"], [1, "n"], ["d", "n"])),
+    *(
+        Constant(name, Shape.of(*sizes))
+        for name in ("zero", "ones")
+        for sizes in (["n"], [1, "n"], ["d", "n"])
+    ),
 ]
-OPERATIONS = [*RESULT_SHAPES, *["add", "sub", "mul", "mul", "mul", "div", "pow", "neg", "transpose", "block"] * 6]
+OPERATIONS = [
+    *RESULT_SHAPES,
+    *["add", "sub", "mul", "mul", "mul", "div", "pow", "neg", "transpose", "block"] * 6,
+]
 
 
 def random_terms(seed, count):

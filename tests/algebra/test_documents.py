@@ -1,0 +1,124 @@
+from pathlib import Path
+
+import pytest
+
+from workings.algebra import Claim, InputError, Unread, read_claims, read_file
+
+NOTES = Path(__file__).parent / "lecture.tex"
+
+
+def summary(found):
+    """For each claim its line and steps, and for each unread one its line alone."""
+    return [
+        (item.error.place.line,) if isinstance(item, Unread) else (item.place.line, *map(str, item.steps))
+        for item in found
+    ]
+
+
+def test_every_labelled_claim_is_read_and_prints_back(cases):
+    claims = read_file(cases / "claims.claims")
+    assert len(claims) == 120
+    for claim in claims:
+        assert isinstance(claim, Claim), claim
+        (again,) = read_claims(str(claim))
+        assert (again.name, again.symbols, str(again)) == (claim.name, claim.symbols, str(claim))
+
+
+def test_a_bad_claim_hides_no_other():
+    found = read_claims(
+        "claim clash\nlet A: matrix(m, n)\nshow A*A = A\n"
+        "claim undeclared\nshow A = A  # nothing carries over\n"
+        "claim chain\nlet a: real\nshow 2*a = a + a\n  # so\n  = a*2\n"
+        "claim typo\nshwo 1 = 1\n"
+        "claim empty\n"
+        "claim late\nlet a: real\nshow a = 0\ngiven a = 0\n"
+    )
+    assert [item.name for item in found] == ["clash", "undeclared", "chain", "typo", "empty", "late"]
+    assert summary(found) == [(3,), (5,), (6, "2*a = a + a", "a + a = a*2"), (12,), (13,), (17,)]
+    assert [item.error.place.column for item in found[:2]] == [7, 6]
+    assert [(step.place.line, step.place.column) for step in found[2].steps] == [(8, 10), (10, 3)]
+
+
+@pytest.mark.parametrize("text", ["claim c\nlet a: real\nshow a = a\n", NOTES.read_text("utf-8")], ids=len)
+def test_a_file_saved_on_windows_reads_the_same(tmp_path, text):
+    is_tex = text.startswith("\\")
+    path = tmp_path / ("saved.TEX" if is_tex else "saved.claims")
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert summary(read_file(path)) == summary(read_claims(text, tex=is_tex))
+
+
+def test_a_file_that_cannot_be_read_is_named(tmp_path):
+    (tmp_path / "old.claims").write_bytes("claim a\n# café".encode("latin-1"))
+    with pytest.raises(InputError, match="old.claims, line 2: this is not UTF-8"):
+        read_file(tmp_path / "old.claims")
+    with pytest.raises(InputError, match="none.claims: cannot read"):
+        read_file(tmp_path / "none.claims")
+
+
+def test_each_equals_sign_of_the_notes_is_a_step_or_unread():
+    assert summary(read_file(NOTES)) == [
+        (20, "norm(A*x - b)^2 = (A*x - b)'*(A*x - b)"),
+        (21, "(A*x - b)'*(A*x - b) = x'*A'*A*x - b'*A*x - x'*A'*b + b'*b"),
+        (23, "x'*A'*A*x - b'*A*x - x'*A'*b + b'*b = x'*A'*A*x - 2*(b'*(A*x)) + b'*b"),
+        (25, "P^2 = P"),
+        (25, "P = P'"),
+        (27, "tr(I - P) = m - tr(P)"),
+        (28, "m - tr(P) = m - n"),
+        (36, "(A + B)^2 = A^2 + A*B + B*A + B^2"),
+        (37, "A^2 + A*B + B*A + B^2 = A^2 + 2*A*B + B^2"),
+        (40, "-A + A = 0"),
+        (41, "-B = B"),
+        (43, "det([[1, 2], [3, 4]]) = -2"),
+        (43, "1/2 + 1/2 = 1"),
+        (45, "2*(A + B) = 2*(A + B)"),
+        (48,),  # \sum, on the right
+        (48,),  # and on the left
+        (48, "tr(A') = tr(A)"),
+        (49, "tr(A) = tr(A*I)"),
+        (49,),  # \approx
+        (50,),  # a step with a condition
+        (50,),  # the condition
+        (51,),  # P went with the old A
+        (53,),  # \input
+    ]
+
+
+def notes(text):
+    return read_claims("% let a, b: real\n" + text, tex=True)
+
+
+def test_a_hypothesis_holds_from_its_line_until_its_letter_is_declared_again():
+    found = notes("\\[a = 1\\]\n% given a = 1\n\\[a = 1\\]\n% let a: real\n\\[a = 1\\]")
+    assert [len(claim.givens) for claim in found] == [0, 1, 0]
+
+
+def test_a_claim_comment_starts_afresh():
+    first, second = notes("% claim sums\n% let a: real\n\\[a = a\\] \\[b = b\\]")
+    assert (first.name, second.name) == ("sums/line-4", "sums/line-4.2")
+    assert "b is not declared" in second.error.cause
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ a = a \quad b \]", [(2, "a = a"), (2,)]),
+        (r"\[ a + b = b + a \]" "\n" r"\[ a", [(2, "a + b = b + a"), (3,)]),
+        (r"\def\x{\x\x} \[ \x = a \] \[ a = a \]", [(2,), (2, "a = a")]),
+        (r"\[ f(a = b) \]", [(2,)]),
+        ("% let c: tensor\n", [(2,)]),
+        ("\\newcommand{\\eq}[1]{\\[#1\\]}\\eq{a = a\n= b}", [(2, "a = a"), (3, "a = b")]),
+        (r"\def\c{a}\[\c = a\]\def\c{b}\[\c = a\]", [(2, "a = a"), (2, "b = a")]),
+        (r"\begin{align} a &= b & -a &= -b \end{align}", [(2, "a = b"), (2, "-a = -b")]),
+        (r"\begin{align} a &= b \\ &\quad - a = b \end{align}", [(2, "a = b - a"), (2, "b - a = b")]),
+        (
+            r"\begin{align} &a + b \\ ={}& b + a \\ \le{}& 1 \end{align}",
+            [(2, "a + b = b + a"), (2, "b + a <= 1")],
+        ),
+        (r"\[ a = b \implies 2a = 2b. \]", [(2, "a = b"), (2, "2*a = 2*b")]),
+        (r"\[ a = 0.5 \text{ and } b = .5, \quad \forall a \]", [(2, "a = 0.5"), (2, "b = .5")]),
+        (r"\begin{alignat}{2} a &= a &\qquad& \text{by \eqref{x}} \end{alignat}", [(2, "a = a")]),
+        (r"\begin{align*} a &= b \intertext{so that} &= 2 \end{align*}", [(2, "a = b"), (2, "b = 2")]),
+    ],
+)
+def test_displays(text, expected):
+    assert summary(notes(text)) == expected
