@@ -8,3 +8,6 @@ from . import projection as projection
 from . import ridge as ridge
 from . import shape_models as shape_models
 from . import variance as variance
+from . import cameras as cameras
+from . import distances as distances
+from . import kmeans as kmeans

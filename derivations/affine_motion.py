@@ -48,14 +48,19 @@ def fit(board: Board) -> None:
     """Result: `A`, the least-squares model for points in the rows of X and their flow in the rows of V."""
     board.let("X, V: matrix(n, 2)", "A: matrix(2, 3)")
     board.say(
-        "Each point gives a row $(1, x, y)$ of the design matrix $D$. Minimise the squared error of the flow:"
+        r"Put the $n$ positions $(x, y)$ in the rows of $X$, and their velocities $(v_x, v_y)$ in the rows"
+        r" of $V$. Each point gives a row $(1, x, y)$ of the design matrix $D$, and the model predicts the"
+        r" velocities $DA^\top$. Minimise the sum of the squared errors:"
     )
     board.define(D="[[ones(n), X]]", E="norm(D*A' - V)^2")
     slope = board.derivative("E", "A")
     board.chain("grad(E, A)").equals(slope, "differentiate")
-    board.say("The gradient vanishes at a minimum. These are the normal equations:")
-    with board.supposing(f"{slope} = 0"):
-        board.chain("A").equals(board.solve(f"{slope} = 0", "A"), "unless the points are collinear").conclude(
+    board.say(
+        r"The error is convex, so it is least where its gradient vanishes. These are the normal equations,"
+        r" and $D^\top D$ is invertible unless the points all lie on one line:"
+    )
+    with board.supposing(f"{slope} = 0", "det(D'*D) != 0"):
+        board.chain("A").equals(board.solve(f"{slope} = 0", "A"), "solve for $A$").conclude(
             "A",
             {
                 "takes (row, column) for (x, y)": "V'*D*(D'*D)^-1*[[1, 0, 0], [0, 0, 1], [0, 1, 0]]",
@@ -63,3 +68,83 @@ def fit(board: Board) -> None:
                 "fits no constant term": "[[[0, 0], V'*X*(X'*X)^-1]]",
             },
         )
+
+
+def _carry_model(board: Board, forward: str, back: str) -> str:
+    """The model [a B] once positions and velocities are multiplied by `forward`, which `back` undoes."""
+    board.let("a, xprime: vector(k)", "B: matrix(k, k)", "X, V: matrix(n, k)")
+    board.define(x=back)
+    flow = board.state("vprime", f"{forward}*(a + B*x)").puts_in(r"put in $\mathbf{x}$")
+    board.say(r"Read off the constant term, and the matrix that multiplies $\mathbf{x}'$:")
+    constant, linear = board.substituted(flow.end, {"xprime": "0"}), board.coefficient(flow.end, "xprime")
+    board.define(aprime=constant, Bprime=linear)
+    board.chain("vprime").equals("aprime + Bprime*xprime")
+    return f"[[{constant}, {linear}]]"
+
+
+@derivation
+def scaled_fit(board: Board) -> None:
+    """Result: `A_s`, what the fitted model [a B] becomes when the image is scaled by s."""
+    board.let("s: real positive")
+    board.say(
+        r"Write $A = [\mathbf{a} \;\; B]$, so that $\mathbf{v} = \mathbf{a} + B\mathbf{x}$. The point"
+        r" $\mathbf{x}'$ of the new image has $s$ times the velocity that the old one had at"
+    )
+    model = _carry_model(board, "s", "xprime/s")
+    board.say("The flow need not be exactly affine, so compare the errors of the two models on their data:")
+    (
+        board.chain("norm(ones(n)*aprime' + (s*X)*Bprime' - s*V)^2")
+        .equals("norm(s*(ones(n)*a' + X*B' - V))^2", "take out $s$")
+        .equals("s^2*norm(ones(n)*a' + X*B' - V)^2")
+    )
+    board.say(
+        "This pairs off all old and new models, and multiplies every error by $s^2$. So the best goes with"
+        " the best. The constant terms are multiplied by $s$, and the four slopes do not change:"
+    )
+    board.chain(model).conclude(
+        "A_s",
+        {
+            "scales all six coefficients": "[[s*a, s*B]]",
+            "scales the positions but not the flow": "[[a, B/s]]",
+        },
+    )
+
+
+@derivation
+def rotated_fit(board: Board) -> None:
+    """Result: `A_R`, what the fitted model [a B] becomes when the image is turned by R about its origin."""
+    board.let("R: matrix(k, k) rotation")
+    board.say(r"Now the point $\mathbf{x}'$ has $R$ times the velocity that the old image had at")
+    model = _carry_model(board, "R", "R'*xprime")
+    board.say(r"The rows of data become $XR^\top$ and $VR^\top$, and the error is the same as before:")
+    (
+        board.chain("norm(ones(n)*aprime' + (X*R')*Bprime' - V*R')^2")
+        .equals("norm((ones(n)*a' + X*B' - V)*R')^2", r"$R^\top R = I$")
+        .equals("norm(ones(n)*a' + X*B' - V)^2", "a rotation keeps lengths")
+    )
+    board.say(
+        "So again the best goes with the best. The constant terms turn as a vector does, and $B$ is the same"
+        " map in turned coordinates:"
+    )
+    board.chain(model).conclude(
+        "A_R",
+        {
+            "turns the flow but not the positions": ("[[R*a, R*B]]", 0.25),
+            "turns the positions but not the flow": ("[[a, B*R']]", 0.25),
+            "does not turn the constant terms": ("[[a, R*B*R']]", 0.5),
+        },
+    )
+
+
+@derivation
+def model_distance(board: Board) -> None:
+    """The distance between two models that measures how much their flows differ."""
+    board.let("A_1, A_2: matrix(2, 3)", "D: matrix(n, 3)")
+    board.say(
+        r"The six coordinates have different units: a small change of slope moves a distant pixel a long way."
+        r" A fair distance compares the flows that two models predict. With a row $(1, x, y)$ of $D$ for each"
+        r" pixel, its square is"
+    )
+    board.chain("norm(D*A_1' - D*A_2')^2").equals(
+        "tr((A_1 - A_2)*(D'*D)*(A_1 - A_2)')", r"a weighted Euclidean distance in $\mathbb{R}^6$"
+    )

@@ -16,3 +16,45 @@ def cross_fade(board: Board) -> None:
             "takes the average whatever t is": "(I_0 + I_1)/2",
         },
     )
+
+
+@derivation
+def forward_warp(board: Board) -> None:
+    """Result: `x_t`, where the pixel x with the velocity u is at the time t."""
+    board.let("x, u: vector(2)", "t: real")
+    board.say(
+        r"A pixel at $\mathbf{x}$ with the velocity $\mathbf{u} = (u_0, v_0)$ goes the share $t$ of the way"
+        r" to its place in $I_1$:"
+    )
+    board.state("x_t", "(1 - t)*x + t*(x + u)").equals("x + t*u", "collect").conclude(
+        "x_t",
+        {
+            "moves against the flow": "x - t*u",
+            "moves the whole way whatever t is": "x + u",
+            "takes the flow as (row, column)": ("x + t*[[0, 1], [1, 0]]*u", 0.5),
+        },
+    )
+
+
+@derivation
+def neighbours(board: Board) -> None:
+    """Forward warping changes the gap between two neighbouring pixels by t times that of their velocities."""
+    board.let("x, u_1, u_2, t: real")
+    board.say(
+        "Two neighbours in a row, at $x$ and $x + 1$, have the velocities $u_1$ and $u_2$. At the time $t$"
+        " the gap between them is"
+    )
+    board.chain("(x + 1 + t*u_2) - (x + t*u_1)").equals("1 + t*(u_2 - u_1)", "collect")
+
+
+@derivation
+def backward_warp(board: Board) -> None:
+    """Going back along the velocity that a pixel brought with it finds that pixel again."""
+    board.recall(forward_warp())
+    board.let("u_t: vector(2)")
+    board.say(
+        r"A pixel $\mathbf{x}$ that arrives at $\mathbf{x}_t = \mathbf{x} + t\mathbf{u}$ brings its velocity"
+        r" with it. Going back along that velocity finds the pixel again:"
+    )
+    with board.supposing("u_t = u"):
+        board.chain("x_t - t*u_t").equals("(x + t*u) - t*u").equals("x")

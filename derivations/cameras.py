@@ -1,0 +1,83 @@
+"""Cameras as 3×4 matrices."""
+
+from ..authoring.boards import Board, derivation
+
+
+@derivation
+def freedom(board: Board) -> None:
+    """Results: `n_matrix` and `n_factored`, the degrees of freedom of A and of K [R t]."""
+    board.let("B: matrix(2, 4)", "a, X: vector(4)", "lam: real nonzero")
+    board.say(
+        r"Let $B$ be the first two rows of $A$, $\mathbf{a}^\top$ its last row, and"
+        r" $\mathbf{X} = (X, Y, Z, 1)$. For any $\lambda \neq 0$, the camera $\lambda A$ gives the same"
+        r" image point as $A$:"
+    )
+    board.chain("(lam*B)*X/((lam*a)'*X)").equals("B*X/(a'*X)", r"cancel $\lambda$")
+    board.explain(
+        r"Nothing else is lost. If two cameras of rank 3 give the same images, then each $\mathbf{X}$ has"
+        r" parallel products with them, and by linearity the factor is the same for all $\mathbf{X}$. So of"
+        r" the entries of $A$, only their common scale does not count:"
+    )
+    board.state("n_matrix", "3*4 - 1").evaluates().conclude(
+        "n_matrix", {"counts the overall scale too": "12"}
+    )
+    board.explain(
+        r"In $A = K\,[R \;\; \mathbf{t}]$ the intrinsic matrix $K$ is upper triangular with $K_{33} = 1$. It"
+        r" has 5 parameters: two focal lengths, two coordinates of the principal point, and the skew. The"
+        r" rotation $R$ has 3, although it has nine entries, and the translation $\mathbf{t}$ has 3:"
+    )
+    board.state("n_factored", "5 + 3 + 3").evaluates().conclude(
+        "n_factored",
+        {
+            "counts the entries of both factors": "21",
+            "counts nine parameters for the rotation": "17",
+        },
+    )
+
+
+@derivation
+def line_image(board: Board) -> None:
+    """An affine camera [[M, b], [0, w]] sees p + t v at q + t d. Results: `q` and `d`."""
+    board.let("M: matrix(2, 3)", "b: vector(2)", "w: real nonzero", "p, v: vector(3)", "t: real")
+    board.say(
+        r"Split the camera into blocks: $M$ is $2 \times 3$, $\mathbf{b} = (A_{14}, A_{24})$ and"
+        r" $w = A_{34}$. Apply it to the point $\mathbf{p} + t\mathbf{v}$ of a line:"
+    )
+    board.chain("[[M, b], [0, w]]*[p + t*v, 1]").equals("[M*(p + t*v) + b, w]", "multiply by blocks")
+    board.say("The last coordinate is the same at every point. Dividing by it gives the image point")
+    x = board.state("x", "(M*(p + t*v) + b)/w").equals("(M*p + b)/w + t*(M*v/w)", "separate $t$")
+    board.say(r"This is $\mathbf{q} + t\mathbf{d}$, with")
+    board.state("q", board.substituted(x.end, {"t": "0"})).conclude(
+        "q",
+        {"does not divide by the last coordinate": ("M*p + b", 0.5), "leaves out the last column": "M*p/w"},
+    )
+    board.state("d", board.coefficient(x.end, "t")).conclude(
+        "d", {"projects the direction as if it were a point": "(M*v + b)/w"}
+    )
+
+
+@derivation
+def parallel_lines(board: Board) -> None:
+    board.recall(line_image())
+    board.let("p_1, p_2: vector(3)")
+    board.say(
+        r"The direction $\mathbf{d}$ does not depend on $\mathbf{p}$. So the images of $L_1$ and $L_2$ start"
+        r" from different points, perhaps, but run along the same vector:"
+    )
+    board.conclusion(*(f"(M*({p} + t*v) + b)/w = (M*{p} + b)/w + t*d" for p in ("p_1", "p_2")))
+    board.say(
+        r"If $M\mathbf{v} \neq \mathbf{0}$ they are therefore parallel lines, which may coincide. Otherwise"
+        r" the camera looks along the lines, and sees each as a single point:"
+    )
+    with board.supposing("M*v = 0"):
+        board.chain("x").equals("q", "for every $t$")
+
+
+@derivation
+def viewing_direction(board: Board) -> None:
+    """Result: `k`, a direction in the kernel of M, for M with independent rows."""
+    board.let("M: matrix(2, 3)")
+    board.state("k", "cross(M'*[1, 0], M'*[0, 1])").conclude(
+        "k", {"gets the sign of the cross product's middle entry wrong": "diag([1, -1, 1])*k"}
+    )
+    board.conclusion("M*k = 0")
