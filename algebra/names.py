@@ -42,9 +42,9 @@ def parse_name(spelling: str) -> Name:
     """Spellings of one name, such as `lam_1` and `lambda1`, give equal results."""
     if (match := _NAME.fullmatch(spelling.removesuffix("_"))) is None:
         stem, _, subscript = spelling.partition("_")
-        return Name(stem, subscript)
+        return Name(stem, subscript.replace("_", ""))
     part = match.groupdict("")
-    subscript = part["subscript"] or part["digits"]
+    subscript = part["subscript"].replace("_", "") or part["digits"]
     return Name(
         _SHORT.get(part["stem"], part["stem"]),
         _SHORT.get(subscript, subscript),

@@ -104,14 +104,16 @@ class Scope:
         return self._adopt(read_relations(_source(text, place), self)).relations
 
     def read_answer(
-        self, text: str, key_shape: Shape | None, lenient: bool = False, place: Place = NOWHERE
+        self, text: str, key: Term | Shape | None, lenient: bool = False, place: Place = NOWHERE
     ) -> Term:
         """A typed answer, less its `p =` or box. It may have another shape than the key.
+
+        The key's shape is enough, except to tell which formula `pinv(A)` stands for.
 
         The scope is unchanged, so reals that only the answer names are among the term's symbols alone.
         `lenient` takes `(3, -2)` and `[3, -2]^T` for a column.
         """
-        return read_answer(Source.of(text, place), self, key_shape, lenient)
+        return read_answer(Source.of(text, place), self, key, lenient)
 
     def claim(self, name: str, steps: Iterable[Relation], place: Place = NOWHERE) -> Claim:
         return Claim(name, self.symbols, self.givens, tuple(steps), place)

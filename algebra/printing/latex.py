@@ -55,7 +55,7 @@ def size_to_latex(size: Size) -> str:
 def _letters(word: str) -> str:
     if word in GREEK_NAMES or word == "ell":
         return "\\" + word
-    return word if len(word) == 1 else r"\mathrm{" + word.replace("_", ",") + "}"
+    return word if len(word) == 1 else rf"\mathrm{{{word}}}"
 
 
 def _fenced(text: str, left: str = "(", right: str = ")") -> str:

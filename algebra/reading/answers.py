@@ -19,7 +19,8 @@ _LABEL = re.compile(rf"F?{_NAME}|F\([^=]*\)|[|‖]+{_NAME}[|‖]+{_SCRIPT}*|f\{{
 _CODES = {r"\hat": "a", r"\tilde": "a", r"\bar": "a", r"\dot": "a", r"\frac": "f"}
 
 
-def read_answer(source: Source, vocabulary: Vocabulary, key_shape: Shape | None, lenient: bool) -> Term:
+def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None, lenient: bool) -> Term:
+    key, key_shape = (key, key.shape) if isinstance(key, Term) else (None, key)
     lexer = Lexer(source)
     if dots := re.search(r"\.\s*\.", source.text):
         raise source.unreadable(
@@ -34,7 +35,7 @@ def read_answer(source: Source, vocabulary: Vocabulary, key_shape: Shape | None,
             raise source.unreadable("an answer is one expression, perhaps after a name and =", token.at)
     texts = {token.text for token in tokens}
     formula = prepare(lexer, tokens, vocabulary)
-    formula = formula._replace(is_answer=True, is_lenient=lenient, lists_are_rows=";" in texts)
+    formula = formula._replace(is_answer=True, is_lenient=lenient, lists_are_rows=";" in texts, key=key)
     try:
         term = read_formula(formula, key_shape).terms[0]
     except ShapeError:

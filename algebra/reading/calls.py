@@ -20,6 +20,8 @@ _METHODS = {"T": "transpose", "H": "adjoint", "I": "inv"}
 def call(p: "Parser") -> Term:
     token = p.next()
     name = token.text
+    if name == "pinv" and p.token.text == "(":
+        return p.make(token, functions.pseudo_inverse, p.build, p.atom(), p.formula.key)
     if name not in functions.FUNCTIONS:
         raise p.unreadable(f"{name} is not a function of the notation", token)
     if name == "ones" and (p.token.text != "(" or p.formula.source.text[token.at] != "o"):

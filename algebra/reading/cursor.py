@@ -41,6 +41,7 @@ class Formula(NamedTuple):
     is_lenient: bool = False  # (3, -2) is a list
     lists_are_rows: bool = False  # [3, -2] is a row, as in MATLAB
     ones_are_square: bool = False  # ones(3) is 3×3, as in MATLAB
+    key: Term | None = None  # of the question that this answers
 
     @property
     def is_entrywise(self) -> bool:

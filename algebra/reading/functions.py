@@ -5,7 +5,7 @@ from functools import reduce
 
 from ..errors import Unreadable
 from ..sizes import ONE, Shape, Size
-from ..terms import Block, Constant, Number, Symbol, Term, number, zero
+from ..terms import Apply, Block, Constant, Number, Symbol, Term, number, zero
 from .builder import Builder, as_size, size_as_term
 
 
@@ -43,6 +43,23 @@ def least_squares(b: Builder, matrix: Term, right: Term) -> Term:
         return solve(b, matrix, right)
     transposed = b.apply("transpose", matrix)
     return solve(b, b.apply("mul", transposed, matrix), b.apply("mul", transposed, right))
+
+
+def pseudo_inverse(b: Builder, matrix: Term, key: Term | None) -> Term:
+    """A formula that equals pinv wherever it is defined. What the key inverts tells which is wanted."""
+    if matrix.shape.is_square and key is not None:
+        return b.inverse(matrix)
+    rows, columns = matrix.shape
+    powers = [
+        part for part in (key.walk() if key else ()) if isinstance(part, Apply) and part.operation == "pow"
+    ]
+    inverted = {power.shape.rows for power in powers if not power.shape.is_scalar}
+    if (rows in inverted) == (columns in inverted):
+        raise Unreadable("write the pseudo-inverse out: it could be (A'*A)^-1*A' or A'*(A*A')^-1")
+    transposed = b.apply("transpose", matrix)
+    if columns in inverted:
+        return solve(b, b.apply("mul", transposed, matrix), transposed)
+    return b.apply("mul", transposed, b.inverse(b.apply("mul", matrix, transposed)))
 
 
 def entrywise(b: Builder, operation: str, left: Term, right: Term) -> Term:

@@ -54,8 +54,9 @@ def _marked(p: "Parser", token: Token, base: Term) -> Term | None:
         if (base.shape.is_scalar or p.formula.is_entrywise) and p.formula.vocabulary.is_complex:
             return p.apply(token, "conj", base)
         raise p.unreadable(f"this star could mean conj({base}) or ({base})^H", token)
-    if _accept(p, "†") or p.accept("{", "+", "}") or (not base.shape.is_scalar and p.accept("+")):
-        raise p.unreadable("write the pseudo-inverse out, as (A'*A)^-1*A' or A'*(A*A')^-1", token)
+    is_dagger = not p.formula.vocabulary.is_complex and _accept(p, "†")
+    if is_dagger or (not base.shape.is_scalar and _accept(p, "+")):
+        return p.make(token, functions.pseudo_inverse, p.build, base, p.formula.key)
     return None
 
 

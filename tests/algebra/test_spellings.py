@@ -26,6 +26,6 @@ def test_an_answer_is_read_as_it_was_meant(declarations, typed, meaning, agree):
         assert meaning != "2?" or (" could " in refusal.value.cause and " or " in refusal.value.cause)
     else:
         key = scope.read(meaning)
-        answer = scope.read_answer(typed, key.shape)
+        answer = scope.read_answer(typed, key)
         assert set(answer.symbols) <= set(scope.symbols), answer
         assert agree(key, answer), answer
