@@ -16,6 +16,7 @@ from .operations import (
     norm,
     norm1,
     norminf,
+    power,
     rank,
     reversal,
     squared_norm,
@@ -151,6 +152,14 @@ def sylvester(c: Poly, a: Poly, b: Poly) -> Sequent:
     if a.shape.is_square:
         return (equal(det(outer + a * b), det(inner + b * a)),)
     return (equal(det(inner) * det(outer + a * b), det(outer) * det(inner + b * a)),)
+
+
+@fact("11 mn nm")
+def sylvester_when_tall(c: Poly, a: Poly, b: Poly) -> Sequent:
+    """Sylvester's determinant identity"""
+    m, n = a.shape
+    excess = of_size(m) - of_size(n)
+    return nonnegative(excess), equal(det(c * identity(m) + a * b), power(c, excess) * det(c * identity(n) + b * a))
 
 
 @fact("mn nm")

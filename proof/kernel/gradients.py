@@ -28,6 +28,19 @@ def _unvec(weight: Poly, a: Poly) -> Poly:
     return weight.linearly(a.shape, of_column)
 
 
+def _unkron(weight: Poly, _: Poly, a: Poly, b: Poly) -> list[Poly]:
+    def factors(word: tuple[Atom, ...]) -> tuple[Poly, ...]:
+        found = word[0].parts if word else (identity(a.shape.rows), identity(b.shape.rows))
+        if [letter.operation for letter in word] not in ([], ["kron"]) or found[0].shape != a.shape:
+            raise Rejected("no rule differentiates this Kronecker product")
+        return found
+
+    return [
+        weight.linearly(a.shape, lambda word: factors(word)[0] * trace(factors(word)[1].T * b)),
+        weight.linearly(b.shape, lambda word: factors(word)[1] * trace(factors(word)[0].T * a)),
+    ]
+
+
 def _uncirc(weight: Poly, x: Poly) -> Poly:
     def of_outer_product(word: tuple[Atom, ...]) -> Poly:
         cut = next((i for i, letter in enumerate(word) if letter.is_row), None)
@@ -58,6 +71,7 @@ PULLBACKS: dict[str, Callable[..., list[Poly]]] = {
     "cos": lambda g, y, a: [-(g * sin(a))],
     "diag": lambda g, y, a: [hadamard(g, identity(a.shape.rows)) * ones(a.shape.rows)],
     "hadamard": lambda g, y, a, b: [hadamard(g, b), hadamard(g, a)],
+    "kron": _unkron,
     "vec": lambda g, y, a: [_unvec(g, a)],
     "circ": lambda g, y, a: [_uncirc(g, a)],
 }

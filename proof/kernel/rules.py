@@ -295,6 +295,11 @@ def determinant_of_transpose(a: Poly) -> Sequent:
     return (equal(det(a.T), det(a)),)
 
 
+@rule("nn n1")
+def determinant_with_null_vector(a: Poly, v: Poly) -> Sequent:
+    return nonzero(v), zero(a * v), zero(det(a))
+
+
 @rule("mm mn nn")
 def determinant_of_triangular(a: Poly, b: Poly, d: Poly) -> Sequent:
     return (equal(det(block([[a, b], [b.T * 0, d]])), det(a) * det(d)),)
@@ -331,6 +336,16 @@ def kron_of_row_and_column(u: Poly, v: Poly) -> Sequent:
 @rule("mm nn")
 def trace_of_kron(a: Poly, b: Poly) -> Sequent:
     return (equal(trace(kron(a, b)), trace(a) * trace(b)),)
+
+
+@rule("mm nn")
+def determinant_of_kron(a: Poly, b: Poly) -> Sequent:
+    return (equal(det(kron(a, b)), power(det(a), _rows(b)) * power(det(b), _rows(a))),)
+
+
+@rule("ab cd ab cd")
+def hadamard_of_krons(a: Poly, b: Poly, c: Poly, d: Poly) -> Sequent:
+    return (equal(hadamard(kron(a, b), kron(c, d)), kron(hadamard(a, c), hadamard(b, d))),)
 
 
 @rule("m1 n1")
@@ -429,6 +444,12 @@ def flipped_ones(x: Poly) -> Sequent:
 @rule("mn")
 def transposed_circulant(x: Poly) -> Sequent:
     return (equal(circ(x).T, circ(flip(x))),)
+
+
+@rule("mn")
+def row_sums_of_circulant(x: Poly) -> Sequent:
+    column = ones(circ(x).shape.rows)
+    return (equal(circ(x) * column, column * (column.T * vec(x))),)
 
 
 @rule("mn mn")

@@ -7,7 +7,7 @@ from itertools import count
 from ...algebra.sizes import SCALAR
 from ..kernel.checker import Step
 from ..kernel.operations import inverse
-from ..kernel.polynomials import Atom, Monomial, Poly, Word
+from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from .factoring import common_divisor, divided, factors
 from .ledger import UNIT, Exhausted, Ledger, Summand
@@ -112,9 +112,10 @@ class Completion(Rewriter):
         if atom.shape != relation.shape:
             return False
         coefficient = _coefficient(relation, key[1]) if key[1] else powers_of(relation, atom).get(1)
-        if not coefficient or atom in (relation - coefficient * atom.poly).inside | coefficient.inside:
+        if not coefficient:
             return False
-        if key[1] and atom.poly != atom.poly.T and atom.poly.T.atoms & (relation.atoms - {atom}):
+        aliases = {atom, *atom.parts[0].atoms} if atom.operation == "transpose" else {atom}
+        if aliases & ((relation - coefficient * atom.poly).inside | coefficient.inside):
             return False
         if (monic := self._monic(relation, coefficient, atom.poly)) is None or key not in monic.terms:
             return False
@@ -133,10 +134,13 @@ class Completion(Rewriter):
             spoiled = new.defines and not old.defines and atom in old.relation.atoms
             if covered or spoiled or (new.word and any(self.in_trace(a) for a, _ in old.monomial)):
                 self.retire(old)
-        if not new.relation.is_real:
-            self.learn(self.image("adjoint", new.relation))
-        if new.word:
-            self.learn(self.image("transpose", new.relation))
+        mirrors = ["adjoint"] * (not new.relation.is_real) + ["transpose"] * bool(new.word)
+        for operation in mirrors:
+            mirrored = self.image(operation, new.relation)
+            if new.defines and (twin := OPERATIONS[operation](atom.poly).atoms) and atom not in twin:
+                self.define(max(twin, key=by_size), mirrored)
+            else:
+                self.learn(mirrored)
 
     def _pair(self, new: Rewrite) -> None:
         if new.retired:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from os.path import commonprefix
 
-from ...algebra.sizes import SCALAR
+from ...algebra.sizes import ONE, SCALAR
 from ...algebra.terms import Apply, Named
-from ..kernel.blocks import block, slots
-from ..kernel.operations import det
-from ..kernel.polynomials import Atom, Poly, identity, of_word, total
+from ..kernel.blocks import block, is_literal, slots
+from ..kernel.operations import det, inverse
+from ..kernel.polynomials import Atom, Poly, constant, identity, of_word, total
 from ..kernel.statements import invertible
-from .orders import poly_weight, terms
+from .orders import lead, over, poly_weight, terms
 from .partitions import row_cuts
 from .state import Search
 
@@ -21,7 +21,7 @@ _MOST_FORMS = 14
 
 def _size(matrix: Poly) -> tuple[bool, int, bool, int, str]:
     spelling = min(str(matrix), str(matrix.T))
-    is_plain = matrix.terms.get(((), ())) == 1
+    is_plain = matrix.terms.get(((), ()), matrix.terms.get(lead(matrix)) if matrix else 1) == 1
     return (
         matrix.shape != SCALAR,
         len(matrix.by_word()),
@@ -33,6 +33,9 @@ def _size(matrix: Poly) -> tuple[bool, int, bool, int, str]:
 
 def determinant(search: Search, atom: Atom) -> None:
     (start,) = atom.parts
+    for v in search.values:
+        if v.shape == (start.shape.rows, ONE) and len(v.terms) == 1 and search.algebra.is_zero(start * v):
+            search.define(atom, "determinant_with_null_vector", start, v)
     if len(row_cuts(start)) > 1:
         _of_blocks(search, start)
         return
@@ -70,6 +73,9 @@ def determinant(search: Search, atom: Atom) -> None:
 
 
 def _moves(search: Search, matrix: Poly) -> Iterator[Move]:
+    factor, rest = search.content(matrix)
+    if factor != constant(1):
+        yield rest, [search.use("determinant_of_product", factor * identity(matrix.shape.rows), rest)]
     for side in dict.fromkeys((matrix, matrix.T)):
         yield from _cycles(search, side)
     for side in dict.fromkeys((matrix, matrix.T)):
@@ -98,7 +104,9 @@ def _cycles(search: Search, matrix: Poly) -> Iterator[Move]:
     for left, right in pairs:
         if c:
             moved = c * identity(left.shape.columns) + right * left
-            relation = search.use("sylvester", c, left, right)
+            search.use("size_is_at_least_one", left)
+            relation = search.use("sylvester_when_tall", c, left, right) if c.atoms else None
+            relation = relation or search.use("sylvester", c, left, right)
             yield (det(moved) if moved.shape.rows.fixed else moved), [relation]
         elif left.shape.is_square:
             yield right, [search.use("determinant_of_product", left, right)]
@@ -110,6 +118,8 @@ def _invertible_factors(search: Search, matrix: Poly) -> Iterator[Poly]:
         term = c * of_word(word, matrix.shape.rows)
         if term.number != 1 and search.signs.show(invertible(term), 0) and (undone := search.inverse(term)):
             yield undone
+            if word and search.algebra.reduce(term.T * term).number:
+                yield term.T
     for atom in sorted(search.seen):
         if atom.operation == "inverse" and atom.shape == matrix.shape and len(atom.parts[0].terms) > 1:
             yield atom.parts[0] if atom in matrix.atoms else atom.poly
@@ -119,65 +129,87 @@ def _of_blocks(search: Search, matrix: Poly) -> None:
     first, *rest = row_cuts(matrix)
     top, bottom = slots((first, sum(rest[1:], rest[0])))
     (a, b), (c, d) = [[search.algebra.reduce(i.T * matrix * j) for j in (top, bottom)] for i in (top, bottom)]
-    search.algebra.learn(search.use("congruence", "det", (matrix,), (block([[a, b], [c, d]]),)))
+    search.learn("congruence", "det", (matrix,), (block([[a, b], [c, d]]),))
     search.learn("determinant_after_swapping_blocks", a, b, c, d)
     for p, q, r, s in ((a, b, c, d), (a.T, c.T, b.T, d.T), (d, c, b, a)):
+        eye, other = identity(p.shape.rows), identity(s.shape.rows)
+
+        def shear(below: Poly, eye: Poly = eye, other: Poly = other) -> Poly:
+            search.learn("determinant_of_triangular", eye, below.T, other)
+            return block([[eye, below.T * 0], [below, other]])
+
+        whole = block([[p, q], [r, s]])
         if not r:
             search.learn("determinant_of_triangular", p, q, s)
+        elif eye == other and p + q == r + s:
+            search.learn("determinant_of_product", shear(-eye), whole)
+            search.learn("determinant_of_product", shear(-eye) * whole, shear(eye))
+            search.learn("determinant_of_triangular", p + q, q, s - q)
         elif q and search.signs.show(invertible(p)) and (undone := search.inverse(p)):
-            search.algebra.learn(search.use("inverse_on_the_left", p))
+            search.invert(p)
             search.algebra.settle()
-            eye, other = identity(p.shape.rows), identity(s.shape.rows)
-            shear, whole = block([[eye, q * 0], [-(r * undone), other]]), block([[p, q], [r, s]])
-            complement = s - r * undone * q
-            search.learn("determinant_of_triangular", eye, -(r * undone).T, other)
-            search.learn("determinant_of_product", shear, whole)
+            clearing, complement = shear(-(r * undone)), s - r * undone * q
+            search.learn("determinant_of_product", clearing, whole)
             search.learn("determinant_of_triangular", p, q, complement)
-            search.algebra.learn(
-                search.use("congruence", "det", (shear * whole,), (block([[p, q], [r * 0, complement]]),))
-            )
+            search.learn("congruence", "det", (clearing * whole,), (block([[p, q], [r * 0, complement]]),))
 
 
 def of_products(search: Search) -> None:
-    """Splits the determinants of products that the claim itself writes."""
+    """Splits the determinants of the products that the claim writes in a hypothesis, or inverts."""
     values = search.reading.values
-    for term in values:
-        if isinstance(term, Apply) and term.operation in ("det", "pow", "div"):
-            waiting = [term.arguments[0]]
-            while waiting:
-                inner = waiting.pop()
-                if isinstance(inner, Named) or isinstance(inner, Apply) and inner.operation == "transpose":
-                    waiting += inner.parts
-                elif isinstance(inner, Apply) and inner.operation == "mul" and inner.shape != SCALAR:
-                    a, b = (values[part].poly for part in inner.parts)
-                    eye = identity(inner.shape.rows)
-                    if a.shape.is_square and b.shape.is_square and len(a.terms) * len(b.terms) > 1:
-                        search.learn("determinant_of_product", a * eye, b * eye)
-                    waiting += inner.parts
+    waiting = [t.arguments[0] for t in values if isinstance(t, Apply) and t.operation in ("det", "pow")]
+    for given in search.claim.givens:
+        if given.sign == "=" and given.left.shape.is_square and given.left.shape != SCALAR:
+            waiting += [given.left, given.right]
+            _equate(search, values[given.left].poly, values[given.right].poly)
+    while waiting:
+        term = waiting.pop()
+        operation = term.operation if isinstance(term, Apply) else None
+        if term.shape != SCALAR and (isinstance(term, Named) or operation in ("transpose", "mul", "kron")):
+            waiting += term.parts
+            parts = [values[part].poly for part in term.parts]
+            if len(parts) == 2 and all(p.shape.is_square for p in parts) and any(len(p.terms) > 1 for p in parts):
+                _of_product(search, parts[0], parts[1], operation == "kron")
+
+
+def _of_product(search: Search, a: Poly, b: Poly, is_kron: bool) -> None:
+    if not is_kron:
+        eye = identity((a * b).shape.rows)
+        search.learn("determinant_of_product", a * eye, b * eye)
+        return
+    search.learn("determinant_of_kron", a, b)
+    if all(search.signs.show(invertible(part), 0) and search.inverse(part) for part in (a, b)):
+        search.learn("mixed_product", a, b, inverse(a), inverse(b))
+
+
+def _equate(search: Search, left: Poly, right: Poly) -> None:
+    """Equal matrices have equal determinants, so if one is invertible then so is the other."""
+    if not is_literal(left) and search.first_time("equate", left, right):
+        if (relation := search.use("congruence", "det", (left,), (right,))) is not None:
+            search.algebra.learn(relation)
+            search.ledger.add((constant(-1), relation))
+            for a, b in ((left, right), (right, left)):
+                if search.signs.show(invertible(b), 0) and search.holds("replacement", "!=", det(b), det(a)):
+                    search.signs.learn(invertible(a))
 
 
 def of_relations(search: Search) -> None:
-    """Where a relation equates a square word with one term, as A*B = I does, so are their determinants equal."""
+    """Takes determinants of relations between square matrices that can be written with a product on one side."""
     for rewrite in list(search.algebra.rewrites):
-        relation = rewrite.relation
-        if (
-            rewrite.word
-            and relation.shape.is_square
-            and not any(a.operation == "inverse" for a in relation.atoms)
-        ):
-            parts = terms(relation)
-            left = (
-                relation - parts[-1] if not min(relation.terms, key=lambda key: len(key[1]))[1] else parts[0]
-            )
-            if (
-                len(parts) > 1
-                and len(left.terms) * len((left - relation).terms) == 1
-                and search.first_time("det", relation)
-            ):
-                search.algebra.learn(search.use("congruence", "det", (left,), (left - relation,)))
-                if search.signs.show(invertible(left - relation), 0):
-                    if search.holds("replacement", "!=", det(left - relation), det(left)):
-                        search.signs.learn(invertible(left))
+        relation, word = rewrite.relation, rewrite.word
+        if word and relation.shape.is_square and not any(a.operation == "inverse" for a in relation.atoms):
+            first, *rest = terms(relation)
+            if len(rest) < 2:
+                _equate(search, first, first - relation)
+            elif len(word) == 2 and word[0].shape.is_square and (c := relation.terms.get(((), word))):
+                a, b = (letter.poly for letter in word)
+                eye = identity(a.shape.rows) * over(1, c)
+                a, b = a + eye * relation.terms.get(((), word[1:]), 0), b + eye * relation.terms.get(((), word[:1]), 0)
+                if (right := a * b - relation * over(1, c)).number and word[0] != word[1]:
+                    search.learn("determinant_of_product", a, b)
+                    _equate(search, a * b, right)
+                    search.algebra.settle()
+                    search.invert(a)
 
 
 def of_pairs(search: Search, atoms: list[Atom]) -> None:

@@ -1,5 +1,7 @@
 """Brings roots, logarithms, exponentials, powers and angles to a common form."""
 
+from itertools import combinations
+
 from flint import fmpq
 
 from ...algebra.sizes import SCALAR
@@ -56,10 +58,8 @@ def root(search: Search, atom: Atom) -> None:
     signed, others = _signed(search, a, ">=")
     parts = []
     for factor, k in signed:
-        inner = only_atom(factor)
-        halved = exp(inner.parts[0] * HALF) if inner and inner.operation == "exp" else None
-        if halved and (relation := search.use("exp_of_sum", *[inner.parts[0] * HALF] * 2)):  # type: ignore[union-attr]
-            search.algebra.define(inner, relation)  # type: ignore[arg-type]
+        if k % 2 and (inner := only_atom(factor)) and inner.operation == "exp":
+            search.define(inner, "exp_of_sum", *[inner.parts[0] * HALF] * 2)
             return
         parts.append((sqrt(factor), k))
     for factor, k in others:
@@ -93,6 +93,14 @@ def logarithm(search: Search, atom: Atom) -> None:
             above, below = (above * piece, below) if k > 0 else (above, below * piece)
     if (link := search.use("congruence", "log", (below,), (above,))) is not None:
         search.algebra.define(atom, search.ledger.add(link, *zeros))
+
+
+def logarithms_together(search: Search, atoms: list[Atom]) -> None:
+    """Adds two logarithms where roots cancel in the product of their arguments."""
+    arguments = [atom.parts[0] for atom in atoms if atom.operation == "log"]
+    for a, b in combinations(arguments, 2):
+        if len(search.algebra.reduce(a * b).terms) <= min(len(a.terms), len(b.terms)) > 1:
+            search.learn("log_of_product", a, b)
 
 
 def _split(search: Search, atom: Atom, family: tuple[str, ...]) -> tuple[Poly, Poly] | None:
@@ -211,7 +219,7 @@ def _matrix_power(search: Search, atom: Atom) -> None:
     search.learn("powers_intertwine", base, base, base, k)
     if len(base.by_word()) == 1 and (c := base.by_word()[0][0]) != constant(1):
         search.define(atom, "power_of_multiple", c, Poly(base.shape, {((), base.by_word()[0][1]): 1}), k)
-    values = dict.fromkeys(value.poly for value in search.reading.values.values())
+    values = search.values
     for x in (value for value in values if value.shape.rows == base.shape.rows and len(value.terms) == 1):
         for b in values:
             if b.shape == (x.shape.columns,) * 2 and atom not in x.inside | b.inside and x.atoms:

@@ -1,16 +1,20 @@
 """Steps that are not rewriting: cancelling, arguing from squares, and drawing on inequalities."""
 
+from collections.abc import Iterator
 from itertools import combinations, product
+from typing import Any
 
 from ...algebra.sizes import ONE, SCALAR, Size
 from ..kernel.blocks import determinant_and_adjugate, is_literal, spelled
-from ..kernel.operations import squared_norm, vec
-from ..kernel.polynomials import Poly, identity, of_word
-from ..kernel.statements import invertible, nonnegative, nonzero, zero
+from ..kernel.operations import cos, sin, squared_norm, vec
+from ..kernel.polynomials import Atom, Poly, constant, identity, of_word, trace
+from ..kernel.statements import nonnegative, nonzero, zero
 from . import determinants
 from .orders import by_size, only_word, powers_of, readings, terms
 from .squares import hermitian_halves
 from .state import Search
+
+_BETWEEN_NORMS = ("norm1_is_largest", "norminf_is_smallest", "norminf_bounds_the_norm")
 
 
 def indirectly(search: Search, goal: Poly) -> bool:
@@ -85,13 +89,11 @@ def from_hypotheses(search: Search, goal: Poly) -> None:
     for relation in given:
         if is_literal(relation) and relation.shape.is_square and search.first_time("literal", relation):
             _square_inverses(search, relation)
-    matrices = [value.poly for value in search.reading.values.values() if value.poly.shape.is_square]
-    for matrix in dict.fromkeys(matrices):
-        if matrix.shape != SCALAR and matrix.atoms and not is_literal(matrix) and len(matrix.terms) < 5:
-            if (len(matrix.atoms) == 1 or search.effort) and any(matrix.atoms <= g.atoms for g in given):
-                if search.signs.show(invertible(matrix), 0) and search.inverse(matrix):
-                    search.learn("inverse_on_the_left", matrix)
-                    search.learn("inverse_on_the_right", matrix)
+    for matrix in search.values:
+        is_short = len(matrix.terms) < (5 if search.effort else 2)
+        if is_short and matrix.shape.is_square and matrix.shape != SCALAR and not is_literal(matrix):
+            if any(matrix.atoms and matrix.atoms <= relation.atoms for relation in given):
+                search.invert(matrix)
     algebra.settle()
     for rewrite in list(algebra.rewrites):
         if rewrite.relation.shape == SCALAR and search.first_time("sum of squares", rewrite.relation):
@@ -152,42 +154,49 @@ def _vanishing_words(search: Search, goal: Poly) -> None:
 
 def inequalities(search: Search, goal: Poly) -> None:
     """Adds the instances of classical inequalities that bear on the goal's atoms."""
-
-    def add(rule: str, *arguments: Poly) -> None:
-        if search.first_time(rule, *arguments) and (gap := search.use(rule, *arguments)):
-            search.signs.learn(nonnegative(gap))
-
     atoms = sorted(goal.inside | search.algebra.reduce(goal).inside, key=by_size)
     for atom in atoms:
-        match atom.operation:
-            case "size":
-                add("size_is_at_least_one", identity(Size.of(atom.arguments[0])))
-            case "exp" | "log":
-                add("exp_is_convex" if atom.operation == "exp" else "log_is_concave", *atom.parts)
-            case "sqrt" if atom.parts[0].is_real and search.effort:
-                pass
-            case "norm1" | "norminf":
-                add("norm1_is_largest", *atom.parts)
-                add("norminf_is_smallest", *atom.parts)
-                add("norminf_bounds_the_norm", *atom.parts)
-            case "tr" if search.effort and len(atoms) < 30:
-                _cauchy_schwarz(search, atom, add)
-    for value in dict.fromkeys(v.poly for v in search.reading.values.values()):
-        pass
+        for instance in _instances(search, atom, atoms):
+            if search.first_time(*instance) and (gap := search.use(*instance)):
+                search.signs.learn(nonnegative(gap))
 
 
-def _cauchy_schwarz(search, atom, add) -> None:
+def _instances(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[tuple[Any, ...]]:
+    match atom.operation:
+        case "size":
+            yield "size_is_at_least_one", identity(Size.of(atom.arguments[0]))
+        case "exp" | "log":
+            yield "exp_is_convex" if atom.operation == "exp" else "log_is_concave", *atom.parts
+        case "sin" | "cos":
+            search.learn("pythagoras", *atom.parts)
+            search.algebra.settle()
+            yield from (("squares_are_nonnegative", constant(1), f(*atom.parts)) for f in (sin, cos))
+            yield from (("smaller_by_squares", constant(1), atom.poly * sign) for sign in (1, -1))
+        case "norm1" | "norminf":
+            yield from ((rule, *atom.parts) for rule in _BETWEEN_NORMS)
+            for other in atoms:
+                if other.operation == atom.operation and other < atom and other.parts[0].shape == atom.parts[0].shape:
+                    for b in (other.parts[0], -other.parts[0]):
+                        if len((atom.parts[0] + b).terms) <= max(len(c.parts[0].terms) for c in atoms if c.parts):
+                            yield f"triangle_for_{atom.operation}", atom.parts[0], b
+        case "median":
+            centres = (value for value in search.values if value.shape == atom.shape and atom not in value.inside)
+            yield from (("median_minimises_norm1", atom.parts[0], centre) for centre in centres)
+        case "tr":
+            yield from _for_trace(search, atom) if len(atoms) < 30 else ()
+
+
+def _for_trace(search: Search, atom: Atom) -> Iterator[tuple[Any, ...]]:
+    for word in readings(atom):
+        if word[-1].operation == "rownorms":
+            yield "weighted_rownorms_are_nonnegative", *word[-1].parts, of_word(word[:-1]).T
+        for cut in range(2, len(word) - 1):
+            front, back = of_word(word[:cut]), of_word(word[cut:])
+            if front.shape.is_square and search.holds("trace_bounds_semidefinite", front):
+                yield "trace_of_semidefinite_product", trace(front) * identity(front.shape.rows) - front, back
     word = only_word(atom.parts[0])
-    for cut in (
-        range(not word[0].is_row, len(word) + (not word[0].is_row))
-        if False
-        else range(1, len(word) + (not word[0].is_row))
-    ):
+    for cut in range(1, len(word) + (not word[0].is_row)) if search.effort else ():
         left, right = of_word(word[:cut]).H, of_word(word[cut:], word[0].shape.rows)
-        add("cauchy_schwarz", identity(left.shape.rows), left, right)
-        if (
-            cut > 1
-            and word[cut - 1].shape.is_square
-            and search.signs.show(nonnegative(word[cut - 1].poly), 0)
-        ):
-            add("cauchy_schwarz", word[cut - 1].poly, of_word(word[: cut - 1]).H, right)
+        yield "cauchy_schwarz", identity(left.shape.rows), left, right
+        if cut > 1 and word[cut - 1].shape.is_square:
+            yield "cauchy_schwarz", word[cut - 1].poly, of_word(word[: cut - 1]).H, right

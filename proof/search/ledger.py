@@ -1,7 +1,7 @@
 """What the search has shown so far, each statement with the step that showed it."""
 
 from collections.abc import Callable, Iterable
-from time import monotonic
+from time import process_time
 
 from ..kernel.checker import Step, infer
 from ..kernel.polynomials import Poly, Rejected, constant, total
@@ -26,7 +26,7 @@ class Ledger:
     def spend(self, work: int) -> None:
         """Work is counted in terms handled, so that a verdict does not depend on the machine."""
         self.work -= work
-        if self.work < 0 or monotonic() > self.deadline:
+        if self.work < 0 or process_time() > self.deadline:
             raise Exhausted
 
     def record(self, statement: Statement, step: Step) -> None:

@@ -50,10 +50,18 @@ def quotient(a: Monomial, b: Monomial) -> Monomial | None:
         return a
     exponents = dict(a)
     for atom, k in b:
-        if exponents.get(atom, 0) < k:
+        if not 0 < k <= exponents.get(atom, 0) and exponents.get(atom) != k:
             return None
         exponents[atom] -= k
     return tuple(pair for pair in exponents.items() if pair[1])
+
+
+def denominator(poly: Poly) -> Poly:
+    """The least monomial that cancels all its negative exponents."""
+    lowest: dict[Atom, int] = {}
+    for monomial, _ in poly.terms:
+        lowest.update((atom, k) for atom, k in monomial if k < lowest.get(atom, 0))
+    return scalar(tuple(sorted((atom, -k) for atom, k in lowest.items())))
 
 
 def terms(poly: Poly) -> list[Poly]:

@@ -23,11 +23,8 @@ def exact_rank(search: Search, atom: Atom) -> None:
 
 
 def _inverted(search: Search, a: Poly) -> Poly | None:
-    if not a or not search.signs.show(invertible(a)) or (undone := search.inverse(a)) is None:
-        return None
-    search.learn("inverse_on_the_left", a)
-    search.learn("inverse_on_the_right", a)
-    search.algebra.complete(8)
+    if undone := search.invert(a):
+        search.algebra.complete(8)
     return undone
 
 

@@ -12,7 +12,7 @@ from ..kernel.operations import inverse
 from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from .ledger import UNIT, Ledger, Summand
-from .orders import Key, by_size, only_word, order, over, powers_of, quotient, readings, scalar, stretch
+from .orders import Key, by_size, denominator, only_word, order, over, powers_of, quotient, readings, scalar, stretch
 
 _MAX_DENOMINATORS = 60
 
@@ -159,13 +159,8 @@ class Rewriter:
             self.ledger.spend(len(divisor.terms) * len(poly.terms))
             self.ledger.combine([(rest, self.cancelling(divisor), UNIT)], divisor * poly - after)
             return Link(divisor, poly, after)
-        lowest: dict[Atom, int] = {}
-        for monomial, _ in poly.terms:
-            lowest.update((atom, k) for atom, k in monomial if k < lowest.get(atom, 0))
-        if not lowest:
-            return None
-        factor = scalar(tuple(sorted((atom, -k) for atom, k in lowest.items())))
-        return Link(factor, poly, factor * poly)
+        factor = denominator(poly)
+        return Link(factor, poly, factor * poly) if factor.atoms else None
 
     def cancelling(self, divisor: Poly) -> Poly:
         """divisor/divisor - 1, recorded as zero."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...algebra.sizes import SCALAR, Size
 from ..kernel.logic import enclosure
 from ..kernel.operations import det, inverse, squared_norm
-from ..kernel.polynomials import Atom, Poly, constant, identity, of_word, product
+from ..kernel.polynomials import Atom, Poly, constant, identity, of_word, product, total
 from ..kernel.statements import Statement, nonnegative, nonzero, positive
 from .factoring import Factored, factors, multiplied
 from .orders import only_atom, only_word, over, quotient, readings, scalar, terms
@@ -15,6 +15,7 @@ from .squares import hermitian_halves, squares_in
 if TYPE_CHECKING:
     from .state import Search
 
+_DEEPEST = 16
 _RULES_FOR_ATOMS = {
     ("sqrt", ">="): "root_is_nonnegative",
     ("exp", ">"): "exp_is_positive",
@@ -56,8 +57,11 @@ class Signs:
         failed = self._failed.get(statement)
         if statement in self._open or not statement.poly.atoms or (failed and failed >= (*state, depth)):
             return False
-        self.ledger.spend(5 + len(statement.poly.terms))
+        if len(self._open) > _DEEPEST:
+            return False
+        self.ledger.spend(20 + len(statement.poly.terms) ** 2 // 4)
         self._open.add(statement)
+        outer, self.depth = self.depth, 0  # for the premises of the rules that it uses
         try:
             ways = (
                 self._ways_to_nonzero(statement.poly, depth)
@@ -68,6 +72,7 @@ class Signs:
                 return True
         finally:
             self._open.remove(statement)
+            self.depth = outer
         self._failed[statement] = (*state, depth)
         return statement in self.ledger
 
@@ -153,6 +158,10 @@ class Signs:
     def _split(self, term: Poly) -> Iterator[Poly]:
         """A term as a product: a rational, squares of scalars, single scalars, and a word."""
         (((monomial, word), c),) = term.terms.items()
+        if c < 0 and (word or any(atom.operation == "tr" and k == 1 for atom, k in monomial)):
+            *front, last = sorted(self._split(-term), key=lambda part: (part.shape != SCALAR, "skew" in str(part)))
+            yield from (*front, -last)
+            return
         yield constant(c)
         for atom, k in monomial:
             if abs(k) > 1:
@@ -165,7 +174,7 @@ class Signs:
     def multiply(self, parts: list[Poly], sign: str, depth: int) -> bool:
         """Records the sign of a product from those of its parts. Only the last may be a matrix."""
         parts = [part for part in parts if part != constant(1)]
-        if len(parts) == 1 and parts[0].shape == SCALAR and len(parts[0].terms) == 1:
+        if len(parts) == 1 and parts[0].shape == SCALAR and list(parts[0].terms.values()) == [1]:
             return self._power_of_atom(parts[0], sign, depth)
         if not all(self.show(Statement(part, sign), depth) for part in parts):
             return False
@@ -220,12 +229,12 @@ class Signs:
             yield interval > 0 and use("numerically_positive", poly) and use("positive_is_nonnegative", poly)
             return
         yield self._by_table(poly, sign)
-        atom = only_atom(poly)
+        atom = only_atom(poly) or only_atom(-poly)
         if len(poly.terms) > 1:
             yield self._add(terms(poly), sign)
         elif atom and is_scalar:
             yield from self._ways_for_scalar(atom, sign)
-        elif not is_scalar and poly.terms.get(((), word := only_word(poly))) == 1:
+        elif not is_scalar and poly.terms.get(((), word := only_word(poly))) in (1, -1):
             for weight, half in hermitian_halves(word):
                 yield use(
                     "squares_are_nonnegative" if sign == ">=" else "full_rank_keeps_definiteness",
@@ -252,13 +261,18 @@ class Signs:
                 yield self._rebuild(statement, c, powers, depth)
             yield from self._by_division(statement, c, powers)
         if depth and sign == ">=" and is_scalar and any(atom.operation == "sqrt" for atom in poly.atoms):
-            larger = Poly(SCALAR, {key: c for key, c in poly.terms.items() if c > 0})
-            if larger and larger != poly and self.show(nonnegative(larger), 0):
-                if self.show(nonnegative(larger * larger - (larger - poly) ** 2), depth - 1):
-                    yield use("smaller_by_squares", larger, larger - poly)
+            yield from self._by_squaring(poly, depth - 1)
         if depth:
             for square in squares_in(self.search, poly):
                 yield self._take_away(statement, nonnegative(square), depth - 1)
+
+    def _by_squaring(self, poly: Poly, depth: int) -> Iterator[object]:
+        """a - b is not negative if a and a^2 - b^2 are not."""
+        added = [part for part in terms(poly) if self.show(nonnegative(part), 0)]
+        roots = [part for part in added if any(atom.operation == "sqrt" for atom in part.atoms)]
+        for larger in dict.fromkeys(total(SCALAR, parts) for parts in (roots, added) if parts):
+            if self.show(nonnegative(larger * larger - (larger - poly) ** 2), depth):
+                yield self.search.use("smaller_by_squares", larger, larger - poly)
 
     def _ways_for_scalar(self, atom: Atom, sign: str) -> Iterator[object]:
         use = self.search.use

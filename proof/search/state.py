@@ -2,21 +2,24 @@
 
 from typing import Any
 
+from ...algebra.claims import Claim
 from ..kernel.checker import Step, infer
 from ..kernel.operations import inverse
 from ..kernel.polynomials import Atom, Poly, Rejected
 from ..kernel.reading import Reading
-from ..kernel.statements import DOMAINS, Statement, conditions
+from ..kernel.statements import DOMAINS, Statement, conditions, invertible
 from .completion import Completion
-from .factoring import Factored, factors
+from .factoring import Factored, common_divisor, divided, factors
 from .ledger import Ledger
+from .orders import denominator, lead, over
 from .partitions import partition
 from .signs import Signs
 
 
 class Search:
-    def __init__(self, reading: Reading, work: int, deadline: float) -> None:
-        self.reading = reading
+    def __init__(self, claim: Claim, reading: Reading, work: int, deadline: float) -> None:
+        self.claim, self.reading = claim, reading
+        self.values = list(dict.fromkeys(value.poly for value in reading.values.values()))
         self.ledger = Ledger(reading.hypotheses, work, deadline)
         self.signs = Signs(self)
         self.algebra = Completion(self.ledger, self.signs.is_unit)
@@ -89,6 +92,22 @@ class Search:
         except Rejected:
             return None
         return result if all(map(self.show, conditions([result]))) else None
+
+    def invert(self, matrix: Poly) -> Poly | None:
+        """As `inverse`, and takes in the relations that make it one."""
+        if not self.signs.show(invertible(matrix)) or (result := self.inverse(matrix)) is None:
+            return None
+        self.learn("inverse_on_the_left", matrix)
+        self.learn("inverse_on_the_right", matrix)
+        return result
+
+    def content(self, matrix: Poly) -> tuple[Poly, Poly]:
+        """A scalar, and a matrix with no scalar factor left, whose product is this one."""
+        divisor = denominator(matrix)
+        factor = common_divisor([c for c, _ in (divisor * matrix).by_word()])
+        rest = divided(divisor * matrix, factor)
+        c = rest.terms[lead(rest)]
+        return factor * inverse(divisor) * c, rest * over(1, c)
 
     def factored(self, poly: Poly) -> tuple[Any, Factored]:
         """A scalar as a rational times powers of irreducible factors. Nothing is recorded."""

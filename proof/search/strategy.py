@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
-from time import monotonic
+from time import process_time
 
 from ...algebra.claims import Claim
 from ...algebra.sizes import SCALAR
@@ -55,7 +55,7 @@ def find_proof(claim: Claim, seconds: float = 10.0) -> Theorem | None:
 
     The work is bounded by a count, so the result does not depend on the machine unless `seconds` runs out.
     """
-    deadline = monotonic() + seconds
+    deadline = process_time() + seconds
     for entrywise, work in _attempts(claim):
         try:
             if (steps := _search(claim, entrywise, work, deadline)) is not None:
@@ -86,7 +86,7 @@ def _search(claim: Claim, entrywise: bool, work: int, deadline: float) -> tuple[
     owed, goal = reading.goal
     if goal.is_evident and not owed:
         return ()
-    search = Search(reading, work, deadline)
+    search = Search(claim, reading, work, deadline)
     for premises, conclusion in reading.hypotheses:
         if not premises:
             search.assume(conclusion)
@@ -149,6 +149,7 @@ def _deepen(search: Search, goal: Poly) -> None:
     if search.effort:
         _identify(search, atoms)
         determinants.of_pairs(search, atoms)
+        elementary.logarithms_together(search, atoms)
         algebra.close(sorted(search.seen, key=by_size))
     for _ in range(2**search.effort):
         if not algebra.complete(8) or algebra.reduce(goal) != goal:

@@ -6,11 +6,12 @@ from itertools import pairwise
 from flint import fmpq
 
 from ...algebra.sizes import ONE
-from ..kernel.blocks import ones
+from ..kernel.blocks import ones, slots
 from ..kernel.operations import is_diagonal, vec
-from ..kernel.polynomials import Atom, Poly, Word, constant, identity, of_word
-from .factoring import common_divisor, divided
-from .orders import lead, only_atom, only_word, scalar
+from ..kernel.polynomials import Atom, Poly, Word, constant, identity, of_word, total
+from ..kernel.statements import zero
+from .orders import only_atom, only_word, readings, stretch
+from .partitions import row_cuts
 from .state import Search
 
 
@@ -97,13 +98,22 @@ def stacked(search: Search, atom: Atom) -> None:
 
 
 def traced(search: Search, atom: Atom) -> None:
-    word = only_word(atom.parts[0])
+    word = min(readings(atom), key=lambda word: word[-1].operation != "vec")
     if len(word) == 1 and word[0].operation == "kron":
         search.define(atom, "trace_of_kron", *word[0].parts)
     elif all(map(is_diagonal, word)):
         search.define(atom, "trace_of_diagonal", of_word(word) * ones(word[0].shape.rows))
     for i, letter in enumerate(word):
-        if letter.operation == "hadamard":
+        if letter.operation == "inverse" and len(cuts := row_cuts(letter.parts[0])) > 1:
+            whole = total(letter.shape, (part * part.T for part in slots(cuts))) - identity(letter.shape.rows)
+            if not any(inner.operation == "slot" for inner in word) and search.show(zero(whole)):
+                split = search.ledger.combine([(stretch(word[:i]), whole, stretch(word[i:]))])
+                search.algebra.define(atom, search.algebra.image("tr", split))
+        elif letter.operation == "vec" and len(word) == 2 and (other := only_atom(word[0].poly.T)):
+            if other.operation == "ones":
+                rows, columns = map(ones, letter.parts[0].shape)
+                search.learn("inner_product_of_vecs", rows * columns.T, *letter.parts)
+        elif letter.operation == "hadamard":
             rest = of_word(word[i + 1 :], letter.shape.columns) * of_word(word[:i], letter.shape.rows)
             a, b = letter.parts
             search.learn("trace_with_hadamard", a, b, rest.T)
@@ -133,10 +143,14 @@ def entrywise_product(search: Search, atom: Atom) -> None:
     for a, b in (atom.parts, atom.parts[::-1]):
         word = only_word(a)
         rows, columns = map(ones, a.shape)
-        if word and is_diagonal(word[0]):
+        if not word:
+            search.learn("row_sums_of_hadamard", b, a)
+        elif all((inner := only_atom(part)) and inner.operation == "kron" for part in (a, b)):
+            search.define(atom, "hadamard_of_krons", *word[0].parts, *only_word(b)[0].parts)
+        elif is_diagonal(word[0]):
             inner = of_word(word[1:], a.shape.rows)
             search.define(atom, "hadamard_of_scaled", word[0].poly * rows, inner, b, columns)
-        elif word and is_diagonal(word[-1]):
+        elif is_diagonal(word[-1]):
             search.define(atom, "hadamard_of_scaled", rows, of_word(word[:-1]), b, word[-1].poly * columns)
         elif (inner_atom := only_atom(a)) and inner_atom.operation == "hadamard":
             search.learn("hadamard_is_associative", *inner_atom.parts, b)
@@ -162,6 +176,8 @@ def circulant(search: Search, atom: Atom) -> None:
     (x,) = atom.parts
     if any(other.operation == "reversal" for other in search.seen):
         search.learn("transposed_circulant", x)
+    if any(other.operation == "ones" and other.shape.rows == atom.shape.rows for other in search.seen):
+        search.learn("row_sums_of_circulant", x)
     if search.effort and (relation := search.use("dft_diagonalises", x)):
         search.algebra.define(atom, relation)
 
@@ -176,15 +192,10 @@ def homogeneous(search: Search, atom: Atom) -> None:
             row = Poly(a.shape._replace(rows=ONE), {(m, w[1:]): c for (m, w), c in moved.terms.items()})
             search.define(atom, "median_after_translation", a - moved, row.T)
             return
-    lowest = {k: j for m, _ in a.terms for k, j in m if j < 0}
-    divisor = scalar(tuple(sorted((k, -min(j for m, _ in a.terms for x, j in m if x == k)) for k in lowest)))
-    whole = divisor * a
-    factor = common_divisor([c for c, _ in whole.by_word()])
-    rest = divided(whole, factor)
-    c = rest.terms[lead(rest)]
-    if (undone := search.inverse(divisor)) and (factor * undone * c) != constant(1):
-        search.define(atom, f"{name}_of_multiple", factor * undone * c, rest * (1 / fmpq(c)))
-    elif name in ("norm1", "norminf") and str(a.T) < str(a):
+    factor, rest = search.content(a)
+    if factor != constant(1):
+        search.define(atom, f"{name}_of_multiple", factor, rest)
+    elif name in ("norm1", "norminf") and not a.shape.is_column and (a.T.shape.is_column or str(a.T) < str(a)):
         search.define(atom, f"{name}_of_transpose", a)
     elif name == "rownorms":
         for other in sorted(search.seen):
