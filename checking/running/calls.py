@@ -1,10 +1,12 @@
 """What passes between the judge and the function: calls one way, outcomes the other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 Arguments = dict[str, Any]
+StandIns = Mapping[str, Callable[..., Any]]  # by name, functions that take the place of the file's own
+NO_STAND_INS: StandIns = {}
 Layout = Literal["contiguous", "column-major", "strided", "read-only"]
 
 

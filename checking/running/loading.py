@@ -14,7 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from .calls import Source, Stopped
+from .calls import NO_STAND_INS, Source, StandIns, Stopped
 from .reading import Broken, is_notebook, read_program
 from .slicing import EVERY_NAME, mentioned, needed
 
@@ -46,7 +46,7 @@ class Loader:
         self._modules: dict[tuple[Path, frozenset[str]], ModuleType] = {}
         self._failures: dict[str, Stopped] = {}
 
-    def load(self, parameters: Sequence[str]) -> Callable[..., Any]:
+    def load(self, parameters: Sequence[str], stand_ins: StandIns = NO_STAND_INS) -> Callable[..., Any]:
         source = self.source
         self._modules, self._failures = {}, {}
         home = Path(source.location).parent if is_file(source.location) else Path()
@@ -62,6 +62,8 @@ class Loader:
             else:
                 module = import_module(source.location)
                 self.files.add(str(module.__file__))
+            for loaded in self._modules.values():
+                vars(loaded).update({name: stand_ins[name] for name in stand_ins if name in vars(loaded)})
             if adapter:
                 return eval(compile(adapter, "<adapter>", "eval"), vars(module))
             if not hasattr(module, name):

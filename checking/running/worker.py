@@ -11,16 +11,18 @@ import pickle
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from .calling import outcomes, seed_globals
-from .calls import Call, Outcome, Source, Stopped
+from .calls import NO_STAND_INS, Call, Outcome, Source, StandIns, Stopped
 from .loading import Loader
 
-MOST_REPLY_BYTES = 50_000_000
+MOST_REPLY_BYTES = 100_000_000  # for all the calls of one request
+MOST_ASKED = 2_000  # along any axis of an argument to a stand-in
 _NUMERIC = re.compile(r"[<>|][biufc]\d{1,2}")
 
 
@@ -31,14 +33,15 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     loaders: dict[Source, Loader] = {}
     while True:
         try:
-            source, calls, seconds = pickle.load(requests)
+            source, calls, seconds, names = pickle.load(requests)
         except EOFError:
             return
         faulthandler.dump_traceback_later(seconds, exit=True, file=replies)
         loader = loaders.setdefault(source, Loader(source))
+        stand_ins = {name: partial(_ask, requests, replies, name) for name in names}
         try:
             seed_globals()
-            for outcome in outcomes(loader.load(list(calls[0].arguments)), calls, loader):
+            for outcome in outcomes(loader.load(list(calls[0].arguments), stand_ins), calls, loader):
                 _reply(replies, [_encoded(outcome.value), *outcome[1:]])
         except Stopped as stop:
             _reply(
@@ -49,20 +52,31 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
 
 class Remote:
-    """A `Caller` for a function that `serve` runs. Once `ended`, its process is of no more use."""
+    """A `Caller` for a function that `serve` runs. Once `ended`, its process is of no more use.
 
-    def __init__(self, source: Source, requests: IO[bytes], replies: IO[bytes], seconds: float) -> None:
+    Stand-ins run on this side, so their code never reaches that process.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        requests: IO[bytes],
+        replies: IO[bytes],
+        seconds: float,
+        stand_ins: StandIns = NO_STAND_INS,
+    ) -> None:
         self.source, self.requests, self.replies, self.seconds = source, requests, replies, seconds
-        self.ended = False
+        self.stand_ins, self.ended = stand_ins, False
 
     def __call__(self, calls: Sequence[Call]) -> list[Outcome]:
         received: list[Outcome] = []
-        line = b""
+        line, room = b"", MOST_REPLY_BYTES
         try:
-            self.requests.write(pickle.dumps((self.source, calls, self.seconds), pickle.HIGHEST_PROTOCOL))
-            self.requests.flush()
+            self._send((self.source, calls, self.seconds, list(self.stand_ins)))
             for call in calls:
-                reply = json.loads((line := self.replies.readline(MOST_REPLY_BYTES)).decode())
+                while (line := self.replies.readline(room)).startswith(b'["ask"'):
+                    self._send(self._answer(*json.loads(line)[1:]))
+                reply, room = json.loads(line.decode()), room - len(line)
                 if isinstance(reply, dict):
                     unloaded = bool(reply["unloaded"])
                     place = _place(reply["file"], reply["line"])
@@ -79,6 +93,24 @@ class Remote:
             self.ended = True
             raise self._ending(line, calls[len(received)]) from None
         return received
+
+    def _send(self, message: object) -> None:
+        self.requests.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        self.requests.flush()
+
+    def _answer(self, name: str, positional: list[Any], keywords: dict[str, Any]) -> Any:
+        def argument(encoded: Any) -> Any:
+            array = _decoded(encoded)
+            if not isinstance(array, np.ndarray) or max(array.shape, default=0) > MOST_ASKED:
+                raise ValueError("a stand-in takes modest arrays")
+            return array[()]
+
+        try:
+            return self.stand_ins[name](
+                *map(argument, positional), **{key: argument(keywords[key]) for key in keywords}
+            )
+        except (ValueError, TypeError, LookupError, ArithmeticError):
+            return None
 
     def _ending(self, line: bytes, during: Call) -> Stopped:
         dumped = line.startswith((b"Timeout", b"Fatal Python error", b"Windows fatal exception"))
@@ -101,6 +133,12 @@ def _place(file: Any, line: Any) -> tuple[str | None, int | None]:
 def _reply(replies: IO[bytes], message: object) -> None:
     replies.write(json.dumps(message).encode() + b"\n")
     replies.flush()
+
+
+def _ask(requests: IO[bytes], replies: IO[bytes], name: str, /, *positional: Any, **keywords: Any) -> Any:
+    by_name = {key: _encoded(np.asarray(value)) for key, value in keywords.items()}
+    _reply(replies, ["ask", name, [_encoded(np.asarray(value)) for value in positional], by_name])
+    return pickle.load(requests)
 
 
 def _encoded(value: Any) -> Any:
