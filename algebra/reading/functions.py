@@ -53,7 +53,7 @@ def pseudo_inverse(b: Builder, matrix: Term, key: Term | None) -> Term:
     powers = [
         part for part in (key.walk() if key else ()) if isinstance(part, Apply) and part.operation == "pow"
     ]
-    inverted = {power.shape.rows for power in powers if not power.shape.is_scalar}
+    inverted = {ONE, *(power.shape.rows for power in powers)}
     if (rows in inverted) == (columns in inverted):
         raise Unreadable("write the pseudo-inverse out: it could be (A'*A)^-1*A' or A'*(A*A')^-1")
     transposed = b.apply("transpose", matrix)
