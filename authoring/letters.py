@@ -43,14 +43,15 @@ class Letters:
         fresh = Symbol(f"~{len(self._letters)}", term.shape, frozenset(qualifiers))
         return self._letters.setdefault(term, fresh)
 
+    def untransposed(self, expression: Any) -> Any:
+        """The expression with no transposes on symmetric matrices."""
+        known: dict[Term, Symbol] = {**{symbol: symbol for symbol in self.symbols}, **self._letters}
+        for matrix in (to_sympy(letter) for term, letter in known.items() if _is_symmetric(term)):
+            expression = expression.xreplace({matrix.T: matrix, matrix.I.T: matrix.I, matrix.T.I: matrix.I})
+        return expression
+
     def term(self, expression: Any) -> Term:
-        for symbol in self.symbols:
-            if symbol.qualifiers & {"symmetric", "posdef"} and not symbol.shape.is_scalar:
-                matrix = to_sympy(symbol)
-                expression = expression.xreplace(
-                    {matrix.T: matrix, matrix.I.T: matrix.I, matrix.T.I: matrix.I}
-                )
-        lettered = from_sympy(expression, [*self.symbols, *self._letters.values()])
+        lettered = from_sympy(self.untransposed(expression), [*self.symbols, *self._letters.values()])
         return lettered.replace({letter: term for term, letter in self._letters.items()})
 
     def positive_parts(self, expression: Any) -> Any:
@@ -77,6 +78,15 @@ class Letters:
         if is_whole and self._variable not in term.symbols:
             return self.letter(term)
         return term.with_parts(tuple(map(self._lettered, term.parts)))
+
+
+def _is_symmetric(term: Term) -> bool:
+    match term:
+        case Symbol(_, shape, qualifiers):
+            return not shape.is_scalar and bool(qualifiers & {"symmetric", "posdef", "diagonal"})
+        case Apply("diag"):
+            return not term.shape.is_scalar
+    return False
 
 
 def _with_simple_traces(expression: Any) -> Any:

@@ -24,7 +24,7 @@ def derivative(function: Term, variable: Term) -> Term:
     parts = [outer.diff(real).xreplace(back) * _slope(atom, x) for atom, real in reals.items()]
     if variable.shape.is_scalar:
         parts.append(outer.diff(x).xreplace(back))
-    return letters.term(_total(parts, x * 0))
+    return letters.term(_total([letters.untransposed(part) for part in parts], x * 0))
 
 
 def roots(equation: Relation, unknown: Term) -> list[Term]:

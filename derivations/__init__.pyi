@@ -1,13 +1,14 @@
 from . import affine_motion as affine_motion
 from . import alignment as alignment
 from . import aperture as aperture
+from . import cameras as cameras
+from . import distances as distances
 from . import gaussians as gaussians
 from . import interpolation as interpolation
+from . import kmeans as kmeans
+from . import orthogonality as orthogonality
 from . import pca as pca
 from . import projection as projection
 from . import ridge as ridge
 from . import shape_models as shape_models
 from . import variance as variance
-from . import cameras as cameras
-from . import distances as distances
-from . import kmeans as kmeans

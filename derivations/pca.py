@@ -18,3 +18,85 @@ def covariance(board: Board) -> None:
             "does not centre the points": "Q'*Q/n",
         },
     )
+
+
+@derivation
+def singular_vectors(board: Board) -> None:
+    """The right singular vectors of the centred points are eigenvectors of their Gram matrix."""
+    board.let("U: matrix(n, k) orthonormal", "V: matrix(d, k) orthonormal", "Sigma: matrix(k, k) diagonal")
+    board.say(r"The same basis can be had from an eigenproblem, which is quicker. With the SVD")
+    board.define(Qtilde="U*Sigma*V'")
+    (
+        board.chain("Qtilde'*Qtilde*V")
+        .equals("V*Sigma*U'*U*Sigma*V'*V", "put in the SVD")
+        .equals("V*Sigma^2", r"$U^\top U = V^\top V = I$")
+    )
+    board.say(r"So the columns of $V$ are eigenvectors of $\tilde{Q}^\top\tilde{Q}$, in the same order.")
+
+
+@derivation
+def compression(board: Board) -> None:
+    """Results: `alpha`, the coordinates of q in the subspace c + V*alpha, and `p`, its embedding."""
+    board.let("c, q: vector(d)", "V: matrix(d, e) orthonormal")
+    board.say(
+        r"Compression picks the point $\mathbf{c} + V\boldsymbol{\alpha}$ of the subspace that is nearest to"
+        r" $\mathbf{q}$."
+    )
+    with board.supposing():
+        board.let("alpha: vector(e)")
+        board.define(E="norm(V*alpha - (q - c))^2")
+        slope = board.chain("grad(E, alpha)").equals(board.derivative("E", "alpha"), "differentiate")
+        slope.equals("2*alpha - 2*V'*(q - c)", r"$V^\top V = I$")
+        board.say("This vanishes at the minimum:")
+        board.given("grad(E, alpha) = 0", shown=False)
+        alpha = (
+            board.chain("alpha")
+            .equals(board.solve(f"{slope.end} = 0", "alpha"))
+            .conclude(
+                "alpha",
+                {
+                    "does not take away the centroid": ("V'*q", 0.25),
+                    "takes q from the centroid": ("V'*(c - q)", 0.5),
+                },
+            )
+        )
+    board.scope.bind("alpha", alpha.term)
+    board.say("Embedding goes back to the large space:")
+    board.state("p", "c + V*alpha").puts_in(r"put in $\boldsymbol{\alpha}$").conclude(
+        "p", {"does not add the centroid back": ("V*V'*(q - c)", 0.5), "expects to get q itself back": "q"}
+    )
+
+
+@derivation
+def compressed_rows(board: Board) -> None:
+    """Result: `A`, the compressed rows of Q."""
+    board.let("Q: matrix(n, d)", "c: vector(d)", "V: matrix(d, e) orthonormal")
+    board.say("For points in the rows of $Q$, the coordinates are the rows of")
+    board.state("A", "(Q - ones(n)*c')*V").conclude("A", {"does not take away the centroid": "Q*V"})
+
+
+@derivation
+def embedded_rows(board: Board) -> None:
+    """Result: `P`, the embeddings of the rows of A."""
+    board.let("A: matrix(n, e)", "c: vector(d)", "V: matrix(d, e) orthonormal")
+    board.say("With coordinates in the rows of $A$, the embedded points are the rows of")
+    board.state("P", "ones(n)*c' + A*V'").conclude("P", {"does not add the centroid back": "A*V'"})
+    board.say("Compressing these points again loses nothing more:")
+    board.chain("(P - ones(n)*c')*V").equals("A*V'*V", "the centroid cancels").equals("A", r"$V^\top V = I$")
+
+
+@derivation
+def larger_subspace(board: Board) -> None:
+    """More basis vectors never make the reconstruction worse."""
+    board.let("qtilde: vector(d)", "V: matrix(d, e) orthonormal", "W: matrix(d, k) orthonormal")
+    board.say(
+        r"Let $\tilde{\mathbf{q}} = \mathbf{q} - \mathbf{c}$, and add further orthonormal columns $W$ to the"
+        r" basis $V$:"
+    )
+    board.given("V'*W = 0")
+    (
+        board.chain("norm(qtilde - V*V'*qtilde - W*W'*qtilde)^2")
+        .equals("norm(qtilde)^2 - norm(V'*qtilde)^2 - norm(W'*qtilde)^2", "multiply out")
+        .equals("norm(qtilde - V*V'*qtilde)^2 - norm(W'*qtilde)^2", "the same, for $V$ alone")
+        .at_most("norm(qtilde - V*V'*qtilde)^2", "a square is not negative")
+    )

@@ -1,6 +1,7 @@
 """Active shape models: a mean shape, its modes of variation, and a pose."""
 
 from ..authoring.boards import Board, derivation
+from . import pca
 
 
 @derivation
@@ -23,12 +24,10 @@ def shape_parameters(board: Board) -> None:
     board.let("x, xbar: vector(m)", "V: matrix(m, t) orthonormal", "b: vector(t)")
     board.say(r"The columns of $V$ are orthonormal, so a change of $\mathbf{b}$ moves the shape just as far:")
     board.chain("norm((xbar + V*b) - xbar)").equals("norm(V*b)").equals("norm(b)", r"$V^\top V = I$")
-    board.say(r"To find the parameters of a given shape $\mathbf{x}$, minimise")
-    board.define(E="norm(V*b - (x - xbar))^2")
-    slope = board.chain("grad(E, b)").equals(board.derivative("E", "b"), "differentiate")
-    slope.equals("2*b - 2*V'*(x - xbar)", r"$V^\top V = I$")
-    with board.supposing("grad(E, b) = 0"):
-        board.chain("b").equals(board.solve(f"{slope.end} = 0", "b"), r"solve for $\mathbf{b}$").conclude(
+    board.say(r"The parameters of a given shape $\mathbf{x}$ are its coordinates along the modes,")
+    nearest = board.instance(pca.compression().results["alpha"], q="x", c="xbar")
+    with board.supposing("x = xbar + V*b", shown=False):
+        board.chain("b").equals("V'*V*b", r"$V^\top V = I$").equals(nearest, "the model").conclude(
             "b",
             {
                 "does not take away the mean shape": ("V'*x", 0.25),

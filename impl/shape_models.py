@@ -63,10 +63,10 @@ def train_shape_model(shapes: ArrayLike, fraction: float = 0.95) -> ShapeModel:
 
 
 def shape_instance(
-    model: ShapeModel, s: float, theta: float, r: ArrayLike, b: ArrayLike
+    mean: Array, modes: Array, s: float, theta: float, r: ArrayLike, b: ArrayLike
 ) -> Array:
     """The shape (m x 2) with pose (s, theta, r) and shape parameters b (t)."""
-    return pose(model.mean + (model.modes @ floats(b)).reshape(-1, 2), s, theta, r)
+    return pose(mean + (modes @ floats(b)).reshape(-1, 2), s, theta, r)
 
 
 def fit_shape(model: ShapeModel, shape: ArrayLike) -> tuple[float, float, Array, Array]:

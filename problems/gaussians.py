@@ -68,10 +68,8 @@ def contours(page: Page) -> None:
         for value, vector, (root, axis) in pairs:
             page.let(f"{value} := {root}", f"{vector} := {axis}")
             page.chain(f"Sigma_{k}*{vector}").puts_in().equals(f"({root})*{axis}")
-        for value, vector, _ in pairs:
-            page.box(
-                page.result(value, {"gives the standard deviation": (f"sqrt({value})", 0.5)}), points=0.5
-            )
+        for value, vector, (root, _) in pairs:
+            page.box(page.result(value, {"gives the standard deviation": (f"sqrt({root})", 0.5)}), points=0.5)
             conditions = [f"Sigma_{k}*{vector} = {value}*{vector}", f"{vector} != 0"]
             # Any vector meets these for class 2. That the two are independent is for a marker to see.
             page.box(page.result(vector), points=0.5 if k == 1 else 0, conditions=conditions)

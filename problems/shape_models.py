@@ -105,7 +105,7 @@ def modes(page: Page) -> None:
     steps = np.diag(np.sqrt(model.variances))
     shapes = {
         rf"$b_{i + 1} = {times}\sqrt{{\lambda_{i + 1}}}$" if times else f"$b_{i + 1} = 0$": (
-            impl.shape_models.shape_instance(model, 1, 0, (0, 0), times * steps[i])
+            impl.shape_models.shape_instance(model.mean, model.modes, 1, 0, (0, 0), times * steps[i])
         )
         for i, times in product(range(2), (-3, 0, 3))
     }
@@ -168,7 +168,9 @@ def parameters(page: Page) -> None:
         impl.shape_models.fit_shape,
     )
     model, planted = leaf_model(), (1.5, 0.6, (4.0, -2.0), (0.5, -0.2))
-    found = impl.shape_models.fit_shape(model, impl.shape_models.shape_instance(model, *planted))
+    found = impl.shape_models.fit_shape(
+        model, impl.shape_models.shape_instance(model.mean, model.modes, *planted)
+    )
     s, theta, r, b = found
     page.observe(
         rf"A leaf was made with $s = 1.5$, $\theta = 0.6$, $\mathbf{{r}} = (4, -2)$"

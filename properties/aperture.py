@@ -19,6 +19,11 @@ def _displacement(formula: Function, points: Array, normal_components: Array) ->
     return formula(p=points[0], q=points[1], d_p=normal_components[0], d_q=normal_components[1])
 
 
+def _from_the_gradient(points: Array, normal_components: Array, sigma: float) -> Array:
+    gradients = -2 * points / sigma**2 * np.exp(-(points**2).sum(axis=1, keepdims=True) / sigma**2)
+    return np.linalg.solve(gradients / np.linalg.norm(gradients, axis=1, keepdims=True), normal_components)
+
+
 def _turned(draw: Draw, points: Array) -> tuple[Arguments, Function]:
     turn = draw.orthonormal(2, 2)
     return {"points": points @ turn.T}, lambda d: turn @ d
@@ -27,16 +32,48 @@ def _turned(draw: Draw, points: Array) -> tuple[Arguments, Function]:
 star = Contract(
     "star",
     "star_displacement(points, normal_components, sigma)",
-    "The displacement (2 entries) of the star exp(-|x|^2/sigma^2), from its normal components at the two points"
-    " in the rows of points (2 x 2). A normal component is measured along the first image's unit gradient.",
+    "The displacement (2 entries) of the star exp(-|x|^2/sigma^2), from its normal components at the two"
+    " points in the rows of points (2 x 2). A normal component is measured along the first image's unit"
+    " gradient.",
     formula=lambda: derivations.aperture.star().results["d"],
     reference="workings.impl.aperture:star_displacement",
     inputs=_measurements,
     answer=_displacement,
+    methods=[_from_the_gradient],
     laws=[
         Law("it does not depend on sigma", lambda sigma: {"sigma": 3 * sigma}),
         Law("only the directions of the points matter", lambda points: {"points": points * [[0.5], [1.5]]}),
         Law("it turns with the points", _turned),
     ],
     conventions=[Convention("points are columns", lambda points: {"points": points.T}, stated=True)],
+)
+
+
+def _gradients_and_window(draw: Draw) -> Arguments:
+    half = draw.size(1, 4)
+    side, (below, beside) = 2 * half + 1, draw.rng.integers(0, 4, 2)
+    shape = (side + 2 + below, side + 1 + beside)
+    p = (int(half + draw.rng.integers(3 + below)), int(half + draw.rng.integers(2 + beside)))
+    return {"gr": draw.array(*shape), "gc": draw.array(*shape), "p": p, "w": draw.rng.random((side, side))}
+
+
+def _weighted_sum(formula: Function, gr: Array, gc: Array, p: tuple[int, int], w: Array) -> Array:
+    rows, columns = np.indices(w.shape).reshape(2, -1) + np.array(p)[:, None] - len(w) // 2
+    return formula(G=np.column_stack([gr[rows, columns], gc[rows, columns]]), w=w.ravel())
+
+
+gramian = Contract(
+    "gramian",
+    "gramian(gr, gc, p, w)",
+    "The sum of w g g' (2 x 2) over the window centred on p = (row, column), where g = (gr, gc) is the"
+    " gradient down and across. w is square, of odd side, and the window lies inside the image.",
+    formula=lambda: derivations.aperture.gramian().results["A"],
+    reference="workings.impl.aperture:gramian",
+    inputs=_gradients_and_window,
+    answer=_weighted_sum,
+    laws=[Law("it is linear in the weights", lambda w: ({"w": 4 * w}, lambda A: 4 * A))],
+    conventions=[
+        Convention("p is (x, y)", lambda p: {"p": p[::-1]}),
+        Convention("the gradient is (across, down)", result=lambda got: got[::-1, ::-1]),
+    ],
 )

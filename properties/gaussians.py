@@ -7,7 +7,7 @@ from ..checking.contracts import Contract, Convention, Expected, Function, Law
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
 
-DISTINCT = 6  # points that need an exact score; a long input repeats them
+DISTINCT = 7  # points that need an exact score; a long input repeats them
 
 
 def _scores(x: Array, means: Array, covs: Array) -> Array:
@@ -35,16 +35,23 @@ def _beside_the_boundary(draw: Draw, means: Array, covs: Array) -> Array:
 def _classes_and_points(draw: Draw) -> Arguments:
     style = draw.style
     n, d, k = draw.size(1, 1200), draw.size(1, 20 if style.size == 16 else 4), draw.size(2, 5)
-    k = 1 if style.pattern == "flat" and draw.whole else k
+    n *= 2 if 2 < style.size < 8 else 1
+    k = 1 if style.pattern == "flat" and style.size == 1 else k
     means, covs = draw.points(k, d), np.array([draw.posdef(d) for _ in range(k)])
-    if style.pattern in ("near", "positive"):
-        covs[1:] = covs[0] * (1 + draw.choice(0, 3e-4, 0.01))
+    if style.pattern in ("near", "one sign"):
+        covs[1:] = covs[0] * (1 + (style.gap if style.pattern == "near" else 0))
     x = draw.points(min(n, DISTINCT), d)
     if style.pattern == "outliers":
-        x = means[0] + draw.array(len(x), d) * 100
+        x = means[0] + draw.array(len(x), d) * 30
     elif style.pattern == "ties":
         x[0] = means[-1]
-    elif not draw.whole and n > 1:
+        if k > 1 and draw.choice(True, False):  # two classes that are one
+            means[-2], covs[-2] = means[-1], covs[-1]
+    elif draw.whole and k > 1:
+        candidates = draw.points(200, d)
+        best_two = np.sort(_scores(candidates, means, covs))[:, -2:]
+        x[1:] = candidates[np.argsort(np.ptp(best_two, axis=1))[: 3 * (len(x) - 1) : 3]]
+    elif n > 1:
         planted = _beside_the_boundary(draw, means, covs)
         x[: len(planted)] = planted
     return {"x": x[draw.rng.integers(len(x), size=n)] if n > len(x) else x, "means": means, "covs": covs}
@@ -111,4 +118,22 @@ classify = Contract(
         ),
         Convention("it returns each class's score", result=lambda got: got.argmax(axis=1), stated=True),
     ],
+)
+
+
+feature_ramps = Contract(
+    "feature-ramps",
+    "feature_ramps(limit)",
+    "An image (n x n x 2, with n = 2 limit + 1) of all whole feature vectors from -limit to limit. Band 1"
+    " grows from left to right, and band 2 from the first row to the last.",
+    reference="workings.impl.gaussians:feature_ramps",
+    inputs=lambda draw: {"limit": draw.size(1, 12)},
+    answer=lambda limit: np.moveaxis(np.indices((2 * limit + 1,) * 2)[::-1] - limit, 0, 2),
+    tolerance=1e-12,
+    mistakes={"exchanges the bands": lambda expected: expected[:, :, ::-1]},
+    conventions=[
+        Convention("the bands come first", result=lambda got: np.moveaxis(got, 0, 2)),
+        Convention("band 2 grows upwards", result=lambda got: got[::-1]),
+    ],
+    count=12,
 )

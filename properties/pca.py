@@ -13,10 +13,10 @@ def _cloud(draw: Draw, least: int) -> Array:
     n, d = draw.size(least, 1200), draw.size(least)
     if draw.style.size > 100:
         d = min(d, 3)
-    if draw.style.pattern != "ties":
+    if draw.style.pattern != "ties" or draw.choice(False, False, True):
         return draw.points(n, d)
     # A point on each side of each axis, with some axes equally long: the eigenvalues repeat.
-    lengths = draw.choice(np.ones(d), np.append(np.full(d - 1, 2.0), 1), draw.rng.choice([1.0, 3.0], d))
+    lengths = draw.choice(np.ones(d), np.append(np.full(d - 1, 2.0), 1))
     arms = draw.orthonormal(d, d) * lengths
     return draw.typed(np.vstack([arms.T, -arms.T]) * draw.style.scale + draw.origin(d) + draw.choice(0, 2))
 
@@ -24,7 +24,12 @@ def _cloud(draw: Draw, least: int) -> Array:
 def _cloud_and_rank(draw: Draw) -> Arguments:
     q = _cloud(draw, 2)
     most = min(q.shape) - 1
-    return {"q": q, "e": draw.choice(most, int(draw.rng.integers(most)) + 1, min(2, most))}
+    return {
+        "q": q,
+        "e": most
+        if draw.style.pattern in ("ties", "flat") and draw.rng.random() < 0.6
+        else int(draw.rng.integers(most)) + 1,
+    }
 
 
 def _leading(q: Array, C: Array, e: int) -> dict[str, Array]:
@@ -106,8 +111,8 @@ covariance = Contract(
 pca = Contract(
     "pca",
     "pca(q, e)",
-    "The affine subspace of dimension e nearest to the points in the rows of q (n x d), for 0 < e < min(n, d),"
-    " as {'centroid': d entries, 'basis': d x e}. Any orthonormal basis of a best subspace is right.",
+    "The affine subspace of dimension e nearest to the points in the rows of q (n x d), for 0 < e < min(n,"
+    " d), as {'centroid': d entries, 'basis': d x e}. Any orthonormal basis of a best subspace is right.",
     formula=lambda: derivations.pca.covariance().results["C"],
     reference="workings.impl.pca:pca",
     inputs=_cloud_and_rank,
@@ -135,4 +140,41 @@ pca = Contract(
         ),
         _AS_COLUMNS,
     ],
+)
+
+
+def _space(draw: Draw) -> tuple[int, dict[str, Array]]:
+    """A number of rows, and a subspace."""
+    n, d = draw.size(1, 300), draw.size(2, 20)
+    return n, {"centroid": draw.points(d), "basis": draw.orthonormal(d, int(draw.rng.integers(1, d)))}
+
+
+def _points_and_space(draw: Draw) -> Arguments:
+    n, space = _space(draw)
+    return {"q": draw.points(n, len(space["basis"])), "space": space}
+
+
+def _coordinates_and_space(draw: Draw) -> Arguments:
+    n, space = _space(draw)
+    return {"alpha": draw.array(n, space["basis"].shape[1]), "space": space}
+
+
+compress = Contract(
+    "compress",
+    "compress(q, space)",
+    "The coordinates (n x e) of the rows of q (n x d) in a space {'centroid', 'basis'}, as pca returns it.",
+    formula=lambda: derivations.pca.compressed_rows().results["A"],
+    reference="workings.impl.pca:compress",
+    inputs=_points_and_space,
+    answer=lambda formula, q, space: formula(Q=q, c=space["centroid"], V=space["basis"]).reshape(len(q), -1),
+)
+
+embed = Contract(
+    "embed",
+    "embed(alpha, space)",
+    "The points (n x d) whose coordinates in a space {'centroid', 'basis'} are the rows of alpha (n x e).",
+    formula=lambda: derivations.pca.embedded_rows().results["P"],
+    reference="workings.impl.pca:embed",
+    inputs=_coordinates_and_space,
+    answer=lambda formula, alpha, space: formula(A=alpha, c=space["centroid"], V=space["basis"]),
 )

@@ -151,7 +151,7 @@ def test_a_shape_model_finds_the_planted_mode_and_its_parameters(rng, scale):
     model = shape_models.train_shape_model(shapes, 0.99)
     assert model.modes.shape == (16, 1)
     parameters = (3, -2, [scale, 2 * scale], [0.3 * scale])
-    found = shape_models.fit_shape(model, shape_models.shape_instance(model, *parameters))
+    found = shape_models.fit_shape(model, shape_models.shape_instance(model.mean, model.modes, *parameters))
     assert_allclose(np.hstack(found), np.hstack(parameters), rtol=1e-8)
     rigid = shape_models.train_shape_model([shape_models.pose(base, *pose) for pose in poses])
     assert rigid.modes.shape == (16, 0)

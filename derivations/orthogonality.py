@@ -1,0 +1,32 @@
+"""Matrices with orthonormal columns."""
+
+from ..authoring.boards import Board, derivation
+
+
+@derivation
+def pseudo_right_inverse(board: Board) -> None:
+    """Results: `Y`, the only candidate for a solution of V*Y = J, and `Z`, which is V*Y for it."""
+    board.let("V: matrix(3, 2) orthonormal", "J: matrix(3, 2)")
+    board.say(r"The student's steps are sound as far as they go. \emph{If} some $Y$ meets the equation, then")
+    with board.supposing():
+        board.let("Y: matrix(2, 2)")
+        board.given("V*Y = J")
+        candidate = (
+            board.chain("Y")
+            .equals("V'*V*Y", r"$V^\top V = I$")
+            .equals(board.substituted("V'*(V*Y)", {"V*Y": "J"}), "the equation")
+        )
+        Y = candidate.conclude(
+            "Y", {"takes the first two rows of V, untransposed": ("J'*V", 0.25), "changes the sign": "-V'*J"}
+        )
+    board.scope.bind("Y", Y.term)
+    board.say(r"But the step cannot be reversed. For that $Y$, the left side of the equation is")
+    board.state("Z", "V*Y").equals("V*V'*J", "put in $Y$").conclude(
+        "Z",
+        {
+            "takes the student's word for it": "J",
+            "takes the first two rows of V, untransposed": ("V*J'*V", 0.25),
+        },
+    )
+    board.say("What is left over is perpendicular to the columns of $V$, and need not be zero:")
+    board.conclusion("V'*(J - V*Y) = 0")
