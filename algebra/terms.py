@@ -158,6 +158,7 @@ class Block(Term):
 
     rows: tuple[tuple[Term, ...], ...]
     shape: Shape = field(init=False, repr=False, compare=False)
+    _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         heights = [row[0].shape.rows for row in self.rows]
@@ -167,6 +168,13 @@ class Block(Term):
                 found = "; ".join(", ".join(str(entry.shape) for entry in row) for row in self.rows)
                 raise ShapeError(f"the entries of a matrix must line up, but their shapes are [{found}]")
         object.__setattr__(self, "shape", Shape(reduce(add, heights), reduce(add, widths)))
+        object.__setattr__(self, "_hash", hash(self.rows))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return Block, (self.rows,)
 
     @property
     def parts(self) -> tuple[Term, ...]:

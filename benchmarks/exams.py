@@ -1,5 +1,6 @@
 """Papers and keys for a class, against pdflatex on one-page documents, and at ten times the size."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,24 +19,28 @@ SAMPLED = 60  # of pdflatex's 600 runs, which do not depend on one another
 folders = count()
 
 
-def exam(scratch: Path, students: int, workers: int) -> tuple[float, float]:
-    """Seconds, and the peak of the resident memory of all its processes together, in MB."""
+def children_cpu() -> float:
+    return sum(os.times()[2:4])
+
+
+def exam(scratch: Path, students: int, workers: int) -> tuple[float, float, float]:
+    """Wall and CPU seconds, and the peak resident memory of all its processes together, in MB."""
     folder = scratch / str(next(folders))
     options = ["--count", students, "--seed", 1, "--workers", workers, "-o", folder]
     command = [sys.executable, "-m", "workings", "exam", *PROBLEMS, *map(str, options)]
-    start, peak = time.perf_counter(), 0
+    start, cpu, peak = time.perf_counter(), children_cpu(), 0
     process = psutil.Popen(command, stderr=subprocess.PIPE)
     while process.poll() is None:
         try:
             peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children(recursive=True))))
         except psutil.NoSuchProcess:
             continue
-        time.sleep(0.05)
+        time.sleep(0.2)
     seconds = time.perf_counter() - start
     if process.returncode or len([*folder.glob("papers/*.pdf"), *folder.glob("keys/*.pdf")]) != 2 * students:
         raise RuntimeError(process.stderr.read().decode())
     shutil.rmtree(folder)
-    return seconds, peak / 1e6
+    return seconds, children_cpu() - cpu, peak / 1e6
 
 
 def pdflatex(scratch: Path) -> float:
@@ -59,9 +64,15 @@ if __name__ == "__main__":
         f" one after another, which makes {duration(peer)} for 600. The targets are a ratio of at least 2"
         " at 300 students, and at 3,000 no more time a student and under 1 GB."
     )
-    columns = ["Students", "Workers", "Time", "A student", "pdflatex ÷ ours", "Peak memory, all processes"]
+    columns = ["Students", "Workers", "Time", "CPU", "A student", "pdflatex ÷ ours", "Peak memory"]
     rows = [
-        [size, used, duration(took), duration(took / size), f"{peer * size / 300 / took:.1f}", f"{mb:.0f} MB"]
-        for (size, used), (took, mb) in runs.items()
+        [
+            size,
+            used,
+            *map(duration, (took, cpu, took / size)),
+            f"{peer * size / 300 / took:.1f}",
+            f"{mb:.0f} MB",
+        ]
+        for (size, used), (took, cpu, mb) in runs.items()
     ]
     section("Exams", method, columns, rows)

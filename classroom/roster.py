@@ -176,7 +176,8 @@ def _id_columns(table: Table) -> list[int]:
 
 
 def _name_columns(table: Table) -> list[int]:
-    parts = _columns(table, FIRST_NAMES, (*LAST_NAMES, "name"))
+    german = ("name",) if table.column("vorname") is not None else ()  # there, "Name" is the surname
+    parts = _columns(table, FIRST_NAMES, (*LAST_NAMES, *german))
     if len(parts) == 2:
         return parts
     student = ("student",) if table.column(*IDS) is not None else ()

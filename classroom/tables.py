@@ -135,6 +135,7 @@ def _read_csv(content: bytes, file: str, known: set[str]) -> list[Row]:
     except UnicodeDecodeError as error:
         place = Place(file, content.count(b"\n", 0, error.start) + 1)
         raise InputError('this is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.', place) from None
+    csv.field_size_limit(MAX_BYTES)  # one huge answer must not cost the class its table
     separator = max(",;\t", key=lambda it: _find_header(_csv_rows(text, file, it, strict=False), known)[0])
     return list(_csv_rows(text, file, separator, strict=True))
 

@@ -1,6 +1,5 @@
 """Papers, keys and the markers' table as LaTeX, their PDFs, and the file for the print shop."""
 
-import io
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from ...algebra.errors import InputError, Place
 from ...reports.blocks import legend_of
-from ...reports.files import write_atomically
+from ...reports.files import drafting, write_atomically
 from ...reports.latex import document, render
 from ...reports.pdf import can_print, to_pdf
 from ..roster import Student
@@ -84,7 +83,7 @@ def join_for_printing(papers: Iterable[Path], path: Path) -> None:
     """One PDF in which each paper starts on a front side, so that no sheet is shared by two students."""
     import pypdfium2
 
-    with closing(pypdfium2.PdfDocument.new()) as joined:
+    with closing(pypdfium2.PdfDocument.new()) as joined, drafting(path) as draft:
         for file in papers:
             try:
                 with closing(pypdfium2.PdfDocument(file.read_bytes())) as paper:
@@ -93,8 +92,7 @@ def join_for_printing(papers: Iterable[Path], path: Path) -> None:
                         joined.new_page(*paper.get_page_size(0)).close()
             except pypdfium2.PdfiumError:
                 raise InputError("this PDF is damaged. Delete it and run again.", Place(str(file))) from None
-        joined.save(buffer := io.BytesIO())
-    write_atomically(path, buffer.getvalue())
+        joined.save(draft)
 
 
 def _source(printout: Printout) -> tuple[str, dict[str, bytes]]:

@@ -48,7 +48,7 @@ def set_exam(
     seed, layout, problems = str(seed), layout or Layout(), course.select(ids)
     _check_request(roster, versions, layout)
     labels = list(ascii_uppercase[:versions])
-    roster = roster or Roster(tuple(map(Student, labels)))
+    roster = roster or (earlier.roster if earlier else Roster(tuple(map(Student, labels))))
     notices: list[str] = []
     if earlier:
         _check_same_exam(earlier, seed, layout, labels, [problem.id for problem in problems])

@@ -1,5 +1,6 @@
 """Spreads posing and typesetting over processes, once there is enough of it to repay their start."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -11,6 +12,7 @@ Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 _WORTH_SHARING = 48
 _TASKS_AT_A_TIME = 8
+_OBJECTS_BETWEEN_SWEEPS = 50_000  # terms hold no cycles, and the default spends a tenth of the time looking
 
 
 class Workers:
@@ -21,7 +23,8 @@ class Workers:
     def map(self, work: Callable[[Task], Outcome], tasks: Sequence[Task], description: str) -> list[Outcome]:
         many = len(tasks) >= _WORTH_SHARING
         if many and self._count > 1 and self._pool is None:
-            self._pool = ProcessPoolExecutor(self._count, get_context("spawn"))  # Typst's threads forbid fork
+            spawn = get_context("spawn")  # Typst's threads forbid fork
+            self._pool = ProcessPoolExecutor(self._count, spawn, gc.set_threshold, (_OBJECTS_BETWEEN_SWEEPS,))
         chunk = _TASKS_AT_A_TIME if many else 1
         outcomes = self._pool.map(work, tasks, chunksize=chunk) if self._pool else map(work, tasks)
         return list(self._progress(outcomes, len(tasks), description) if self._progress else outcomes)

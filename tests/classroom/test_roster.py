@@ -22,6 +22,7 @@ def roster(tmp_path, text):
         ("id,name\n007,王伟\n", "plain", "007", "王伟"),
         ("student,name\n007,=1+1\n", "plain", "007", "=1+1"),
         ("Student,Student ID\nO'Neil & Co_1,007\n", "plain", "007", "O'Neil & Co_1"),
+        ("id,name,first name\n007,Ada Example,Ada\n", "plain", "007", "Ada Example"),
         ("name\nNguye\u0302\u0303n\n", "plain", "Nguyễn", "Nguyễn"),
         (CANVAS, "canvas", "101", "Example, Ada"),
         (

@@ -77,6 +77,10 @@ def test_bad_files_are_refused_with_their_cause(tmp_path, content, message):
         read(tmp_path, content)
 
 
+def test_a_huge_cell_does_not_stop_the_table(tmp_path):
+    assert read(tmp_path, f"id,answer\n1,{'9' * 200_000}\n2,x\n").rows[1].cells == ("2", "x")
+
+
 def test_a_repeated_heading_is_ambiguous(tmp_path):
     with pytest.raises(InputError, match="two columns"):
         read(tmp_path, "id,answer,Answer\n1,2,3\n").column("answer")

@@ -63,7 +63,7 @@ def question_bank(setting: Setting) -> tuple[list[Group], list[str]]:
             groups += made
             if not made:
                 notices.append(f"Not exported: {name} of {question.id} is no number, and has no distractors.")
-        if working := first.points - sum(answer.points for answer in first.answers):
+        if working := round(first.points - sum(answer.points for answer in first.answers), 6):
             notices.append(f"Not exported: the {working:g} points for written working in {question.id}.")
     return groups, notices
 
@@ -95,7 +95,8 @@ def _html(posed: Posed) -> tuple[str, str]:
 def _as_number(answer: Answer) -> list[Part]:
     if answer.kind != "expression" or not isinstance(answer.value, int | float):
         return []
-    values = ((evaluate(Scope().read(each.text), {}).to_list(), each) for each in answer.mistakes)
+    terms = ((Scope(undeclared_are_real=True).read(each.text), each) for each in answer.mistakes)
+    values = ((evaluate(term, {}).to_list(), each) for term, each in terms if not term.symbols)
     wrong = [(value, each) for value, each in values if isinstance(value, int | float)]
     return list(_numeric(f"Here, enter only ${answer.label}$", answer, answer.value, wrong))
 

@@ -150,6 +150,7 @@ def test_versions_have_one_table_of_answers(exam, out, pages):
 def test_versions_go_round_the_roster(exam, out, pages):
     exam("--versions", 2, roster={"s1": "Ada", "s2": "Bo", "s3": "Cy"})
     exam("--versions", 2, roster={"s0": "New"})
+    exam("--versions", 2)
     versions = {id: paper.version for id, paper in read_exam(out).papers.items()}
     assert versions == {"s1": "A", "s2": "B", "s3": "A", "s0": "B"}
     assert "Version B · s0 · New" in "".join(pages(out / "print.pdf"))
