@@ -4,6 +4,12 @@ from .exams.setting import ExamDiffers as ExamDiffers
 from .exams.setting import set_exam as set_exam
 from .exams.storage import read_exam as read_exam
 from .exams.writing import write_exam as write_exam
+from .grading.assignments import Assignment as Assignment
+from .grading.assignments import make_assignment as make_assignment
+from .grading.grader import grade as grade
+from .grading.grader import replay as replay
+from .grading.gradescope import write_autograder as write_autograder
+from .grading.kits import write_kit as write_kit
 from .ledger.marks import Ledger as Ledger
 from .ledger.marks import Mark as Mark
 from .roster import Roster as Roster

@@ -1,0 +1,174 @@
+"""Grades a class, and replays one student's verdicts."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from pathlib import Path
+from typing import NamedTuple
+
+from ...algebra.errors import InputError, Place
+from ...authoring.courses import Course, load_course
+from ...checking.checks import battery_for
+from ...reports.files import write_atomically
+from ..ledger.marks import Ledger, Mark, Query
+from ..ledger.recording import record_marks
+from ..roster import Roster, Student, read_roster
+from .assignments import Assignment
+from .executors import cores, dask_cluster, local_pool
+from .journal import Journal, digest_of
+from .results import Result, mark_of
+from .sandbox.policy import Policy
+from .submissions import Submission, enrolled, find_submissions, own_roster
+from .tasks import Task, judge_submission, unjudged
+
+RECORD = "run.json"
+AHEAD = 2  # tasks handed out for each worker
+LEAST_SHARE = 4  # submissions that are worth starting a worker for
+
+Judged = tuple[str, str | None, list[Result]]  # a student's id, the digest of their files, their results
+Running = dict[Future[list[Result]], tuple[str, str]]
+Progress = Callable[[Iterable[Judged], int], Iterable[Judged]]
+
+
+class Replay(NamedTuple):
+    marks: list[Mark]  # the machine's, before any marker's override
+    differences: list[str]  # from the run that is replayed; none if it came out the same
+
+
+def grade(
+    assignment: Assignment,
+    submissions: str | Path,
+    folder: str | Path,
+    *,
+    roster: str | Path | None = None,
+    title: str | None = None,
+    confirm: bool = False,
+    trust: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = lambda items, total: items,
+) -> Ledger:
+    """Grades a folder or a zip of submissions into `folder`. What was judged there is not run again."""
+    source, folder = Path(submissions).resolve(), Path(folder).resolve()
+    if folder == source:
+        raise InputError(
+            "the marks need a folder other than that of the submissions", Place(str(submissions))
+        )
+    if jobs is not None and jobs < 1:
+        raise InputError("--jobs is a whole number from 1 up")
+    policy = assignment.policy(source, folder, trust=trust)
+    handed_in, students, queries = _class(assignment, source, folder, roster)
+    if not scheduler:
+        policy.require_sandbox()
+        for question in assignment.questions:  # once, for all the workers
+            battery_for(assignment.course.contracts[question.contract], assignment.seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    journal = Journal(folder, setting := f"{assignment.fingerprint()}{' trusted' * trust}")
+    workers = jobs or min(cores(), -(-len(handed_in) // LEAST_SHARE))
+    with dask_cluster(scheduler) if scheduler else local_pool(workers) as (executor, workers):
+        judged = _judged(assignment, policy, handed_in, journal, executor, workers)
+        outcomes = {id: (digest, results) for id, digest, results in progress(judged, len(handed_in))}
+    marks = [mark for each in handed_in for mark in _marks(assignment, each, outcomes[each.student.id][1])]
+    ledger = record_marks(
+        marks, students, folder, title=title or assignment.title, queries=queries, confirm=confirm
+    )
+    record = {
+        "assignment": assignment.to_json(),
+        "submissions": str(source),
+        "roster": roster and str(Path(roster).resolve()),
+        "setting": setting,
+        "files": {each.student.id: outcomes[each.student.id][0] for each in handed_in},
+    }
+    write_atomically(folder / RECORD, json.dumps(record, indent=1))
+    return ledger
+
+
+def replay(
+    course: Course,
+    folder: str | Path,
+    student: str,
+    *,
+    submissions: str | Path | None = None,
+    trust: bool = False,
+) -> Replay:
+    """Runs one student's code again as the last run into `folder` did. It writes nothing."""
+    folder = Path(folder).resolve()
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        own_course = record["assignment"]["course"]
+        assignment = Assignment.from_json(
+            load_course(own_course) if own_course else course, record["assignment"]
+        )
+        source, digests = Path(submissions or record["submissions"]).resolve(), record["files"]
+        journal, roster = Journal(folder, record["setting"]), record["roster"]
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"cannot read this record of a run ({error})", Place(str(folder / RECORD))) from None
+    handed_in = {each.student: each for each in _class(assignment, source, folder, roster)[0]}
+    found: list[Student] = Roster(tuple(handed_in)).find(student)
+    if len(found) != 1:
+        raise InputError(f"{student!r} is {'ambiguous' if found else 'not in this class'}. See marks.csv.")
+    submission = handed_in[found[0]]
+    files = submission.read()
+    results = judge_submission(Task(assignment, assignment.policy(source, folder, trust=trust), files))
+    graded = digests.get(submission.student.id)
+    differences = [] if graded == digest_of(files) else ["the files are not those that were graded"]
+    for before, now in zip(journal.results.get(graded, ()), results, strict=False):
+        if before._replace(faults=tuple(before.faults)) != now:
+            how = "the details differ" if before.verdict == now.verdict else f"it was {before.verdict}"
+            differences.append(f"{now.contract}: {how}")
+    return Replay(_marks(assignment, submission, results), differences)
+
+
+def _class(
+    assignment: Assignment, source: Path, folder: Path, roster: str | Path | None
+) -> tuple[list[Submission], Roster, list[Query]]:
+    ours = (folder, assignment.support, assignment.course_path, roster and Path(roster).resolve())
+    submissions, strays = find_submissions(source, {Path(path) for path in ours if path})
+    if roster is None:
+        return submissions, own_roster(submissions), strays
+    students = read_roster(roster)
+    submissions, unplaced = enrolled(submissions, students)
+    return submissions, students, strays + unplaced
+
+
+def _judged(
+    assignment: Assignment,
+    policy: Policy,
+    submissions: list[Submission],
+    journal: Journal,
+    executor: Executor,
+    workers: int,
+) -> Iterator[Judged]:
+    """In the order in which they finish."""
+    running: Running = {}
+    try:
+        for submission in submissions:
+            id = submission.student.id
+            try:
+                digest = digest_of(files := submission.read())
+            except (InputError, OSError) as error:
+                yield id, None, unjudged(assignment, getattr(error, "strerror", None) or str(error))
+                continue
+            # What went to review is tried again: the library that it lacked may be installed by now.
+            if (known := journal.results.get(digest)) and not any(result.review for result in known):
+                yield id, digest, known
+                continue
+            running[executor.submit(judge_submission, Task(assignment, policy, files))] = id, digest
+            yield from _collected(running, journal, most_left=AHEAD * workers)
+        yield from _collected(running, journal, most_left=0)
+    except BrokenExecutor:
+        raise InputError("a worker was killed. Run the same command again: it resumes.") from None
+
+
+def _collected(running: Running, journal: Journal, most_left: int) -> Iterator[Judged]:
+    """Tasks are handed out only as room comes free, so that memory does not grow with the class."""
+    while len(running) > most_left:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            id, digest = running.pop(future)
+            journal.add(digest, future.result())
+            yield id, digest, future.result()
+
+
+def _marks(assignment: Assignment, submission: Submission, results: list[Result]) -> list[Mark]:
+    pairs = zip(assignment.questions, results, strict=True)
+    return [mark_of(submission.student.id, question, result, submission.late) for question, result in pairs]

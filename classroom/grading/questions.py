@@ -1,0 +1,122 @@
+"""What each contract is worth, which inputs it promised, and the small file that sets both."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ...algebra.errors import InputError, Place
+from ...authoring.courses import Course
+from ...checking.contracts import Contract
+from ...checking.styles import Style
+
+# The share of the points that is kept in spite of a fault. Any other fault keeps none.
+EXCUSED = {"fragile": 1.0, "changes-argument": 1.0, "convention": 1.0}
+FAULTS = (*EXCUSED, "state", "wrong", "error", "timeout")
+
+
+@dataclass(frozen=True)
+class Trait:
+    words: str
+    of: Callable[[Style], bool]
+
+
+TRAITS = {
+    "integers": Trait("arrays of integers", lambda style: style.numbers not in ("whole", "real")),
+    "scales": Trait("numbers as small as 1e-6 and as large as 1e6", lambda style: style.scale != 1),
+    "offsets": Trait("points far from the origin", lambda style: style.offset != 0),
+    "degenerate": Trait(
+        "exact zeros, ties, repeats and nearly equal values",
+        lambda style: style.pattern in ("zeros", "ties", "flat", "near"),
+    ),
+    "layouts": Trait(
+        "read-only, strided and column-major arrays", lambda style: style.layout != "contiguous"
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    contract: str
+    points: float = 1.0
+    unpromised: tuple[str, ...] = ("layouts",)
+    credit: dict[str, float] = field(default_factory=dict)  # by fault
+    mistakes: dict[str, float] = field(default_factory=dict)  # credit again, by a mistake's name
+
+    def promises(self, style: Style) -> bool:
+        return not any(TRAITS[name].of(style) for name in self.unpromised)
+
+    def share(self, faults: Sequence[str], mistake: str = "") -> float:
+        """Only the gravest fault costs anything, however many there are and however often they show."""
+        credit = (
+            EXCUSED | self.credit | ({"wrong": self.mistakes[mistake]} if mistake in self.mistakes else {})
+        )
+        return min((credit.get(fault, 0.0) for fault in faults), default=1.0)
+
+
+def read_questions(course: Course, contracts: Sequence[str], file: str | Path | None) -> tuple[Question, ...]:
+    """For these contracts, or else for all that the points file names."""
+    stated = _PointsFile(Path(file)).questions(course) if file else {}
+    for name in contracts:
+        if name not in course.contracts:
+            raise InputError(f"no contract {name!r}. There are: {', '.join(course.contracts)}")
+    if not (names := dict.fromkeys(contracts or stated)):
+        raise InputError("name at least one contract, with --contract. See `workings list contracts`.")
+    return tuple(stated.get(name, Question(name)) for name in names)
+
+
+class _PointsFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.text = path.read_text(encoding="utf-8-sig")
+            self.entries = tomllib.loads(self.text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"this is not TOML in UTF-8, such as `pca = 4`: {error}", Place(str(path))
+            ) from None
+
+    def questions(self, course: Course) -> dict[str, Question]:
+        self._require_known(self.entries, course.contracts, "contract")
+        return {name: self._question(course.contracts[name], entry) for name, entry in self.entries.items()}
+
+    def _question(self, contract: Contract, entry: Any) -> Question:
+        name = contract.name
+        if not isinstance(entry, dict):
+            return Question(name, self._number(name, entry, 10**6))
+        self._require_known(entry, ("points", "unpromised", "mistakes", *FAULTS), "setting", name)
+        question = Question(name, self._number("points", entry.get("points", 1), 10**6, name))
+        unpromised, mistakes = entry.get("unpromised", list(question.unpromised)), entry.get("mistakes", {})
+        if not isinstance(unpromised, list) or not isinstance(mistakes, dict):
+            raise self._error("`unpromised` is a list, and `mistakes` a table", name)
+        self._require_known(list(map(str, unpromised)), TRAITS, "kind of input", name)
+        if mistakes:
+            known = [*contract.mistake_names, *(convention.name for convention in contract.conventions)]
+            self._require_known(mistakes, known, "mistake", name)
+        return replace(
+            question,
+            unpromised=tuple(unpromised),
+            credit={fault: self._number(fault, entry[fault], 1, name) for fault in FAULTS if fault in entry},
+            mistakes={mistake: self._number(mistake, share, 1, name) for mistake, share in mistakes.items()},
+        )
+
+    def _number(self, key: str, value: Any, most: int, section: str = "") -> float:
+        if type(value) not in (int, float) or not 0 <= value <= most:
+            raise self._error(f"{key!r} needs a number from 0 to {most:,}, not {value!r}", key, section)
+        return float(value)
+
+    def _require_known(
+        self, keys: Collection[str], known: Collection[str], what: str, section: str = ""
+    ) -> None:
+        for key in keys:
+            if key not in known:
+                raise self._error(
+                    f"no {what} {key!r}. There are: {', '.join(map(repr, known))}", key, section
+                )
+
+    def _error(self, cause: str, key: str, section: str = "") -> InputError:
+        start = max(self.text.find(f"[{section}"), 0) if section else 0
+        found = re.compile(rf"(?m)^[^#\n]*?{re.escape(key)}").search(self.text, start)
+        return InputError(cause, Place(str(self.path), found and self.text.count("\n", 0, found.end()) + 1))

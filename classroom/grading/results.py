@@ -1,0 +1,48 @@
+"""What judging one function gave, as plain data, and the mark that it earns."""
+
+from typing import NamedTuple
+
+from ..ledger.marks import Mark
+from .questions import Question
+
+_SAID = {
+    "right": "Right.",
+    "wrong": "Wrong.",
+    "fragile": "Right, but it loses accuracy on hard inputs.",
+    "error": "It could not be run to the end.",
+    "timeout": "It ran out of time.",
+}
+
+
+class Result(NamedTuple):
+    contract: str
+    verdict: str  # as `check` gives it
+    details: str  # for the student: the cause, the line, the shrunk counterexample
+    file: str = ""
+    faults: tuple[str, ...] = ()  # those that the question lets count
+    mistake: str = ""
+    excuse: str = ""  # why a fault in the verdict is not among them
+    review: str = ""  # why a person must decide
+
+
+def mark_of(student: str, question: Question, result: Result, late: bool = False) -> Mark:
+    share = question.share(result.faults, result.mistake)
+    if result.review:
+        comment = "We could not mark this automatically, so a marker will look at it."
+    elif share == 1 and result.verdict == "wrong":
+        comment = f"This costs no points, but it is worth mending. {result.excuse}"
+    else:
+        comment = f"{_SAID[result.verdict]} {result.excuse}"
+    return Mark(
+        student,
+        result.contract,
+        "",
+        result.verdict,
+        None if result.review else round(question.points * share, 6),
+        question.points,
+        answer=result.file,
+        comment=comment.strip(),
+        detail=result.details,
+        mistake=result.mistake,
+        note="; ".join(filter(None, (result.review, late and "handed in late"))),
+    )

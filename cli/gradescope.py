@@ -1,0 +1,29 @@
+"""workings gradescope"""
+
+from argparse import ArgumentParser, Namespace
+
+from ..classroom.grading.gradescope import VISIBILITIES, write_autograder
+from .assignments import add_assignment_arguments, chosen_assignment
+from .output import emit, tell
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_assignment_arguments(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="ZIP", default="autograder.zip", help="default: autograder.zip")
+    add("--visibility", choices=VISIBILITIES, default="visible", help="when students see their results")
+    add(
+        "--library", metavar="NAME", action="append", default=[], help="install this for students; repeatable"
+    )
+
+
+def run(options: Namespace) -> int:
+    assignment = chosen_assignment(options)
+    path = write_autograder(
+        assignment, options.output, visibility=options.visibility, libraries=options.library
+    )
+    if options.json:
+        emit(path=str(path))
+    else:
+        tell(f"Wrote {path}. Upload it under Configure Autograder, and keep it from students.")
+    return 0
