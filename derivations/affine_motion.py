@@ -97,7 +97,7 @@ def scaled_fit(board: Board) -> None:
         .equals("norm(s*(ones(n)*a' + X*B' - V))^2", "take out $s$")
         .equals("s^2*norm(ones(n)*a' + X*B' - V)^2")
     )
-    board.say(
+    board.explain(
         "This pairs off all old and new models, and multiplies every error by $s^2$. So the best goes with"
         " the best. The constant terms are multiplied by $s$, and the four slopes do not change:"
     )
@@ -122,7 +122,7 @@ def rotated_fit(board: Board) -> None:
         .equals("norm((ones(n)*a' + X*B' - V)*R')^2", r"$R^\top R = I$")
         .equals("norm(ones(n)*a' + X*B' - V)^2", "a rotation keeps lengths")
     )
-    board.say(
+    board.explain(
         "So again the best goes with the best. The constant terms turn as a vector does, and $B$ is the same"
         " map in turned coordinates:"
     )

@@ -12,11 +12,14 @@ def freedom(board: Board) -> None:
         r" $\mathbf{X} = (X, Y, Z, 1)$. For any $\lambda \neq 0$, the camera $\lambda A$ gives the same"
         r" image point as $A$:"
     )
-    board.chain("(lam*B)*X/((lam*a)'*X)").equals("B*X/(a'*X)", r"cancel $\lambda$")
+    board.chain("(lam*B)*X/((lam*a)'*X)").equals("B*X/(a'*X)", r"cancel $\lambda$").conclude(
+        "x",
+        {"does not divide by the last coordinate": "B*X", "divides by the depth Z": "B*X/([0, 0, 1, 0]'*X)"},
+    )
     board.explain(
-        r"Nothing else is lost. If two cameras of rank 3 give the same images, then each $\mathbf{X}$ has"
-        r" parallel products with them, and by linearity the factor is the same for all $\mathbf{X}$. So of"
-        r" the entries of $A$, only their common scale does not count:"
+        r"Nothing else is lost. If two cameras of rank 3 give the same images, their products with each"
+        r" $\mathbf{X}$ differ by a factor, and by linearity it is one factor for all $\mathbf{X}$. So of the"
+        r" entries of $A$, only their common scale does not count:"
     )
     board.state("n_matrix", "3*4 - 1").evaluates().conclude(
         "n_matrix", {"counts the overall scale too": "12"}
@@ -65,7 +68,7 @@ def parallel_lines(board: Board) -> None:
         r" from different points, perhaps, but run along the same vector:"
     )
     board.conclusion(*(f"(M*({p} + t*v) + b)/w = (M*{p} + b)/w + t*d" for p in ("p_1", "p_2")))
-    board.say(
+    board.explain(
         r"If $M\mathbf{v} \neq \mathbf{0}$ they are therefore parallel lines, which may coincide. Otherwise"
         r" the camera looks along the lines, and sees each as a single point:"
     )

@@ -82,8 +82,9 @@ def rays(board: Board) -> None:
         cosine = board.solve("1 - cos(theta - pi/4) = 1/2", "cos(theta - pi/4)")
         board.chain("cos(theta - pi/4)").equals(cosine)
     opening = round(math.degrees(math.acos(evaluate(cosine, {}).to_array().item())))
-    board.chain(f"cos({opening}*pi/180)").equals(cosine)
-    board.say(rf"The angle is ${opening}^\circ$, to either side of $\mathbf{{c}}$. In degrees, $\theta$ is")
+    board.say(rf"The angle with this cosine is ${opening}^\circ$:")
+    board.chain(f"cos(pi/{180 // opening})").equals(cosine)
+    board.say(r"It may lie to either side of $\mathbf{c}$, which is at $45^\circ$. So in degrees $\theta$ is")
     for name, sign in (("theta_1", "-"), ("theta_2", "+")):
         board.state(name, f"45 {sign} {opening}").evaluates().conclude(
             name,
@@ -107,7 +108,8 @@ def scaling(board: Board) -> None:
         board.chain(distance(name, "s*x", "s*y")).equals(f"s*{distance(name)}", "$s > 0$")
         board.say("A counterexample is")
         _counterexample(board, name, "s*{p}", "s: real positive")
-    board.say(r"\textbf{Cosine: invariant.}")
+    board.say(r"\textbf{Cosine: invariant.} It is defined for points other than the origin.")
+    board.given("x != 0", "y != 0", shown=False)
     (
         board.chain(distance("cosine", "(s*x)", "(s*y)"))
         .equals("1 - s^2*x'*y/(s*norm(x)*s*norm(y))", "$s > 0$")

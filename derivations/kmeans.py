@@ -41,7 +41,10 @@ def costs(board: Board) -> None:
 def scaled_mean(board: Board) -> None:
     """Scaling a cluster by s scales its mean, and its sum of Euclidean distances."""
     board.let("X: matrix(m, n)", "s: real positive")
-    board.say(r"Its mean $\boldsymbol{\mu}$, and the sum $J$ of its distances from the mean, are")
+    board.say(
+        r"Write $\mathbf{1}_m$ for a column of ones, and rownorms for the lengths of a matrix's rows. The"
+        r" cluster's mean, and the sum of its distances from the mean, are"
+    )
     board.define(mu=mean("X"), J="sum(rownorms(X - ones(m)*mu'))")
     board.say("After scaling they are")
     board.state("muprime", mean("(s*X)")).equals("s*mu", "the mean is linear")
@@ -75,7 +78,7 @@ def scaled_median(board: Board) -> None:
 @derivation
 def order_of_costs(board: Board) -> None:
     board.let("J_1, J_2: real", "s: real positive")
-    board.say(
+    board.explain(
         r"An assignment's cost is the sum over its clusters, so in both cases \emph{every} assignment's cost"
         r" is multiplied by the same $s$. Let $J_1$ be the least cost and $J_2$ any other:"
     )
@@ -85,33 +88,36 @@ def order_of_costs(board: Board) -> None:
 
 @derivation
 def doubled_colours(board: Board) -> None:
-    board.let("X: matrix(m, 3)", "x, mu: vector(3)")
-    board.say("Let the $m$ colours of a cluster be the rows of $X$. Both kinds of centre are doubled:")
-    board.chain(mean("(2*X)")).equals(f"2*({mean('X')})")
+    board.let("X: matrix(m, 3)", "x, c: vector(3)", f"mu := {mean('X')}")
+    board.say(
+        r"Let the $m$ colours of a cluster be the rows of $X$, with the mean $\boldsymbol{\mu}$. Both kinds"
+        r" of centre are doubled:"
+    )
+    board.chain(mean("(2*X)")).equals("2*mu")
     board.chain("median(2*X)").equals("2*median(X)")
     board.say(
         r"So the Euclidean, Manhattan and Chebyshev distances from a colour $\mathbf{x}$ to a centre"
-        r" $\boldsymbol{\mu}$ are all doubled, and the cosine distance stays as it is:"
+        r" $\mathbf{c}$ are all doubled, and the cosine distance stays as it is:"
     )
     board.conclusion(
         *(
-            f"{distance(name, '2*x', '2*mu')} = 2*{distance(name, 'x', 'mu')}"
+            f"{distance(name, '2*x', '2*c')} = 2*{distance(name, 'x', 'c')}"
             for name in ("Euclidean", "Manhattan", "Chebyshev")
         ),
-        f"{distance('cosine', '(2*x)', '(2*mu)')} = {distance('cosine', 'x', 'mu')}",
+        f"{distance('cosine', '(2*x)', '(2*c)')} = {distance('cosine', 'x', 'c')}",
     )
 
 
 @derivation
 def tinted_colours(board: Board) -> None:
-    board.let("X: matrix(m, 3)", "x, mu, t: vector(3)")
+    board.let("X: matrix(m, 3)", "x, c, t: vector(3)", f"mu := {mean('X')}")
     board.say(r"The tint adds $\mathbf{t} = (r, 0, 0)$ to every colour. Both kinds of centre move with them:")
-    board.chain(mean("(X + ones(m)*t')")).equals(f"{mean('X')} + t", r"$\mathbf{1}^\top\mathbf{1} = m$")
+    board.chain(mean("(X + ones(m)*t')")).equals("mu + t", r"$\mathbf{1}^\top\mathbf{1} = m$")
     board.chain("median(X + ones(m)*t')").equals("median(X) + t", "each column stays in order")
     board.say("The Euclidean, Manhattan and Chebyshev distances see only differences, so no cost changes:")
     board.conclusion(
         *(
-            f"{distance(name, '(x + t)', '(mu + t)')} = {distance(name, 'x', 'mu')}"
+            f"{distance(name, '(x + t)', '(c + t)')} = {distance(name, 'x', 'c')}"
             for name in ("Euclidean", "Manhattan", "Chebyshev")
         )
     )
@@ -129,7 +135,9 @@ def tinted_directions(board: Board) -> None:
     board.say("The first two point the same way before the tint, and the first and third do after it:")
     board.chain(distance("cosine", "x_1", "x_2")).equals("0")
     board.chain(distance("cosine", "(x_1 + t)", "(x_3 + t)")).equals("0")
-    board.say("But the first two need not stay parallel. For a grey $(g, g, g)$, a counterexample is")
+    board.say(
+        r"But the first two need not stay parallel. A counterexample, with $\mathbf{x}_1 = (g, g, g)$, is"
+    )
     grey = Board()
     grey.let("g, r: real positive", "x_1 := [g, g, g]", "x_2 := 2*x_1", "t := [r, 0, 0]")
     grey.disprove(f"{distance('cosine', '(x_1 + t)', '(x_2 + t)')} = {distance('cosine', 'x_1', 'x_2')}")

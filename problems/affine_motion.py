@@ -67,8 +67,8 @@ def fit(page: Page) -> None:
     page.ask(
         "In each small region of an image we fit to the optical flow an affine motion model"
         + AFFINE_MOTION
-        + r"by least squares. (i) Explain how linear regression finds $A$ from the positions and velocities of"
-        " some points. How does each region's $A$ change if the whole image, and its flow with it, is (ii)"
+        + r"by least squares. (i) Explain how linear regression finds $A$ from the positions and velocities"
+        " of some points. How does each region's $A$ change if the whole image, and its flow with it, is (ii)"
         " scaled by $s > 0$; (iii) rotated by $R$?"
     )
     page.part("(i) Regression")
@@ -131,8 +131,8 @@ def segment_the_frames(page: Page) -> None:
         misses = [(motion.affine_flow(A, points) - frames.flow)[labels == c] for c, A in enumerate(models)]
         errors[k] = float(np.sqrt(np.mean(np.sum(np.vstack(misses) ** 2, axis=1))))
     page.observe(
-        rf"On our frames, the $8 \times 8$ blocks whose flow is known give {candidates} candidates. The table gives"
-        r" the root mean square error of the flow, in pixels, once they are reduced to $k$ models.",
+        rf"On our frames, the $8 \times 8$ blocks whose flow is known give {candidates} candidates. The table"
+        " gives the root mean square error of the flow, in pixels, once they are reduced to $k$ models.",
         "A few models describe the flow far better than one.",
         holds=len(errors) > 1 and errors[len(errors)] < errors[1] / 2,
         candidates=candidates,

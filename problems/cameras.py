@@ -56,8 +56,9 @@ def freedom(page: Page) -> None:
     free = freedom_of(lambda entries: entries.reshape(3, 4), factored(pose).ravel(), points)
     bound = freedom_of(factored, pose, points)
     page.observe(
-        f"As a check, we differentiate the images of {len(points)} random points by a camera's parameters. The"
-        f" derivative has rank {free} for the 12 entries of $A$, and rank {bound} for the parameters of the factors.",
+        f"As a check, we differentiate the images of {len(points)} random points by a camera's parameters."
+        f" The derivative has rank {free} for the 12 entries of $A$, and rank {bound} for the parameters of"
+        " the factors.",
         "Both agree with the counts.",
         holds=[free, bound] == [answer.value for answer in page.answers],
         rank_matrix=free,

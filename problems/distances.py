@@ -30,13 +30,15 @@ def defined(*names: str) -> str:
 
 @problem("motion/1a", "The spheres of three distances", points=6)
 def spheres(page: Page) -> None:
+    unit = r"with $\mathbf{c} = (0, 0)$, $r = 1$"
     page.ask(
         SPHERE + r"K-means tends to find clusters of that shape. In the plane, Euclidean spheres are circles."
         r" Sketch and describe the sphere for"
         r" \begin{itemize}"
-        rf" \item[(i)] the Manhattan distance ${DISTANCES['Manhattan']}$, with $\mathbf{{c}} = (0, 0)$, $r = 1$;"
-        rf" \item[(ii)] the Chebyshev distance ${DISTANCES['Chebyshev']}$, with $\mathbf{{c}} = (0, 0)$, $r = 1$;"
-        rf" \item[(iii)] the cosine distance ${DISTANCES['cosine']}$, with $\mathbf{{c}} = (1, 1)$, $r = 1/2$."
+        rf" \item[(i)] the Manhattan distance ${DISTANCES['Manhattan']}$, {unit};"
+        rf" \item[(ii)] the Chebyshev distance ${DISTANCES['Chebyshev']}$, {unit};"
+        rf" \item[(iii)] the cosine distance ${DISTANCES['cosine']}$,"
+        r" with $\mathbf{c} = (1, 1)$, $r = 1/2$. Give angles in degrees."
         r" \end{itemize}"
     )
     page.erratum(r"The original sheet has ``$r$ 0'' and ``$s$ 0'' here and below. Read $r > 0$ and $s > 0$.")

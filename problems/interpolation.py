@@ -40,7 +40,7 @@ def holes_in(image: Array) -> float:
     return float(np.isnan(image[..., 0]).mean())
 
 
-def error_of(image: Array, frames: data.Frames, where: Array | None = None) -> float:
+def error_of(image: Array, frames: data.Frames, where: np.ndarray | None = None) -> float:
     """The mean absolute difference from the second frame. Holes count as black."""
     differences = abs(np.nan_to_num(image) - frames.i1.astype(float))
     return float((differences if where is None else differences[where]).mean())
@@ -100,8 +100,8 @@ def forward_warp(page: Page) -> None:
         FRAMES
         + FLOW
         + FORWARD
-        + r"Implement it as \texttt{forward\_warp(i0, flow, t)}, and show a frame that"
-        r" it makes."
+        + r"Implement it as \texttt{forward\_warp(i0, flow, t)}, rounding to the nearest pixel, and show a"
+        " frame that it makes."
     )
     page.work(interpolation.forward_warp())
     page.say("That place is rounded to the nearest pixel, and dropped if it lies outside the frame.")
@@ -125,9 +125,10 @@ def forward_warp(page: Page) -> None:
     reached = np.isfinite(last[..., 0])
     before, after = error_of(frames.i0, frames, reached), error_of(last, frames, reached)
     page.observe(
-        f"The flow comes with the frames, and we interpolate it where it is unknown ({percent(holes_in(frames.flow))}"
-        f" of the pixels). As a check, warp all the way to $t = 1$. Where pixels land, they differ from $I_1$ by"
-        f" {after:.1f} levels of 255 on average. Without warping the difference is {before:.1f}.",
+        "The flow comes with the frames, and we interpolate it where it is unknown"
+        f" ({percent(holes_in(frames.flow))} of the pixels). As a check, warp all the way to $t = 1$. Where"
+        f" pixels land, they differ from $I_1$ by {after:.1f} levels of 255 on average. Without warping the"
+        f" difference is {before:.1f}.",
         "So the warp puts pixels about where they belong.",
         holds=after < before / 2,
         error_unwarped=before,
@@ -170,7 +171,8 @@ def artefacts(page: Page) -> None:
     arrivals = np.bincount(impl.interpolation._landings(x, y)[1], minlength=x.size).reshape(x.shape)
     holes, collisions = float(np.mean(arrivals == 0)), float(np.mean(arrivals > 1))
     page.observe(
-        f"At $t = 1/2$, {percent(holes)} of our frame gets no pixel, and {percent(collisions)} gets more than one.",
+        f"At $t = 1/2$, {percent(holes)} of our frame gets no pixel, and {percent(collisions)} gets more"
+        " than one.",
         "So both holes and collisions occur.",
         holds=holes > 0 and collisions > 0,
         holes=holes,
@@ -202,7 +204,8 @@ def warp_flow(page: Page) -> None:
         r" Give each pixel's velocity to the places that rounding $x + t u_0$ and $y + t v_0$ down or up"
         r" leads to. There are up to four. \item Where several velocities meet, keep that of the pixel with"
         r" the least colour difference $\|I_0(x, y) - I_1(x + u_0, y + v_0)\|$. \item Mark the places that"
-        r" get no velocity as NaN. Then fill these holes by linear interpolation. \end{itemize}"
+        r" get no velocity as NaN. Then, in a second function, fill these holes by linear interpolation."
+        r" \end{itemize}"
     )
     page.explain(
         "Rank the pixels once by their colour difference, reading $I_1$ bilinearly. Each place then keeps"
@@ -216,8 +219,9 @@ def warp_flow(page: Page) -> None:
     filled = warps.fill_holes(carried)
     nearest, spread = holes_in(warps.forward_warp(flow, flow, HALFWAY, np.nan)), holes_in(carried)
     page.observe(
-        f"At $t = 1/2$, rounding to the nearest place leaves {percent(nearest)} of the frame without a velocity."
-        f" Rounding both ways leaves {percent(spread)}, and interpolation then leaves {percent(holes_in(filled))}.",
+        f"At $t = 1/2$, rounding to the nearest place leaves {percent(nearest)} of the frame without a"
+        f" velocity. Rounding both ways leaves {percent(spread)}, and interpolation then leaves"
+        f" {percent(holes_in(filled))}.",
         "So rounding both ways closes some of the holes, and interpolation closes the rest.",
         holds=holes_in(filled) == 0 < spread < nearest,
         holes_nearest=nearest,
@@ -249,13 +253,10 @@ def backward_warp(page: Page) -> None:
         FRAMES
         + r"Problem 2d estimates the velocity $(u_t, v_t)$ of each pixel $(x, y)$ of $I_t$. \emph{Backward"
         r" warping} then sets $I_t(x, y) = I_0(x - t u_t, y - t v_t)$. Implement it as"
-        r" \texttt{backward\_warp(i0, flow\_t, t)}, and show a frame that it makes."
+        r" \texttt{backward\_warp(i0, flow\_t, t)}, reading $I_0$ bilinearly, and show a frame that it makes."
     )
     page.work(interpolation.backward_warp())
-    page.explain(
-        "Every pixel of $I_t$ reads exactly one value, so there are no holes and no collisions. The place"
-        " that it reads is seldom a whole pixel, so $I_0$ is interpolated bilinearly."
-    )
+    page.explain("Every pixel of $I_t$ reads exactly one value, so there are no holes and no collisions.")
     warps = impl.interpolation
     page.listing(warps.backward_warp, warps.interpolate_frame)
     frames, flow = footage(page)

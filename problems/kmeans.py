@@ -1,6 +1,7 @@
 """What K-means is invariant to, and segmentation by colour."""
 
 from functools import partial
+from typing import get_args
 
 import numpy as np
 
@@ -35,7 +36,8 @@ def scaling(page: Page) -> None:
     )
     page.erratum(
         r"The original sheet calls a centre function $\mu$ ``invariant'' if"
-        r" $\mu(\phi(\mathbf{x}_1), \dots, \phi(\mathbf{x}_m)) = \phi(\mu(\mathbf{x}_1, \dots, \mathbf{x}_m))$."
+        r" $\mu(\phi(\mathbf{x}_1), \dots, \phi(\mathbf{x}_m))"
+        r" = \phi(\mu(\mathbf{x}_1, \dots, \mathbf{x}_m))$."
         r" Such a centre moves with its points: the usual word is \emph{equivariant}."
     )
     page.part("(i) Euclidean distance and mean")
@@ -45,7 +47,7 @@ def scaling(page: Page) -> None:
     page.work(kmeans.scaled_median())
     page.part("Both parts")
     page.work(kmeans.order_of_costs())
-    page.say("So the best labels stay the best, and K-means is invariant, although neither distance is.")
+    page.explain("So the best labels stay the best, and K-means is invariant, although neither distance is.")
     for name in ("Euclidean_invariant", "Manhattan_invariant"):
         page.choose(
             name,
@@ -73,7 +75,7 @@ def segmentations(images: dict[str, Array]) -> dict[str, dict[str, Indices]]:
             ).labels.reshape(brightness.shape)
             for title, image in images.items()
         }
-        for name, distance in zip(DISTANCES, impl.kmeans.METRICS, strict=True)
+        for name, distance in zip(DISTANCES, get_args(impl.kmeans.Distance), strict=True)
     }
 
 
@@ -93,9 +95,9 @@ def segment_a_photograph(page: Page) -> None:
     }
     doubled, tinted, clipped = np.transpose(list(changed.values()))
     page.observe(
-        f"We cluster the colours of a photograph into {SEGMENTS} segments, always from the same first labels, and"
-        f" tint it by $r = {TINT}$. The table gives the share of the pixels whose label differs from the"
-        f" original's.",
+        f"We cluster the colours of a photograph into {SEGMENTS} segments, always from the same first labels."
+        f" The tint is $r = {TINT}$. The table gives the share of the pixels whose label differs from the"
+        " original's.",
         "Doubling changes nothing, and the tint changes only the cosine segmentation. Clipping the doubled"
         " values to 255 spoils the invariance for every distance.",
         holds=bool(not doubled.any() and not tinted[:3].any() and tinted[3] > 0 and clipped.all()),
@@ -108,10 +110,7 @@ def segment_a_photograph(page: Page) -> None:
         Table(("Distance", *list(images)[1:]), tuple(rows)),
         Figure(
             partial(figures.segmentations, photograph=rgb, labels=labels),
-            "The photograph, and its segments in shades of grey. Only the last panel differs from the others"
-            " in its row."
-            if not photograph.is_own
-            else "The photograph, and its segments in shades of grey.",
+            "The photograph, and its segments in shades of grey.",
             "A photograph beside two rows of segmentations, by the Euclidean and by the cosine distance, of"
             " its original, doubled and tinted colours.",
             (6.2, 2.6),
@@ -128,8 +127,8 @@ def colours(page: Page) -> None:
         " centre is the median of each coordinate for the Manhattan distance, and the mean for the others."
         " Consider"
         + defined(*names)
-        + "Which of them are sure to give the same segments after we (i) double every colour value; (ii) add a"
-        " fixed amount $r$ to every red value? Explain each case briefly."
+        + "Which of them are sure to give the same segments after we (i) double every colour value; (ii) add"
+        " a fixed amount $r$ to every red value? Explain each case briefly."
     )
     page.say("We take it that values are not clipped, and for the cosine distance that no pixel is black.")
     page.part("(i) Doubling")
@@ -161,6 +160,7 @@ def colours(page: Page) -> None:
     )
     page.part("On a photograph")
     segment_a_photograph(page)
+    page.say("The segments come from this K-means, which takes any of the four distances and either centre:")
     page.listing(impl.kmeans.kmeans_steps)
     page.guide(
         r"4 points for each part: 1 for the right set, and 3 for the reasons. Check a student's K-means with"

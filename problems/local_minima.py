@@ -88,14 +88,14 @@ def work_out_costs(page: Page, label: str, clusters: Clusters, points: float) ->
         )
 
 
-def compare_costs(page: Page, name: str) -> str:
-    """The label of the assignment for which this cost is lower."""
-    gap = evaluate(page.read(f"{name}_A - {name}_B"), {}).to_array().item()
-    if not gap:
-        raise Degenerate(f"both assignments have the same {name}")
-    lower, higher = "AB" if gap < 0 else "BA"
-    page.conclusion(f"{name}_{lower} < {name}_{higher}")
-    return lower
+def compare_costs(page: Page) -> dict[str, str]:
+    """For J and for S, the label of the assignment that costs less."""
+    gaps = evaluate(page.read("[J_A - J_B, S_A - S_B]"), {}).to_array().ravel()
+    if not gaps.all():
+        raise Degenerate("both assignments have the same cost")
+    orders = {name: "AB" if gap < 0 else "BA" for name, gap in zip("JS", gaps, strict=True)}
+    page.conclusion(*(f"{name}_{lower} < {name}_{higher}" for name, (lower, higher) in orders.items()))
+    return {name: order[0] for name, order in orders.items()}
 
 
 def name_the_points(page: Page) -> None:
@@ -192,10 +192,10 @@ def local_minimum(page: Page) -> None:
     work_out_costs(page, "A", START, 0.5)
     work_out_costs(page, "B", PAIRS, 0.5)
     page.say("B costs less either way:")
-    for name in "JS":
+    for name, lower in compare_costs(page).items():
         page.choose(
             f"minimises_{name}",
-            "yes" if compare_costs(page, name) == "A" else "no",
+            "yes" if lower == "A" else "no",
             YES_OR_NO,
             points=0.5,
             mistakes={"takes convergence for optimality": "yes"},
@@ -245,5 +245,5 @@ def other_local_minimum(page: Page) -> None:
     )
     work_out_costs(page, "A", START, 1)
     work_out_costs(page, "B", PAIRS, 1)
-    for name in "JS":
-        page.choose(f"lower_{name}", compare_costs(page, name), "AB", points=0.5)
+    for name, lower in compare_costs(page).items():
+        page.choose(f"lower_{name}", lower, ("A", "B"), points=0.5)

@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 
 def spheres(figure: "Figure") -> None:
-    cases = (("manhattan", (0, 0), 1), ("chebyshev", (0, 0), 1), ("cosine", (1, 1), 0.5))
+    cases: list[tuple[impl.kmeans.Distance, tuple[int, int], float]] = [
+        ("manhattan", (0, 0), 1),
+        ("chebyshev", (0, 0), 1),
+        ("cosine", (1, 1), 0.5),
+    ]
     x, y = np.meshgrid(*[np.linspace(-2, 2, 200)] * 2)
     grid, turn = np.column_stack([x.ravel(), y.ravel()]), np.linspace(0, 2 * np.pi, 100)
     for axes, number, (name, c, r) in zip(figure.subplots(1, 3), ("i", "ii", "iii"), cases, strict=True):
