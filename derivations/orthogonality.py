@@ -7,7 +7,7 @@ from ..authoring.boards import Board, derivation
 def pseudo_right_inverse(board: Board) -> None:
     """Results: `Y`, the only candidate for a solution of V*Y = J, and `Z`, which is V*Y for it."""
     board.let("V: matrix(3, 2) orthonormal", "J: matrix(3, 2)")
-    board.say(r"The student's steps are sound as far as they go. \emph{If} some $Y$ meets the equation, then")
+    board.say(r"The student's steps are sound as far as they go. \emph{Suppose} that there is such a $Y$:")
     with board.supposing():
         board.let("Y: matrix(2, 2)")
         board.given("V*Y = J")

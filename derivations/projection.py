@@ -30,7 +30,7 @@ def nearest_point(board: Board) -> None:
                 {
                     "divides by the length of v, not by its square": ("v'*(q - c)/norm(v)", 0.5),
                     "measures q from the origin, not from c": ("v'*q/(v'*v)", 0.25),
-                    "takes c - q for q - c": ("v'*(c - q)/(v'*v)", 0.5),
+                    "takes c − q for q − c": ("v'*(c - q)/(v'*v)", 0.5),
                 },
             )
         )
@@ -48,7 +48,7 @@ def nearest_point(board: Board) -> None:
         {
             "divides by the length of v, not by its square": ("c + v'*(q - c)/norm(v)*v", 0.5),
             "measures q from the origin, not from c": ("c + v'*q/(v'*v)*v", 0.25),
-            "takes c - q for q - c": ("c + v'*(c - q)/(v'*v)*v", 0.5),
+            "takes c − q for q − c": ("c + v'*(c - q)/(v'*v)*v", 0.5),
             "forgets to add c back": ("v'*(q - c)/(v'*v)*v", 0.5),
             "takes v for a unit vector": ("c + v'*(q - c)*v", 0.25),
         },

@@ -280,7 +280,8 @@ def tracking(page: Page) -> None:
     )
     worst, best = max(errors[name] for name in good), min(errors[name] for name in bad)
     page.observe(
-        f"With noise of 4 grey levels added to the second frame, the four windows with the largest $\\lambda_1$"
+        f"With noise of 4 grey levels added to the second frame, the four windows"
+        " with the largest $\\lambda_1$"
         f" are misplaced by at most {worst:.2f} pixels, as a root mean square."
         f" The other two are misplaced by at least {best:.2f}.",
         r"The backdrop has nothing to track. The stripe has a large $\lambda_0$, but it can slide along"

@@ -77,7 +77,7 @@ def fit(page: Page) -> None:
     )
     page.listing(impl.arrays.centre, impl.pca.pca_by_svd)
     ideal = np.array([[1.0, -1.0], [1.0, 1.0]])
-    points = np.linspace(*ideal, 30) + np.random.default_rng(3).normal(0, 0.1, (30, 2))
+    points = np.linspace(*ideal, 30) + np.random.default_rng(1).normal(0, 0.1, (30, 2))
     space = impl.pca.pca_by_svd(points, 1)
     page.show(
         Figure(

@@ -3,37 +3,15 @@
 import math
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import impl
 from ..authoring.blocks import Figure
 from ..authoring.nice import integer_vectors, pythagorean_vectors
 from ..authoring.pages import Page
 from ..authoring.problems import problem
 from ..derivations import projection
-
-if TYPE_CHECKING:
-    import matplotlib.figure
-
-
-def draw_projection(figure: "matplotlib.figure.Figure") -> None:
-    c, v, q = np.array([0.0, 0.0]), np.array([1.5, 0.5]), np.array([2.6, 2.3])
-    p = impl.projection.project(q, c, v)
-    axes = figure.subplots()
-    axes.plot(*np.array([c - 0.6 * v, c + 3 * v]).T, color="0.55", linewidth=1)
-    axes.plot(*np.array([q, p]).T, "--", color="0.3", linewidth=1)
-    axes.annotate(
-        "", tuple(c + v), tuple(c), arrowprops={"arrowstyle": "-|>", "color": "black", "linewidth": 1.6}
-    )
-    axes.plot(*np.array([c, q, p]).T, "o", color="black", markersize=4)
-    labels = {r"$\mathbf{c}$": c, r"$\mathbf{v}$": c + 0.7 * v, r"$\mathbf{p}$": p, r"$\ell$": c + 2.9 * v}
-    for label, point in labels.items():
-        axes.annotate(label, tuple(point), (3, -13), textcoords="offset points")
-    axes.annotate(r"$\mathbf{q}$", tuple(q), (6, 0), textcoords="offset points")
-    axes.set_aspect("equal")
-    axes.set_axis_off()
+from .figures.projection import point_and_line
 
 
 @problem("subspaces/2.1", "The nearest point of a line", points=6)
@@ -44,7 +22,7 @@ def nearest_point(page: Page) -> None:
         r" of $\ell$ nearest to it. Find $\mathbf{p}$ in terms of $\mathbf{c}$, $\mathbf{v}$ and"
         r" $\mathbf{q}$ by calculus, in vector notation.",
         Figure(
-            draw_projection,
+            point_and_line,
             r"The projection $\mathbf{p}$ of $\mathbf{q}$ onto $\ell$.",
             "A line through c with direction v. A dashed segment joins q to its nearest point p on the line.",
             (3.0, 1.6),

@@ -107,7 +107,7 @@ def _block(block: Block) -> str:
         case Definitions(names):
             return layouts.formulas([relation_to_latex(Relation(name, "=", name.body)) for name in names])
         case Hypotheses(relations):
-            return layouts.formulas([relation_to_latex(relation) for relation in relations])
+            return layouts.formulas([relation_to_latex(relation) for relation in relations], lead="given")
         case Chain([step]) if step.is_definition:
             return layouts.formulas([relation_to_latex(step.relation)])
         case Chain(steps):

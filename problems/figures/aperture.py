@@ -36,11 +36,13 @@ def constraint_line(figure: "Figure") -> None:
 
 def eigenvalue_plot(figure: "Figure", eigenvalues: Mapping[str, Array]) -> None:
     logarithms = {name: np.log(np.maximum(pair, 1e-6)) for name, pair in eigenvalues.items()}
-    limits = (np.min(list(logarithms.values())) - 1, np.max(list(logarithms.values())) + 1)
+    limits = (np.min(list(logarithms.values())) - 1, np.max(list(logarithms.values())) + 2)
     axes = figure.subplots()
     axes.plot(limits, limits, color="0.5", linewidth=1, label=r"$\lambda_1 = \lambda_0$")
-    for name, (x, y) in logarithms.items():
-        axes.text(x, y, name, ha="center", va="center")
+    # Neighbours' names go to opposite sides, so that they do not overlap.
+    for k, name in enumerate(sorted(logarithms, key=lambda name: logarithms[name][1])):
+        axes.plot(*logarithms[name], "o", color="C0", markersize=4)
+        axes.annotate(name, tuple(logarithms[name]), (4, 3 if k % 2 else -9), textcoords="offset points")
     axes.set(aspect="equal", xlim=limits, ylim=limits, xlabel=r"$\log\lambda_0$", ylabel=r"$\log\lambda_1$")
     axes.legend(loc="upper left")
 
