@@ -19,7 +19,7 @@ import numpy as np
 
 from .calling import outcomes, seed_globals
 from .calls import NO_STAND_INS, Call, Outcome, Source, StandIns, Stopped
-from .loading import Loader
+from .loading import Loader, describe
 
 MOST_REPLY_BYTES = 100_000_000  # for all the calls of one request
 MOST_ASKED = 2_000  # along any axis of an argument to a stand-in
@@ -43,7 +43,12 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             seed_globals()
             for outcome in outcomes(loader.load(list(calls[0].arguments), stand_ins), calls, loader):
                 _reply(replies, [_encoded(outcome.value), *outcome[1:]])
-        except Stopped as stop:
+        except BaseException as error:  # the function may raise even KeyboardInterrupt
+            stop = (
+                error
+                if isinstance(error, Stopped)
+                else Stopped("error", describe(error), *loader.place(error))
+            )
             _reply(
                 replies,
                 {"cause": stop.cause, "file": stop.file, "line": stop.line, "unloaded": stop.unloaded},
@@ -91,6 +96,9 @@ class Remote:
                 )
         except (OSError, ValueError, TypeError, KeyError, RecursionError):
             self.ended = True
+            if len(line) >= room:
+                cause = f"the function returns more than {MOST_REPLY_BYTES // 10**6} MB"
+                raise Stopped("error", cause, self.source.location, during=calls[len(received)]) from None
             raise self._ending(line, calls[len(received)]) from None
         return received
 

@@ -30,6 +30,9 @@ class Assignment:
     seconds: float | None = None  # for each function; by default, its contract's
     megabytes: int = MEGABYTES
 
+    def __post_init__(self) -> None:
+        self._keep_from_students(self.course.contract_modules.path.resolve())
+
     @property
     def title(self) -> str:
         return "Code: " + ", ".join(question.contract for question in self.questions)
@@ -41,12 +44,15 @@ class Assignment:
         return None if modules.package.startswith("workings.") else modules.path
 
     def policy(self, *hidden: Path, trust: bool = False, user: str | None = None) -> Policy:
-        private = (self.course.contract_modules.path, *(path.resolve() for path in hidden))
-        if self.support in private:
-            raise InputError(
-                "students may read the support folder, so it must be one of its own", Place(str(self.support))
-            )
-        return Policy(self.support, private, self.megabytes, trust, user)
+        self._keep_from_students(*hidden)
+        return Policy(self.support, (self.course.contract_modules.path, *hidden), self.megabytes, trust, user)
+
+    def _keep_from_students(self, *private: Path) -> None:
+        for path in private:
+            if self.support and path.is_relative_to(self.support):
+                raise InputError(
+                    f"students may read the support folder, but it holds {path}", Place(str(self.support))
+                )
 
     def to_json(self) -> dict[str, Any]:
         return {

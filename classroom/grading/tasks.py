@@ -24,7 +24,7 @@ from .submissions import is_code
 from .wording import details_of
 
 MOST_VERSIONS = 4  # files that define one function
-_PERHAPS_OURS = re.compile(r"raises (PermissionError|FileNotFoundError)")
+_REFUSED, _NOT_FOUND = "raises PermissionError", "raises FileNotFoundError"
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a Dask worker share batteries, and Arb's precision
 
 
@@ -39,11 +39,13 @@ def judge_submission(task: Task) -> list[Result]:
     with _ONE_AT_A_TIME:
         questions = task.assignment.questions
         results = [_judge_versions(task, question) for question in questions]
-        failed = [result for result in results if _costs(result)]
-        return [
-            _followed_through(task, question, result, failed) if result in failed else result
-            for question, result in zip(questions, results, strict=True)
-        ]
+        for index, question in enumerate(questions):
+            # One at a time, or two functions that only call each other would excuse each other.
+            if _costs(results[index]):
+                results[index] = _followed_through(
+                    task, question, results[index], list(filter(_costs, results))
+                )
+        return results
 
 
 def unjudged(assignment: Assignment, cause: str) -> list[Result]:
@@ -66,7 +68,7 @@ def _defining(task: Task, function: str) -> list[str]:
     code = sorted(filter(is_code, files), key=lambda path: (len(PurePosixPath(path).parts), path))
     own = [path for path in code if not (support and (support / path).exists())] or code
     name = function.encode()
-    defining = re.compile(rb'(?m)(?:^|"|\\n|\r|\xef\xbb\xbf)\s*def +%b *\(' % name)
+    defining = re.compile(rb'(?m)(?:^|"|\\n|\r|\xef\xbb\xbf)[ \t]*def +%b *\(' % name)
     found = [path for path in own if defining.search(files[path])]
     return found or [max(own, key=lambda path: name in files[path])]
 
@@ -93,9 +95,10 @@ def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns =
         return Result(contract.name, "error", cause, file, review=cause)
     named = (finding.mistake or finding.convention for finding in counted.findings)
     excused = counted is not verdict and set(_faults(counted)) <= EXCUSED.keys()
+    refused = any(finding.cause.startswith(_REFUSED) for finding in counted.findings)
     return Result(
         contract.name,
-        verdict.verdict,
+        "error" if refused else verdict.verdict,
         details,
         file,
         _faults(counted),
@@ -135,7 +138,7 @@ def _needs_review(verdict: Verdict) -> bool:
     """We failed to load it, or the sandbox or a missing support file may be what stopped it."""
     if verdict.stopped:
         return verdict.stopped.unloaded
-    return any(_PERHAPS_OURS.match(finding.cause) for finding in verdict.findings)
+    return any(finding.cause.startswith((_REFUSED, _NOT_FOUND)) for finding in verdict.findings)
 
 
 def _followed_through(task: Task, question: Question, result: Result, failed: list[Result]) -> Result:

@@ -8,6 +8,7 @@ import json
 import os
 import pwd
 import resource
+import shutil
 import signal
 import socket
 import sys
@@ -46,16 +47,19 @@ def main() -> None:
         os.close(descriptors[0])
         try:
             control.sendall(b"%d\n" % child)
-            control.recv(1)  # until now, the child's id can be nobody else's
+            asked = control.recv(1)  # until now, the child's id can be nobody else's
         finally:
             os.kill(child, signal.SIGKILL)
             with suppress(ProcessLookupError):
                 os.killpg(child, signal.SIGKILL)
         os.waitpid(child, 0)
+        if not asked:  # the grader was killed, and cannot tidy up
+            shutil.rmtree(scratch, ignore_errors=True)
         control.sendall(b"ended\n")
 
 
 def _run_child(channel: int, scratch: str, rules: dict[str, Any], calls: seccomp.Filter | None) -> NoReturn:
+    leave = os._exit
     try:
         requests, replies = open(channel, "rb"), open(channel, "wb", closefd=False)  # noqa: SIM115
         try:
@@ -66,7 +70,7 @@ def _run_child(channel: int, scratch: str, rules: dict[str, Any], calls: seccomp
         os.write(channel, b"confined\n")
         serve(requests, replies)
     finally:
-        os._exit(0)
+        leave(0)
 
 
 def _confine(channel: int, scratch: str, rules: dict[str, Any], calls: seccomp.Filter | None) -> None:
@@ -91,6 +95,7 @@ def _confine(channel: int, scratch: str, rules: dict[str, Any], calls: seccomp.F
     if calls:
         calls.install()
         sys.addaudithook(_explain_refusal)
+        os._exit = sys.exit  # which leaves a line to report
 
 
 def _lower_limit(kind: int, most: int) -> None:

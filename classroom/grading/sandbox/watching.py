@@ -14,7 +14,7 @@ from .processes import Process
 
 GRACE = 2.0  # seconds in which the process may report its own timeout, with the line
 INTERVAL = 0.05
-FLOOD_BYTES = 1_000_000
+FLOOD_BYTES, HOG_KILOBYTES = 1_000_000, 300_000  # these only explain a timeout
 
 
 class Watched:
@@ -24,7 +24,7 @@ class Watched:
         self._process, self._seconds = process, seconds
         self._remote = Remote(source, process.requests, process.replies, seconds, stand_ins)
         self._breach: Stopped | None = None
-        self._printed = 0
+        self._printed = self._kilobytes = 0
 
     @property
     def ended(self) -> bool:
@@ -39,8 +39,9 @@ class Watched:
         except Stopped as stop:
             if self._breach:
                 raise replace(self._breach, file=stop.file, line=stop.line, during=stop.during) from None
-            if stop.verdict == "timeout" and self._printed > FLOOD_BYTES:
-                raise replace(stop, cause=f"{stop.cause}, and floods its output") from None
+            if stop.verdict == "timeout":
+                stop.cause += ", and floods its output" * (self._printed > FLOOD_BYTES)
+                stop.cause += ", and hogs memory" * (self._kilobytes > HOG_KILOBYTES)
             raise
         finally:
             answered.set()
@@ -50,6 +51,7 @@ class Watched:
         deadline = time.monotonic() + self._seconds + GRACE
         while not answered.wait(INTERVAL):
             self._printed = max(self._printed, self._figure("io", "wchar"))
+            self._kilobytes = max(self._kilobytes, self._figure("status", "VmRSS"))
             if time.monotonic() > deadline:
                 self._breach = Stopped("timeout", f"the function is still running after {self._seconds:g} s")
             elif self._figure("status", "Threads") > MOST_THREADS:

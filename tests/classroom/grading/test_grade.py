@@ -70,7 +70,7 @@ FAIRNESS = {
     "c_layout.py": COVARIANCE.replace("    x =", "    assert q.flags.c_contiguous\n    x ="),
     "d_integers.py": COVARIANCE.replace("    x =", "    assert q.dtype == float\n    x ="),
     "e_stated.py": UNBIASED,
-    "f_both.py": "def covariance(q):\n    q = np.asarray(q, float); q -= q.mean(0); return q.T @ q",
+    "f_both.py": "def covariance(q):\n    q = np.asarray(q, float); q -= q.mean(0); return -q.T @ q",
     "g_layout_and_more.py": COVARIANCE.replace(
         "    x =", "    assert q.flags.c_contiguous and len(q) < 99\n    x ="
     ),
@@ -128,6 +128,19 @@ def test_one_fault_costs_once(graded):
     assert outcomes(rows) == [("wrong", 0), ("wrong", 1)] * 2 + [("wrong", 0)] * 2
 
 
+def test_two_functions_cannot_excuse_each_other(graded):
+    circle = """def project(q, c, v): return c + projection_matrix(v) @ (q - c)
+def projection_matrix(v): return np.array([project(row, 0 * row, v) for row in np.eye(len(v))])"""
+    rows = graded({"a.py": circle}, contracts=["project", "projection-matrix"])
+    assert sorted(outcomes(rows)) == [("wrong", 0), ("wrong", 1)]
+
+
+def test_support_that_would_give_away_the_class_is_refused(run, tmp_path):
+    folder = hand_in(tmp_path / "class", {"a.py": COVARIANCE})
+    done = run("grade", folder, "--contract=covariance", "--support", tmp_path, "-o", tmp_path / "out")
+    assert done.status == 2 and "students may read" in done.err
+
+
 BAD = {  # the body of `project`, on line 3
     "while True: pass": ("timeout", 0, "still running"),
     "while True: print('x' * 999)": ("timeout", 0, "floods its output"),
@@ -135,7 +148,7 @@ BAD = {  # the body of `project`, on line 3
     "import ctypes; ctypes.string_at(0)": ("error", 0, "Segmentation fault"),
     "import sys; sys.exit(0)": ("error", 0, "exit"),
     "input()": ("error", 0, "input"),
-    "import os; [os.fork() or os._exit(0) for _ in range(3)]": ("wrong", None, "no child processes"),
+    "import os; [os.fork() or os._exit(0) for _ in range(3)]": ("error", None, "no child processes"),
     "return (q": ("error", None, "SyntaxError"),
     "import no_such_library": ("error", None, "no_such_library"),
     "raise ValueError('\\ud800\\x1b[2J')": ("wrong", 0, "ValueError"),

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from workings.checking.running import worker
 from workings.checking.running.calls import Call, Source, Stopped
 from workings.classroom.grading.sandbox import processes
 from workings.classroom.grading.sandbox.callers import Sandboxed
@@ -205,6 +206,8 @@ def test_limits_cannot_be_raised():
         ("ctypes.string_at(0)", "Segmentation fault"),
         ("os.abort()", "Aborted"),
         ("sys.exit(0)", "exit"),
+        ("os._exit(0)", "exit"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         ("input()", "input"),
     ],
 )
@@ -220,11 +223,16 @@ def test_a_fatal_end_has_its_cause_and_line(body, cause):
         ("threading.stack_size(2**16)\nfor _ in range(90): threading.Timer(9, int).start()", "threads"),
         ("for n in range(1100): open(str(n), 'w').close()", "files"),
         ("for n in range(3): open(str(n), 'w').truncate(30 * 2**20)", "MB"),
-        ("for n in range(1100): os.mkdir('d'); os.chdir('d')", "files"),
+        ("for n in range(1010): os.mkdir('d'); os.chdir('d')", "files"),
     ],
 )
 def test_what_the_watcher_stops(body, cause):
     assert cause in stopped(f"{body}\ntime.sleep(9)", policy=Policy(megabytes=16_000)).cause
+
+
+def test_results_are_bounded(monkeypatch):
+    monkeypatch.setattr(worker, "MOST_REPLY_BYTES", 10**6)
+    assert "returns more than 1 MB" in stopped("return sys.modules['numpy'].ones(10**6)").cause
 
 
 def test_a_flood_of_output_is_named():
