@@ -91,7 +91,7 @@ def same(key: str, answer: str, let: str | Iterable[str] = (), seconds: float = 
     scope = Scope([let] if isinstance(let, str) else list(let), undeclared_are_real=True)
     expected = _read_key(scope, key)
     try:
-        given = scope.read_answer(answer, expected and expected.shape)
+        given = scope.read_answer(answer, expected)
     except ShapeError as error:
         return Comparison("different", Standing.REFUTED, str(error))
     except InputError as error:

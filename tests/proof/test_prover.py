@@ -74,7 +74,7 @@ def test_an_error_points_at_the_hypothesis_that_cannot_be_added():
 
 
 def test_a_claim_with_no_witness_and_no_contradiction_is_undecided():
-    verdict = judge(claim("let x: real; given cos(x) = x^2 + x/2 + 1.2; show x = x"))
+    verdict = judge(claim("let A: matrix(3, 3); given A^5 = [[2, 1, 0], [1, 3, 1], [0, 1, 7]]; show A = A"))
     assert verdict.standing == "undecided" and "no values" in verdict.reason
 
 
