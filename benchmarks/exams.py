@@ -54,7 +54,7 @@ def pdflatex(scratch: Path) -> float:
 
 
 if __name__ == "__main__":
-    workers = min(psutil.cpu_count() or 1, 4)
+    workers = min(psutil.cpu_count() or 1, 3)
     with TemporaryDirectory() as name:
         peer = pdflatex(Path(name))
         runs = {size: exam(Path(name), *size) for size in ((300, 1), (300, workers), (3000, workers))}

@@ -106,9 +106,9 @@ def read_roster(path: str | Path) -> Roster:
     lines: dict[str, int] = {}
     students = []
     for row in table.rows:
-        if row.cells == table.header.cells or (system == "canvas" and _is_canvas_filler(table, row)):
-            continue
         name = " ".join(" ".join(row[column] for column in names).split())
+        if row.cells == table.header.cells or (system == "canvas" and _is_canvas_filler(table, row, name)):
+            continue
         id = " ".join(next(filter(None, (row[column] for column in ids)), "" if ids else name).split())
         place = table.place(row, ids[0] if ids else None)
         if not id:
@@ -184,13 +184,9 @@ def _name_columns(table: Table) -> list[int]:
     return _columns(table, (*NAMES, *student)) or parts
 
 
-def _is_canvas_filler(table: Table, row: Row) -> bool:
+def _is_canvas_filler(table: Table, row: Row, name: str) -> bool:
     """The posting and points rows, which have no id, and the Student View account."""
-    login = row[table.column("sis login id")]
-    hex_login = re.fullmatch("[0-9a-f]{32,}", login) and row is table.rows[-1]
-    test_student = hex_login or _name_key(row[0]) == "test student" or row.cells[:2] == ("Student", "Test")
-    if test_student and not row[table.column("sis user id")]:
-        return True
-    return not row[table.column("id")] and (
-        not row[0] or row in table.rows[:2] and not row[table.column("section")]
-    )
+    if not row[table.column("id")]:
+        return not name or (row in table.rows[:2] and not row[table.column("section")])
+    hex_login = row is table.rows[-1] and re.fullmatch("[0-9a-f]{32,}", row[table.column("sis login id")])
+    return bool(hex_login or _name_key(name) == "test student") and not row[table.column("sis user id")]

@@ -12,7 +12,7 @@ from ..reports.soundness import Unsound
 from .courses import chosen_course
 from .output import emit, progress, tell
 
-_DEFAULT_WORKERS = 4  # at most, so that the default stays under 1 GB on any machine
+_DEFAULT_WORKERS = 3  # at most, so that the default stays under 1 GB on any machine
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--title", default="Exam", help="printed on each paper")
     parser.add_argument("--paper", choices=["a4", "letter"], default="a4")
     parser.add_argument("--room", type=float, metavar="CM", help="space to write under each question")
-    parser.add_argument("--workers", type=int, metavar="N", help="processes; by default one a core, up to 4")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes; by default one a core, up to 3")
 
 
 def run(options: Namespace) -> int:

@@ -115,7 +115,9 @@ def _source(printout: Printout) -> tuple[str, dict[str, bytes]]:
     figures: dict[str, bytes] = {}
     for posed in chosen:
         figures |= posed.figures | (posed.solution_figures if printout.is_key else {})
-    footer = " · ".join(filter(None, ("Key" if printout.is_key else "", version, id, name != id and name)))
+    footer = " · ".join(
+        filter(None, ("Key" if printout.is_key else "", version, id, "" if name == id else name))
+    )
     return document(body, title=layout.title, footer=footer, paper=layout.paper), figures
 
 

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from ...algebra.errors import InputError
 from ...authoring.courses import Course
+from ...reports.markup.parser import parse
 from ..roster import Roster, Student
 from .dealing import Values, deal
 from .posing import Posed, pose
@@ -64,6 +65,7 @@ def set_exam(
         hand += dealer.deal(len(holders) - len(hand), seed, hand)
         index = {values: at for at, values in enumerate(dict.fromkeys(hand))}
         posed.append([dealer.posed[values] for values in index])
+        _check_latex(problem.id, posed[-1][0])
         questions.append(Question(problem.id, problem.title, tuple(each.variant for each in posed[-1])))
         hands.append([index[values] for values in hand])
         if not problem.variants:
@@ -132,6 +134,14 @@ def _check_request(roster: Roster | None, versions: int, layout: Layout) -> None
         raise InputError("each student needs an id of their own")
     if layout.room is not None and not 0 <= layout.room <= MAX_ROOM:
         raise InputError(f"the room to write is 0 to {MAX_ROOM} cm, not {layout.room:g}")
+
+
+def _check_latex(id: str, posed: Posed) -> None:
+    """Finds an author's slip before anything is written, while it can still be mended."""
+    try:
+        parse("\n\n".join((posed.variant.statement, posed.solution, posed.guide)))
+    except InputError as error:
+        raise InputError(f"{id}: {error.cause}") from error
 
 
 def _check_same_exam(earlier: Exam, seed: str, layout: Layout, labels: list[str], ids: list[str]) -> None:

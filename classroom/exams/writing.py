@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from ...algebra.errors import InputError, Place
@@ -68,7 +67,7 @@ def write_exam(
             raise ExamDiffers(cause, Place(str(folder))) from None
         exam = setting.exam
         known = {student.id: student.name for student in earlier.roster.students} if earlier else {}
-        printouts = list(_printouts(setting))
+        printouts = sorted(_printouts(setting), key=lambda each: each.is_key)  # like pages share layout work
         for printout in printouts:
             if printout.student and known.get(printout.student.id) != printout.student.name:
                 for stale in printout.paths(folder):
@@ -115,23 +114,16 @@ def _printouts(setting: Setting) -> Iterator[Printout]:
 
 def _write_blank_answers(exam: Exam, folder: Path) -> Iterator[str]:
     """Each student is in one table. One that has been touched is kept, and newcomers get another."""
-    waiting = {student.id: student for student in exam.roster.students}
-    for number in count(1):
-        path = folder / ("answers.xlsx" if number == 1 else f"answers-{number}.xlsx")
-        if not path.exists():
-            break
-        try:
-            table = read_table(path, ANSWER_COLUMNS)
-        except InputError:
-            continue
-        student, answer = table.column("student"), table.column("answer")
-        listed = {row[student] for row in table.rows}
-        if table.header.cells == ANSWER_COLUMNS and not any(row[answer] for row in table.rows):
-            break
-        waiting = {id: each for id, each in waiting.items() if id not in listed}
+    listed: set[str] = set()
+    number, path = 1, folder / "answers.xlsx"
+    while (kept := _students_if_touched(path)) is not None:
+        listed |= kept
+        number += 1
+        path = folder / f"answers-{number}.xlsx"
     rows = [
         (student.id, question.id, answer.name, None, student.name)
-        for student in waiting.values()
+        for student in exam.roster.students
+        if student.id not in listed
         for question, variant in exam.posed(student.id)
         for answer in variant.answers
     ]
@@ -139,3 +131,15 @@ def _write_blank_answers(exam: Exam, folder: Path) -> Iterator[str]:
         write_table(path, ANSWER_COLUMNS, rows)
     if rows and number > 1:
         yield f"answers.xlsx has been filled in, so the newcomers' rows are in {path.name}."
+
+
+def _students_if_touched(path: Path) -> set[str] | None:
+    try:
+        table = read_table(path, ANSWER_COLUMNS)
+    except FileNotFoundError:
+        return None
+    except InputError:
+        return set()
+    student, answer = table.column("student"), table.column("answer")
+    is_blank = table.header.cells == ANSWER_COLUMNS and not any(row[answer] for row in table.rows)
+    return None if is_blank else {row[student] for row in table.rows}

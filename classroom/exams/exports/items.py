@@ -97,7 +97,7 @@ def _as_number(answer: Answer) -> list[Part]:
         return []
     terms = ((Scope(undeclared_are_real=True).read(each.text), each) for each in answer.mistakes)
     values = ((evaluate(term, {}).to_list(), each) for term, each in terms if not term.symbols)
-    wrong = [(value, each) for value, each in values if isinstance(value, int | float)]
+    wrong = [(float(value), each) for value, each in values if isinstance(value, int | float)]
     return list(_numeric(f"Here, enter only ${answer.label}$", answer, answer.value, wrong))
 
 

@@ -156,6 +156,12 @@ def test_versions_go_round_the_roster(exam, out, pages):
     assert "Version B · s0 · New" in "".join(pages(out / "print.pdf"))
 
 
+def test_latex_that_cannot_be_printed_stops_the_exam(exam, out, toy_path, tmp_path):
+    (slip := tmp_path / "slip.py").write_text(toy_path.read_text().replace('r"Find $s', 'r"\\fnid $s'))
+    done = exam("--count", 1, course=slip)
+    assert done.status == 2 and "toy/1" in done.err and "fnid" in done.err and not out.exists()
+
+
 def test_a_wrong_step_stops_the_exam(exam, out, toy_path, tmp_path):
     wrong = tmp_path / "wrong.py"
     last = '    page.apply(scaling().results["z"], points=2)\n'
