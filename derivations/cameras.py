@@ -64,10 +64,11 @@ def parallel_lines(board: Board) -> None:
     board.recall(line_image())
     board.let("p_1, p_2: vector(3)")
     board.say(
-        r"The direction $\mathbf{d}$ does not depend on $\mathbf{p}$. So the images of $L_1$ and $L_2$ start"
-        r" from different points, perhaps, but run along the same vector:"
+        r"The direction $\mathbf{d}$ does not depend on $\mathbf{p}$. So the images of $L_1$ and $L_2$ pass"
+        r" through points of their own, but run along the same vector:"
     )
-    board.conclusion(*(f"(M*({p} + t*v) + b)/w = (M*{p} + b)/w + t*d" for p in ("p_1", "p_2")))
+    board.define(**{f"q_{i}": board.instance(board.results["q"], p=f"p_{i}") for i in (1, 2)})
+    board.conclusion(*(f"(M*(p_{i} + t*v) + b)/w = q_{i} + t*d" for i in (1, 2)))
     board.explain(
         r"If $M\mathbf{v} \neq \mathbf{0}$ they are therefore parallel lines, which may coincide. Otherwise"
         r" the camera looks along the lines, and sees each as a single point:"
@@ -78,9 +79,9 @@ def parallel_lines(board: Board) -> None:
 
 @derivation
 def viewing_direction(board: Board) -> None:
-    """Result: `k`, a direction in the kernel of M, for M with independent rows."""
-    board.let("M: matrix(2, 3)")
-    board.state("k", "cross(M'*[1, 0], M'*[0, 1])").conclude(
+    """Result: `k`, a direction in the kernel of the matrix with the independent rows m_1 and m_2."""
+    board.let("m_1, m_2: vector(3)")
+    board.state("k", "cross(m_1, m_2)").conclude(
         "k", {"gets the sign of the cross product's middle entry wrong": "diag([1, -1, 1])*k"}
     )
-    board.conclusion("M*k = 0")
+    board.conclusion("[[m_1'], [m_2']]*k = 0")

@@ -58,7 +58,7 @@ def diamond(board: Board) -> None:
 def square(board: Board) -> None:
     """The Chebyshev sphere of radius 1 about the origin."""
     board.let("x_1, x_2: real")
-    board.say("Neither the signs nor the order of the coordinates matter, so take")
+    board.say("Neither the signs nor the order of the coordinates matter, so one side is enough:")
     with board.supposing("x_1 >= abs(x_2)"):
         board.chain("norminf([x_1, x_2])").equals("x_1", "the larger magnitude")
 
@@ -109,7 +109,6 @@ def scaling(board: Board) -> None:
         board.say("A counterexample is")
         _counterexample(board, name, "s*{p}", "s: real positive")
     board.say(r"\textbf{Cosine: invariant.} It is defined for points other than the origin.")
-    board.given("x != 0", "y != 0", shown=False)
     (
         board.chain(distance("cosine", "(s*x)", "(s*y)"))
         .equals("1 - s^2*x'*y/(s*norm(x)*s*norm(y))", "$s > 0$")
@@ -136,10 +135,10 @@ def rotation(board: Board) -> None:
     board.say(r"\textbf{Euclidean and cosine: invariant.} A rotation keeps dot products, and so lengths:")
     board.chain("(R*x)'*(R*y)").equals("x'*(R'*R)*y").equals("x'*y", r"$R^\top R = I$")
     (
-        board.chain("norm(R*x)")
-        .equals("sqrt((R*x)'*(R*x))")
-        .equals("sqrt(x'*x)", r"take $\mathbf{y} = \mathbf{x}$ above")
-        .equals("norm(x)")
+        board.chain("norm(R*x)^2")
+        .equals("(R*x)'*(R*x)")
+        .equals("x'*x", r"take $\mathbf{y} = \mathbf{x}$ above")
+        .equals("norm(x)^2")
     )
     board.say("The cosine distance is made of these alone. The Euclidean distance is a length:")
     board.chain("norm(R*x - R*y)").equals("norm(R*(x - y))").equals("norm(x - y)")

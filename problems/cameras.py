@@ -99,10 +99,11 @@ def parallel_lines(page: Page) -> None:
 
 def cameras_and_lines() -> Iterator[dict[str, object]]:
     """The last column is chosen to make the image of p whole."""
-    blocks = [[[2, -1, 1], [1, 3, -2]], [[1, 2, -1], [3, -1, 2]], [[-1, 3, 2], [2, 1, 1]]]
-    for M, w, p, v in product(
-        blocks, (2, 3), [(1, -2, 3), (2, 1, -1), (-3, 2, 1), (1, 4, 2)], integer_vectors(3, 2)[32:]
-    ):
+    rows = product(
+        [(2, -1, 1), (1, 2, -1), (-1, 3, 2), (3, 1, -1), (1, -2, -2)],
+        [(1, 3, -2), (3, -1, 2), (2, 1, 3), (-2, 2, 1)],
+    )
+    for M, (w, p), v in product(rows, [(2, (1, -2, 3)), (3, (2, 1, -1))], integer_vectors(3, 2)[32:]):
         seen, along = np.dot(M, p), np.dot(M, v)
         b = w - seen % w
         if along.all() and (seen + b).all() and along[0] * b[1] != along[1] * b[0]:
@@ -125,4 +126,5 @@ def image_of_a_line(page: Page) -> None:
     page.say("Any nonzero multiples of the next two answers are right too.")
     page.apply(image["d"], points=2, conditions=["det([[d, M*v]]) = 0", "d != 0"])
     page.say("A direction is lost if it is perpendicular to both rows of $M$:")
+    page.define(m_1=spell(A[0, :3]), m_2=spell(A[1, :3]))
     page.apply(cameras.viewing_direction().results["k"], points=2, conditions=["M*k = 0", "k != 0"])

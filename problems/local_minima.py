@@ -224,11 +224,11 @@ def local_minimum(page: Page) -> None:
 
 def stuck_points() -> Iterator[dict[str, object]]:
     """x_3 and x_4 make a Pythagorean triangle with their mean, and x_1 is too far off to attract x_2."""
-    legs = [(4, 3), (3, 4), (8, 6), (6, 8), (12, 5)]
+    legs = [(4, 3), (3, 4), (8, 6), (6, 8), (12, 5), (15, 8), (12, 9)]
     turns = [
         np.array(turn) for turn in ([[1, 0], [0, 1]], [[0, 1], [1, 0]], [[1, 0], [0, -1]], [[0, 1], [-1, 0]])
     ]
-    for (a, h), turn, shift in product(legs, turns, [(1, -2), (-3, 1), (2, 3), (-1, -4)]):
+    for (a, h), turn, shift in product(legs, turns, [(1, -2), (-3, 1), (2, 3)]):
         for gap in range(2 * h + 2, 4 * h + 1, 2):
             if gap != 2 * (h + round(np.hypot(a, h)) - a):
                 points = np.array([(0, 3 * h + gap), (0, 3 * h), (-a, 0), (a, 0)]) @ turn + shift
