@@ -15,12 +15,14 @@ from .running.calls import Arguments, Call
 from .styles import SCHEDULE, Style
 
 EPS = float(np.finfo(float).eps)
-LEAST_TOLERANCE = 1e-11
-MARGIN = 500  # a result may be this many times less accurate than the worst of the taught methods
+LEAST_TOLERANCE = 1e-10
+LEAST_IN_ODD_UNITS = 1e-7  # where sizes are mixed, a stable method's error follows the largest
+MARGIN = 1000  # a result may be this many times less accurate than the worst of the taught methods
 BREAKDOWN = 0.05  # an input that needs a wider tolerance is held against nobody
-WELL_CONDITIONED = 1e-9
+WELL_CONDITIONED = 2e-12  # the most noise on an input that counts as such
 FAR = 1e6
 ATTEMPTS = 12
+TWINS = 8
 LEAST_CASES = 3
 UNDEFINED = (Redraw, Malformed, np.linalg.LinAlgError, ArithmeticError)
 
@@ -35,6 +37,7 @@ class Case:
     expected: Any
     tolerances: Mapping[str, float]
     tolerance: float  # for any other property
+    noise: float = 0  # the worst error of the taught methods
     law: str | None = None  # the invariance that made this case from an earlier one
     attempt: int = 0  # which draw of its turn it was
     planted: bool = False  # it was drawn with more than its arguments, such as the true warp
@@ -42,7 +45,7 @@ class Case:
 
     @property
     def is_hard(self) -> bool:
-        return self.style.offset >= FAR or (bool(self.tolerances) and self.tolerance > WELL_CONDITIONED)
+        return self.style.offset >= FAR or self.noise > WELL_CONDITIONED
 
 
 @dataclass
@@ -61,6 +64,11 @@ class Battery:
                 f"{self.contract.name}: found no inputs that meet the hypotheses and at which the answer is"
                 " defined and can be computed in floats"
             )
+
+    @property
+    def base(self) -> Case | None:
+        """The input from which the laws start."""
+        return self.case(Style(4, "real"), len(SCHEDULE))
 
     def case(self, style: Style, turn: int) -> Case | None:
         if (style, turn) not in self._made:
@@ -99,12 +107,12 @@ class Battery:
 
     def _related(self) -> Iterator[Case]:
         """One input, then the same with one argument at a time changed, then under each law."""
-        contract, style = self.contract, Style(4, "real")
-        if not (base := self.case(style, len(SCHEDULE))):
+        if not (base := self.base):
             return
+        contract, style = self.contract, base.style
         draw = Draw(style, self.seed, len(SCHEDULE) + 1)
         yield base
-        if base.expected is not None and not base.planted:
+        if contract.independent and base.expected is not None and not base.planted:
             yield from self._one_at_a_time(base, draw)
         for law in contract.laws:
             if case := make_case(contract, style, changed_by(law, base, draw)[0], draw, law.statement):
@@ -113,26 +121,35 @@ class Battery:
     def _one_at_a_time(self, case: Case, draw: Draw) -> Iterator[Case]:
         """Each differs from the one before in a single argument, so a cache that overlooks it shows."""
         twins = []
-        for twin in range(1, 5):
+        for twin in range(1, TWINS + 1):
             with suppress(Redraw):
                 twins.append(
                     drawn(self.contract, Draw(case.style, self.seed, len(SCHEDULE), case.attempt, twin))
                 )
         for name, value in case.call.arguments.items():
-            for twin in twins:
-                fits = isinstance(value, np.ndarray | int | float)
-                if fits and np.shape(twin[name]) == np.shape(value) and np.any(twin[name] != value):
-                    values = {**case.call.arguments, name: twin[name]}
-                    yield (case := make_case(self.contract, case.style, values, draw) or case)
-                    break
+            others = (twin[name] for twin in twins if _interchangeable(value, twin[name]))
+            for other in (other for other in others if np.any(other != value)):
+                changed = make_case(self.contract, case.style, {**case.call.arguments, name: other}, draw)
+                if changed:
+                    yield changed
+                    case, before = changed, case
+                    if str(case.expected) != str(before.expected):
+                        break
 
 
 def draw_case(contract: Contract, style: Style, seed: int, turn: int) -> Case | None:
+    if style.scope != "all" and not contract.independent:
+        return None
     misses = 0
     for attempt in range(ATTEMPTS):
         draw = Draw(style, seed, turn, attempt)
         try:
             values = drawn(contract, draw)
+            if style.scope != "all":
+                ordinary = drawn(contract, Draw(Style(style.size, "real"), seed, turn, attempt, twin=1))
+                if len(values) > len(contract.parameters):
+                    return None  # what was planted would no longer be true
+                values = _mixed(contract, values, ordinary, style, turn)
         except Redraw:
             continue
         if case := make_case(contract, style, values, draw):
@@ -140,6 +157,20 @@ def draw_case(contract: Contract, style: Style, seed: int, turn: int) -> Case | 
         if (misses := misses + 1) == 3:
             break
     return None
+
+
+def _mixed(contract: Contract, styled: Arguments, ordinary: Arguments, style: Style, turn: int) -> Arguments:
+    names = contract.parameters
+    if not all(_interchangeable(styled[name], ordinary[name]) for name in names):
+        raise Redraw
+    chosen = names[turn % len(names)]
+    return {
+        name: (styled if (name == chosen) == (style.scope == "one") else ordinary)[name] for name in names
+    }
+
+
+def _interchangeable(one: Any, other: Any) -> bool:
+    return isinstance(one, np.ndarray | int | float | str) and np.shape(one) == np.shape(other)
 
 
 def drawn(contract: Contract, draw: Draw) -> dict[str, Any]:
@@ -168,15 +199,17 @@ def make_case(
             if isinstance(expected, Expected):
                 expected, values = expected.value, {**values, **expected.facts}
             if contract.tolerance is not None:
-                return Case(style, call, values, expected, {}, contract.tolerance, law)
-            tolerances = _tolerances(contract, call.arguments, values, expected, draw.rng)
+                return Case(style, call, values, expected, {}, contract.tolerance, law=law)
+            noise = _noise(contract, call.arguments, values, expected, draw.rng)
     except UNDEFINED:
         return None
-    if not all(tolerance <= BREAKDOWN for tolerance in tolerances.values()):
+    if (worst := max(noise.values(), default=0)) * MARGIN > BREAKDOWN:
         return None
-    return Case(
-        style, call, values, expected, tolerances, max(tolerances.values(), default=LEAST_TOLERANCE), law
+    least = (
+        LEAST_IN_ODD_UNITS if style.scale != 1 or style.pattern in ("uneven", "outliers") else LEAST_TOLERANCE
     )
+    tolerances = {name: max(MARGIN * error, least) for name, error in noise.items()}
+    return Case(style, call, values, expected, tolerances, max(MARGIN * worst, least), worst, law)
 
 
 def answer_by(contract: Contract, formula: Function | None, values: Mapping[str, Any]) -> Any:
@@ -193,17 +226,17 @@ def mistaken_answer(contract: Contract, name: str, values: Mapping[str, Any]) ->
     return answer_by(contract, contract.derived.mistakes[name].in_floats, values)
 
 
-def _tolerances(
+def _noise(
     contract: Contract,
     arguments: Arguments,
     values: Mapping[str, Any],
     expected: Any,
     rng: np.random.Generator,
 ) -> dict[str, float]:
-    """From the errors of the taught methods, on the input with its last bits changed.
+    """By property, the worst error of the taught methods on the input with its last bits changed.
 
-    So they reflect both the problem's conditioning and the methods' own rounding. The reference
-    has no say in them: a fault in it would excuse itself.
+    So it reflects both the problem's conditioning and the methods' own rounding. The reference
+    has no say in it: a fault in it would excuse itself.
     """
     worst: dict[str, float] = {}
     for _ in range(2):
@@ -214,7 +247,7 @@ def _tolerances(
         for result in results:
             for name, error in errors_of(contract, as_result(result), expected, values).items():
                 worst[name] = max(worst.get(name, 0), error if np.isfinite(error) else np.inf)
-    return {name: max(MARGIN * error, LEAST_TOLERANCE) for name, error in worst.items()}
+    return worst
 
 
 def _shaken(value: Any, rng: np.random.Generator) -> Any:

@@ -53,7 +53,8 @@ def conformed(got: Any, expected: Any, imaginary: list[float]) -> Any:
             raise Malformed(f"returns {_form(got)}, not {_form(expected)}")
         return {key: conformed(got[key], part, imaginary) for key, part in expected.items()}
     if isinstance(expected, list | tuple):
-        if not (isinstance(got, list) or np.ndim(got)) or len(got) != len(expected):
+        got = list(got.values()) if isinstance(got, dict) else got  # a named tuple arrives as a dict
+        if not (isinstance(got, list | tuple) or np.ndim(got)) or len(got) != len(expected):
             raise Malformed(f"returns {_form(got)}, not {_form(expected)}")
         return tuple(conformed(*pair, imaginary) for pair in zip(got, expected, strict=True))
     if not isinstance(got, np.ndarray):

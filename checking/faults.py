@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .cases import LEAST_TOLERANCE, Case
+from .cases import Case
 from .comparing import AGREES, Malformed, errors_of
 from .contracts import Contract
 from .running.calls import Outcome
 from .verdicts import Kind
 
-# An error below this is rounding, as in float32, and not another answer. It grows with the conditioning.
+# Errors below these are rounding, as in float32, and not another answer: outright, and as a multiple of the noise.
 ROUNDING = 3e-5
+SINGLE_PRECISION = 2e9
 
 
 class Fault(NamedTuple):
@@ -44,7 +45,7 @@ def fault_in_value(contract: Contract, case: Case, outcome: Outcome) -> Fault | 
     for name, error in errors.items():
         tolerance = case.tolerances.get(name, case.tolerance)
         if not error <= tolerance:
-            rounding = ROUNDING * tolerance / LEAST_TOLERANCE if case.tolerances else 0
+            rounding = max(ROUNDING, case.noise * SINGLE_PRECISION) if case.tolerances else 0
             if case.is_hard or error < rounding:
                 how = f"the error is {error:.2g}, and {tolerance:.2g} is allowed"
                 cause = f"loses accuracy where the taught methods keep it: in “{name}” {how}"

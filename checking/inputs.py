@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from typing import Any, TypeVar
+from zlib import crc32
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from .styles import Style
 
 Option = TypeVar("Option")
 Array = np.ndarray
+# Pixels for the whole numbers 0, 1, ..., -1. They include both ends, and pairs that are one apart.
+_LEVELS = np.array([0, 1, 40, 100, 101, 200, 254, 255, 255, 250, 181, 180, 128, 127, 17], np.uint8)
 
 
 class Redraw(Exception):
@@ -25,21 +28,20 @@ class Draw:
         self.rng = np.random.default_rng([abs(seed), turn, attempt, twin])
         self._sizes = random.Random(f"{seed} {turn} {attempt}")
         self.whole = style.numbers != "real" and style.scale >= 1
-        self._rotation = seed + turn + attempt
+        self._rotation = turn + attempt
+        self._run = f"{seed} {style.pattern}"
         self._choices = 0
         self._drawn: dict[tuple[int, ...], Array] = {}
         self._origins: dict[int, Array] = {}
-        self._floats_next = bool(self._rotation % 2)
 
     def require(self, condition: Any) -> None:
         if not condition:
             raise Redraw
 
     def choice(self, *options: Option) -> Option:
-        # Later choices slip by a step each round, so that pairs of options are met too.
-        rounds, step = divmod(self._rotation, len(options))
         self._choices += 1
-        return options[(step + rounds * (self._choices - 1)) % len(options)]
+        start = crc32(f"{self._run} {self._choices}".encode()) >> 8
+        return options[(start + self._rotation) % len(options)]
 
     def size(self, least: int = 1, most: int = 8) -> int:
         """Pass a large `most`, such as 1200, for a number of rows."""
@@ -60,11 +62,11 @@ class Draw:
 
     def fraction(self) -> float:
         """A number from 0 to 1, both included."""
-        if self.style.pattern == "near":
-            return self.choice(self.style.gap, 1 - self.style.gap)
-        if self.style.pattern in ("zeros", "ties"):
+        if self.style.pattern == "uneven":
+            return self.choice(1e-6, 1 - 1e-6, 1e-4, 1 - 1e-4)
+        if self.style.pattern == "zeros":
             return self.choice(0.0, 1.0, 0.5, 0.25, 0, 1, 0.75)
-        return float(self.rng.choice([0.25, 0.75, 0.125]) if self.whole else self.rng.uniform(0.02, 0.98))
+        return self.choice(0.25, 0.5, 0.75, 0.7) if self.whole else float(self.rng.uniform(0.02, 0.98))
 
     def array(self, *shape: int) -> Array:
         """Any vector or matrix: a direction, a flow, a signal."""
@@ -84,13 +86,14 @@ class Draw:
         """Pixels, which in some styles are uint8."""
         values = self._patterned(shape)
         if self.style.numbers == "uint8":
-            pixels = values % 256 if self.style.pattern == "near" else np.clip(values * 31 % 280, 0, 255)
-            return pixels.astype(np.uint8)
+            return _LEVELS[values.astype(int) % len(_LEVELS)]
         return self.typed(values * self.style.scale + self.style.offset)
 
     def nonzero(self, *shape: int) -> Array:
         values = self.array(*shape)
         self.require(values.any())
+        if self.style.pattern == "near" and not self.whole:
+            return values / np.linalg.norm(values) * (1 + self.style.gap)
         return values
 
     def unit(self, dimension: int) -> Array:
@@ -114,7 +117,9 @@ class Draw:
         if pattern == "near" and not self.whole:
             matrix = identity + self._noise((dimension, dimension)) * self._small()
         elif pattern == "flat":
-            matrix = self.choice(identity, self.orthonormal(dimension, dimension), identity, -2 * identity)
+            shear = identity + np.triu(self._noise((dimension, dimension)), 1)
+            turn = self.orthonormal(dimension, dimension)
+            matrix = self.choice(identity, turn, shear, identity, -2 * identity, identity[::-1])
         else:
             matrix = self._patterned((dimension, dimension))
         self.require(np.linalg.cond(matrix) < 1e7)
@@ -135,7 +140,9 @@ class Draw:
         """An invertible 3×3 warp with last row (0, 0, 1). It may reflect, or be nearly the identity."""
         linear, shift = self.invertible(2), self.points(2)
         if self.style.pattern == "near" and not self.whole:
-            shift = self._noise((2,)) * np.abs(linear / self.style.scale - np.eye(2)).max()
+            shift = self._noise((2,)) * self.style.gap
+            if self.choice(False, True):  # a zoom alone
+                linear, shift = linear * np.eye(2), 0 * shift
         return self.typed(np.block([[linear, shift[:, None]], [np.array([0, 0, 1.0])]]))
 
     def typed(self, values: Array) -> Array:
@@ -143,10 +150,6 @@ class Draw:
         numbers = self.style.numbers
         if numbers in ("whole", "real") or (values != np.round(values)).any():
             return values + 0.0
-        if numbers == "mixed":
-            self._floats_next = not self._floats_next
-            if self._floats_next:
-                return values + 0.0
         # Integers stay so small that their products do not overflow.
         largest = np.abs(values).max(initial=0)
         return values.astype(
@@ -156,8 +159,7 @@ class Draw:
     def _noise(self, shape: Sequence[int]) -> Array:
         if not self.whole:
             return self.rng.normal(size=shape) * 2
-        values = self.rng.integers(1, 8, shape) * self.rng.choice([-1.0, 1.0], shape)
-        return values / 4 if self.style.numbers == "mixed" and not self._floats_next else values
+        return self.rng.integers(1, 8, shape) * self.rng.choice([-1.0, 1.0], shape)
 
     def _small(self) -> float:
         return 1 / 4 if self.whole else self.style.gap
@@ -167,7 +169,9 @@ class Draw:
         rows = len(values)
         match self.style.pattern:
             case "zeros":
-                values[rng.random(shape) < 0.25] = 0
+                values[rng.random(shape) < 0.2] = 0
+                if values.size > 1 and self.choice(True, False):
+                    values.flat[0] = 0
                 if values.ndim > 1 and rows > 2:
                     values[rng.integers(rows)] = 0
                 if self.choice(False, False, False, True, False):
@@ -188,10 +192,10 @@ class Draw:
             case "near" if earlier is not None:
                 values = earlier + (np.sign(values) if self.whole else values * self._small())
             case "uneven" if not self.whole:
-                values *= self.choice(1, 1e-5, 1e4) * 10 ** rng.uniform(-2, 2, shape[-1])
-            case "positive":
-                values = np.abs(values)
+                values *= self.choice(1, 1e-4, 1e4) * 10 ** rng.uniform(-2, 2, shape[-1])
+            case "one sign":
+                values = np.abs(values) * (1 if self.style.scale != 1 else self.choice(1, -1))
             case "outliers":
-                values[rng.integers(rows)] *= 300
+                values[rng.integers(rows)] *= 3000
         self._drawn[shape] = values
         return values

@@ -105,13 +105,17 @@ def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
     finding = _described(fault)
     if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
         return finding
-    if fault.broken and (law := next((other for other in faults if other.case.law), None)):
-        # A law is broken only if the input that it started from passed.
-        if not any(other.case.style == law.case.style and not other.case.law for other in faults):
-            finding = (
-                replace(finding, cause=f"{finding.cause}, and {law.cause}") if law is not fault else finding
-            )
-    return replace(finding, mistake=_mistake(battery, [fault, *faults[:WITNESSES]]))
+    law = next(
+        (other for other in faults if other.case.law and other.broken and other.kind is Kind.WRONG), None
+    )
+    # A law is broken only if the input that it started from passed.
+    if law and not fault.case.law and not any(other.case is battery.base for other in faults):
+        finding = replace(finding, cause=f"{finding.cause}, and {law.cause}")
+    # Mistakes coincide on the smallest inputs, so the witnesses are spread over the ordinary ones.
+    easy = [
+        one for one in faults if not one.case.is_hard and one.case.noise < SAME**2 and one.case.style.size < 8
+    ]
+    return replace(finding, mistake=_mistake(battery, [fault, *easy[:: len(easy) // WITNESSES + 1]]))
 
 
 def _simpler(battery: Battery, fault: Fault, run: Run) -> Fault | None:

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from .running.calls import Layout
 
-Numbers = Literal["whole", "real", "int64", "int32", "mixed", "uint8"]  # "whole" is small whole floats
-Pattern = Literal["plain", "zeros", "ties", "flat", "near", "uneven", "positive", "outliers"]
+Numbers = Literal["whole", "real", "int64", "int32", "uint8"]  # "whole" is small whole floats
+Pattern = Literal["plain", "zeros", "ties", "flat", "near", "uneven", "one sign", "outliers"]
+Scope = Literal["all", "one", "all but one"]
 
 
 class Style(NamedTuple):
@@ -19,6 +20,7 @@ class Style(NamedTuple):
     offset: float = 0.0  # of points from the origin
     layout: Layout = "contiguous"
     gap: float = 1e-4  # between values that are "near"
+    scope: Scope = "all"  # the arguments that are in this style; any others are ordinary
 
     def __str__(self) -> str:
         traits = [
@@ -28,47 +30,53 @@ class Style(NamedTuple):
             self.offset and f"offset {self.offset:g}",
             self.layout != "contiguous" and f"{self.layout} arrays",
         ]
-        return ", ".join(trait for trait in traits if trait) or "ordinary floats"
+        words = ", ".join(trait for trait in traits if trait) or "ordinary floats"
+        return words if self.scope == "all" else f"{words} in {self.scope} argument"
 
     def simpler(self) -> Iterator["Style"]:
         """Styles one step simpler, the boldest steps first."""
-        for name in ("layout", "offset", "scale", "pattern", "numbers"):
+        for name in ("scope", "layout", "offset", "scale", "pattern", "numbers"):
             if getattr(self, name) != (default := self._field_defaults[name]):
                 yield self._replace(**{name: default})
         yield from (self._replace(size=size) for size in (0, 1, 2, 4, 16, 40, 140) if size < self.size)
 
 
-_NUMBERS = {"int64": "integers", "int32": "int32", "mixed": "integers with floats", "uint8": "8-bit images"}
+_NUMBERS = {"int64": "integers", "int32": "int32", "uint8": "8-bit images"}
 _PATTERNS = {
     "zeros": "exact zeros",
     "ties": "ties and repeats",
     "flat": "constant or rank-deficient data",
     "near": "nearly equal values",
     "uneven": "unequal scales",
-    "positive": "positive values",
+    "one sign": "values of one sign",
     "outliers": "outliers",
 }
 
-# Simplest first, so that the first failure is already easy to read.
+# Simplest first, so that the first failure is already easy to read. Within a run of alike styles,
+# each option of a `Draw.choice` and each argument gets its turn, whatever the seed.
 SCHEDULE: tuple[Style, ...] = (
     *(Style(size) for size in (1, 0, 2, 3)),
-    *(Style(size, "real") for size in (0, 2, 4, 7)),
-    *(Style(size, "int64") for size in (1, 4)),
+    *(Style(size, "real") for size in (0, 1, 2, 3, 4, 5, 7)),
+    *(Style(size, "int64") for size in (1, 3, 4)),
     Style(3, "int32"),
-    *(Style(size, "mixed") for size in (2, 3, 4)),
-    *(Style(size, "uint8") for size in (1, 3, 5)),
-    *(Style(3, "uint8", pattern) for pattern in ("ties", "zeros", "near")),
-    *(Style(size, numbers, "zeros") for size in (2, 4, 7) for numbers in ("whole", "real")),
-    *(Style(size, numbers, "ties") for size in (2, 4, 7) for numbers in ("whole", "real")),
-    *(Style(size, numbers, "flat") for size in (2, 6) for numbers in ("whole", "real")),
-    *(Style(3, "real", "near", gap=gap) for gap in (2e-3, 1e-4, 1e-4, 1e-6, 1e-9)),
+    *(Style(size, "int64", scope="one") for size in (3, 3, 3, 7, 7, 7)),
+    *(Style(4, "int64", scope="all but one") for _ in range(3)),
+    *(Style(size, "uint8") for size in (4, 5, 6, 7)),
+    *(Style(3, "uint8", pattern) for pattern in ("zeros", "near")),
+    *(Style(size, "whole", "zeros") for size in (1, 2, 2, 3, 3, 4, 7)),
+    *(Style(size, "real", "zeros") for size in (2, 4, 7)),
+    *(Style(size, "whole", "ties") for size in (1, 2, 2, 3, 4, 7)),
+    *(Style(size, "real", "ties") for size in (2, 4, 5, 7)),
+    *(Style(size, "whole", "flat") for size in (1, 2, 3, 4, 5, 6)),
+    *(Style(size, "real", "flat") for size in (3, 4, 6)),
+    *(Style(3, "real", "near", gap=gap) for gap in (2e-3, 1e-4, 1e-4, 1e-6, 1e-6, 2e-9)),
     *(Style(size, "real", "uneven") for size in (2, 3, 4, 6)),
-    *(Style(size, "real", "outliers") for size in (3, 20)),
-    Style(4, "real", "positive"),
-    Style(4, "real", "positive", scale=0.1),
-    Style(4, "real", "positive", scale=50),
+    *(Style(size, "real", "outliers") for size in (4, 20)),
+    *(Style(4, "real", "one sign", scale) for scale in (1, 1, 0.1, 50)),
     *(Style(3, "real", layout=layout) for layout in ("column-major", "strided", "read-only")),
-    *(Style(size, "real", scale=scale) for scale in (1e-6, 1e6) for size in (2, 4, 7)),
+    *(Style(size, "real", scale=scale) for scale in (1e-6, 1e6) for size in (2, 7)),
+    *(Style(size, "real", scale=2e-7) for size in (1, 3)),  # entries just under 1e-6
+    *(Style(3, "real", scale=scale, scope="one") for scale in (1e-6, 1e6) for _ in range(3)),
     *(Style(3, "real", scale=scale) for scale in (1e-3, 1e3)),
     Style(3, "int64", scale=1e3),
     *(Style(size, "real") for size in (16, 40, 140, 300, 1100)),

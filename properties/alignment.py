@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import derivations
+from ..checking.comparing import AGREES, distance
 from ..checking.contracts import Contract, Convention, Law
 from ..checking.inputs import Draw
 from ..checking.running.calls import Arguments
@@ -13,7 +14,8 @@ def _warps(draw: Draw) -> Arguments:
     if draw.style.pattern == "near" and not draw.whole:
         M[:2] = draw.array(2, 3)  # a small step from any warp
     if draw.style.pattern == "flat":
-        dM[:2, 2] *= draw.choice(1, 1, 0)
+        M[:2] += np.array([[2], [1]]) * M[1::-1]  # so that M is not special as well
+        dM[:2, 2] *= draw.style.size != 4
     return {"M": M, "dM": dM}
 
 
@@ -31,6 +33,10 @@ ic_update = Contract(
     reference="workings.impl.alignment:ic_update",
     inputs=_warps,
     answer=lambda formula, M, dM: formula(M=M, DeltaM=dM),
+    # The last row must not set the scale for a warp with small entries.
+    errors=lambda got, expected: {
+        AGREES: np.maximum(distance(got, expected), distance(got[:2], expected[:2]))
+    },
     methods=[lambda M, dM: np.linalg.solve(dM.T, M.T).T],
     laws=[Law("it does not depend on the proxy's frame", _in_another_frame)],
     mistakes={

@@ -23,7 +23,7 @@ def _beside_the_boundary(draw: Draw, means: Array, covs: Array) -> Array:
         + draw.rng.normal(size=(len(means), 8, means.shape[1])) @ np.linalg.cholesky(covs).swapaxes(1, 2) * 2
     )
     line = draw.rng.permutation(around.reshape(-1, means.shape[1]))
-    for _ in range(3 if draw.style.offset else 4):
+    for _ in range(3 if draw.style.offset else 5 if draw.style.pattern == "near" else 4):
         labels = _scores(line, means, covs).argmax(axis=1)
         if not len(changes := np.flatnonzero(np.diff(labels))):
             return line[:0]

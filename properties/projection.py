@@ -10,10 +10,7 @@ from ..checking.running.calls import Arguments
 
 def _line_and_point(draw: Draw) -> Arguments:
     d = draw.size(1, 320)
-    q, c, v = draw.points(d), draw.points(d), draw.nonzero(d)
-    if draw.style.pattern == "outliers" or draw.style.scale != 1:
-        v = v * draw.choice(1, 1 / draw.style.scale, 1)  # the length of v has nothing to do with the rest
-    return {"q": q, "c": c, "v": v}
+    return {"q": draw.points(d), "c": draw.points(d), "v": draw.nonzero(d)}
 
 
 def _moved(draw: Draw, q: Array, c: Array, v: Array) -> tuple[Arguments, object]:
