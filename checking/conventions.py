@@ -89,8 +89,9 @@ def _conventions(contract: Contract, sample: Case) -> Iterator[Convention]:
     yield from contract.conventions
     arguments, expected = sample.call.arguments, sample.expected
     transposed = (lambda got: got.T) if isinstance(expected, np.ndarray) and expected.ndim == 2 else None
+    stated = bool(contract.description)  # it gives the shapes, and a transpose may well be a real error
     if transposed:
-        yield Convention("the result is transposed", result=transposed)
+        yield Convention("the result is transposed", result=transposed, stated=stated)
     if isinstance(expected, dict):
         for keys in islice(permutations(expected), 6):
             yield Convention(
@@ -106,10 +107,13 @@ def _conventions(contract: Contract, sample: Case) -> Iterator[Convention]:
     for count in range(len(matrices), 0, -1):
         for names in combinations(matrices, count):
             change = lambda values, names=names: {name: values[name].T for name in names}  # noqa: E731
-            yield Convention(f"it takes {' and '.join(names)} transposed", change)
+            yield Convention(f"it takes {' and '.join(names)} transposed", change, stated=stated)
             if transposed:
                 yield Convention(
-                    f"it takes {' and '.join(names)} transposed, and so is the result", change, transposed
+                    f"it takes {' and '.join(names)} transposed, and so is the result",
+                    change,
+                    transposed,
+                    stated=stated,
                 )
     for order in islice(permutations(arguments), 1, 6 if len(arguments) <= 3 else 0):
         yield Convention(
@@ -117,4 +121,5 @@ def _conventions(contract: Contract, sample: Case) -> Iterator[Convention]:
             lambda values, order=order: {
                 slot: values[name] for slot, name in zip(arguments, order, strict=True)
             },
+            stated=True,  # by the signature
         )

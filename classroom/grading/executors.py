@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
 
 from ...algebra.errors import InputError
 
@@ -49,7 +50,7 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
 def _follow_parent() -> None:
     """A worker leaves Ctrl-C to its parent, and ends if the parent is killed."""
 
-    def end_with(parent: multiprocessing.process.BaseProcess) -> None:
+    def end_with(parent: BaseProcess) -> None:
         parent.join()
         os._exit(1)
 

@@ -44,5 +44,5 @@ def mark_of(student: str, question: Question, result: Result, late: bool = False
         comment=comment.strip(),
         detail=result.details,
         mistake=result.mistake,
-        note="; ".join(filter(None, (result.review, late and "handed in late"))),
+        note="; ".join(filter(None, (result.review, "handed in late" * late))),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -77,11 +77,11 @@ def find_submissions(source: Path, skipped: Collection[Path] = ()) -> tuple[list
     return list(submissions.values()), strays
 
 
-def own_roster(submissions: Iterable[Submission]) -> Roster:
+def own_roster(submissions: list[Submission]) -> Roster:
     """The class, as far as the names of the files tell."""
-    systems: set[System] = {submission.system for submission in submissions}
+    systems: list[System] = [each.system for each in submissions if each.system != "plain"]
     students = tuple(submission.student for submission in submissions)
-    return Roster(students, min(systems - {"plain"}, default="plain"))
+    return Roster(students, systems[0] if systems else "plain")
 
 
 def enrolled(submissions: list[Submission], roster: Roster) -> tuple[list[Submission], list[Query]]:
@@ -128,7 +128,7 @@ def _listed(source: Path, skipped: Collection[Path]) -> list[File]:
 
 
 def _canvas(file: File) -> Submission | None:
-    if len(file.parts) > 1 or not (found := _CANVAS.fullmatch(file.parts[0])):
+    if "/" in file.path or not (found := _CANVAS.fullmatch(file.path)):
         return None
     id, name = found["id"] or found["anonymous"].removeprefix("LATE_"), found["name"] or ""
     student = Student(id, name, {"Student": name or id, "ID": found["id"] or ""})

@@ -109,7 +109,7 @@ def _end_server(control: socket.socket, lines: IO[bytes], process: subprocess.Po
 
 def _server(policy: Policy) -> _Server:
     """Each thread of each worker keeps its own, for its last few policies."""
-    servers = vars(_PER_THREAD).setdefault(os.getpid(), lru_cache(4)(_Server))
+    servers = vars(_PER_THREAD).setdefault(str(os.getpid()), lru_cache(4)(_Server))
     if servers(policy).process.poll() is not None:
         servers.cache_clear()
     return servers(policy)

@@ -100,7 +100,8 @@ def _confine(channel: int, scratch: str, rules: dict[str, Any], calls: seccomp.F
 
 def _lower_limit(kind: int, most: int) -> None:
     hard = resource.getrlimit(kind)[1]
-    resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+    most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+    resource.setrlimit(kind, (most, most))
 
 
 def _become(user: pwd.struct_passwd) -> None:

@@ -82,12 +82,14 @@ def test_only_what_was_promised_costs_points(graded):
     assert outcomes(rows) == [("wrong", 1), ("fragile", 1), ("wrong", 1), *[("wrong", 0)] * 4]
 
 
-def test_an_unstated_convention_earns_a_comment(graded):
-    swapped = PROJECT.replace("q, c, v)", "direction, through, point)")
-    swapped = swapped.replace("\n", "\n    q, c, v = point, through, direction\n", 1)
-    [row] = graded({"a.py": swapped}, contracts=["project"]).values()
-    assert (row["verdict"], row["points"]) == ("wrong", 1)
-    assert "another convention" in row["message"]
+def test_only_an_unstated_convention_is_excused(graded):
+    files = {
+        "columns.py": "def project(q, c, v):\n    return c + v @ np.linalg.pinv(1.0 * v) @ (q - c)",
+        "swapped.py": "def project(q, c, v):\n    v = v / np.linalg.norm(v)\n    return q + (c - q) @ v * v",
+    }
+    rows = graded(files, contracts=["project"])
+    assert outcomes(rows) == [("wrong", 1), ("wrong", 0)]
+    assert "n×1" in rows["columns", "project"]["message"]
 
 
 def test_the_points_file(graded, tmp_path):
