@@ -447,6 +447,12 @@ def transposed_circulant(x: Poly) -> Sequent:
 
 
 @rule("mn")
+def flipped_circulant(x: Poly) -> Sequent:
+    turn = kron(reversal(x.shape.columns), reversal(x.shape.rows))
+    return (equal(turn * circ(x), circ(x).T * turn),)
+
+
+@rule("mn")
 def row_sums_of_circulant(x: Poly) -> Sequent:
     column = ones(circ(x).shape.rows)
     return (equal(circ(x) * column, column * (column.T * vec(x))),)

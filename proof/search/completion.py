@@ -24,6 +24,7 @@ class Completion(Rewriter):
         super().__init__(ledger)
         self.is_nonzero = is_nonzero
         self._overlaps: list[tuple[int, int, tuple[Rewrite, ...], list[Summand]]] = []
+        self.postponed: list[Poly] = []  # transposes of complex relations, which seldom help
         self._arrivals = count()
         self._unpaired: list[Rewrite] = []
         self._seen: set[Poly] = set()
@@ -37,8 +38,7 @@ class Completion(Rewriter):
 
     def define(self, atom: Atom, relation: Poly | None) -> None:
         """Takes in a known zero, and eliminates the atom by it if that can be done."""
-        if relation and relation not in self._seen:
-            self._seen.add(relation)
+        if relation:
             reduced = self.reduce(relation)
             self.ledger.combine([(UNIT, relation, UNIT), (-UNIT, relation - reduced, UNIT)], reduced)
             if not self._eliminate(reduced, atom):
@@ -139,8 +139,10 @@ class Completion(Rewriter):
             mirrored = self.image(operation, new.relation)
             if new.defines and (twin := OPERATIONS[operation](atom.poly).atoms) and atom not in twin:
                 self.define(max(twin, key=by_size), mirrored)
-            else:
+            elif operation == mirrors[0]:
                 self.learn(mirrored)
+            else:
+                self.postponed.append(mirrored)
 
     def _pair(self, new: Rewrite) -> None:
         if new.retired:

@@ -116,10 +116,10 @@ def _invertible_factors(search: Search, matrix: Poly) -> Iterator[Poly]:
     """Inverses of its terms, and the inverses in and about it, and what they invert."""
     for c, word in matrix.by_word():
         term = c * of_word(word, matrix.shape.rows)
-        if term.number != 1 and search.signs.show(invertible(term), 0) and (undone := search.inverse(term)):
+        if word and search.algebra.reduce(term.T * term).number:
+            yield term.T
+        elif term.number != 1 and search.signs.show(invertible(term), 0) and (undone := search.inverse(term)):
             yield undone
-            if word and search.algebra.reduce(term.T * term).number:
-                yield term.T
     for atom in sorted(search.seen):
         if atom.operation == "inverse" and atom.shape == matrix.shape and len(atom.parts[0].terms) > 1:
             yield atom.parts[0] if atom in matrix.atoms else atom.poly

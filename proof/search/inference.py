@@ -28,7 +28,7 @@ def indirectly(search: Search, goal: Poly) -> bool:
         algebra.image(*(("transpose", goal.T) if algebra.is_zero(goal.T) else ("adjoint", goal.H)))
         return zero(goal) in search.ledger
     if ONE not in goal.shape and any(a.operation in ("conv", "hadamard", "reciprocal") for a in goal.atoms):
-        search.sought.add(vec(goal))
+        search.sought += [vec(goal)] * search.first_time("vec", goal)
         if search.holds("vec_loses_nothing", goal):
             return True
     return search.effort > 0 and len(goal.terms) < 12 and _by_squares(search, goal)

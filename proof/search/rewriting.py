@@ -82,10 +82,13 @@ class Rewriter:
         terms, agenda = dict(poly.terms), sorted(poly.terms, key=order)
         summands: list[Summand] = []
         self.ledger.spend(len(agenda))
+        limit = 300 + 60 * len(agenda)
         while agenda:
             key = agenda.pop()
             if not (c := terms.get(key)) or not (match := self._match(key)):
                 continue
+            if len(summands) > limit:
+                break  # definitions may go round in a circle
             rewrite, monomial, start = match
             before, after = key[1][:start], key[1][start + len(rewrite.word) :]
             c = over(c, rewrite.relation.terms[rewrite.monomial, rewrite.word])

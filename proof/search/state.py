@@ -25,7 +25,7 @@ class Search:
         self.algebra = Completion(self.ledger, self.signs.is_unit)
         self.effort = 0  # rises with each round, and lets costlier things be tried
         self.seen: set[Atom] = set()
-        self.sought: set[Poly] = set()  # polynomials that would settle the goal, were they zero
+        self.sought: list[Poly] = []  # polynomials that would settle the goal, were they zero
         self.done: set[tuple[Any, ...]] = set()
 
     def first_time(self, *task: Any) -> bool:

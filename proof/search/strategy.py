@@ -11,7 +11,7 @@ from ..kernel import Certificate, Rejected, Step, Theorem
 from ..kernel.polynomials import Atom, Poly
 from ..kernel.reading import read
 from ..kernel.statements import Statement, zero
-from . import determinants, elementary, inference, ranks, structures
+from . import determinants, elementary, fourier, inference, ranks, structures
 from .ledger import Exhausted
 from .orders import by_size, words
 from .partitions import blocks_of, partition
@@ -29,25 +29,29 @@ def _inverse(search: Search, atom: Atom) -> None:
         search.learn("inverse_on_the_right", *atom.parts)
 
 
-TACTICS: dict[str, Callable[[Search, Atom], None]] = {
-    "inverse": _inverse,
-    "sqrt": elementary.root,
-    "log": elementary.logarithm,
-    "exp": elementary.exponential,
-    "sin": elementary.angle,
-    "cos": elementary.angle,
-    "power": elementary.symbolic_power,
-    "det": determinants.determinant,
-    "rank": ranks.exact_rank,
-    "tr": structures.traced,
-    "kron": structures.kronecker,
-    "vec": structures.stacked,
-    "diag": structures.diagonal,
-    "hadamard": structures.entrywise_product,
-    "circ": structures.circulant,
-    **dict.fromkeys(("dft", "conjugate dft", "reversal"), structures.fourier),
-    **dict.fromkeys(("norm1", "norminf", "rownorms", "median"), structures.homogeneous),
-}
+# The laws of each kind of atom. A stage waits until those before it have nothing to add.
+STAGES: tuple[dict[str, Callable[[Search, Atom], None]], ...] = (
+    dict.fromkeys(("dft", "conjugate dft", "reversal"), fourier.constants),
+    {"kron": structures.kronecker, "vec": structures.stacked},
+    {"circ": fourier.circulant},
+    dict.fromkeys(("diag", "conv", "reciprocal"), lambda search, atom: None),  # only their arguments
+    {
+        "tr": structures.traced,
+        "diag": structures.diagonal,
+        "hadamard": structures.entrywise_product,
+        **dict.fromkeys(("norm1", "norminf", "rownorms", "median"), structures.homogeneous),
+    },
+    {
+        "inverse": _inverse,
+        "sqrt": elementary.root,
+        "log": elementary.logarithm,
+        "exp": elementary.exponential,
+        "sin": elementary.angle,
+        "cos": elementary.angle,
+        "power": elementary.symbolic_power,
+    },
+    {"det": determinants.determinant, "rank": ranks.exact_rank},
+)
 
 
 def find_proof(claim: Claim, seconds: float = 10.0) -> Theorem | None:
@@ -151,52 +155,44 @@ def _deepen(search: Search, goal: Poly) -> None:
         determinants.of_pairs(search, atoms)
         elementary.logarithms_together(search, atoms)
         algebra.close(sorted(search.seen, key=by_size))
+    if search.effort > 2:
+        while algebra.postponed:
+            algebra.learn(algebra.postponed.pop())
     for _ in range(2**search.effort):
         if not algebra.complete(8) or algebra.reduce(goal) != goal:
             break
 
 
 def _explore(search: Search, *polys: Poly) -> bool:
-    """Applies the laws of each atom in sight, innermost first. True if that changed the rewrites."""
+    """Applies the laws of the atoms in sight, stage by stage, until one changes the rewrites."""
     algebra = search.algebra
     version = algebra.version
-    polys = (
-        *(algebra.reduce(poly) for poly in (*polys, *sorted(search.sought, key=str))),
-        *(rewrite.relation for rewrite in algebra.rewrites),
-    )
-    atoms = sorted(frozenset().union(*(poly.inside for poly in polys)), key=by_size)
+    in_sight = [algebra.reduce(poly) for poly in (*polys, *search.sought)]
+    in_sight += [rewrite.relation for rewrite in algebra.rewrites if not rewrite.defines]
+    atoms = sorted(frozenset().union(*(poly.inside for poly in in_sight)), key=by_size)
     search.seen.update(atoms)
     search.ledger.spend(len(atoms))
-    slow = [atom for atom in atoms if atom.operation in ("det", "rank")]
-    for atom in (atom for atom in atoms if atom not in slow):
-        _simplify(search, atom)
-    if any(atom.operation in ("kron", "vec") for atom in atoms):
-        structures.in_words(search, (word for poly in polys for word in words(poly)))
-    algebra.settle()
-    if algebra.version == version:
-        for atom in slow:
-            _simplify(search, atom)
+    for stage in STAGES:
+        for atom in atoms:
+            if atom.operation in stage and not algebra.is_defined(atom) and not _reduce_arguments(search, atom):
+                if search.first_time(stage[atom.operation], atom, min(search.effort, 3)):
+                    stage[atom.operation](search, atom)
+        if "kron" in stage and any(atom.operation in stage for atom in atoms):
+            structures.in_words(search, (word for poly in in_sight for word in words(poly)))
         algebra.settle()
-    return algebra.version != version
+        if algebra.version != version:
+            return True
+    return False
 
 
-def _simplify(search: Search, atom: Atom) -> None:
-    algebra = search.algebra
-    if (
-        atom.operation not in TACTICS
-        and atom.operation not in ("conv", "reciprocal")
-        or algebra.is_defined(atom)
-    ):
-        return
+def _reduce_arguments(search: Search, atom: Atom) -> bool:
+    """Rewrites inside an atom. True if that did away with it."""
     if atom.operation != "tr":
-        reduced = tuple(map(algebra.reduce, atom.parts))
+        reduced = tuple(map(search.algebra.reduce, atom.parts))
         if reduced != atom.parts and not any(atom in part.inside for part in reduced):
             if search.first_time("congruence", atom, reduced):
-                algebra.define(atom, search.congruence(atom.operation, atom.parts, reduced))
-            if algebra.is_defined(atom):
-                return
-    if atom.operation in TACTICS and search.first_time("tactic", atom, min(search.effort, 3)):
-        TACTICS[atom.operation](search, atom)
+                search.algebra.define(atom, search.congruence(atom.operation, atom.parts, reduced))
+    return search.algebra.is_defined(atom)
 
 
 def _identify(search: Search, atoms: Iterable[Atom]) -> None:

@@ -10,6 +10,7 @@ from ..kernel.blocks import ones, slots
 from ..kernel.operations import is_diagonal, vec
 from ..kernel.polynomials import Atom, Poly, Word, constant, identity, of_word, total
 from ..kernel.statements import zero
+from .fourier import is_fourier
 from .orders import only_atom, only_word, readings, stretch
 from .partitions import row_cuts
 from .state import Search
@@ -38,7 +39,7 @@ def _after_kron(search: Search, letter: Atom, rest: Word) -> None:
     (a, b), following = letter.parts, rest[0]
     if following.operation == "kron":
         search.learn("mixed_product", a, b, *following.parts)
-    elif following.operation == "vec":
+    elif following.operation == "vec" and not all(map(is_fourier, a.atoms | b.atoms)):
         search.learn("vec_of_product", b, *following.parts, a.T)
     elif following.operation == "ones" and ONE not in (a.shape.columns, b.shape.columns):
         columns = ones(a.shape.columns), ones(b.shape.columns)
@@ -62,8 +63,9 @@ def kronecker(search: Search, atom: Atom) -> None:
         search.define(atom, "kron_of_ones", a, b)
     elif all(is_diagonal(letter) for letter in a.atoms | b.atoms):
         search.define(atom, "kron_of_diagonals", a * ones(a.shape.rows), b * ones(b.shape.rows))
-    elif all(letter.operation.endswith("dft") for letter in a.atoms | b.atoms):
+    elif all(map(is_fourier, a.atoms | b.atoms)):
         search.learn("mixed_product", a, b, a.H, b.H)
+        search.learn("mixed_product", a.H, b.H, a, b)
     elif cut := next((c for c in (_column_and_row(a), _column_and_row(b)) if c), None):
         (p, q), (r, s) = (
             _column_and_row(a) or (a, identity(a.shape.columns)),
@@ -84,6 +86,9 @@ def stacked(search: Search, atom: Atom) -> None:
     word = only_word(a)
     if outer := _column_and_row(a):
         search.define(atom, "vec_of_product", outer[0], constant(1), outer[1])
+    elif inner := [i for i, letter in enumerate(word) if not is_fourier(letter)]:
+        before, after = of_word(word[: inner[0]], a.shape.rows), of_word(word[inner[-1] + 1 :], a.shape.columns)
+        search.define(atom, "vec_of_product", before, of_word(word[inner[0] : inner[-1] + 1]), after)
     for i, letter in enumerate(word):
         rule = {
             "hadamard": "vec_of_hadamard",
@@ -98,7 +103,7 @@ def stacked(search: Search, atom: Atom) -> None:
 
 
 def traced(search: Search, atom: Atom) -> None:
-    word = min(readings(atom), key=lambda word: word[-1].operation != "vec")
+    word = min(readings(atom), key=lambda word: word[-1].operation not in ("vec", "conv"))
     if len(word) == 1 and word[0].operation == "kron":
         search.define(atom, "trace_of_kron", *word[0].parts)
     elif all(map(is_diagonal, word)):
@@ -113,6 +118,9 @@ def traced(search: Search, atom: Atom) -> None:
             if other.operation == "ones":
                 rows, columns = map(ones, letter.parts[0].shape)
                 search.learn("inner_product_of_vecs", rows * columns.T, *letter.parts)
+        elif letter.operation == "conv":
+            rest = of_word(word[i + 1 :], letter.shape.columns) * of_word(word[:i], letter.shape.rows)
+            search.define(atom, "inner_product_of_vecs", rest.T, letter.poly)
         elif letter.operation == "hadamard":
             rest = of_word(word[i + 1 :], letter.shape.columns) * of_word(word[:i], letter.shape.rows)
             a, b = letter.parts
@@ -155,31 +163,6 @@ def entrywise_product(search: Search, atom: Atom) -> None:
         elif (inner_atom := only_atom(a)) and inner_atom.operation == "hadamard":
             search.learn("hadamard_is_associative", *inner_atom.parts, b)
             search.learn("hadamard_is_associative", *inner_atom.parts[::-1], b)
-
-
-def fourier(search: Search, atom: Atom) -> None:
-    column = ones(atom.shape.rows)
-    if atom.operation != "reversal":
-        search.learn("dft_is_orthogonal", column)
-        search.algebra.learn(
-            search.algebra.image("conj", search.use("dft_is_orthogonal", column) or column * 0)
-        )
-    else:
-        search.learn("flipping_twice", column)
-        search.learn("flipped_ones", column)
-    present = {other.operation for other in search.seen if other.shape == atom.shape}
-    if "reversal" in present and present & {"dft", "conjugate dft"}:
-        search.learn("dft_of_flip", column)
-
-
-def circulant(search: Search, atom: Atom) -> None:
-    (x,) = atom.parts
-    if any(other.operation == "reversal" for other in search.seen):
-        search.learn("transposed_circulant", x)
-    if any(other.operation == "ones" and other.shape.rows == atom.shape.rows for other in search.seen):
-        search.learn("row_sums_of_circulant", x)
-    if search.effort and (relation := search.use("dft_diagonalises", x)):
-        search.algebra.define(atom, relation)
 
 
 def homogeneous(search: Search, atom: Atom) -> None:
