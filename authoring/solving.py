@@ -57,7 +57,7 @@ def solve(equation: Relation, unknown: Term) -> Term:
 def coefficient(term: Term, variable: Term) -> Term:
     letters = Letters([term], variable)
     expression, x = letters.expression(term), to_sympy(variable)
-    return letters.term(expression.diff(x) if variable.shape.is_scalar else _linear(expression, x)[0])
+    return letters.term(expression.diff(x).doit() if variable.shape.is_scalar else _linear(expression, x)[0])
 
 
 def tidied(term: Term) -> Term:
