@@ -12,3 +12,4 @@ from . import projection as projection
 from . import ridge as ridge
 from . import shape_models as shape_models
 from . import variance as variance
+from . import circulants as circulants

@@ -30,3 +30,35 @@ def update(board: Board) -> None:
             "subtracts the increment instead of composing": "M - (DeltaM - I)",
         },
     )
+
+
+@derivation
+def jacobian(board: Board) -> None:
+    """The row of the Jacobian for the pixel (x, y), where the gradient is (T_x, T_y)."""
+    parameters = [f"p_{k}" for k in range(1, 7)]
+    board.let(f"x, y, T_x, T_y, {', '.join(parameters)}: real")
+    board.define(W="[[1 - p_1, p_2, p_3], [p_4, 1 - p_5, p_6]]*[x, y, 1]")
+    change = board.chain("[T_x, T_y]'*(W - [x, y])").equals(
+        "T_x*(-p_1*x + p_2*y + p_3) + T_y*(p_4*x - p_5*y + p_6)", "multiply out"
+    )
+    row = ", ".join(str(board.coefficient(change.end, p)) for p in parameters)
+    change.equals(f"[[{row}]]*[{', '.join(parameters)}]", "collect the parameters")
+
+
+@derivation
+def gauss_newton(board: Board) -> None:
+    """Result: `Deltap`, the step that best explains the residual r by the Jacobian J."""
+    board.let("J: matrix(N, k)", "r: vector(N)", "Deltap: vector(k)")
+    board.define(E="norm(r - J*Deltap)^2")
+    slope = board.chain("grad(E, Deltap)").equals(board.derivative("E", "Deltap"), "differentiate")
+    board.say(r"It vanishes at the minimum. If the template has enough texture, $J^\top J$ can be inverted.")
+    with board.supposing("grad(E, Deltap) = 0", "det(J'*J) != 0"):
+        board.chain("Deltap").equals(
+            board.solve(f"{slope.end} = 0", "Deltap"), r"solve for $\Delta\mathbf{p}$"
+        ).conclude(
+            "Deltap",
+            {
+                "takes the residual with the wrong sign": ("-(J'*J)^-1*J'*r", 0.5),
+                "leaves out the inverse Hessian": ("J'*r", 0.25),
+            },
+        )

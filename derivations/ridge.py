@@ -48,12 +48,27 @@ def solution(board: Board) -> None:
 
 
 @derivation
+def correlation(board: Board) -> None:
+    """Results: `r` and `c`, the circular correlation and convolution of a signal x with a filter g."""
+    board.let("x, g: vector(D)")
+    board.state("r", "circ(g)'*x").equals("circ(flip(g))*x", "transposing reverses the shifts").equals(
+        "conv(x, flip(g))", "convolution commutes"
+    ).conclude(
+        "r",
+        {"convolves instead": "conv(x, g)", "reverses the signal, not the filter": ("conv(flip(x), g)", 0.5)},
+    )
+    board.let("c := conv(x, g)")
+    board.result("c", {"correlates instead": "r", "multiplies entry by entry": "hadamard(x, g)"})
+
+
+@derivation
 def fourier(board: Board) -> None:
-    """Results: `ghat`, the filter's transform, and `g`, its vec, for m-by-n patches x and labels y."""
+    """Results, for m-by-n patches x and y: the spectrum `shat`, the filter's vec `g`, its transform `ghat`."""
     board.let("x, y: matrix(m, n)", "lam: real positive")
     board.say(r"For patches of $m \times n$ pixels, $F$ is the two-dimensional transform and $D = mn$. Write")
     board.define(F="kron(dft(n), dft(m))", X="circ(x)", S="X*X'")
     board.define(xhat="F*vec(x)", yhat="F*vec(y)", shat="hadamard(xhat, conj(xhat))")
+    board.result("shat", {"leaves out the conjugate": "hadamard(xhat, xhat)"})
     board.let("D := m*n")
     board.say("The transform makes both $X$ and $S$ diagonal:")
     board.chain("F*X").equals("F*F^H*diag(xhat)*F/D", "Property 3").equals(

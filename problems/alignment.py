@@ -1,12 +1,122 @@
 """Lucas-Kanade alignment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 
+import numpy as np
+
+from .. import impl
+from ..authoring.blocks import Figure, Table
 from ..authoring.nice import matrices_of_determinant
 from ..authoring.pages import Page
 from ..authoring.problems import problem
 from ..derivations import alignment
+from . import data
+from .alignment_trials import DIRECTIONS, DISTANCES, STARTS, STEPS, Setting, Trials, trials
+from .figures import alignment as drawings
+
+SETUP = (
+    r"A template $T$ of $30 \times 30$ pixels is cut from a photograph $I$ by an affine warp. Lucas--Kanade"
+    r" has 30 iterations to find that warp again from a wrong start. It blurs its gradients with a"
+    r" $5 \times 5$ Gaussian of $\sigma = 3$. "
+)
+METHOD = (
+    f"We start {', '.join(map(str, DISTANCES[:-1]))} and {DISTANCES[-1]} pixels from the answer, in"
+    f" {DIRECTIONS} directions each. A run succeeds if it ends with every corner within half a pixel."
+)
+
+
+def compare(page: Page, settings: Mapping[str, Setting]) -> list[Trials]:
+    """Runs each setting from every start, and tabulates the successes under its LaTeX label."""
+    outcomes = [trials(setting, page.data) for setting in settings.values()]
+    page.say(METHOD + " The table counts the successes.")
+    page.show(
+        Table(
+            ("", *(f"{distance} pixels" for distance in DISTANCES), f"all {STARTS}"),
+            tuple(
+                (label, *map(str, each.succeeded.sum(axis=1)), str(each.successes))
+                for label, each in zip(settings, outcomes, strict=True)
+            ),
+        )
+    )
+    return outcomes
+
+
+def show_boxes(page: Page, outcomes: Mapping[str, Trials], colour: str) -> None:
+    """Pictures the nearest start on which the settings disagree, or else the furthest on which all succeed."""
+    photograph = data.photograph("astronaut", page.data)
+    agreed = np.all([each.succeeded for each in outcomes.values()], axis=0).ravel()
+    disputed = np.any([each.succeeded for each in outcomes.values()], axis=0).ravel() & ~agreed
+    start = int(disputed.argmax() if disputed.any() else STARTS - 1 - agreed[::-1].argmax())
+    runs = {title: each.corners.reshape(STARTS, -1, 4, 2)[start] for title, each in outcomes.items()}
+    page.show(
+        Figure(
+            partial(drawings.boxes, grey=photograph.grey, runs=runs, colour=colour),
+            f"A start {DISTANCES[start // DIRECTIONS]} pixels from the answer (dashed), and the box after"
+            f" {STEPS} iterations (solid {colour}).",
+            f"Part of a photograph with the first and last bounding box, for: {', '.join(runs)}.",
+            (1.9 * len(runs) + 0.3, 2.3),
+            photograph.credit,
+        )
+    )
+
+
+@problem("alignment/1a", "What the blur does", points=5)
+def blur(page: Page) -> None:
+    page.ask(
+        SETUP + r"Use the forward-additive method. \begin{enumerate} \item Change $\sigma$ to $0.1$. What"
+        r" happens to the performance, and why? \item What would a $5 \times 5$ box filter save, on a"
+        r" processor with SIMD instructions? Show the result with it. \end{enumerate}"
+    )
+    page.erratum(
+        r"The original sheet calls this parameter the variance. It is the standard deviation $\sigma$."
+    )
+    page.listing(impl.alignment.forward_additive)
+    page.part("1. Less blur")
+    wide, narrow, box = compare(
+        page,
+        {
+            r"Gaussian, $\sigma = 3$": Setting(),
+            r"Gaussian, $\sigma = 0.1$": Setting(sigma=0.1),
+            "box": Setting(sigma=None),
+        },
+    )
+    page.observe(
+        rf"With $\sigma = 0.1$ the centre weight is {impl.images.gaussian(5, 0.1)[2]:.4f}, so there is no blur."
+        f" The successes go from {wide.successes} to {narrow.successes}.",
+        "Near starts still succeed, but distant ones fail: the basin of convergence has shrunk.",
+        holds=narrow.successes < wide.successes and bool(narrow.succeeded[0].all()),
+        successes_wide=wide.successes,
+        successes_narrow=narrow.successes,
+    )
+    page.explain(
+        "Each step trusts a first-order Taylor expansion of the image. The gradient of a sharp image follows"
+        " fine texture and noise, and says nothing about pixels a little further off. A blurred gradient"
+        " describes a wider neighbourhood, so it still points the right way when the warp is far out."
+    )
+    page.part("2. The box filter")
+    page.explain(
+        "All its weights are equal, so it needs only additions, and one scaling at the end. Sums of 25 bytes"
+        " fit in 16-bit integers, of which a SIMD register holds twice as many as it does floats. With"
+        " running sums, the cost of a pixel does not even depend on the size of the box."
+    )
+    weights = impl.images.gaussian(5, 3)
+    page.observe(
+        f"The box succeeds {box.successes} times. Along each axis its weights are 0.2, and those of the wide"
+        f" Gaussian lie between {weights.min():.2f} and {weights.max():.2f}.",
+        "The two filters are nearly the same, so the saving costs next to nothing.",
+        holds=abs(box.successes - wide.successes) <= 2,
+        successes_box=box.successes,
+    )
+    show_boxes(page, {"Gaussian, σ = 3": wide, "Gaussian, σ = 0.1": narrow, "box": box}, "red")
+    page.guide(
+        r"1 point for the observation, 2 for the reason, 1 for the saving and 1 for the picture. Check the"
+        r" code with \texttt{workings check forward-additive}.",
+        "Says only that blur removes noise, and nothing of the range of the linear approximation.",
+        "Judges from a single near start, where every filter succeeds.",
+    )
+
 
 PROXY = (
     r"Source coordinates $\mathbf{x}'$ and template coordinates $\mathbf{x}$ are each an affine warp of"
@@ -20,7 +130,14 @@ PROXY = (
 def update(page: Page) -> None:
     page.ask(
         PROXY + r"Show how to update $M$ by $\Delta M$, so that"
-        r" $\tilde{\mathbf{x}}' = M_{\mathrm{new}}\tilde{\mathbf{x}}$."
+        r" $\tilde{\mathbf{x}}' = M_{\mathrm{new}}\tilde{\mathbf{x}}$.",
+        Figure(
+            drawings.three_frames,
+            "Three points, in each of the three frames.",
+            "Three triangles. Arrows lead from the proxy to the template by Delta M and to the source by M,"
+            " and a dashed one from the template to the source.",
+            (4.0, 2.2),
+        ),
     )
     page.box(page.work(alignment.update())["M_new"], points=2)
     page.guide(
@@ -49,3 +166,138 @@ def compose_two_warps(page: Page) -> None:
         "DeltaM",
     )
     page.apply(alignment.update().results["M_new"], points=5)
+
+
+@problem("alignment/1c", "Inverse-compositional alignment", points=20)
+def inverse_compositional(page: Page) -> None:
+    page.ask(
+        SETUP + r"The inverse-compositional method minimises $\|I(\mathbf{p}) - T(\Delta\mathbf{p})\|^2$ over"
+        r" $\Delta\mathbf{p}$, in the linearised form"
+        r" \[ \|I(\mathbf{p}) - T(\mathbf{0}) - J\,\Delta\mathbf{p}\|^2, \qquad"
+        r" J = \frac{\partial T(\mathbf{0})}{\partial\mathbf{p}^\top}. \]"
+        r" \begin{enumerate} \item Implement it, with the update of Problem 1b, and show the result with a"
+        r" green bounding box. \item Why is it cheaper than the forward-additive method? \end{enumerate}"
+    )
+    page.part("1. The method")
+    page.say(
+        r"The warp with parameters $p_1, \dots, p_6$ takes the pixel $(x, y)$ to $\mathbf{W}$. To first"
+        r" order, the template changes by its gradient $(T_x, T_y)$ times the movement:"
+    )
+    with page.supposing():
+        page.work(alignment.jacobian())
+    page.say(
+        r"That row is the pixel's row of $J$. With the residual $\mathbf{r} = I(\mathbf{p}) - T(\mathbf{0})$,"
+        r" the cost and its gradient are"
+    )
+    page.box(page.work(alignment.gauss_newton())["Deltap"], points=4)
+    page.say(r"The step gives a warp $\Delta M$, and by Problem 1b, $M$ becomes $M\,\Delta M^{-1}$.")
+    code = impl.alignment
+    page.listing(
+        code.p_to_M, code.ic_update, code._jacobian, code._pseudo_inverse, code.inverse_compositional
+    )
+    forward, inverse = compare(
+        page, {"forward-additive": Setting(), "inverse-compositional": Setting(is_inverse=True)}
+    )
+    show_boxes(page, {"inverse-compositional": inverse}, "green")
+    page.part("2. The cost")
+    page.explain(
+        r"The forward-additive method linearises the \emph{image} at the current warp. So in every iteration"
+        r" it must warp both gradient images, rebuild $J$, form $J^\top J$ and solve. The"
+        r" inverse-compositional method linearises the \emph{template} at $\mathbf{p} = \mathbf{0}$, which"
+        r" never changes. It computes $(J^\top J)^{-1}J^\top$ once, and then an iteration is one warp and one"
+        r" product of that matrix with the residual."
+    )
+    count_multiplications(page)
+    both = forward.succeeded & inverse.succeeded
+    if both.any():
+        slow, quick = (float(np.median(each.steps_needed[both])) for each in (forward, inverse))
+        page.observe(
+            f"On the {both.sum()} starts where both succeed, the median run is within half a pixel after"
+            f" {slow:g} forward-additive iterations, or {quick:g} inverse-compositional ones.",
+            "So the cheaper iterations are not paid for by many more of them.",
+            holds=quick < 2 * slow,
+            iterations_forward=slow,
+            iterations_inverse=quick,
+        )
+    page.guide(
+        r"4 points for the step, 8 for the code, 3 for the picture and 5 for the reason. Check the code with"
+        r" \texttt{workings check inverse-compositional}.",
+        r"Adds $\Delta\mathbf{p}$ to $\mathbf{p}$, or composes without inverting.",
+        r"Recomputes $J$ inside the loop, which gives the right warp but loses the saving.",
+    )
+
+
+def count_multiplications(page: Page) -> None:
+    page.let("N := 900", "k := 6")
+    page.say(
+        r"Count the multiplications in an iteration, apart from the warps, for $N = 900$ pixels and $k = 6$"
+        r" parameters. The forward-additive method needs about $Nk$ for $J$, $Nk^2$ for $J^\top J$, $Nk$ for"
+        r" $J^\top\mathbf{r}$ and $k^3$ to solve."
+    )
+    costs = {"C_FA": "N*k + N*k^2 + N*k + k^3", "C_IC": "N*k"}
+    page.box(*(page.state(name, cost).evaluates().conclude(name) for name, cost in costs.items()))
+
+
+@problem("alignment/1d", "The border of the template", points=5)
+def border(page: Page) -> None:
+    page.ask(
+        SETUP + r"Its filters repeat the outermost pixels beyond the border. \begin{enumerate} \item Pad with"
+        r" zeros instead. What does that do to the inverse-compositional method? \item Why does it not harm"
+        r" the forward-additive one? \item How could the border be handled better still? Think of keeping"
+        r" only the \emph{valid} part of a convolution. \end{enumerate}"
+    )
+    page.listing(impl.images._pad, impl.images.derivatives)
+    inverse = partial(Setting, is_inverse=True)
+    repeated, zeros, valid, margin, forward, forward_zeros, _ = compare(
+        page,
+        {
+            "inverse, repeated": inverse(),
+            "inverse, zeros": inverse(border="zero"),
+            "inverse, valid": inverse(border="valid"),
+            "inverse, valid with a margin": inverse(border="valid", margin=3),
+            "forward, repeated": Setting(),
+            "forward, zeros": Setting(border="zero"),
+            "forward, valid": Setting(border="valid"),
+        },
+    )
+    page.part("1. Zeros round the template")
+    page.observe(
+        f"The successes go from {repeated.successes} to {zeros.successes}.",
+        "The method now fails even from near starts.",
+        holds=2 * zeros.successes < repeated.successes and not zeros.succeeded[0].all(),
+        successes_repeated=repeated.successes,
+        successes_zeros=zeros.successes,
+    )
+    page.explain(
+        r"The zeros put a strong false edge all round the template. The difference and the blur carry it 3"
+        r" pixels in, so it spoils all but $24 \times 24$ of the $30 \times 30$ gradients. These false"
+        r" gradients dominate $J^\top J$, and the steps come out too short and in the wrong direction."
+    )
+    show_boxes(page, {"repeated": repeated, "zeros": zeros, "valid, with a margin": margin}, "green")
+    page.part("2. The forward-additive method")
+    page.observe(
+        f"It succeeds {forward.successes} times with repeated pixels, and {forward_zeros.successes} times with zeros.",
+        "It filters the whole photograph, and samples the gradient only inside the box. The false edge lies"
+        " at the photograph's border, far away.",
+        holds=forward.successes == forward_zeros.successes,
+        successes_forward_zeros=forward_zeros.successes,
+    )
+    page.part("3. Only valid gradients")
+    page.explain(
+        "Repeated pixels are invented too: they make the gradient across the border too small. The valid part"
+        " of the convolution uses real pixels only, but is 3 pixels smaller on each side. So either leave the"
+        r" rim out of the residual as well, or cut the template with a margin, at $36 \times 36$."
+    )
+    page.observe(
+        f"Leaving out the rim gives {valid.successes} successes, and a margin gives {margin.successes}, against"
+        f" {repeated.successes} with repeated pixels.",
+        "Both cure the damage done by zeros. The margin is the better way, since it gives up no pixels. On"
+        " this photograph, though, repeating the border was already good enough.",
+        holds=zeros.successes < valid.successes <= margin.successes <= repeated.successes + 2,
+        successes_valid=valid.successes,
+        successes_margin=margin.successes,
+    )
+    page.guide(
+        "2 points for the effect and its cause, 1 for the forward-additive method, and 2 for the remedy.",
+        "Takes the valid part of the gradient, but does not crop the residual and the coordinates to match.",
+    )
