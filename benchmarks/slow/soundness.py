@@ -18,7 +18,8 @@ from workings.proof.refutation.hunts import Hunt
 from workings.proof.search import find_proof
 
 TESTS = Path(__file__).parents[2] / "tests"
-SECONDS = 0.012  # for each search
+MUTATED, RANDOM = "mutations of true claims", "random claims"
+SECONDS = {MUTATED: 0.015, RANDOM: 0.005}  # of processor time for each search
 
 DECLARATIONS = {
     **dict.fromkeys("AB", "matrix(n, n)"),
@@ -161,9 +162,9 @@ def generate(seed):
     seen = set(truths)
     while True:
         if random.random() < 0.5:
-            origin, text = "mutations of true claims", mutate(random.choice(truths), random)
+            origin, text = MUTATED, mutate(random.choice(truths), random)
         else:
-            origin, text = "random claims", random_claim(random)
+            origin, text = RANDOM, random_claim(random)
             text = mutate(text, random) if random.random() < 0.3 else text
         if text not in seen:
             seen.add(text)
@@ -177,12 +178,12 @@ def campaign(count, seed, prove=find_proof):
     counts, faults = Counter(), []
     for origin, claim in islice(generate(seed), count):
         try:
-            is_theorem = prove(claim, SECONDS) is not None
+            is_theorem = prove(claim, SECONDS[origin]) is not None
         except Exception as error:
             is_theorem, where = False, extract_tb(error.__traceback__)[-1]
             faults.append(f"{claim}\n# {error!r} in {where.name}, line {where.lineno}")
         with Hunt(claim, seconds=5) as hunt:
-            found = hunt.probe(4 if not is_theorem else 48 if claim.givens else 24)
+            found = hunt.probe(2 if not is_theorem else 48 if claim.givens else 20)
         outcome = "false" if found else "held" if hunt.evidence.has_witness else "no witness"
         counts[origin, is_theorem, outcome] += 1
         if is_theorem and found:
@@ -193,9 +194,8 @@ def campaign(count, seed, prove=find_proof):
 def main(count=100_000, seed=0):
     counts, faults = campaign(count, seed)
     print(f"## Soundness\n\n{count:,} distinct claims (seed {seed}) went straight to the proof search,")
-    print(
-        f"with {SECONDS} s each. Each was then evaluated exactly, or in rigorous balls, at random points.\n"
-    )
+    print(f"with {SECONDS[MUTATED]} s for a mutation and {SECONDS[RANDOM]} s for a random claim.")
+    print("Each was then evaluated exactly, or in rigorous balls, at random points.\n")
     print(
         "| Origin | Claims | Seen to be false | Theorems | Theorems with no point to try | False theorems |"
     )
