@@ -54,7 +54,8 @@ def line_image(board: Board) -> None:
         "q",
         {"does not divide by the last coordinate": ("M*p + b", 0.5), "leaves out the last column": "M*p/w"},
     )
-    board.state("d", board.coefficient(x.end, "t")).conclude(
+    _, moving_part = x.end.parts
+    board.state("d", board.coefficient(moving_part, "t")).conclude(
         "d", {"projects the direction as if it were a point": "(M*v + b)/w"}
     )
 

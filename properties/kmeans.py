@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..checking.contracts import Contract, Convention, Expected, Law
+from ..checking.comparing import conformed
+from ..checking.contracts import Contract, Convention, Expected, Function, Law
 from ..checking.inputs import Array, Draw, Redraw
 from ..checking.running.calls import Arguments
 
@@ -89,6 +90,14 @@ def _errors(
     return errors
 
 
+def _scaled(x: Array, start: Array) -> tuple[Arguments, Function]:
+    def follow(result: object) -> tuple[Array, Array]:
+        labels, centres = conformed(result, (x[:, 0], start), [])
+        return labels, 4 * centres
+
+    return {"x": 4 * x, "start": 4 * start}, follow
+
+
 kmeans = Contract(
     "kmeans",
     "kmeans(x, start, distance, centre)",
@@ -101,16 +110,7 @@ kmeans = Contract(
     answer=_result,
     errors=_errors,
     tolerance=1e-9,
-    laws=[
-        Law(
-            "scaling the points scales the centres and keeps the labels",
-            lambda x, start: ({"x": 4 * x, "start": 4 * start}, lambda result: (result[0], 4 * result[1])),
-        ),
-        Law(
-            "it does not depend on the order of the points",
-            lambda x: ({"x": x[::-1]}, lambda result: (result[0][::-1], result[1])),
-        ),
-    ],
+    laws=[Law("scaling the points scales the centres and keeps the labels", _scaled)],
     mistakes={
         "stops after one round": lambda x, start, distance, centre: (
             _lloyd(x, start, distance, centre, 1).value

@@ -55,6 +55,7 @@ segment_motion = Contract(
     " greatest speed.",
     reference="workings.impl.affine_motion:segment_motion",
     inputs=_planted,
+    independent=False,
     errors=_errors,
     tolerance=STRAYS,
     laws=[

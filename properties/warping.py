@@ -142,6 +142,7 @@ forward_warp = Contract(
     " leave the frame are dropped. Of pixels that collide, keep any one. Holes are 0." + LAYOUT,
     reference="workings.impl.interpolation:forward_warp",
     inputs=_without_halves,
+    independent=False,
     answer=_forward,
     errors=_forward_errors,
     tolerance=0,
