@@ -76,7 +76,7 @@ class Battery:
         return self._made[style, turn]
 
     def mistaken(self, name: str, case: Case) -> Any:
-        """What a declared mistake gives, or None. The answer is kept for the next function that fails here."""
+        """What a declared mistake gives, or None. It is kept for the next function that fails here."""
         if name not in case.mistaken:
             case.mistaken[name] = None
             with suppress(*UNDEFINED), np.errstate(all="ignore"):

@@ -21,7 +21,7 @@ Function = Callable[..., Any]
 
 @dataclass(frozen=True)
 class Law:
-    """An invariance. `change` returns the arguments that it alters, and how the result follows, if it does."""
+    """An invariance. `change` returns the arguments that it alters and, if the result follows, how."""
 
     statement: str
     change: Callable[..., dict[str, Any] | tuple[dict[str, Any], Function]]

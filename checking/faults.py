@@ -9,7 +9,7 @@ from .contracts import Contract
 from .running.calls import Outcome
 from .verdicts import Kind
 
-# Errors below these are rounding, as in float32, and not another answer: outright, and as a multiple of the noise.
+# A smaller error is rounding, as in float32, and not another answer: outright, and as a multiple of noise.
 ROUNDING = 3e-5
 SINGLE_PRECISION = 2e9
 

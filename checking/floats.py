@@ -10,7 +10,12 @@ from ..algebra.terms import Apply, Block, Constant, Dimension, Named, Number, Te
 
 
 def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
-    return base**exponent if base.size == 1 else np.linalg.matrix_power(base, round(exponent.item().real))
+    if base.size == 1:
+        return base**exponent
+    if (power := round(exponent.item().real)) < 0:
+        # A computed inverse is accurate from one side only. Their mean has the faults of both.
+        base = (np.linalg.inv(base) + np.linalg.inv(base.T).T) / 2
+    return np.linalg.matrix_power(base, abs(power))
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

@@ -131,8 +131,10 @@ class Draw:
             factor = np.tril(self.rng.integers(-1, 2, (dimension, dimension)), -1) * (dimension < 9)
             factor = factor * (self.style.pattern != "zeros") + np.diag(self.rng.integers(1, 4, dimension))
         else:
-            spread = {"uneven": 2, "ties": 0, "flat": 1.5}.get(self.style.pattern, 0.5)
-            deviations = 10 ** self.rng.uniform(-spread, spread, dimension) * self.rng.uniform(0.5, 2)
+            spread = {"ties": 0, "flat": 1.5}.get(self.style.pattern, 0.5)
+            powers = self.rng.uniform(-spread, spread, dimension)
+            powers = np.linspace(-1.7, 1.7, dimension) if self.style.pattern == "uneven" else powers
+            deviations = 10**powers * self.rng.uniform(0.5, 2)
             factor = self.orthonormal(dimension, dimension) * deviations
         return self.typed(factor @ factor.T * self.style.scale**2)
 

@@ -12,7 +12,7 @@ MOST_CHARACTERS = 4000
 
 
 def pasted_test(contract: Contract, verdict: Verdict, target: str, options: Mapping[str, Any]) -> str:
-    """`target` is the function, in source. An input too long or too special to paste is drawn from the seed."""
+    """`target` is the function, in source. An input that cannot be pasted is drawn from the seed."""
     finding = verdict.findings[0]
     inputs = "".join(
         f"        {_source(call.arguments)},\n" for call in (finding.before, finding.call) if call

@@ -81,5 +81,5 @@ SCHEDULE: tuple[Style, ...] = (
     Style(3, "int64", scale=1e3),
     *(Style(size, "real") for size in (16, 40, 140, 300, 1100)),
     *(Style(4, "real", offset=offset) for offset in (1e2, 1e4, 1e6)),
-    *(Style(size, "real", offset=1e8) for size in (2, 4, 7)),
+    *(Style(size, "real", offset=1e8) for size in (2, 4, 7, 140)),
 )

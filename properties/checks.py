@@ -55,7 +55,7 @@ def check(
 
 
 def assert_satisfies(contract: Contract | str, function: checks.Target, **options: Any) -> None:
-    """Raises AssertionError, with the whole report, unless `check` says `right`. It takes the same options."""
+    """Raises AssertionError, with the report, unless `check` says `right`. It takes the same options."""
     __tracebackhide__ = True  # pytest then shows the caller's line
     if not (verdict := check(contract, function, **options)):
         raise AssertionError(str(verdict))

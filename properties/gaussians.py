@@ -39,7 +39,7 @@ def _classes_and_points(draw: Draw) -> Arguments:
     k = 1 if style.pattern == "flat" and style.size == 1 else k
     means, covs = draw.points(k, d), np.array([draw.posdef(d) for _ in range(k)])
     if style.pattern in ("near", "one sign"):
-        covs[1:] = covs[0] * (1 + (style.gap if style.pattern == "near" else 0))
+        covs = np.multiply.outer(1 + np.arange(k) * (style.gap if style.pattern == "near" else 0), covs[0])
     x = draw.points(min(n, DISTINCT), d)
     if style.pattern == "outliers":
         x = means[0] + draw.array(len(x), d) * 30

@@ -1,11 +1,11 @@
-"""Holds `impl` to `derivations`, through every contract of the course, and shows that each contract can fail."""
+"""Holds `impl` to `derivations`, through every contract of the course, and shows that each can fail."""
 
 from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from workings.checking.cases import UNDEFINED, changed_by, make_case, mistaken_answer
@@ -23,7 +23,9 @@ every_contract = pytest.mark.parametrize("contract", CONTRACTS, ids=lambda contr
 
 
 def examples(contract, most):
-    return settings(max_examples=min(most, contract.count or most))
+    return settings(
+        max_examples=min(most, contract.count or most), suppress_health_check=[HealthCheck.too_slow]
+    )
 
 
 @every_contract
@@ -55,7 +57,7 @@ def test_the_reference_obeys_the_law(contract, law):
     """Its result on one input, carried over by the law, is a right result for the changed input."""
 
     @examples(contract, 8)
-    @given(cases(contract, st.builds(Style, st.integers(2, 6), st.just("real"))), st.integers(0, 1000))
+    @given(cases(contract, st.integers(2, 6).map(lambda size: Style(size, "real"))), st.integers(0, 1000))
     def holds(case, seed):
         draw = Draw(case.style, seed)
         values, effect = changed_by(law, case, draw)

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 
 import numpy as np
 
+from workings.checking.checks import battery_for
 from workings.properties.checks import contract_named
 
 
@@ -61,8 +62,9 @@ def _on_inputs(right, change):
     return lambda *arguments: right(*(change(a) if np.ndim(a) else a for a in arguments))
 
 
-def planted(contract, sample):
-    """Each as (name, function). `sample` is some input, which tells the arrays from the numbers."""
+def planted(contract):
+    """Each as (name, function)."""
+    sample = battery_for(contract, 0).cases[0].call.arguments
     right = resolve_name(contract.reference)
     arrays = [index for index, value in enumerate(sample.values()) if np.ndim(value)]
     yield "single precision", _on_inputs(right, lambda a: a.astype(np.float32))
