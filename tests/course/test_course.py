@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from workings.authoring import Degenerate
+from workings import Degenerate
 from workings.authoring.blocks import Box, Conclusion
 from workings.problems import course
 
