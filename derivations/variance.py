@@ -15,7 +15,6 @@ def eigenpairs(board: Board) -> None:
         mistakes = {
             "gives the trace the wrong sign": (f"-({other})", 0.5),
             "gives the eigenvalues in the other order": (other, 0.75),
-            "does not halve the roots": (f"2*({root})", 0.5),
         }
         board.state(name, root).conclude(name, mistakes)
     board.say(

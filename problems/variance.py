@@ -210,7 +210,7 @@ def eigenvalues(page: Page) -> None:
 
 
 def matrices_with_whole_eigenvalues() -> Iterator[dict[str, object]]:
-    for (a, d), (b, c) in product(integer_vectors(2, 6), integer_vectors(2, 4)):
+    for (a, d), (b, c) in product(integer_vectors(2, 7), integer_vectors(2, 5)):
         if a + d > 0 and a * d != b * c and (a - d) ** 2 + 4 * b * c in (1, 4, 9, 16, 25, 36, 49):
             yield {"A": [[a, b], [c, d]]}
 
