@@ -159,7 +159,21 @@ def sylvester_when_tall(c: Poly, a: Poly, b: Poly) -> Sequent:
     """Sylvester's determinant identity"""
     m, n = a.shape
     excess = of_size(m) - of_size(n)
-    return nonnegative(excess), equal(det(c * identity(m) + a * b), power(c, excess) * det(c * identity(n) + b * a))
+    return nonnegative(excess), equal(
+        det(c * identity(m) + a * b), power(c, excess) * det(c * identity(n) + b * a)
+    )
+
+
+@fact("nn 11")
+def trace_of_nilpotent(a: Poly, k: Poly) -> Sequent:
+    """a nilpotent matrix has no eigenvalue but zero"""
+    return positive(k), zero(power(a, k)), zero(trace(a))
+
+
+@fact("nn 11")
+def determinant_with_nilpotent(a: Poly, k: Poly) -> Sequent:
+    """a nilpotent matrix has no eigenvalue but zero"""
+    return positive(k), zero(power(a, k)), zero(det(identity(a.shape.rows) + a) - 1)
 
 
 @fact("mn nm")

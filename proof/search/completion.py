@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 
 from ...algebra.sizes import SCALAR
 from ..kernel.checker import Step
-from ..kernel.operations import inverse
+from ..kernel.operations import inverse, is_diagonal
 from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from .factoring import common_divisor, divided, factors
@@ -17,6 +17,7 @@ from .rewriting import Rewrite, Rewriter
 
 _UNKNOWNS = ("symbol", "symmetric", "skew", "complex", "conjugate", "diagonal of")
 _LONGEST_WORD = 24
+_MOST_TRACES = 20
 
 
 class Completion(Rewriter):
@@ -137,9 +138,10 @@ class Completion(Rewriter):
         mirrors = ["adjoint"] * (not new.relation.is_real) + ["transpose"] * bool(new.word)
         for operation in mirrors:
             mirrored = self.image(operation, new.relation)
-            if new.defines and (twin := OPERATIONS[operation](atom.poly).atoms) and atom not in twin:
-                self.define(max(twin, key=by_size), mirrored)
-            elif operation == mirrors[0]:
+            twin = max(OPERATIONS[operation](atom.poly).atoms, key=by_size) if new.defines else None
+            if twin and not self.is_defined(twin):
+                self.define(twin, mirrored)
+            elif len(mirrors) == 1 or (operation == "adjoint" and not new.defines):
                 self.learn(mirrored)
             else:
                 self.postponed.append(mirrored)
@@ -149,9 +151,9 @@ class Completion(Rewriter):
             return
         for atom, _ in new.monomial:
             if atom.square is not None:
-                self._queue(weight(atom), (new,), [(atom.poly, new.relation, UNIT)])
+                self._queue(1, (new,), [(atom.poly, new.relation, UNIT)])
         for old in self.rewrites:
-            if old not in self._unpaired:
+            if old not in self._unpaired and not (_only_commutes(new) and _only_commutes(old)):
                 for a, b in dict.fromkeys([(new, old), (old, new)]):
                     for word, start in _overlaps(a, b):
                         self._queue_overlap(a, b, word, start)
@@ -165,18 +167,27 @@ class Completion(Rewriter):
             c = over(sign, rewrite.relation.terms[rewrite.monomial, rewrite.word])
             left = scalar(quotient(both, rewrite.monomial) or (), c) * stretch(word[:at])
             summands.append((left, rewrite.relation, stretch(word[at + len(rewrite.word) :])))
-        self._queue(order((both, word))[0] + order((both, word))[3], (a, b), summands)
+        cancels = _cancels(a) or _cancels(b)  # as A*A^-1 does: such overlaps lead to shorter words
+        self._queue(len(word) + sum(k for _, k in both) - 3 * cancels, (a, b), summands)
 
     def _queue(self, heaviness: int, parents: tuple[Rewrite, ...], summands: list[Summand]) -> None:
         self.ledger.spend(2)
         heappush(self._overlaps, (heaviness, next(self._arrivals), parents, summands))
 
+    def join_traces(self, atoms: list[Atom]) -> None:
+        """Rewrites these traces in every way, and likewise the traces that this leads to."""
+        found = [atom for atom in atoms if atom.operation == "tr"]
+        for atom in islice(found, len(found) + _MOST_TRACES):
+            for _, relation in list(self.traces(readings(atom))):
+                self.learn(relation)
+                found += sorted(
+                    other for other in relation.atoms if other.operation == "tr" and other not in found
+                )
+
     def close(self, atoms: list[Atom]) -> None:
         """Adds the consequences that overlaps miss, since a trace is an atom: those that bear on these atoms."""
         traces = [atom for atom in atoms if atom.operation == "tr"]
-        for atom in traces:
-            for _, relation in list(self.traces(readings(atom))):
-                self.learn(relation)
+        self.join_traces(traces)
         for rewrite in list(self.rewrites):
             if not (word := rewrite.word) or rewrite.defines:
                 continue
@@ -186,12 +197,21 @@ class Completion(Rewriter):
             for rest in _closers(rewrite, traces):
                 if (rewrite, rest) not in self._closed:
                     self._closed.add((rewrite, rest))
-                    self._queue(
-                        sum(map(weight, word + rest)), (rewrite,), [(UNIT, rewrite.relation, stretch(rest))]
-                    )
+                    self._queue(len(word + rest), (rewrite,), [(UNIT, rewrite.relation, stretch(rest))])
             if rewrite.monomial:
                 gram = self.ledger.add((stretch(word).H, rewrite.relation))
                 self.learn(self.image("tr", gram))
+
+
+def _only_commutes(rewrite: Rewrite) -> bool:
+    """Whether it is a law of diagonal matrices, among which no overlap gives anything new."""
+    return len(rewrite.word) == len(rewrite.relation.terms) == 2 and all(
+        len(word) == 2 and all(map(is_diagonal, word)) for _, word in rewrite.relation.terms
+    )
+
+
+def _cancels(rewrite: Rewrite) -> bool:
+    return len(rewrite.word) == 2 and sorted(len(word) for _, word in rewrite.relation.terms) == [0, 2]
 
 
 def _coefficient(poly: Poly, word: Word) -> Poly:

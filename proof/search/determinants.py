@@ -46,27 +46,24 @@ def determinant(search: Search, atom: Atom) -> None:
             search.define(atom, "determinant_of_power", *inner.parts)
         return
     paths: dict[Poly, list[Poly | None]] = {start: []}
-    waiting = deque([start])
+    waiting, loops = deque([start]), []
     while waiting and len(paths) < _MOST_FORMS * (1 + search.effort):
         matrix = waiting.popleft()
         for moved, relations in _moves(search, matrix):
             reduced = search.algebra.reduce(moved)
-            if (
-                reduced not in paths
-                and reduced.T not in paths
-                and len(reduced.by_word()) <= len(start.by_word()) + 1
-            ):
-                paths[reduced] = [
-                    *paths[matrix],
-                    *relations,
-                    search.use("congruence", "det", (moved,), (reduced,)),
-                ]
-                waiting.append(reduced)
-                if _size(reduced)[:2] < _size(matrix)[:2]:
-                    waiting = deque(
-                        [reduced] if reduced.shape != SCALAR and len(reduced.by_word()) > 1 else []
-                    )
-                    break
+            if len(reduced.by_word()) > len(start.by_word()) + 1:
+                continue
+            path = [*paths[matrix], *relations, search.use("congruence", "det", (moved,), (reduced,))]
+            if reduced in paths or reduced.T in paths:
+                loops += path * (reduced.T == start != reduced)
+                continue
+            paths[reduced] = path
+            waiting.append(reduced)
+            if _size(reduced)[:2] < _size(matrix)[:2]:
+                waiting = deque([reduced] if reduced.shape != SCALAR and len(reduced.by_word()) > 1 else [])
+                break
+    for relation in loops:
+        search.algebra.learn(relation)
     for form in paths if search.effort > 1 else [min(paths, key=_size)]:
         for relation in paths[form]:
             search.algebra.learn(relation)
@@ -122,7 +119,8 @@ def _invertible_factors(search: Search, matrix: Poly) -> Iterator[Poly]:
             yield undone
     for atom in sorted(search.seen):
         if atom.operation == "inverse" and atom.shape == matrix.shape and len(atom.parts[0].terms) > 1:
-            yield atom.parts[0] if atom in matrix.atoms else atom.poly
+            if atom.parts[0] not in (matrix, matrix.T):
+                yield atom.parts[0] if atom in matrix.atoms else atom.poly
 
 
 def _of_blocks(search: Search, matrix: Poly) -> None:
@@ -168,7 +166,11 @@ def of_products(search: Search) -> None:
         if term.shape != SCALAR and (isinstance(term, Named) or operation in ("transpose", "mul", "kron")):
             waiting += term.parts
             parts = [values[part].poly for part in term.parts]
-            if len(parts) == 2 and all(p.shape.is_square for p in parts) and any(len(p.terms) > 1 for p in parts):
+            if (
+                len(parts) == 2
+                and all(p.shape.is_square for p in parts)
+                and any(len(p.terms) > 1 for p in parts)
+            ):
                 _of_product(search, parts[0], parts[1], operation == "kron")
 
 
@@ -204,7 +206,10 @@ def of_relations(search: Search) -> None:
             elif len(word) == 2 and word[0].shape.is_square and (c := relation.terms.get(((), word))):
                 a, b = (letter.poly for letter in word)
                 eye = identity(a.shape.rows) * over(1, c)
-                a, b = a + eye * relation.terms.get(((), word[1:]), 0), b + eye * relation.terms.get(((), word[:1]), 0)
+                a, b = (
+                    a + eye * relation.terms.get(((), word[1:]), 0),
+                    b + eye * relation.terms.get(((), word[:1]), 0),
+                )
                 if (right := a * b - relation * over(1, c)).number and word[0] != word[1]:
                     search.learn("determinant_of_product", a, b)
                     _equate(search, a * b, right)

@@ -18,6 +18,8 @@ _LARGEST_MULTIPLE = 64  # of an angle, that is written out
 
 def reciprocal(search: Search, atom: Atom) -> None:
     """1/(a*b) is 1/a * 1/b."""
+    if atom.shape != SCALAR:
+        return
     c, powers = search.factored(atom.parts[0])
     if all(k < 0 or search.inverse(f) for f, k in powers):
         relation = atom.poly - multiplied([(f, -k) for f, k in powers]) * (1 / c)

@@ -1,6 +1,9 @@
 """Relations for the DFT, flips and circulants."""
 
+from itertools import pairwise
+
 from ..kernel.blocks import ones
+from ..kernel.operations import is_diagonal
 from ..kernel.polynomials import Atom
 from .state import Search
 
@@ -37,4 +40,22 @@ def circulant(search: Search, atom: Atom) -> None:
         search.learn("transposed_circulant", x)
         search.learn("flipped_circulant", x)
     if written & {"dft", "conjugate dft"} or search.effort > ("reversal" in written):
-        search.define(atom, "dft_diagonalises", x)
+        relation = search.use("dft_diagonalises", x)
+        if relation and atom.is_real and _prefers_conjugate_form(search):
+            relation = search.algebra.image("conj", relation)
+        search.algebra.define(atom, relation)
+
+
+def _prefers_conjugate_form(search: Search) -> bool:
+    """A real circulant is both F^H*D*F/n and F*conj(D)*F^H/n. The claim's words tell which will cancel."""
+
+    def kind(letter: Atom) -> str:
+        inner = {atom.operation for atom in letter.inside}
+        if letter.operation in ("dft", "conjugate dft", "kron"):
+            return "G" if "conjugate dft" in inner else "F" if "dft" in inner else ""
+        return "C" if "circ" in inner and not is_diagonal(letter) else "D" * is_diagonal(letter)
+
+    pairs = [
+        kind(a) + kind(b) for _, word in search.reading.goal.conclusion.poly.terms for a, b in pairwise(word)
+    ]
+    return sum(map(pairs.count, ("FD", "DG", "GC", "CF"))) > sum(map(pairs.count, ("GD", "DF", "FC", "CG")))

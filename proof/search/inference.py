@@ -83,9 +83,10 @@ def from_hypotheses(search: Search, goal: Poly) -> None:
     if search.first_time("products"):
         determinants.of_products(search)
     given = [h.conclusion.poly for h in search.reading.hypotheses if h.conclusion.sign == "="]
+    if given or any(atom.operation == "det" for atom in goal.inside):
+        determinants.of_relations(search)
     if not given:
         return
-    determinants.of_relations(search)
     for relation in given:
         if is_literal(relation) and relation.shape.is_square and search.first_time("literal", relation):
             _square_inverses(search, relation)
@@ -98,6 +99,11 @@ def from_hypotheses(search: Search, goal: Poly) -> None:
     for rewrite in list(algebra.rewrites):
         if rewrite.relation.shape == SCALAR and search.first_time("sum of squares", rewrite.relation):
             _vanishing_squares(search, rewrite.relation)
+    for matrix in search.values if search.effort == 1 else ():
+        if matrix.shape.is_square and matrix.shape != SCALAR and len(matrix.terms) == 1:
+            for k in (k for k in range(2, 5) if not algebra.reduce(matrix**k)):
+                search.learn("trace_of_nilpotent", matrix, constant(k))
+                search.learn("determinant_with_nilpotent", matrix, constant(k))
     if search.effort in (2, 4):
         _vanishing_words(search, goal)
 
@@ -175,12 +181,20 @@ def _instances(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[tuple[
         case "norm1" | "norminf":
             yield from ((rule, *atom.parts) for rule in _BETWEEN_NORMS)
             for other in atoms:
-                if other.operation == atom.operation and other < atom and other.parts[0].shape == atom.parts[0].shape:
+                if (
+                    other.operation == atom.operation
+                    and other < atom
+                    and other.parts[0].shape == atom.parts[0].shape
+                ):
                     for b in (other.parts[0], -other.parts[0]):
-                        if len((atom.parts[0] + b).terms) <= max(len(c.parts[0].terms) for c in atoms if c.parts):
+                        if len((atom.parts[0] + b).terms) <= max(
+                            len(c.parts[0].terms) for c in atoms if c.parts
+                        ):
                             yield f"triangle_for_{atom.operation}", atom.parts[0], b
         case "median":
-            centres = (value for value in search.values if value.shape == atom.shape and atom not in value.inside)
+            centres = (
+                value for value in search.values if value.shape == atom.shape and atom not in value.inside
+            )
             yield from (("median_minimises_norm1", atom.parts[0], centre) for centre in centres)
         case "tr":
             yield from _for_trace(search, atom) if len(atoms) < 30 else ()

@@ -24,7 +24,13 @@ def poly_weight(poly: Poly) -> int:
 def order(key: Key) -> tuple[int, int, Word, int, Monomial]:
     """Words decide, by weight and then by spelling. Scalars break ties in the same way."""
     monomial, word = key
-    return sum(map(weight, word)), len(word), word, sum(weight(a) * k for a, k in monomial), monomial[::-1]
+    return (
+        sum(map(weight, word)),
+        len(word),
+        word[::-1],
+        sum(weight(a) * k for a, k in monomial),
+        monomial[::-1],
+    )
 
 
 def by_size(atom: Atom) -> tuple[int, str]:

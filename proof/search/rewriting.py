@@ -12,7 +12,19 @@ from ..kernel.operations import inverse
 from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from .ledger import UNIT, Ledger, Summand
-from .orders import Key, by_size, denominator, only_word, order, over, powers_of, quotient, readings, scalar, stretch
+from .orders import (
+    Key,
+    by_size,
+    denominator,
+    only_word,
+    order,
+    over,
+    powers_of,
+    quotient,
+    readings,
+    scalar,
+    stretch,
+)
 
 _MAX_DENOMINATORS = 60
 

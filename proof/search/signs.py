@@ -159,7 +159,9 @@ class Signs:
         """A term as a product: a rational, squares of scalars, single scalars, and a word."""
         (((monomial, word), c),) = term.terms.items()
         if c < 0 and (word or any(atom.operation == "tr" and k == 1 for atom, k in monomial)):
-            *front, last = sorted(self._split(-term), key=lambda part: (part.shape != SCALAR, "skew" in str(part)))
+            *front, last = sorted(
+                self._split(-term), key=lambda part: (part.shape != SCALAR, "skew" in str(part))
+            )
             yield from (*front, -last)
             return
         yield constant(c)

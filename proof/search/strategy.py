@@ -11,7 +11,7 @@ from ..kernel import Certificate, Rejected, Step, Theorem
 from ..kernel.polynomials import Atom, Poly
 from ..kernel.reading import read
 from ..kernel.statements import Statement, zero
-from . import determinants, elementary, fourier, inference, ranks, structures
+from . import determinants, elementary, fourier, inference, inverses, ranks, structures
 from .ledger import Exhausted
 from .orders import by_size, words
 from .partitions import blocks_of, partition
@@ -21,17 +21,9 @@ WORK = 250_000  # terms handled in one attempt
 _EFFORTS = 8
 
 
-def _inverse(search: Search, atom: Atom) -> None:
-    if atom.shape == SCALAR:
-        elementary.reciprocal(search, atom)
-    else:
-        search.learn("inverse_on_the_left", *atom.parts)
-        search.learn("inverse_on_the_right", *atom.parts)
-
-
 # The laws of each kind of atom. A stage waits until those before it have nothing to add.
 STAGES: tuple[dict[str, Callable[[Search, Atom], None]], ...] = (
-    dict.fromkeys(("dft", "conjugate dft", "reversal"), fourier.constants),
+    {"inverse": inverses.relations, **dict.fromkeys(("dft", "conjugate dft", "reversal"), fourier.constants)},
     {"kron": structures.kronecker, "vec": structures.stacked},
     {"circ": fourier.circulant},
     dict.fromkeys(("diag", "conv", "reciprocal"), lambda search, atom: None),  # only their arguments
@@ -42,7 +34,7 @@ STAGES: tuple[dict[str, Callable[[Search, Atom], None]], ...] = (
         **dict.fromkeys(("norm1", "norminf", "rownorms", "median"), structures.homogeneous),
     },
     {
-        "inverse": _inverse,
+        "inverse": elementary.reciprocal,
         "sqrt": elementary.root,
         "log": elementary.logarithm,
         "exp": elementary.exponential,
@@ -50,6 +42,7 @@ STAGES: tuple[dict[str, Callable[[Search, Atom], None]], ...] = (
         "cos": elementary.angle,
         "power": elementary.symbolic_power,
     },
+    {"inverse": inverses.from_another},
     {"det": determinants.determinant, "rank": ranks.exact_rank},
 )
 
@@ -150,6 +143,7 @@ def _deepen(search: Search, goal: Poly) -> None:
     algebra = search.algebra
     atoms = sorted(goal.inside, key=by_size)
     inference.from_hypotheses(search, goal)
+    algebra.join_traces(atoms)
     if search.effort:
         _identify(search, atoms)
         determinants.of_pairs(search, atoms)
@@ -174,9 +168,16 @@ def _explore(search: Search, *polys: Poly) -> bool:
     search.ledger.spend(len(atoms))
     for stage in STAGES:
         for atom in atoms:
-            if atom.operation in stage and not algebra.is_defined(atom) and not _reduce_arguments(search, atom):
+            if (
+                atom.operation in stage
+                and not algebra.is_defined(atom)
+                and not _reduce_arguments(search, atom)
+            ):
                 if search.first_time(stage[atom.operation], atom, min(search.effort, 3)):
                     stage[atom.operation](search, atom)
+        if "det" in stage:  # one that was solved for may be another's form, once it is rewritten inside
+            for atom in [r.monomial[0][0] for r in algebra.rewrites if r.defines and r.monomial]:
+                _reduce_arguments(search, atom) if atom.operation in stage else None
         if "kron" in stage and any(atom.operation in stage for atom in atoms):
             structures.in_words(search, (word for poly in in_sight for word in words(poly)))
         algebra.settle()

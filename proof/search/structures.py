@@ -59,8 +59,9 @@ def kronecker(search: Search, atom: Atom) -> None:
         search.define(atom, "kron_of_column_and_row", a, b)
     elif b.shape.is_column and a.shape.rows == ONE:
         search.define(atom, "kron_of_row_and_column", b, a)
-    elif all(letter.operation == "ones" for letter in a.atoms | b.atoms) and atom.is_column:
-        search.define(atom, "kron_of_ones", a, b)
+    elif all(inner.operation in ("ones", "transpose") for inner in a.inside | b.inside) and ONE in atom.shape:
+        a, b = (a, b) if atom.is_column else (a.T, b.T)
+        search.learn("kron_of_ones", a, b)
     elif all(is_diagonal(letter) for letter in a.atoms | b.atoms):
         search.define(atom, "kron_of_diagonals", a * ones(a.shape.rows), b * ones(b.shape.rows))
     elif all(map(is_fourier, a.atoms | b.atoms)):
@@ -87,7 +88,10 @@ def stacked(search: Search, atom: Atom) -> None:
     if outer := _column_and_row(a):
         search.define(atom, "vec_of_product", outer[0], constant(1), outer[1])
     elif inner := [i for i, letter in enumerate(word) if not is_fourier(letter)]:
-        before, after = of_word(word[: inner[0]], a.shape.rows), of_word(word[inner[-1] + 1 :], a.shape.columns)
+        before, after = (
+            of_word(word[: inner[0]], a.shape.rows),
+            of_word(word[inner[-1] + 1 :], a.shape.columns),
+        )
         search.define(atom, "vec_of_product", before, of_word(word[inner[0] : inner[-1] + 1]), after)
     for i, letter in enumerate(word):
         rule = {
@@ -136,10 +140,14 @@ def diagonal(search: Search, atom: Atom) -> None:
     for other in sorted(search.seen):
         if other.operation == "diag" and other.shape == atom.shape and other != atom:
             if not search.algebra.is_defined(other) and search.first_time(
-                "diagonals", frozenset((atom, other))
+                "diagonals", frozenset((atom, other)), search.effort > 0
             ):
                 search.learn("diagonals_commute", a, *other.parts)
-                search.learn("diagonal_times_vector", a, *other.parts)
+                if search.effort or ONE in search.reading.goal.conclusion.poly.shape:
+                    search.learn("diagonal_times_vector", a, *other.parts)
+        elif other.operation == "inverse" and other.shape == atom.shape and is_diagonal(other):
+            if not search.algebra.is_defined(other):
+                search.learn("diagonals_commute", a, other.poly * ones(a.shape.rows))
     word = only_word(a)
     if word[0].operation == "reversal":
         search.define(atom, "flipped_diagonal", of_word(word[1:]))
@@ -178,7 +186,9 @@ def homogeneous(search: Search, atom: Atom) -> None:
     factor, rest = search.content(a)
     if factor != constant(1):
         search.define(atom, f"{name}_of_multiple", factor, rest)
-    elif name in ("norm1", "norminf") and not a.shape.is_column and (a.T.shape.is_column or str(a.T) < str(a)):
+    elif (
+        name in ("norm1", "norminf") and not a.shape.is_column and (a.T.shape.is_column or str(a.T) < str(a))
+    ):
         search.define(atom, f"{name}_of_transpose", a)
     elif name == "rownorms":
         for other in sorted(search.seen):
