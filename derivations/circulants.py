@@ -43,7 +43,7 @@ def properties(board: Board) -> None:
 def plain_transpose(board: Board) -> None:
     """With the plain transpose, Property 1 is false."""
     board.let("x: vector(4)", "F := dft(4)")
-    board.disprove("F'*F*x/4 = x")
+    board.disprove("F'*F*x = 4*x")
 
 
 @derivation
@@ -163,7 +163,7 @@ def _channels(board: Board) -> None:
 def channels(board: Board) -> None:
     """Result: `khat`, the diagonal of the kernel matrix of three channels."""
     _channels(board)
-    board.say(
+    board.explain(
         r"$X$ is $3D \times D$. No product with square matrices makes it square, so it has no form"
         r" $F^H\operatorname{diag}(\cdot)F/D$. Transforming each channel gives three diagonal blocks, not one"
         r" diagonal:"

@@ -63,7 +63,7 @@ def correlation(board: Board) -> None:
 
 @derivation
 def fourier(board: Board) -> None:
-    """Results, for m-by-n patches x and y: the spectrum `shat`, the filter's vec `g`, its transform `ghat`."""
+    """Results, for m-by-n patches: the spectrum `shat`, the filter's vec `g`, and its transform `ghat`."""
     board.let("x, y: matrix(m, n)", "lam: real positive")
     board.say(r"For patches of $m \times n$ pixels, $F$ is the two-dimensional transform and $D = mn$. Write")
     board.define(F="kron(dft(n), dft(m))", X="circ(x)", S="X*X'")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SIDE, ZOOM, STEPS = 30, 3, 30
 DISTANCES, DIRECTIONS = (5, 10, 15, 20), 12
 STARTS = len(DISTANCES) * DIRECTIONS
+CLOSE = 0.5  # pixels
 FACE = (180, 75)  # its top left corner (x, y) in the bundled photograph
 
 
@@ -32,12 +33,13 @@ class Trials:
     truth: np.ndarray
 
     @property
-    def is_close(self) -> np.ndarray:
-        return np.linalg.norm(self.corners - self.truth, axis=-1).max(axis=-1) < 0.5
+    def misses(self) -> np.ndarray:
+        """How far off the worst corner is, by distance, direction and step."""
+        return np.linalg.norm(self.corners - self.truth, axis=-1).max(axis=-1)
 
     @property
     def succeeded(self) -> np.ndarray:
-        return self.is_close[..., -1]
+        return self.misses[..., -1] < CLOSE
 
     @property
     def successes(self) -> int:
@@ -45,7 +47,7 @@ class Trials:
 
     @property
     def steps_needed(self) -> np.ndarray:
-        return self.is_close.argmax(axis=-1)
+        return (self.misses < CLOSE).argmax(axis=-1)
 
 
 @cache

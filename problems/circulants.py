@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from .. import impl
+from ..authoring.boards import Board
 from ..authoring.nice import integer_vectors
 from ..authoring.pages import Page
 from ..authoring.problems import problem
@@ -44,7 +45,9 @@ def circular_shifts(page: Page) -> None:
     )
     page.part("The five properties")
     page.work(circulants.properties())
-    page.say(r"The plain transpose will not do. For four points, it fails to invert the transform of")
+    page.say(
+        r"The plain transpose will not do. For $D = 4$, here is a signal on which $F^\top F = DI$ fails:"
+    )
     page.work(circulants.plain_transpose())
     page.part("The experiment")
     page.listing(impl.ridge.circular_shifts)
@@ -64,7 +67,8 @@ def circular_shifts(page: Page) -> None:
     )
     near = impl.aperture.window(circular, seen.target, SHAPE)
     page.observe(
-        f"At the target the response is {circular[seen.target]:.2f}, against {real[seen.target]:.2f} with real shifts.",
+        f"At the target the response is {circular[seen.target]:.2f},"
+        f" against {real[seen.target]:.2f} with real shifts.",
         "Among the shifts of the training range, the peak is still exactly at the target. So the"
         " approximation is good for tracking, which searches only nearby.",
         holds=bool(near.argmax() == near.size // 2),
@@ -73,7 +77,8 @@ def circular_shifts(page: Page) -> None:
     agreement = float(np.corrcoef(real.ravel(), circular.ravel())[0, 1])
     page.observe(
         f"Over the whole photograph the two responses have a correlation coefficient of {agreement:.2f}. The"
-        f" circular one peaks {seen.miss(circular):.0f} pixels from the target, at {circular[peak(circular)]:.2f}.",
+        f" circular one peaks {seen.miss(circular):.0f} pixels from the target,"
+        f" at {circular[peak(circular)]:.2f}.",
         "For searching a whole image it is a rough approximation only.",
         holds=agreement < 0.8,
         agreement=agreement,
@@ -127,7 +132,7 @@ def fourier(page: Page) -> None:
 
 
 def four_point_regressions() -> Iterator[dict[str, object]]:
-    """The filter is in twelfths or twentieths. No transform has a zero, nor is a second entry real or imaginary."""
+    """The filter is in twelfths or twentieths. xhat has no zero, and xhat(1) is off both axes."""
     signals = np.array(list(product(range(-2, 4), repeat=4)))
     hats = np.fft.fft(signals)
     is_fit = (abs(hats) > 0.5).all(axis=1) & (abs(hats[:, 1].real * hats[:, 1].imag) > 0.5)
@@ -237,7 +242,8 @@ def kernel(page: Page) -> None:
     alpha = impl.ridge.train_kernel_filter(seen.patch, seen.circular_labels, 1)
     g = (impl.ridge.circular_shifts(seen.patch) @ alpha.ravel()).reshape(SHAPE)
     page.observe(
-        rf"On the photograph, $X\boldsymbol{{\alpha}}$ is within {difference(g, seen.circular_filter)} of the filter of Problem 3b.",
+        rf"On the photograph, $X\boldsymbol{{\alpha}}$ is within {difference(g, seen.circular_filter)}"
+        " of the filter of Problem 3b.",
         "The two forms agree.",
         holds=np.allclose(g, seen.circular_filter),
     )
@@ -307,13 +313,13 @@ def multichannel(page: Page) -> None:
         r" three inverse ones, at about $D\log_2 D$ each, and $7D$ products and quotients. It stores a few"
         r" patches."
     )
-    D = SHAPE[0] * SHAPE[1]
-    direct, fast = 9 * D**3 + (3 * D) ** 3 // 3, round(7 * D * np.log2(D) + 7 * D)
-    page.observe(
-        f"For $D = {D}$ that is about {direct / 1e9:.0f} billion multiplications against {fast / 1e3:.0f} thousand.",
-        multiplications_direct=direct,
-        multiplications_fourier=fast,
-    )
+    page.say(r"For $D = 29 \times 45 = 1305$, with $\log_2 D$ rounded up to $b = 11$, these counts are")
+    count = Board()
+    count.let("D := 1305", "b := 11")
+    costs = {"C_direct": "9*D^3 + (3*D)^3/3", "C_Fourier": "7*D*b + 7*D"}
+    totals = [count.state(name, cost).evaluates().conclude(name) for name, cost in costs.items()]
+    page.work(count)
+    page.box(*totals)
     page.part("3. On the photograph")
     page.listing(impl.ridge._dual, impl.ridge.train_multichannel_filter)
     seen = scene(page.data)

@@ -1,4 +1,4 @@
-"""The experiment behind the correlation-filter problems: one patch, learnt and then sought in its photograph."""
+"""The experiment behind the correlation-filter problems: one patch, learnt and then sought."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -94,8 +94,8 @@ def penalty(page: Page) -> None:
         ),
     )
     page.observe(
-        rf"The peak is {misses[0]:.0f} pixels from the target for $\lambda = 0$, and {misses[1]:.0f} pixels from it"
-        r" for $\lambda = 1$.",
+        rf"The peak is {misses[0]:.0f} pixels from the target for $\lambda = 0$,"
+        rf" and {misses[1]:.0f} for $\lambda = 1$.",
         r"So $\lambda = 1$ does better, although it fits the samples less well.",
         holds=misses[1] <= 1 < misses[0] and errors[0] < errors[1],
         peak_errors=misses,
@@ -146,7 +146,8 @@ def flipping(page: Page) -> None:
     trained = (seen.sub_images.T @ g.ravel()).reshape(SHAPE)[::-1, ::-1]
     near = impl.aperture.window(flipped, seen.target, SHAPE)
     page.observe(
-        f"Convolution gives {plain[seen.target]:.2f} at the target, and peaks {seen.miss(plain):.0f} pixels away."
+        f"Convolution gives {plain[seen.target]:.2f} at the target,"
+        f" and peaks {seen.miss(plain):.0f} pixels away."
         f" With the flipped filter it gives {flipped[seen.target]:.2f}, and round the target it is within"
         rf" {difference(near, trained)} of the samples' responses $X^\top\mathbf{{g}}$.",
         "So flipping both ways restores the correlation.",

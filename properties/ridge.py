@@ -13,7 +13,7 @@ def _samples(draw: Draw) -> Arguments:
     return {"X": draw.points(n, d).T.copy(), "y": draw.array(n), "lam": draw.positive(2)}
 
 
-def _patch(draw: Draw) -> Arguments:
+def patch_and_labels(draw: Draw) -> Arguments:
     shape = draw.size(1, 5), draw.size(1, 5)
     if draw.style.size > 8:
         shape = draw.choice((8, 7), (2, 35), (17, 3), (9, 6), (33, 1))
@@ -32,11 +32,11 @@ def _filter(formula: Function, x: Array, y: Array, lam: float) -> Array:
     return formula(x=x, y=y, lam=lam).real.reshape(x.shape, order="F")
 
 
-def _rolled(image: Array) -> Array:
+def rolled(image: Array) -> Array:
     return np.roll(image, (1, 2), axis=(0, 1))
 
 
-def _flipped(image: Array) -> Array:
+def flipped(image: Array) -> Array:
     return np.roll(image[::-1, ::-1], 1, axis=(0, 1))
 
 
@@ -59,23 +59,28 @@ ridge = Contract(
 train_filter = Contract(
     "correlation-filter",
     "train_filter(x, y, lam)",
-    "The real ridge filter over all circular shifts of the patch x, X(m, n) = x(m - n), for labels y and lam > 0."
+    "The real ridge filter over all circular shifts of the patch x, X(m, n) = x(m - n), for labels"
+    " y and lam > 0."
     " x, y and the filter have one 2-D shape. y[0, 0] is the label of the unshifted patch.",
     formula=lambda: derivations.ridge.fourier().results["g"],
     reference="workings.impl.ridge:train_filter",
-    inputs=_patch,
+    inputs=patch_and_labels,
     answer=_filter,
     methods=[_over_all_shifts],
     laws=[
-        Law("it shifts with the labels", lambda y: ({"y": _rolled(y)}, _rolled)),
+        Law("it shifts with the labels", lambda y: ({"y": rolled(y)}, rolled)),
         Law("it does not depend on which axis is first", lambda x, y: ({"x": x.T, "y": y.T}, np.transpose)),
     ],
     conventions=[
         Convention(
-            "the conjugate of x is in the numerator, as in MOSSE", lambda x: {"x": _flipped(x)}, stated=True
+            "the conjugate of x is in the numerator, as in MOSSE", lambda x: {"x": flipped(x)}, stated=True
         ),
-        Convention("the filter is flipped, for convolution", result=lambda got: _flipped(got), stated=True),
-        Convention("it returns the filter's transform", result=lambda got: np.fft.ifft2(got), stated=True),
+        Convention("the filter is flipped, for convolution", result=lambda got: flipped(got), stated=True),
+        Convention(
+            "it returns the filter's transform",
+            result=lambda got: np.fft.ifft2(got, axes=(0, 1)),
+            stated=True,
+        ),
         Convention("the labels are centred", lambda y: {"y": np.fft.fftshift(y)}, stated=True),
     ],
 )

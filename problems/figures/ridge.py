@@ -17,7 +17,7 @@ def patches(figure: "Figure", pictures: Mapping[str, Array]) -> None:
         figure.subplots(1, len(pictures), squeeze=False)[0], pictures.items(), strict=True
     ):
         figure.colorbar(
-            axes.imshow(picture), orientation="horizontal", pad=0.04, aspect=16
+            axes.imshow(picture), orientation="horizontal", pad=0.04, aspect=14, shrink=0.75
         ).ax.locator_params(nbins=3)
         axes.set(title=title, xticks=[], yticks=[])
 
