@@ -80,7 +80,7 @@ class Battery:
         if name not in case.mistaken:
             case.mistaken[name] = None
             with suppress(*UNDEFINED), np.errstate(all="ignore"):
-                result = as_result(mistaken_answer(self.contract, name, case.values))
+                result = as_result(mistaken_answer(self.contract, name, case))
                 if case.expected is not None and np.isfinite(
                     distance(conformed(result, case.expected, []), case.expected)
                 ):
@@ -218,12 +218,12 @@ def answer_by(contract: Contract, formula: Function | None, values: Mapping[str,
     return formula(**{name: values[name] for name in contract.parameters}) if formula else None
 
 
-def mistaken_answer(contract: Contract, name: str, values: Mapping[str, Any]) -> Any:
+def mistaken_answer(contract: Contract, name: str, case: Case) -> Any:
     """In floats, as the code that makes the mistake computes it."""
     if name in contract.mistakes:
-        return supply(contract.mistakes[name], values)
+        return supply(contract.mistakes[name], {**case.values, "expected": case.expected})
     assert contract.derived
-    return answer_by(contract, contract.derived.mistakes[name].in_floats, values)
+    return answer_by(contract, contract.derived.mistakes[name].in_floats, case.values)
 
 
 def _noise(

@@ -66,6 +66,7 @@ class Contract:
     answer: Function | None = None
     # For each property, how far `got` is from having it, relative to 1. By default, distance from the answer.
     errors: Callable[..., Mapping[str, float]] | None = None
+    remark: Callable[..., str | None] | None = None  # a sentence on a wrong result, in the job's own terms
     # Float methods that must pass, besides the formula as written. They set each input's tolerances.
     methods: Sequence[Function] = ()
     tolerance: float | None = None  # or one tolerance for all inputs

@@ -20,6 +20,7 @@ class Fault(NamedTuple):
     case: Case
     outcome: Outcome
     broken: str | None = None  # the property, if a value was returned and compared
+    error: float = 0
 
 
 def faults_of(contract: Contract, case: Case, outcome: Outcome) -> Iterator[Fault]:
@@ -47,9 +48,9 @@ def fault_in_value(contract: Contract, case: Case, outcome: Outcome) -> Fault | 
         if not error <= tolerance:
             rounding = max(ROUNDING, case.noise * SINGLE_PRECISION) if case.tolerances else 0
             if case.is_hard or error < rounding:
-                how = f"the error is {error:.2g}, and {tolerance:.2g} is allowed"
-                cause = f"loses accuracy where the taught methods keep it: in “{name}” {how}"
-                return Fault(Kind.FRAGILE, cause, case, outcome, name)
+                how = f" by {error:.2g}, where {tolerance:.2g} is allowed" if tolerance and error > 0 else ""
+                cause = f"loses accuracy where the taught methods keep it: it misses “{name}”{how}"
+                return Fault(Kind.FRAGILE, cause, case, outcome, name, error)
             if case.law:
                 return Fault(Kind.WRONG, f"breaks the property “{case.law}”", case, outcome, name)
             cause = "disagrees with the derived result" if name == AGREES else f"breaks the property “{name}”"

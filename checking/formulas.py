@@ -8,12 +8,12 @@ import numpy as np
 
 from ..algebra.errors import InputError
 from ..algebra.evaluation import TooLarge, Undefined, evaluate
-from ..algebra.terms import Symbol, Term
+from ..algebra.terms import Apply, Symbol, Term
 from .contracts import Contract
 from .floats import in_floats
 from .inputs import Draw, Redraw
 
-MOST_ROWS = 320
+_COSTLY = ("pow", "det", "rank", "grad", "kron", "circ")
 
 
 @dataclass(frozen=True)
@@ -43,22 +43,24 @@ class Formula:
         if unmatched := (set(names) - declared.keys()) | (
             {symbol.name for symbol in self.term.symbols} - set(names)
         ):
-            raise InputError(
-                f"the signature and the formula's symbols must agree, and differ in {', '.join(sorted(unmatched))}"
-            )
+            raise InputError(f"the signature and the formula differ in {', '.join(sorted(unmatched))}")
         symbols = [declared[name] for name in names]
         size_names = sorted({name for symbol in symbols for size in symbol.shape for name in size.names})
-        # A size may grow long if no matrix has it on both sides, where the exact work would be cubic.
-        square = {
-            name for part in self.term.walk() for name in part.shape.rows.names & part.shape.columns.names
-        }
-        long = draw.choice(*[name for name in size_names if name not in square] or [None])
-        sizes = {name: draw.size(1, MOST_ROWS if name == long else 8) for name in size_names}
+        long = draw.choice(*size_names or [""])
+        sizes = {name: draw.size(1, self._longest(name) if name == long else 8) for name in size_names}
         return {symbol.name: _value(draw, symbol, *symbol.shape.at(sizes)) for symbol in symbols}
+
+    def _longest(self, size: str) -> int:
+        """Exact work grows quickly with a square matrix, and most of all with its inverse."""
+        parts = list(self.term.walk())
+        eliminated = [a for p in parts if isinstance(p, Apply) and p.operation in _COSTLY for a in p.parts]
+        if any(size in part.shape.rows.names for part in eliminated):
+            return 8
+        return 44 if any(size in p.shape.rows.names & p.shape.columns.names for p in parts) else 320
 
 
 def formula_of(source: Any, let: Sequence[str]) -> Formula:
-    """From text, or from a derivation's result (its `term`, `symbols` and `mistakes`), or a function for one."""
+    """From text, from a derivation's result, or from a function that returns one."""
     if isinstance(source, str):
         from ..algebra.scope import Scope
 
@@ -70,9 +72,9 @@ def formula_of(source: Any, let: Sequence[str]) -> Formula:
 
 
 def formula_contract(formula: str, let: Sequence[str] = ()) -> Contract:
-    """A whole contract. The function takes the formula's symbols, in the order in which they were declared."""
+    """A whole contract. The function takes the formula's symbols, in the order of their declaration."""
     derived = formula_of(formula, let)
-    names = [symbol.name for symbol in derived.symbols if symbol in derived.term.symbols]
+    names = [symbol.name for symbol in derived.symbols]
     if not names:
         raise InputError("the formula has no symbols, so there is nothing to pass to a function")
     return Contract("formula", f"f({', '.join(names)})", formula, formula=formula, let=let)

@@ -10,7 +10,7 @@ import numpy as np
 
 from .cases import Battery, Case
 from .comparing import AGREES, conformed, distance
-from .contracts import Contract
+from .contracts import Contract, supply
 from .conventions import find_convention, translated
 from .faults import Fault, fault_in_value, faults_of
 from .running.calls import Caller, Outcome, Stopped
@@ -20,6 +20,7 @@ Run = Callable[[Sequence[Case]], list[Outcome]]
 TURNS = 3  # draws of each simpler style
 WITNESSES = 4  # failures that a mistake must explain
 SAME = 1e-7
+GROSS = 0.01
 
 
 def judge(battery: Battery, caller: Caller) -> Verdict:
@@ -42,7 +43,8 @@ def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iter
         return caller([case.call for case in some])
 
     found = None
-    if Kind.WRONG in faults:
+    is_wrong = Kind.WRONG in faults
+    if is_wrong:
         # A call that does not come back while we look for the cause leaves the fault as it was found.
         with suppress(Stopped):
             found = find_convention(contract, cases, outcomes, caller)
@@ -52,6 +54,7 @@ def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iter
         kind = Kind.WRONG if finding.mistake else Kind.CONVENTION
         yield replace(finding, kind=kind, convention=convention.name, stated=convention.stated)
         faults = _by_kind(contract, cases, outcomes)
+        is_wrong = kind is Kind.WRONG or Kind.WRONG in faults
         faults.pop(kind, None)
         run = partial(translated, convention, caller)
     elif values := faults.get(Kind.WRONG) or faults.get(Kind.FRAGILE):
@@ -59,7 +62,7 @@ def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iter
             if finding := _state(contract, cases, values, run):
                 yield finding
                 faults = {kind: faults[kind] for kind in faults.keys() & {Kind.CHANGES_ARGUMENT}}
-    if Kind.WRONG in faults or (found and kind is Kind.WRONG):  # pyright: ignore[reportPossiblyUnboundVariable]
+    if is_wrong:
         faults.pop(Kind.FRAGILE, None)  # it is most likely the same fault
     if overwriting := faults.pop(Kind.STATE, None):
         yield replace(_described(overwriting[0]), before=_previous(cases, overwriting[0].case)[-1].call)
@@ -99,12 +102,18 @@ def _state(contract: Contract, cases: Sequence[Case], faults: list[Fault], run: 
 
 def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
     fault = next((one for one in faults if _symptom(one)[-1]), faults[0])
+    if fault.kind is Kind.FRAGILE:
+        fault = max(faults, key=lambda one: one.error > GROSS)  # the first that shows how bad it gets
     with suppress(Stopped):
         while simpler := _simpler(battery, fault, run):
             fault = simpler
     finding = _described(fault)
     if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
         return finding
+    if fault.broken and battery.contract.remark:
+        got = conformed(fault.outcome.value, fault.case.expected, [])
+        known = {**fault.case.values, "got": got, "expected": fault.case.expected}
+        finding = replace(finding, remark=supply(battery.contract.remark, known))
     law = next(
         (other for other in faults if other.case.law and other.broken and other.kind is Kind.WRONG), None
     )
@@ -130,10 +139,11 @@ def _simpler(battery: Battery, fault: Fault, run: Run) -> Fault | None:
     return None
 
 
-def _symptom(fault: Fault) -> tuple[str | None, bool, bool]:
+def _symptom(fault: Fault) -> tuple[object, ...]:
     value = fault.outcome.value
     return (
         fault.broken,
+        fault.error > GROSS,
         bool(fault.outcome.raised),
         isinstance(value, np.ndarray) and np.isfinite(value).all(),
     )
@@ -158,11 +168,20 @@ def _mistake(battery: Battery, faults: list[Fault]) -> str | None:
     """The declared mistake that gives what the function gave, on each of these inputs where it is defined."""
     compared = [fault for fault in faults if fault.broken]
     for name in battery.contract.mistake_names if compared else ():
+        # A mistake that only loses accuracy is right on an ordinary input.
+        if faults[0].kind is Kind.FRAGILE and not _is_right_at_base(battery, name):
+            continue
         results = ((fault, battery.mistaken(name, fault.case)) for fault in compared)
         matches = (_explains(mistaken, fault) for fault, mistaken in results if mistaken is not None)
         if next(matches, False) and all(matches):
             return name
     return None
+
+
+def _is_right_at_base(battery: Battery, mistake: str) -> bool:
+    base = battery.base
+    mistaken = base and battery.mistaken(mistake, base)
+    return base is not None and mistaken is not None and distance(mistaken, base.expected) <= SAME
 
 
 def _explains(mistaken: Any, fault: Fault) -> bool:
@@ -172,4 +191,4 @@ def _explains(mistaken: Any, fault: Fault) -> bool:
         return fault.kind is Kind.WRONG or distance(got, mistaken) < distance(got, expected) / 100
     if fault.kind is Kind.WRONG or fault.broken != AGREES or not fault.case.style.offset:
         return False
-    return distance(got, expected) / 30 < distance(mistaken, expected) < distance(got, expected) * 30 < 0.01
+    return distance(got, expected) / 30 < distance(mistaken, expected) < distance(got, expected) * 30

@@ -29,6 +29,7 @@ class Finding:
     inputs: str  # the kind of input, in words
     expected: Any = None
     got: Any = None
+    remark: str | None = None
     mistake: str | None = None
     convention: str | None = None
     stated: bool = False  # the contract's description rules that convention out
@@ -40,6 +41,8 @@ class Finding:
     def __str__(self) -> str:
         place = f" ({locate(self.file, self.line)})" if self.file and self.line else ""
         lines = [f"The function {self.cause}{place}."]
+        if self.remark:
+            lines.append(self.remark)
         if self.mistake:
             lines.append(f"Likely mistake: {self.mistake}.")
         if self.convention:
@@ -60,6 +63,7 @@ class Finding:
             "input": _jsonable(self.call.arguments),
             "expected": _jsonable(self.expected),
             "got": _jsonable(self.got),
+            "remark": self.remark,
             "mistake": self.mistake,
             "convention": self.convention,
             "line": self.line,

@@ -27,7 +27,8 @@ def _in_another_frame(draw: Draw, M: np.ndarray, dM: np.ndarray) -> Arguments:
 ic_update = Contract(
     "ic-update",
     "ic_update(M, dM)",
-    "The inverse compositional update of the warp M by the increment dM. All three are 3 x 3 homogeneous affine"
+    "The inverse compositional update of the warp M by the increment dM. All three are 3 x 3"
+    " homogeneous affine"
     " matrices that act on columns (x, y, 1). dM is invertible, and may be a reflection.",
     formula=lambda: derivations.alignment.update().results["M_new"],
     reference="workings.impl.alignment:ic_update",

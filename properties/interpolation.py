@@ -31,7 +31,8 @@ def _blend_errors(got: Array, expected: Array, i0: Array) -> dict[str, float]:
 cross_fade = Contract(
     "cross-fade",
     "cross_fade(i0, i1, t)",
-    "The linear cross-fade of two images of one shape, h x w or h x w x channels: i0 at t = 0, and i1 at t = 1."
+    "The linear cross-fade of two images of one shape, h x w or h x w x channels: i0 at t = 0, and"
+    " i1 at t = 1."
     " For uint8 images return floats, or uint8 within 1.",
     formula=lambda: derivations.interpolation.cross_fade().results["I_t"],
     reference="workings.impl.interpolation:cross_fade",

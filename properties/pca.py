@@ -59,6 +59,21 @@ def _subspace_errors(
     }
 
 
+def _angle_off(got: dict, expected: dict, variances: Array, e: int) -> str | None:
+    V, best = got["basis"], expected["basis"]
+    if (
+        not np.allclose(V.T @ V, np.eye(e), atol=1e-5)
+        or variances[e - 1] - variances[e] <= 1e-6 * variances[0]
+    ):
+        return None
+    sine = np.linalg.norm(V - best @ (best.T @ V), 2)
+    return (
+        f"Its subspace is {np.degrees(np.arcsin(min(sine, 1))):.3g}° from the best one."
+        if sine > 1e-9
+        else None
+    )
+
+
 def _by_svd(q: Array, e: int) -> dict[str, Array]:
     return {
         "centroid": q.mean(axis=0),
@@ -118,6 +133,7 @@ pca = Contract(
     inputs=_cloud_and_rank,
     answer=_best_subspace,
     errors=_subspace_errors,
+    remark=_angle_off,
     methods=[_by_svd],
     laws=[Law("it moves with a rigid motion of the points", _moved), _IN_ANY_ORDER],
     mistakes={

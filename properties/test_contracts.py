@@ -97,7 +97,7 @@ def test_each_declared_mistake_fails(contract):
             with np.errstate(all="ignore"):
                 errors = errors_of(
                     contract,
-                    as_result(mistaken_answer(contract, name, case.values)),
+                    as_result(mistaken_answer(contract, name, case)),
                     case.expected,
                     case.values,
                 )
@@ -105,7 +105,7 @@ def test_each_declared_mistake_fails(contract):
             return False
         return any(error > case.tolerances.get(key, case.tolerance) for key, error in errors.items())
 
-    battery = battery_for(contract, 0)
-    assert [
-        name for name in contract.mistake_names if not any(map(partial(fails, name), battery.cases))
-    ] == []
+    drawn = battery_for(contract, 0).cases
+    passing = {name for name in contract.mistake_names if not any(map(partial(fails, name), drawn))}
+    # The directions of a covariance do not depend on what it was divided by.
+    assert passing == ({"divides by n−1", "does not divide by n"} if contract.name == "pca" else set())

@@ -1,6 +1,7 @@
 """Calls a function in this process, and watches what it does to its arguments and earlier results."""
 
 import inspect
+import os
 import random
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,8 +22,14 @@ def in_process(function: Callable[..., Any], calls: Sequence[Call]) -> list[Outc
     code = getattr(inspect.unwrap(function), "__code__", None)
     loader = Loader(Source(code.co_filename if code else repr(function), ""))
     loader.files.add(loader.source.location)
-    with redirect_stdout(None):
-        return list(outcomes(function, calls, loader))
+    states = random.getstate(), np.random.get_state()
+    seed_globals()
+    try:
+        with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+            return list(outcomes(function, calls, loader))
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
 
 
 def outcomes(function: Callable[..., Any], calls: Sequence[Call], loader: Loader) -> Iterator[Outcome]:

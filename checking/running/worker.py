@@ -126,12 +126,12 @@ class Remote:
         name = Path(self.source.location).name.encode("ascii", "backslashreplace").decode()
         frame = re.search(rf'File "(?:.*[/\\])?{re.escape(name)}", line (\d+)', dump)
         place = self.source.location, int(frame[1]) if frame else None
+        loading = bool(re.search(rf'{re.escape(name)}", line \d+ in <module>', dump))
+        who, when = ("the file's top level", (True, None)) if loading else ("the function", (False, during))
         if dump.startswith("Timeout"):
-            return Stopped(
-                "timeout", f"the function is still running after {self.seconds:g} s", *place, during=during
-            )
+            return Stopped("timeout", f"{who} is still running after {self.seconds:g} s", *place, *when)
         how = f" ({dump.splitlines()[0]})" if dump else ""
-        return Stopped("error", f"the function ends the interpreter{how}", *place, during=during)
+        return Stopped("error", f"{who} ends the interpreter{how}", *place, *when)
 
 
 def _place(file: Any, line: Any) -> tuple[str | None, int | None]:

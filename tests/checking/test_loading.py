@@ -1,4 +1,5 @@
 """Files as people really write them."""
+# ruff: noqa: E501
 
 import json
 import subprocess
