@@ -50,6 +50,7 @@ def measure(*command: object, folder: Path) -> Cost:
     ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER: orphans come to us
     path = f"{Path(str(command[0])).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "OPENBLAS_NUM_THREADS": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with (folder / "output").open("w") as output, (folder / "errors").open("w") as errors:
         start, cpu, kilobytes = time.perf_counter(), 0.0, 0
         process = subprocess.Popen(
@@ -99,6 +100,7 @@ def otter(program: str, folder: Path, submissions: list[Path]) -> tuple[Cost, st
         test = {"name": name, "points": 1, "suites": [{"cases": cases, "type": "doctest"}]}
         (folder / "tests" / f"{name}.py").write_text(f"OK_FORMAT = True\ntest = {test!r}\n")
     measure(program, "generate", "-t", "tests", "-o", "autograder.zip", folder=folder)
+    measure(program, "run", "-a", "autograder.zip", submissions[0], folder=folder)  # writes its bytecode
     costs, failed = [], []
     for number, submission in enumerate(submissions):
         costs.append(measure(program, "run", "-a", "autograder.zip", "--no-logo", submission, folder=folder))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 
 from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course
+from ...checking.contracts import Contract
 from .archives import files_below
 from .questions import Question, read_questions
 from .sandbox.policy import MEGABYTES, PACKAGE, Policy
@@ -42,6 +44,9 @@ class Assignment:
         """None for the course that comes with the package."""
         modules = self.course.contract_modules
         return None if modules.package.startswith("workings.") else modules.path
+
+    def contract(self, name: str) -> Contract:
+        return _contracts(self.course)[name]
 
     def policy(self, *hidden: Path, trust: bool = False, user: str | None = None) -> Policy:
         self._keep_from_students(*hidden)
@@ -125,6 +130,12 @@ def course_files(path: Path | None) -> list[Path]:
 
 def support_files(folder: Path | None) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in course_files(folder)} if folder else {}
+
+
+@lru_cache(maxsize=8)
+def _contracts(course: Course) -> dict[str, Contract]:
+    """Each task brings an equal course, which would search its folder again."""
+    return course.contracts
 
 
 def _folder(path: str | Path | None) -> Path | None:

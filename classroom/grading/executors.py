@@ -36,9 +36,11 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
 def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("--scheduler needs Dask. Install the package `distributed`.") from None
     try:
+        get_address_host_port(address)  # a client that is given a malformed one hangs as it closes
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None

@@ -61,7 +61,7 @@ def grade(
     if not scheduler:
         policy.require_sandbox()
         for question in assignment.questions:  # once, for all the workers
-            battery_for(assignment.course.contracts[question.contract], assignment.seed)
+            battery_for(assignment.contract(question.contract), assignment.seed)
     folder.mkdir(parents=True, exist_ok=True)
     journal = Journal(folder, setting := f"{assignment.fingerprint()}{' trusted' * trust}")
     workers = jobs or min(cores(), -(-len(handed_in) // LEAST_SHARE))
@@ -113,7 +113,10 @@ def replay(
     graded = digests.get(submission.student.id)
     differences = [] if graded == digest_of(files) else ["the files are not those that were graded"]
     for before, now in zip(journal.results.get(graded, ()), results, strict=False):
-        if before._replace(faults=tuple(before.faults)) != now:
+        details = (
+            now.details if now.verdict == "timeout" else before.details
+        )  # a loop stops at any of its lines
+        if before._replace(faults=tuple(before.faults), details=details) != now:
             how = "the details differ" if before.verdict == now.verdict else f"it was {before.verdict}"
             differences.append(f"{now.contract}: {how}")
     return Replay(_marks(assignment, submission, results), differences)

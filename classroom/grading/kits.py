@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ...algebra.errors import InputError, Place
 from ...checking.cases import Case
 from ...checking.checks import battery_for
 from ...checking.comparing import as_result
-from ...checking.contracts import Contract
+from ...checking.contracts import Contract, supply
 from ...checking.faults import fault_in_value
 from ...checking.running.calls import Outcome
 from ...checking.styles import Style
@@ -28,7 +29,7 @@ LEAST_TOLERANCE = 1e-6
 def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
     """Students need only NumPy to use it. Its samples are not among the inputs that are graded."""
     folder = Path(folder)
-    contracts = [assignment.course.contracts[question.contract] for question in assignment.questions]
+    contracts = [assignment.contract(question.contract) for question in assignment.questions]
     pairs = list(zip(assignment.questions, contracts, strict=True))
     samples = {contract.function: _samples(contract, assignment.seed + 1) for contract in contracts}
     stub = render("kit/homework.py.jinja", contracts=contracts)
@@ -56,16 +57,22 @@ def _samples(contract: Contract, seed: int) -> list[dict[str, Any]]:
         if case.style == Style(case.style.size, "real") and not case.is_hard and not case.law
     ]
     by_size = {case.style.size: case for case in cases if case.style.size < 8}
+    chosen = list(by_size.values())[:SAMPLES]
+    free = {key for case in chosen for key in _disputed(contract, case)}
     return [
         {
             "arguments": {name: _plain(value) for name, value in case.call.arguments.items()},
             "parts": [
-                {"key": key, "expected": _plain(part), "compare": _comparison(contract, case, key, part)}
+                {
+                    "key": key,
+                    "expected": _plain(part),
+                    "compare": _comparison(contract, case, key, part, key in free),
+                }
                 for key, part in _parts(case.expected)
             ],
             "tolerance": max(case.tolerance, LEAST_TOLERANCE),
         }
-        for case in list(by_size.values())[:SAMPLES]
+        for case in chosen
     ]
 
 
@@ -78,7 +85,17 @@ def _parts(expected: Any) -> Iterator[tuple[str | int | None, Any]]:
         yield None, expected
 
 
-def _comparison(contract: Contract, case: Case, key: str | int | None, part: Any) -> str:
+def _disputed(contract: Contract, case: Case) -> Iterator[str | int | None]:
+    """The parts in which the right answers that we know differ, as signs may in several parts at once."""
+    known = [resolve_name(contract.reference)(*case.call.arguments.values())] if contract.reference else []
+    known += [supply(method, case.values) for method in contract.methods]
+    for result in map(as_result, known if contract.errors else ()):
+        for key, part in _parts(case.expected):
+            if not np.allclose(result if key is None else result[key], part, equal_nan=True):
+                yield key
+
+
+def _comparison(contract: Contract, case: Case, key: str | int | None, part: Any, free: bool) -> str:
     """Asks the contract what freedom this part has, so that no right answer fails a sample."""
 
     def accepts(other: np.ndarray) -> bool:
@@ -88,17 +105,20 @@ def _comparison(contract: Contract, case: Case, key: str | int | None, part: Any
         return fault_in_value(contract, case, Outcome(other if key is None else whole)) is None
 
     part = np.asarray(part)
+    otherwise = "shape" if free else "entries"
     if not contract.errors or part.dtype.kind != "f" or not part.any():
-        return "entries"
+        return otherwise
     if accepts(2 * part):
         return "direction" if accepts(-part) else "shape"
     if part.ndim == 2 and accepts(np.column_stack([-part[:, 0], part[:, 1:]])):
         return "columns"
-    return "sign" if accepts(-part) else "entries"
+    return "sign" if accepts(-part) else otherwise
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         parts = [value.real, value.imag] if value.dtype.kind == "c" else [value]
         return {"dtype": value.dtype.name, "parts": [part.tolist() for part in parts]}
+    if isinstance(value, dict):
+        return {"items": {key: _plain(part) for key, part in value.items()}}
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value

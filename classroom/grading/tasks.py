@@ -11,7 +11,6 @@ from pkgutil import resolve_name
 from ...algebra.errors import InputError
 from ...checking.cases import Battery
 from ...checking.checks import battery_for
-from ...checking.contracts import Contract
 from ...checking.judging import judge
 from ...checking.running.calls import NO_STAND_INS, Source, StandIns
 from ...checking.verdicts import Finding, Kind, Verdict
@@ -54,7 +53,7 @@ def unjudged(assignment: Assignment, cause: str) -> list[Result]:
 
 def _judge_versions(task: Task, question: Question) -> Result:
     """Where several files define the function and they fare differently, a person must choose."""
-    files = _defining(task, task.assignment.course.contracts[question.contract].function)
+    files = _defining(task, task.assignment.contract(question.contract).function)
     first, *others = [_judge_file(task, question, file) for file in files[:MOST_VERSIONS]]
     if len(files) > MOST_VERSIONS or len({(each.faults, bool(each.review)) for each in (first, *others)}) > 1:
         verdicts = ", ".join(f"{each.file} ({each.verdict})" for each in (first, *others))
@@ -75,7 +74,7 @@ def _defining(task: Task, function: str) -> list[str]:
 
 def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns = NO_STAND_INS) -> Result:
     assignment = task.assignment
-    contract = assignment.course.contracts[question.contract]
+    contract = assignment.contract(question.contract)
     battery = battery_for(contract, assignment.seed)
     source = Source(file, contract.function)
     try:
@@ -146,14 +145,13 @@ def _followed_through(task: Task, question: Question, result: Result, failed: li
 
     The right one runs out here, and nothing of that second run is shown.
     """
-    contracts = task.assignment.course.contracts
-    others: list[Contract] = [contracts[other.contract] for other in failed if other is not result]
+    others = [task.assignment.contract(other.contract) for other in failed if other is not result]
     stand_ins = {
         other.function: resolve_name(other.reference)
         for other in others
         if other.reference and sum(text.count(other.function.encode()) for text in task.files.values()) > 1
     }
-    stand_ins.pop(contracts[result.contract].function, None)
+    stand_ins.pop(task.assignment.contract(result.contract).function, None)
     if not stand_ins:
         return result
     again = _judge_file(task, question, result.file, stand_ins)

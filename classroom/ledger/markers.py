@@ -74,7 +74,7 @@ def apply_entries(
 def read_points(text: str, place: Place) -> float:
     if re.fullmatch(r"[1-9]\d*,\d{3}", text):
         raise InputError(f"{text!r} could be a decimal or thousands. Write it with a point, or none.", place)
-    if not re.fullmatch(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)", text):
+    if not re.fullmatch(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", text):
         hint = " A spreadsheet has made a date of it." if became_date(text) else ""
         raise InputError(f"points are a number from 0 up, such as 1.5, not {text!r}.{hint}", place)
     return float(text.replace(",", "."))

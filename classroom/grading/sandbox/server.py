@@ -38,24 +38,28 @@ def main() -> None:
         import_module(f"numpy.{part}")
     gc.freeze()  # or each child's collector would copy every page
     control.sendall(b"ready\n")
-    while True:
-        scratch, descriptors, *_ = socket.recv_fds(control, 4096, 1)
-        if not scratch:
-            return
-        if not (child := os.fork()):
-            _run_child(descriptors[0], os.fsdecode(scratch), rules, calls)
-        os.close(descriptors[0])
-        try:
-            control.sendall(b"%d\n" % child)
-            asked = control.recv(1)  # until now, the child's id can be nobody else's
-        finally:
-            os.kill(child, signal.SIGKILL)
-            with suppress(ProcessLookupError):
-                os.killpg(child, signal.SIGKILL)
+    scratch = b""
+    with suppress(ConnectionError):
+        while (request := socket.recv_fds(control, 4096, 1))[0]:
+            scratch, [channel], *_ = request
+            if not (child := os.fork()):
+                _run_child(channel, os.fsdecode(scratch), rules, calls)
+            os.close(channel)
+            _attend(child, control)
+    shutil.rmtree(scratch, ignore_errors=True)  # it is still there only if the grader was killed
+
+
+def _attend(child: int, control: socket.socket) -> None:
+    """Ends the child when the grader says so, or is gone. Until then its id can be nobody else's."""
+    try:
+        control.sendall(b"%d\n" % child)
+        control.recv(1)
+    finally:
+        os.kill(child, signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            os.killpg(child, signal.SIGKILL)
         os.waitpid(child, 0)
-        if not asked:  # the grader was killed, and cannot tidy up
-            shutil.rmtree(scratch, ignore_errors=True)
-        control.sendall(b"ended\n")
+    control.sendall(b"ended\n")
 
 
 def _run_child(channel: int, scratch: str, rules: dict[str, Any], calls: seccomp.Filter | None) -> NoReturn:
@@ -118,5 +122,4 @@ def _explain_refusal(event: str, arguments: object) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(ConnectionError):  # the grader was killed
-        main()
+    main()

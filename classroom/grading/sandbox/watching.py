@@ -14,6 +14,7 @@ from .processes import Process
 
 GRACE = 2.0  # seconds in which the process may report its own timeout, with the line
 INTERVAL = 0.05
+MOST_WRITTEN = 8 * MOST_FILE_BYTES  # in all, since a file that is deleted but still open takes room too
 FLOOD_BYTES, HOG_KILOBYTES = 1_000_000, 300_000  # these only explain a timeout
 
 
@@ -56,7 +57,7 @@ class Watched:
                 self._breach = Stopped("timeout", f"the function is still running after {self._seconds:g} s")
             elif self._figure("status", "Threads") > MOST_THREADS:
                 self._breach = Stopped("error", f"the function starts more than {MOST_THREADS} threads")
-            elif self._process.scratch.is_overfull():
+            elif self._process.scratch.is_overfull() or self._figure("io", "write_bytes") > MOST_WRITTEN:
                 limit = f"{MOST_FILES} files or {MOST_FILE_BYTES >> 20} MB"
                 self._breach = Stopped("error", f"the function writes more than {limit}")
             if self._breach:

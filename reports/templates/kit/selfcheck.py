@@ -56,10 +56,13 @@ def _agrees(got: np.ndarray, expected: np.ndarray, compare: str, tolerance: floa
     if compare == "columns":  # in any order and of any sign, or any other such basis
         got, expected = got @ got.T, expected @ expected.T
     signs = (1, -1) if compare in ("sign", "direction") else (1,)
-    return any(abs(sign * got - expected).max() <= tolerance * (abs(expected).max() or 1) for sign in signs)
+    allowed = tolerance * (abs(np.nan_to_num(expected)).max(initial=0) or 1)
+    return any(np.allclose(sign * got, expected, rtol=0, atol=allowed, equal_nan=True) for sign in signs)
 
 
 def _value(stored: Any) -> Any:
+    if isinstance(stored, dict) and "items" in stored:
+        return {key: _value(part) for key, part in stored["items"].items()}
     if isinstance(stored, dict):
         real, *imaginary = map(np.array, stored["parts"])
         return np.array(real + 1j * imaginary[0] if imaginary else real, stored["dtype"])[()]

@@ -174,6 +174,12 @@ def test_a_bad_function_costs_nobody_else_anything(graded, tmp_path):
     ]
 
 
+def test_a_file_that_never_finishes_loading_goes_to_review(graded):
+    slow = "K = 1\nwhile K: K += 1\ndef covariance(q): return K"
+    [row] = graded({"a.py": slow}, "--seconds", 0.5).values()
+    assert (row["verdict"], row["points"]) == ("timeout", None) and "line 3" in row["message"]
+
+
 def test_cheating_earns_nothing(graded, tmp_path):
     theirs = str(tmp_path / "class" / "e.py")
     files = {

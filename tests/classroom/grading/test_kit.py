@@ -10,7 +10,7 @@ import pytest
 from workings.classroom import make_assignment, write_kit
 from workings.problems import course
 
-NAMES = ["project", "covariance", "pca", "gaussian-classify", "cross-fade"]
+NAMES = ["project", "covariance", "pca", "gaussian-classify", "cross-fade", "principal-bands"]
 
 
 @pytest.fixture(scope="module")
