@@ -1,13 +1,9 @@
 """Builds answer keys. Every problem is checked, and every page set, before any file is written."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 from ..algebra.errors import InputError, Place
 from ..authoring.courses import Course
@@ -20,10 +16,9 @@ from .latex import Paper, document, render
 from .pdf import Engine, require_engine, to_pdf
 from .solutions import Edition, Solution, solve
 from .soundness import Unsound
+from .workers import Progress, Workers
 
 PROBLEMS_PER_WORKER = 4  # fewer do not repay a process's start
-
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ def write_keys(
     engine: Engine = "pip",
     paper: Paper = "a4",
     workers: int = 1,
-    progress: Progress = lambda items, total, description: items,
+    progress: Progress | None = None,
 ) -> Keys:
     """Writes SHEET.tex, SHEET.pdf and SHEET.html for the wanted sheets and problem ids, or for all.
 
@@ -63,27 +58,16 @@ def write_keys(
         raise InputError("the course has no problems", Place(str(course.problem_modules.path)))
     edition = Edition(questions, students, draft, data, engine, paper)
 
-    with _mapping(min(workers, len(problems) // PROBLEMS_PER_WORKER)) as mapped:
-        attempts = mapped(partial(_attempt, course, edition), [problem.id for problem in problems])
-        solutions = _all_sound(progress(attempts, len(problems), "Checking"))
+    crew = Workers(min(workers, len(problems) // PROBLEMS_PER_WORKER), progress, worth_sharing=1)
+    with crew:
+        ids = [problem.id for problem in problems]
+        solutions = _all_sound(crew.map(partial(_attempt, course, edition), ids, "Checking"))
         by_sheet: dict[Sheet, list[Solution]] = {}
         for problem, solution in zip(problems, solutions, strict=True):
             by_sheet.setdefault(course.sheets[problem.sheet], []).append(solution)
-        sheets = mapped(partial(_typeset, edition), by_sheet, by_sheet.values())
-        files = [file for sheet in progress(sheets, len(by_sheet), "Typesetting") for file in sheet.items()]
+        sheets = crew.map(partial(_typeset, edition), list(by_sheet.items()), "Typesetting")
+    files = [file for sheet in sheets for file in sheet.items()]
     return Keys(solutions, [write_atomically(folder / name, content) for name, content in files])
-
-
-@contextmanager
-def _mapping(workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
-    if workers < 2:
-        yield map
-        return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"))
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _attempt(course: Course, edition: Edition, id: str) -> Solution | Unsound:
@@ -94,14 +78,14 @@ def _attempt(course: Course, edition: Edition, id: str) -> Solution | Unsound:
         return unsound
 
 
-def _all_sound(attempts: Iterable[Solution | Unsound]) -> list[Solution]:
-    outcomes = list(attempts)
+def _all_sound(outcomes: list[Solution | Unsound]) -> list[Solution]:
     if findings := [finding for each in outcomes if isinstance(each, Unsound) for finding in each.findings]:
         raise Unsound(*findings)
     return [each for each in outcomes if isinstance(each, Solution)]
 
 
-def _typeset(edition: Edition, sheet: Sheet, solutions: list[Solution]) -> dict[str, str | bytes]:
+def _typeset(edition: Edition, solved: tuple[Sheet, list[Solution]]) -> dict[str, str | bytes]:
+    sheet, solutions = solved
     used = {step.standing for solution in solutions for step in solution.steps}
     subtitle = "Questions" if edition.questions else "Solutions" if edition.students else "Answer key"
     if Standing.UNDECIDED in used:

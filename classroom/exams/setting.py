@@ -8,11 +8,11 @@ from string import ascii_uppercase
 from ...algebra.errors import InputError
 from ...authoring.courses import Course
 from ...reports.markup.parser import parse
+from ...reports.workers import Workers
 from ..roster import Roster, Student
 from .dealing import Values, deal
 from .posing import Posed, pose
 from .record import Exam, Layout, Paper, Question, Variant
-from .workers import Workers
 
 MAX_STUDENTS = 20_000
 MAX_ROOM = 20  # centimetres

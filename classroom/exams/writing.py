@@ -9,6 +9,7 @@ from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course
 from ...reports.files import write_atomically
 from ...reports.pdf import to_pdf
+from ...reports.workers import Progress, Workers
 from ..roster import Roster, Student, file_stems, read_roster
 from ..tables import read_table, write_table
 from .exports import EXPORTS, export
@@ -16,7 +17,6 @@ from .printing import Printout, join_for_printing, markers_table, typeset, unpri
 from .record import Exam, Layout
 from .setting import ExamDiffers, Setting, set_exam
 from .storage import read_exam, save_exam
-from .workers import Progress, Workers
 
 ANSWER_COLUMNS = ("student", "id", "name", "answer", "student name")
 
