@@ -233,7 +233,8 @@ def _is_product(term: Term) -> bool:
 def _juxtapose(left: Printed, right: Printed) -> Printed:
     gap = " "
     is_mixed_number = left.text[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", right.text)
-    if is_mixed_number or re.match(r"[0-9.]|\\mathbf\{0", right.text):
+    is_ones_after_digit = left.text[-1].isdigit() and right.text.startswith(r"\mathbf{1}")
+    if is_mixed_number or is_ones_after_digit or re.match(r"[0-9.]|\\mathbf\{0", right.text):
         gap = r" \cdot "
     elif right.text.startswith(r"\Delta ") or (left.is_open and not _STARTS_WITH_FUNCTION.match(right.text)):
         gap = r" \, "
