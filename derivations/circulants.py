@@ -13,9 +13,9 @@ def properties(board: Board) -> None:
     """Properties 1 to 5. They are stated for patches, and a signal is a patch of one column."""
     board.let("x, z: matrix(m, n)", "D := m*n")
     board.say(
-        r"\textbf{Property 5} says that the others hold in more dimensions too. So we check them for patches"
-        r" of $m \times n$ pixels, with $D = mn$; a signal is a patch with $n = 1$. With $\mathcal{F}_m$ for"
-        r" the transform of $m$ points, write"
+        r"\textbf{Property 5} says that the others hold in more dimensions too. We check them in two"
+        r" dimensions, on patches of $m \times n$ pixels, with $D = mn$; a signal is a patch with $n = 1$."
+        r" With $\mathcal{F}_m$ for the transform of $m$ points, write"
     )
     board.define(F="kron(dft(n), dft(m))", xhat="F*vec(x)", zhat="F*vec(z)")
     board.say(r"\textbf{Property 1.} The transform can be undone, and keeps lengths up to a factor:")
@@ -71,7 +71,7 @@ def convolution(board: Board) -> None:
         .equals("hadamard(xhat, F*vec(h))", "the convolution theorem")
         .equals("hadamard(xhat, conj(ghat))", "the definition of $h$")
         .equals("conj(diag(conj(xhat))*ghat)", "take the conjugate outside")
-        .equals("conj(F*X'*vec(g))", r"Property 3, for $X^\top = X^H$")
+        .equals("conj(F*X'*vec(g))", r"Property 3, for $X^\top = X^{\mathsf{H}}$")
     )
     board.say(
         r"That is the conjugate of the responses' transform, so the convolution holds the responses in"
@@ -165,8 +165,8 @@ def channels(board: Board) -> None:
     _channels(board)
     board.explain(
         r"$X$ is $3D \times D$. No product with square matrices makes it square, so it has no form"
-        r" $F^H\operatorname{diag}(\cdot)F/D$. Transforming each channel gives three diagonal blocks, not one"
-        r" diagonal:"
+        r" $F^{\mathsf{H}}\operatorname{diag}(\cdot)F/D$. Transforming each channel gives three diagonal"
+        r" blocks, not one diagonal:"
     )
     board.chain("[[F*X_r], [F*X_g], [F*X_b]]*F^H/D").equals(
         "[[diag(xhat_r)], [diag(xhat_g)], [diag(xhat_b)]]", "Properties 3 and 1"

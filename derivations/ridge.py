@@ -72,11 +72,11 @@ def fourier(board: Board) -> None:
     board.let("D := m*n")
     board.say("The transform makes both $X$ and $S$ diagonal:")
     board.chain("F*X").equals("F*F^H*diag(xhat)*F/D", "Property 3").equals(
-        "diag(xhat)*F", "Property 1: $FF^H = DI$"
+        "diag(xhat)*F", r"Property 1: $FF^{\mathsf{H}} = DI$"
     )
     (
         board.chain("F*S")
-        .equals("diag(xhat)*F*X^H", r"the line above; $X$ is real, so $X^\top = X^H$")
+        .equals("diag(xhat)*F*X^H", r"the line above; $X$ is real, so $X^\top = X^{\mathsf{H}}$")
         .equals("diag(xhat)*F*F^H*diag(conj(xhat))*F/D", "Property 3")
         .equals("diag(xhat)*diag(conj(xhat))*F", "Property 1")
         .equals("diag(shat)*F", "diagonal matrices multiply entry by entry")
@@ -109,4 +109,19 @@ def fourier(board: Board) -> None:
     ghat.conclude("ghat", slips)
     board.chain("g").equals(f"F^H*({ghat.end})/D", "Property 1: the inverse transform").conclude(
         "g", {name: f"F^H*({slip})/D" for name, slip in slips.items()}
+    )
+
+
+@derivation
+def over_shifts(board: Board) -> None:
+    """Result: `g` of `fourier` and its mistakes, in real numbers, which are quick to evaluate."""
+    board.let("x, y: vector(D)", "lam: real positive", "X := circ(x)", "S := X*X'")
+    board.state("g", board.instance(solution().results["g"])).conclude(
+        "g",
+        {
+            "leaves the conjugate out of the spectrum": "(X*X + lam*I)^-1*X*y",
+            "conjugates x in the numerator": "(S + lam*I)^-1*X'*y",
+            "conjugates y in the numerator": "(S + lam*I)^-1*X*flip(y)",
+            "leaves out the penalty": "S^-1*X*y",
+        },
     )

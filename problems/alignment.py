@@ -53,7 +53,7 @@ def show_boxes(page: Page, outcomes: Mapping[str, Trials], colour: str) -> None:
     page.show(
         Figure(
             partial(drawings.boxes, grey=photograph.grey, runs=runs, colour=colour),
-            f"A start {DISTANCES[start // DIRECTIONS]} pixels from the answer (dashed), and the box after"
+            f"The start (dashed), {DISTANCES[start // DIRECTIONS]} pixels from the answer, and the box after"
             f" {STEPS} iterations (solid {colour}).",
             f"Part of a photograph with the first and last bounding box, for: {', '.join(runs)}.",
             (1.9 * len(runs) + 0.3, 2.3),
@@ -197,6 +197,10 @@ def inverse_compositional(page: Page) -> None:
     )
     forward, inverse = compare(
         page, {"forward-additive": Setting(), "inverse-compositional": Setting(is_inverse=True)}
+    )
+    page.explain(
+        "The two are not blurred alike. The inverse-compositional blur acts on the template's coarser pixels,"
+        " so it reaches three times as far, which helps from distant starts."
     )
     show_boxes(page, {"inverse-compositional": inverse}, "green")
     page.part("2. The cost")

@@ -29,19 +29,19 @@ FOUR_POINTS = (
 def circular_shifts(page: Page) -> None:
     page.ask(
         SHIFTS + r"Problems 3a to 3f may use these facts. \begin{enumerate}"
-        r" \item $F^HF = DI$, so $\|\hat{\mathbf{x}}\|^2 = D\|\mathbf{x}\|^2$ and $F^{-1} = F^H/D$."
-        r" \item Any $\mathbf{x}$ gives such a \emph{circulant} matrix $X$."
-        r" \item $X = F^H\operatorname{diag}(\hat{\mathbf{x}})F/D"
-        r" = F\operatorname{diag}(\overline{\hat{\mathbf{x}}})F^H/D$."
-        r" \item A product of circulants is a circulant."
-        r" \item All this holds for shifts in two or more dimensions. \end{enumerate}"
-        r" Train the filter of Problem 2b again, with the better $\lambda$, on the circular shifts of the"
-        r" target alone. Show the filter, and its response over the photograph. Is that a fair approximation"
-        r" to the response in 2b?"
+        r" \item $F^{\mathsf{H}}F = DI$, so $\|\hat{\mathbf{x}}\|^2 = D\|\mathbf{x}\|^2$ and"
+        r" $F^{-1} = F^{\mathsf{H}}/D$. \item Any $\mathbf{x}$ gives such a \emph{circulant} matrix $X$."
+        r" \item"
+        r" $X = F^{\mathsf{H}}\operatorname{diag}(\hat{\mathbf{x}})F/D ="
+        r" F\operatorname{diag}(\overline{\hat{\mathbf{x}}})F^{\mathsf{H}}/D$."
+        r" \item A product of circulants is a circulant. \item All this holds for shifts in two or more"
+        r" dimensions. \end{enumerate} Train the filter of Problem 2b again, with the better $\lambda$, on"
+        r" the circular shifts of the target alone. Show the filter, and its response over the photograph."
+        r" Is that a fair approximation to the response in 2b?"
     )
     page.erratum(
-        r"The original sheet writes $F^\top$ where the conjugate transpose $F^H$ is needed, and cites 1(b)"
-        r" for 2b."
+        r"The original sheet writes $F^\top$ where the conjugate transpose $F^{\mathsf{H}}$ is needed, and"
+        r" cites 1(b) for 2b."
     )
     page.part("The five properties")
     page.work(circulants.properties())
@@ -106,7 +106,7 @@ def fourier(page: Page) -> None:
     )
     page.erratum(
         r"The original sheet has MATLAB's operators the wrong way round: the product is \texttt{.*} and the"
-        r" quotient is \texttt{./}. Its $F^\top$ must be read as $F^H$."
+        r" quotient is \texttt{./}. Its $F^\top$ must be read as $F^{\mathsf{H}}$."
     )
     page.box(page.work(ridge.fourier())["ghat"])
     page.listing(impl.ridge._dft, impl.ridge._penalised, impl.ridge.train_filter)
@@ -118,7 +118,9 @@ def fourier(page: Page) -> None:
             {"target": seen.patch, "labels, centred": seen.labels, "filter": g},
             r"The patch, the labels before \texttt{ifftshift}, and the filter for $\lambda = 1$.",
         ),
-        seen.responses_figure({"λ = 1": impl.ridge.correlate(seen.grey, g)}, "The response."),
+        seen.responses_figure(
+            {"λ = 1": impl.ridge.correlate(seen.grey, g)}, "The response, as in Problem 3a."
+        ),
     )
     page.observe(
         f"The filter is within {difference(g, spatial)} of that of Problem 3a.",
@@ -164,10 +166,10 @@ def a_four_point_filter(page: Page) -> None:
         "y",
         "lam",
     )
-    general = ridge.fourier().results
     transform(page, "x", "y")
-    page.apply(general["shat"], points=4, via="hadamard(xhat, conj(xhat))")
-    page.apply(general["g"], points=6, via="F^H*hdiv(hadamard(xhat, yhat), shat + lam*ones(4))/4")
+    page.apply(ridge.fourier().results["shat"], points=4, via="hadamard(xhat, conj(xhat))")
+    page.state("ghat", "hdiv(hadamard(xhat, yhat), shat + lam*ones(4))").puts_in().evaluates()
+    page.apply(ridge.over_shifts().results["g"], points=6, via="F^H*ghat/4")
 
 
 @problem("alignment/3c", "The objective as a convolution", points=5)
@@ -224,10 +226,10 @@ def kernel(page: Page) -> None:
         + r"With $\mathbf{g} = X\boldsymbol{\alpha}$ and the kernel matrix $K = X^\top X$, the objective"
         r" becomes \[ \tfrac12\|\mathbf{y} - K\boldsymbol{\alpha}\|^2 +"
         r" \tfrac{\lambda}{2}\boldsymbol{\alpha}^\top K\boldsymbol{\alpha}. \] Use Properties 3 and 4 to"
-        r" show that $K = F\operatorname{diag}(\hat{\mathbf{k}})F^H/D$ for some $\hat{\mathbf{k}}$. How is"
-        r" $\hat{\mathbf{k}}$ related to the spectrum $\hat{\mathbf{s}}$?"
+        r" show that $K = F\operatorname{diag}(\hat{\mathbf{k}})F^{\mathsf{H}}/D$ for some"
+        r" $\hat{\mathbf{k}}$. How is $\hat{\mathbf{k}}$ related to the spectrum $\hat{\mathbf{s}}$?"
     )
-    page.erratum(r"The original sheet's $F^\top$ must be read as $F^H$.")
+    page.erratum(r"The original sheet's $F^\top$ must be read as $F^{\mathsf{H}}$.")
     page.part("The kernel matrix")
     page.box(page.work(circulants.kernel())["khat"], points=2)
     page.part("The weights, for use in Problem 3f")
@@ -262,8 +264,8 @@ def four_point_signals() -> Iterator[dict[str, object]]:
 @kernel.varies(four_point_signals)
 def a_four_point_kernel(page: Page) -> None:
     page.ask(
-        FOUR_POINTS
-        + r"Find the $\hat{\mathbf{k}}$ for which $X^\top X = F\operatorname{diag}(\hat{\mathbf{k}})F^H/4$.",
+        FOUR_POINTS + r"Find the $\hat{\mathbf{k}}$ for which $X^\top X ="
+        r" F\operatorname{diag}(\hat{\mathbf{k}})F^{\mathsf{H}}/4$.",
         "x",
     )
     transform(page, "x")
@@ -320,6 +322,7 @@ def multichannel(page: Page) -> None:
     totals = [count.state(name, cost).evaluates().conclude(name) for name, cost in costs.items()]
     page.work(count)
     page.box(*totals)
+    page.say("The Fourier way is cheaper by a factor of several hundred thousand.")
     page.part("3. On the photograph")
     page.listing(impl.ridge._dual, impl.ridge.train_multichannel_filter)
     seen = scene(page.data)
