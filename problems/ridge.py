@@ -107,6 +107,7 @@ def penalty(page: Page) -> None:
         r" weights on fine detail and noise. Patches that it has not seen then give large responses at"
         r" random: it overfits. The penalty adds $\lambda$ to every eigenvalue, which damps just those"
         r" directions."
+        " Even so, a student who picks another target may see a strong edge elsewhere outscore it."
     )
     page.guide(
         r"2 points for the filters, 1 for the responses, and 2 for the choice with its reason. Check the code"
