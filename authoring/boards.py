@@ -12,6 +12,7 @@ from ..algebra.sizes import Shape
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
+from .notebook import to_markdown
 from .results import Mistake, Result, exact_value, expanded, instantiate, meaning
 
 Formula = str | Term
@@ -166,6 +167,9 @@ class Board:
         from .solving import eigenpairs
 
         return eigenpairs(self.read(matrix))
+
+    def _repr_markdown_(self) -> str:
+        return to_markdown(self.blocks)
 
     def _record_result(self, name: str, term: Term, mistakes: Mistakes | None) -> Result:
         declared = []

@@ -74,3 +74,11 @@ def test_a_counterexample_is_worked_out_in_checked_steps():
     assert {step.verdict.standing for step in made.steps} == {"proved"}
     with pytest.raises(InputError, match="no counterexample"):
         made.disprove("x'*y = y'*x")
+
+
+def test_a_notebook_shows_each_step_with_its_standing():
+    made = board("x, y: real")
+    made.chain("(x + y)^2").equals("x^2 + 2*x*y + y^2", "expand in $x$").equals("x^2 + y^2")
+    first, second = made._repr_markdown_().split(r"\\")
+    assert first.startswith(r"$$\begin{aligned}") and r"\text{expand in }x\text{ (proved)}" in first
+    assert "(refuted)" in second
