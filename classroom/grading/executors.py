@@ -36,7 +36,7 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
 def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError("--scheduler needs Dask. Install the package `distributed`.") from None
     try:
