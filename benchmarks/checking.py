@@ -32,7 +32,7 @@ def _covariances(factors: np.ndarray) -> np.ndarray:
     return factors @ factors.swapaxes(1, 2) + np.eye(factors.shape[1])
 
 
-# Each contract's arguments, from a source of arrays `a` and sizes n and d, as a teaching assistant would write them.
+# Each contract's arguments, from a source of arrays `a` and sizes n and d.
 INPUTS = {
     "project": lambda a, n, d: (a(d), a(d), a(d)),
     "pca": lambda a, n, d: (a(n + d, d), d - 1),
@@ -123,8 +123,10 @@ def detection() -> None:
         )
     section(
         "Checking code: what is caught",
-        "The fixed test compares with our implementation on one random input, by `allclose`. The plain Hypothesis test"
-        f" does so on 100 small float inputs. Ours is the worst of {len(SEEDS)} seeds. Both sets are model-labelled,"
+        "The fixed test compares with our implementation on one random input, by"
+        " `allclose`. The plain Hypothesis test"
+        f" does so on 100 small float inputs. Ours is the worst of {len(SEEDS)} seeds."
+        " Both sets are model-labelled,"
         " and were in view while the contracts were written.",
         ["Functions", "", "Fixed test", "Plain Hypothesis test", "Ours"],
         rows,

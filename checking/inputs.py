@@ -30,7 +30,7 @@ class Draw:
         self.whole = style.numbers != "real" and style.scale >= 1
         self._rotation = turn + attempt
         self._run = f"{seed} {style.pattern}"
-        self._choices = 0
+        self._choices = self._sizes_drawn = 0
         self._drawn: dict[tuple[int, ...], Array] = {}
         self._origins: dict[int, Array] = {}
 
@@ -45,6 +45,9 @@ class Draw:
 
     def size(self, least: int = 1, most: int = 8) -> int:
         """Pass a large `most`, such as 1200, for a number of rows."""
+        self._sizes_drawn += 1
+        if self.style.pattern == "thin" and (self._sizes_drawn + self._rotation) % 3 == 0:
+            return least
         top = least + self.style.size
         low = top - self.style.size // 16 if self.style.size > 8 else top - (self.style.size + 1) // 2
         return self._sizes.randint(low, top) if top <= most else self._sizes.randint(least, most)
@@ -90,7 +93,7 @@ class Draw:
         return self.typed(values * self.style.scale + self.style.offset)
 
     def nonzero(self, *shape: int) -> Array:
-        values = self.array(*shape)
+        values = self.array(*shape) + (self.style.pattern == "null")
         self.require(values.any())
         if self.style.pattern == "near" and not self.whole:
             return values / np.linalg.norm(values) * (1 + self.style.gap)
@@ -116,6 +119,10 @@ class Draw:
         pattern, identity = self.style.pattern, np.eye(dimension)
         if pattern == "near" and not self.whole:
             matrix = identity + self._noise((dimension, dimension)) * self._small()
+        elif pattern == "null":
+            matrix = identity
+        elif pattern == "ties":  # a repeated eigenvalue
+            matrix = np.triu(self._noise((dimension, dimension)), 1) + identity * self._noise((1,))
         elif pattern == "flat":
             shear = identity + np.triu(self._noise((dimension, dimension)), 1)
             turn = self.orthonormal(dimension, dimension)
@@ -160,7 +167,8 @@ class Draw:
 
     def _noise(self, shape: Sequence[int]) -> Array:
         if not self.whole:
-            return self.rng.normal(size=shape) * 2
+            values = self.rng.normal(size=shape) * 2
+            return values + np.copysign(0.1, values)  # so that the scale is also a least size
         return self.rng.integers(1, 8, shape) * self.rng.choice([-1.0, 1.0], shape)
 
     def _small(self) -> float:
@@ -178,6 +186,8 @@ class Draw:
                     values[rng.integers(rows)] = 0
                 if self.choice(False, False, False, True, False):
                     values[...] = 0
+            case "null":
+                values[...] = 0
             case "ties":
                 if earlier is not None and self.choice(True, False, True):
                     values = earlier.copy()

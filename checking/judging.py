@@ -39,8 +39,8 @@ def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iter
     contract, cases = battery.contract, battery.cases
     faults = _by_kind(contract, cases, outcomes)
 
-    def run(some: Sequence[Case]) -> list[Outcome]:
-        return caller([case.call for case in some])
+    def run(cases: Sequence[Case]) -> list[Outcome]:
+        return caller([case.call for case in cases])
 
     found = None
     is_wrong = Kind.WRONG in faults

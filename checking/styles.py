@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from .running.calls import Layout
 
 Numbers = Literal["whole", "real", "int64", "int32", "uint8"]  # "whole" is small whole floats
-Pattern = Literal["plain", "zeros", "ties", "flat", "near", "uneven", "one sign", "outliers"]
+Pattern = Literal["plain", "zeros", "null", "thin", "ties", "flat", "near", "uneven", "one sign", "outliers"]
 Scope = Literal["all", "one", "all but one"]
 
 
@@ -44,6 +44,8 @@ class Style(NamedTuple):
 _NUMBERS = {"int64": "integers", "int32": "int32", "uint8": "8-bit images"}
 _PATTERNS = {
     "zeros": "exact zeros",
+    "null": "zero or the identity",
+    "thin": "one size at its least",
     "ties": "ties and repeats",
     "flat": "constant or rank-deficient data",
     "near": "nearly equal values",
@@ -63,8 +65,11 @@ SCHEDULE: tuple[Style, ...] = (
     *(Style(4, "int64", scope="all but one") for _ in range(3)),
     *(Style(size, "uint8") for size in (4, 5, 6, 7)),
     *(Style(3, "uint8", pattern) for pattern in ("zeros", "near")),
+    *(Style(7, "uint8", "ties") for _ in range(2)),
     *(Style(size, "whole", "zeros") for size in (1, 2, 2, 3, 3, 4, 7)),
     *(Style(size, "real", "zeros") for size in (2, 4, 7)),
+    *(Style(3, "real", "null", scope="one") for _ in range(3)),
+    *(Style(size, "real", "thin") for size in (0, 0, 0, 0, 4, 4, 4)),
     *(Style(size, "whole", "ties") for size in (1, 2, 2, 3, 4, 7)),
     *(Style(size, "real", "ties") for size in (2, 4, 5, 7)),
     *(Style(size, "whole", "flat") for size in (1, 2, 3, 4, 5, 6)),
@@ -80,6 +85,6 @@ SCHEDULE: tuple[Style, ...] = (
     *(Style(3, "real", scale=scale) for scale in (1e-3, 1e3)),
     Style(3, "int64", scale=1e3),
     *(Style(size, "real") for size in (16, 40, 140, 300, 1100)),
-    *(Style(4, "real", offset=offset) for offset in (1e2, 1e4, 1e6)),
+    *(Style(4, "real", offset=offset) for offset in (1e2, 1e3, 1e4, 1e6)),
     *(Style(size, "real", offset=1e8) for size in (2, 4, 7, 140)),
 )

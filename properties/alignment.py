@@ -16,6 +16,8 @@ def _warps(draw: Draw) -> Arguments:
     if draw.style.pattern == "flat":
         M[:2] += np.array([[2], [1]]) * M[1::-1]  # so that M is not special as well
         dM[:2, 2] *= draw.style.size != 4
+    if draw.style.pattern == "ties" and draw.choice(True, False):
+        dM = M.copy()
     return {"M": M, "dM": dM}
 
 

@@ -27,19 +27,21 @@ def _beside_the_boundary(draw: Draw, means: Array, covs: Array) -> Array:
         labels = _scores(line, means, covs).argmax(axis=1)
         if not len(changes := np.flatnonzero(np.diff(labels))):
             return line[:0]
-        ends = line[changes[0] : changes[0] + 2]
-        line = np.linspace(*ends, 33)
+        line = np.linspace(line[changes[0]], line[changes[0] + 1], 33)
     return np.array([2 * line[0] - line[-1], 2 * line[-1] - line[0]])
 
 
 def _classes_and_points(draw: Draw) -> Arguments:
     style = draw.style
     n, d, k = draw.size(1, 1200), draw.size(1, 20 if style.size == 16 else 4), draw.size(2, 5)
-    n *= 2 if 2 < style.size < 8 else 1
+    n = 2 * n - 1 if 2 < style.size < 8 else n
+    d = max(d, 3) if style.scale < 1e-3 and style.scope == "all" else d  # so that determinants are tiny
     k = 1 if style.pattern == "flat" and style.size == 1 else k
     means, covs = draw.points(k, d), np.array([draw.posdef(d) for _ in range(k)])
     if style.pattern in ("near", "one sign"):
         covs = np.multiply.outer(1 + np.arange(k) * (style.gap if style.pattern == "near" else 0), covs[0])
+    if style.numbers == "int64" and style.size > 2 and style.scope == "all":
+        means = means + draw.rng.choice([0.25, 0.75], means.shape)  # whole pixels, and means of them
     x = draw.points(min(n, DISTINCT), d)
     if style.pattern == "outliers":
         x = means[0] + draw.array(len(x), d) * 30

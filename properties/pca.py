@@ -11,6 +11,8 @@ from ..checking.running.calls import Arguments
 
 def _cloud(draw: Draw, least: int) -> Array:
     n, d = draw.size(least, 1200), draw.size(least)
+    if draw.style.size == 16:
+        n, d = d, n  # more coordinates than points
     if draw.style.size > 100:
         d = min(d, 3)
     if draw.style.pattern != "ties" or draw.choice(False, False, True):
@@ -18,6 +20,9 @@ def _cloud(draw: Draw, least: int) -> Array:
     # A point on each side of each axis, with some axes equally long: the eigenvalues repeat.
     lengths = draw.choice(np.ones(d), np.append(np.full(d - 1, 2.0), 1))
     arms = draw.orthonormal(d, d) * lengths
+    if d > 1 and draw.style.size == 2:  # along the diagonals, where an axis's entries cancel
+        arms = np.eye(d)
+        arms[:2, :2] = [[3, 2], [-3, 2]]
     return draw.typed(np.vstack([arms.T, -arms.T]) * draw.style.scale + draw.origin(d) + draw.choice(0, 2))
 
 
@@ -147,7 +152,7 @@ pca = Contract(
         },
         "leaves the eigenvectors unsorted": lambda q, C, e: {
             "centroid": q.mean(axis=0),
-            "basis": np.linalg.eig(C)[1][:, :e].real,
+            "basis": np.real(np.linalg.eig(C)[1][:, :e]),
         },
     },
     conventions=[

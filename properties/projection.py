@@ -3,7 +3,7 @@
 import numpy as np
 
 from .. import derivations
-from ..checking.contracts import Contract, Convention, Law
+from ..checking.contracts import Contract, Convention, Function, Law
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
 
@@ -13,7 +13,7 @@ def _line_and_point(draw: Draw) -> Arguments:
     return {"q": draw.points(d), "c": draw.points(d), "v": draw.nonzero(d)}
 
 
-def _moved(draw: Draw, q: Array, c: Array, v: Array) -> tuple[Arguments, object]:
+def _moved(draw: Draw, q: Array, c: Array, v: Array) -> tuple[Arguments, Function]:
     turn, shift = draw.orthonormal(len(q), len(q)), draw.array(len(q))
     return {"q": turn @ q + shift, "c": turn @ c + shift, "v": turn @ v}, lambda p: turn @ p + shift
 

@@ -156,9 +156,12 @@ def main() -> None:
     counts["all"] = sum(counts.values(), Counter())
     section(
         "Mutants of impl/",
-        f"mutmut's mutants of every function that the references of {len(chosen)} contracts run. A mutant is killed if"
-        " a contract fails it at seed 0. A survivor changes behaviour if its output differs from the original's on"
-        " the inputs of four other seeds, even by another right answer. Inputs outside the hypotheses are not tried.",
+        f"mutmut's mutants of every function that the references of {len(chosen)}"
+        " contracts run. A mutant is killed if"
+        " a contract fails it at seed 0. A survivor changes behaviour if its output"
+        " differs from the original's on"
+        " the inputs of four other seeds, even by another right answer. Inputs outside"
+        " the hypotheses are not tried.",
         [
             "Module",
             "Mutants",
