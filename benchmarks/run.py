@@ -21,7 +21,7 @@ BENCHMARKS = {
     "keys": [],
     "exams": [],
     "marking": [],
-    "grading": [],
+    "grading": ["--large"],
     "reference_code": [],
     "interfaces": [],
 }
