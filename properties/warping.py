@@ -73,7 +73,7 @@ def _holds_one_of(got: Array, values: Array, allowed: Array) -> Array:
     return (is_same & allowed).max(axis=1)
 
 
-def _share(places: Array | np.bool) -> float:
+def _share(places: Array | np.bool_) -> float:
     return float(places.mean())
 
 
