@@ -61,7 +61,7 @@ RESULT_SHAPES: dict[str, Callable[..., Shape]] = {
     "norminf": _to_scalar,  # the largest of them
     "rownorms": lambda a: Shape(a.rows, ONE),  # each row's Euclidean norm
     "median": lambda a: Shape(a.columns, ONE),  # of the rows, coordinate by coordinate
-    **dict.fromkeys(("log", "exp", "sqrt", "abs", "sin", "cos", "tan"), _of_scalar),
+    **dict.fromkeys(("log", "exp", "sqrt", "abs", "sin", "cos", "tan", "arctan"), _of_scalar),
     "diag": lambda v: _require(v.is_column, Shape(v.rows, v.rows), "needs a vector"),
     "kron": lambda a, b: Shape(a.rows * b.rows, a.columns * b.columns),
     "vec": lambda a: Shape(a.rows * a.columns, ONE),

@@ -88,6 +88,8 @@ def same(key: str, answer: str, let: str | Iterable[str] = (), seconds: float = 
 
     A bad key or declaration raises `InputError`. A bad answer is a verdict.
     """
+    if not (isinstance(key, str) and isinstance(answer, str)):
+        raise InputError("the key and the answer are text, as they were typed")
     scope = Scope([let] if isinstance(let, str) else list(let), undeclared_are_real=True)
     expected = _read_key(scope, key)
     try:

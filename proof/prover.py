@@ -1,7 +1,7 @@
 """Judges claims: tries cheaply to refute each step, then to prove it, and failing that tests it hard."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -146,12 +146,14 @@ def judge_document(source: Source, seconds: float = SECONDS) -> Iterator[Verdict
             yield Verdict(entry.name, Standing.UNDECIDED, reason="it is nested too deeply to judge")
 
 
-def prove(source: Any, given: Iterable[Any] = (), seconds: float = SECONDS) -> Verdicts:
+def prove(source: Any, given: Any = (), seconds: float = SECONDS) -> Verdicts:
     """Judges claims: text, the path of a .claims or .tex file, a `Claim`, or a SymPy relation.
 
     `given` holds the hypotheses of a SymPy relation. Bad input raises `InputError`, except that what cannot
     be read in LaTeX notes is listed as undecided.
     """
+    if isinstance(source, str | PathLike | Claim) and given not in ((), []):
+        raise InputError("`given` is for a SymPy relation: in text, a hypothesis is a `given` line")
     if isinstance(source, str | PathLike):
         found = Verdicts(judge_document(source, seconds))
         for verdict in found:
@@ -161,5 +163,5 @@ def prove(source: Any, given: Iterable[Any] = (), seconds: float = SECONDS) -> V
     if not isinstance(source, Claim):
         from ..algebra.symbolic import claim_from_sympy
 
-        source = claim_from_sympy(source, tuple(given))
+        source = claim_from_sympy(source, given)
     return Verdicts([judge(source, seconds)])

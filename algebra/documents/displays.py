@@ -9,7 +9,8 @@ from .macros import Traced, argument_at
 
 _SIGN = (
     r":=|[<>]=?|=|[≤≥≠≈]"
-    r"|\\(?:[lg]eq?|[lg]eqslant|neq?|coloneqq|triangleq|equiv|approx|propto|simeq|sim|cong)(?![A-Za-z])"
+    r"|\\(?:[lg]eq?|[lg]eqslant|neq?|coloneqq|triangleq|equiv|approx|propto|simeq|sim|cong"
+    r"|doteq|eqqcolon|succeq|preceq|succ|prec|ll|gg)(?![A-Za-z])"
 )
 _OPERATOR = r"[-+*/]|\\(?:times|cdot|odot|otimes)(?![A-Za-z])"
 _MARK = re.compile(
@@ -132,6 +133,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
                 or len(said) == 1
                 and said.isalpha()
                 or text[: mark.start()].endswith(("_", "^"))
+                or _is_operand(text[start : mark.start()], breaks, mark[0], text[argument[2] :][:80])
             ):
                 continue
             position = argument[2]
@@ -147,6 +149,15 @@ def _pieces(text: str) -> Iterator[_Piece]:
             words, start, brackets = "" if kind == "row" else said or words, position, 0
     if not _IS_BLANK.match(text[start:]):
         yield _Piece(start, len(text), signs, breaks, words)
+
+
+def _is_operand(before: str, breaks: list[str], command: str, after: str) -> bool:
+    """Whether words stand for a quantity, as in `\\text{cost} = a` and `a = \\text{const}`."""
+    if "intertext" in command:
+        return False
+    if _IS_BLANK.match(before) and ("row" in breaks or not breaks):
+        return bool(_STARTS_WITH_SIGN.match(after.replace("&", "")))
+    return bool(_NEEDS_MORE.search(before[-40:]))
 
 
 def without_breaks(side: Traced) -> Traced:

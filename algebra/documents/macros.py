@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 DEEPEST = 20  # macros inside macros
@@ -9,7 +10,7 @@ EXPANSIONS = 2_000  # for one use of a macro
 LONGEST = 50_000  # characters from one use
 GROWTH = 5_000_000  # characters from all uses
 
-_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_COMMAND = re.compile(r"\\(?:(?:begin|end)\{[A-Za-z*]+\}|[A-Za-z]+|.)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _NAME = r"\s*\{?\s*(?P<name>\\[A-Za-z]+)\s*\}?"
 _DEFINITION = re.compile(
@@ -17,6 +18,11 @@ _DEFINITION = re.compile(
     rf"|DeclarePairedDelimiter|g?def|let)\*?{_NAME}"
     r"(?:\s*\[(?P<count>\d)\](?:\s*\[(?P<default>[^\]]*)\])?|(?P<marks>(?:#\d)+)|\s*=)?"
 )
+_ENVIRONMENT = re.compile(
+    r"\\(?:re)?newenvironment\*?\s*\{(?P<name>[A-Za-z*]+)\}"
+    r"(?:\s*\[(?P<count>\d)\](?:\s*\[(?P<default>[^\]]*)\])?)?"
+)
+_BARE = re.compile(r"\\(end)?(equation|align|gather|multline)(?![A-Za-z])")
 _OPTION = re.compile(r"\s*\[([^\]]*)\]")
 _SINGLE = re.compile(r"\s*(\\[A-Za-z]+|\\.|[^\s}])")
 
@@ -46,12 +52,24 @@ def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
         return None
     if match[1] != "{":
         return *match.span(1), match.end()
-    depth, start = 0, match.start(1)
-    for brace in _BRACE.finditer(text, start, text.rfind("}", start, start + LONGEST) + 1):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if depth == 0:
-            return match.end(), brace.start(), brace.end()
-    return None
+    end = _closing_braces(text).get(match.start(1))
+    return None if end is None else (match.end(), end, end + 1)
+
+
+@lru_cache(maxsize=2 * EXPANSIONS)  # the document stays in it while one macro expands
+def _closing_braces(text: str) -> dict[int, int]:
+    """Where each brace closes, found in one pass, so that many unclosed ones cost no more."""
+    opened, closed = [], {}
+    for brace in _BRACE.finditer(text):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif brace[0] == "}" and opened:
+            closed[opened.pop()] = brace.start()
+    return closed
+
+
+def _in_full(bare: re.Match[str]) -> str:
+    return rf"\{bare[1] or 'begin'}{{{bare[2]}}}"
 
 
 class _Macro(NamedTuple):
@@ -85,6 +103,8 @@ class Macros:
         return Traced.join([*pieces, source.cut(done)])
 
     def _define(self, text: str, start: int) -> int | None:
+        if match := _ENVIRONMENT.match(text, start):
+            return self._define_environment(text, match)
         match = _DEFINITION.match(text, start)
         if match is None or (argument := argument_at(text, match.end())) is None:
             return None
@@ -102,6 +122,18 @@ class Macros:
         elif match["kind"] != "providecommand" or name not in self._macros:
             self._macros[name] = macro
         return end
+
+    def _define_environment(self, text: str, match: re.Match[str]) -> int | None:
+        opening = argument_at(text, match.end())
+        if opening is None or (closing := argument_at(text, opening[2])) is None:
+            return None
+        # Inside a definition, \align and \endalign stand for \begin{align} and \end{align}.
+        first, last = (_BARE.sub(_in_full, text[start:stop]) for start, stop, _ in (opening, closing))
+        self._macros[rf"\begin{{{match['name']}}}"] = _Macro(
+            first, int(match["count"] or 0), match["default"]
+        )
+        self._macros[rf"\end{{{match['name']}}}"] = _Macro(last)
+        return closing[2]
 
     def _use(self, source: Traced, command: re.Match[str], depth: int) -> tuple[Traced, int] | None:
         if depth:

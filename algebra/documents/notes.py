@@ -19,24 +19,30 @@ from .macros import Macros, Traced
 from .unread import Unread
 
 # A comment such as "% let me check" is prose: a declaration has a colon, and a hypothesis a sign.
-_KEYWORD = r"let(?=[ \t].*:)|given(?=[ \t:].*(?:[=<>]|\\[lgn]e))|claim(?=[ \t]+\S+[ \t]*$)"
+_KEYWORD = r"let(?=[ \t].*:)|given(?=[ \t:].*(?:[=<>]|\\[lgn]e))|claim(?=[ \t:]+\S)"
 _DIRECTIVE = rf"%+[ \t]*(?i:(?P<keyword>{_KEYWORD})):?"
 _HIDDEN = re.compile(
     rf"""(?P<hidden>\\begin\{{(?P<name>verbatim\*?|comment|lstlisting|minted)\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
-    |\\verb\*?(?P<fence>[^A-Za-z\s]).*?(?P=fence)|\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)|\\end\{{document\}}(?s:.*))
+    |\\(?:url|href)\{{[^{{}}\n]*\}}|\\verb\*?(?P<fence>[^A-Za-z\s]).*?(?P=fence)|\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)|\\end\{{document\}}(?s:.*))
     |\\.|{_DIRECTIVE}[^\n%]*|(?P<comment>%.*)""",
     re.VERBOSE | re.MULTILINE,
 )
-_ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
+_ENVIRONMENTS = (
+    "equation|align|x?alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
+)
 _START = re.compile(
-    rf"""\\begin\s*\{{(?P<environment>(?:{_ENVIRONMENTS})\*?)\}}(?:(?:(?<=at\}})|(?<=at\*\}})|(?<=IEEEeqnarray\}}))\{{\w+\}})?
-    |(?P<bracket>\\\[|\$\$)|\\(?:input|include)\s*\{{(?P<file>[^{{}}]*)\}}
-    |\$(?:\\.|[^$\\%\n]|\n(?!\s*\n))+\$|\\.|{_DIRECTIVE}(?P<text>.*)""",
+    rf"""\\begin\s*\{{(?P<environment>(?:{_ENVIRONMENTS})\*?)\}}
+        (?:(?:(?<=at\}})|(?<=at\*\}})|(?<=IEEEeqnarray\}})|(?<=empheq\}})(?:\[[^\]]*\])?)\{{[\w*]+\}})?
+    |(?P<bracket>\\\[|\$\$)|\\(?:input|include|subfile)(?![A-Za-z])\s*\{{?(?P<file>[^{{}}\s]*)
+    |(?P<stray>&[ \t]*=|\\be(?:q|a|qn|qa)?(?![A-Za-z]))
+    |\\\((?:[^\n]|\n(?!\s*\n)){{0,2000}}?\\\)|\$(?:\\.|[^$\\%\n]|\n(?!\s*\n))+\$|\\.|{_DIRECTIVE}(?P<text>.*)""",
     re.VERBOSE | re.MULTILINE,
 )
 _INNER_DIRECTIVE = re.compile(rf"\\.|{_DIRECTIVE}(?P<text>.*)", re.MULTILINE)
 _IF = re.compile(r"\b(if|iff|when|whenever|provided|assuming|subject|s\.t)\b", re.IGNORECASE)
 _CONDITION = re.compile(rf"{_IF.pattern}|\b(where|for|with)\b", re.IGNORECASE)
+# Each =, but for those in labels and those that the next row repeats.
+_ASIDE = re.compile(r"\\(?:label|(?:eq)?ref)\s*\{[^{}]*\}|=(?:\s|\\no(?:tag|number))*\\\\(?=[\s&]*=)|=")
 _DEFINES = (":=", r"\coloneqq", r"\triangleq")
 
 _Event = tuple[int, Callable[[], None]]  # where it stands, and what to do there
@@ -94,6 +100,8 @@ class _Notes:
                 yield self._directive(document, match)
             elif match["file"] is not None:
                 yield self._refusal(origin, f"{match['file']} is not read with this file: check it by itself")
+            elif match["stray"]:
+                yield self._refusal(origin, "this looks like a step, in a kind of display that is not read")
             elif opening := match["environment"] or match["bracket"]:
                 closer = {"$$": "$$", r"\[": r"\]"}.get(opening, rf"\end{{{opening}}}")
                 if (end := document.text.find(closer, position)) < 0:
@@ -147,6 +155,13 @@ class _Notes:
         if any(chain.signs for chain in chains) or "=" in text:
             for chain, after in zip_longest(chains, chains[1:]):
                 yield from self._chain(chain, bool(after and _IF.search(after.words)))
+        parts = Traced.join(part for chain in chains for part in (*chain.sides, *chain.signs))
+        seen = {origin for character, origin in zip(*parts, strict=True) if character == "="}
+        for match in _ASIDE.finditer(text):
+            if match[0] == "=" and (origin := display.origins[match.start()]) not in seen:
+                yield self._refusal(
+                    origin, "this = is in a remark or under a brace, where steps are not read"
+                )
 
     def _chain(self, chain: Statement, is_conditional: bool) -> Iterator[_Event]:
         sides = [without_breaks(side) for side in chain.sides]

@@ -67,6 +67,7 @@ log = _of_number(scalars.log, lambda x, _, dx: divide(dx, x))
 exp = _of_number(scalars.exp, lambda _, y, dx: times(y, dx))
 sin = _of_number(scalars.sin, lambda x, _, dx: times(cos(x), dx))
 cos = _of_number(scalars.cos, lambda x, _, dx: negative(times(sin(x), dx)))
+arctan = _of_number(scalars.arctan, lambda x, _, dx: divide(dx, plus(scalar(1), times(x, x))))
 magnitude = _of_number(abs, lambda x, y, dx: divide(real_part(times(conjugate(x), dx)), y))
 
 
@@ -176,6 +177,7 @@ OPERATIONS: dict[str, Operation] = {
     "sin": sin,
     "cos": cos,
     "tan": lambda a: divide(sin(a), cos(a)),
+    "arctan": arctan,
     "diag": linear(matrices.diag),
     "kron": bilinear(matrices.kron),
     "vec": linear(matrices.vec),

@@ -37,9 +37,14 @@ def _moderate(x: Entry) -> Entry:
     return x
 
 
+def _is_negative(x: Entry) -> bool:
+    """A real counts as one even if complex numbers led to it, as the kernel takes it."""
+    return (type(x) is not acb or x.imag.contains(0)) and known_sign(x) < 0
+
+
 def root(x: Entry, degree: int = 2) -> Entry:
-    """The root that is not negative, or the principal root of a complex number."""
-    if type(x) is not acb and known_sign(x) < 0:
+    """The root that is not negative, or the principal root of a number that is not real."""
+    if _is_negative(x):
         raise Undefined("it is a root of a negative number")
     if type(x) is fmpq and (exact := fmpq(x.p.root(degree), x.q.root(degree))) ** degree == x:
         return exact
@@ -52,7 +57,7 @@ def root_of_squares(x: Entry) -> Entry:
 
 
 def log(x: Entry) -> Entry:
-    if x == 0 or (type(x) is not acb and known_sign(x) < 0):
+    if x == 0 or _is_negative(x):
         raise Undefined("it is the logarithm of a number that is not positive")
     return _finite(ball(x).log())
 
@@ -67,3 +72,7 @@ def sin(x: Entry) -> Entry:
 
 def cos(x: Entry) -> Entry:
     return _finite(_moderate(x).cos())
+
+
+def arctan(x: Entry) -> Entry:
+    return _finite(ball(x).atan())

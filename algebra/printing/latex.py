@@ -15,9 +15,9 @@ _INFIX = {
     "cross": r"\times",
     "conv": r"\circledast",
 }
-_BUILT_IN = ("sin", "cos", "tan", "log", "exp", "det")
+_BUILT_IN = ("sin", "cos", "tan", "arctan", "log", "exp", "det")
 _TALL = re.compile(r"\\frac|\\begin|\\left")
-_STARTS_WITH_FUNCTION = re.compile(r"\\(sin|cos|tan|log|det)")
+_STARTS_WITH_FUNCTION = re.compile(r"\\(sin|cos|tan|arctan|log|det)")
 
 
 def to_latex(term: Term, shape_is_known: bool = False) -> str:

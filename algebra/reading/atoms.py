@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..names import parse_name
 from ..sizes import ONE, Shape
 from ..terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
-from . import functions, limits
+from . import functions, limits, sums
 from .lexer import closing
 from .source import TIGHT, Token
 
@@ -24,6 +24,8 @@ def numeral(p: "Parser") -> Term:
     digits, _, tens = token.text.lower().partition("e")
     if len(token.text) > limits.DIGITS or abs(int(tens or 0)) > limits.DIGITS:
         raise p.placed(limits.TooLarge(f"a number may have at most {limits.DIGITS:,} digits"), token)
+    if tens[:1] in ("+", "-") and "e" in token.text and _key_has_e(p):
+        raise p.unreadable(f"this could be {digits}*10^{tens} or {digits}*e {tens[0]} {tens[1:]}", token)
     value = Number(Fraction(token.text), None if token.text.isdigit() else token.text)
     if digits == "0" and p.token.text == "_":
         return sized(p, "zero")
@@ -32,6 +34,11 @@ def numeral(p: "Parser") -> Term:
         p.next()
         return IMAGINARY if value.value == 1 else p.apply(token, "mul", value, IMAGINARY)
     return value
+
+
+def _key_has_e(p: "Parser") -> bool:
+    key = p.formula.key
+    return key is not None and any(part in (E, p.formula.vocabulary.find("e")) for part in key.walk())
 
 
 def unsized(p: "Parser", name: str) -> Term:
@@ -61,6 +68,8 @@ def name(p: "Parser") -> Term:
     text, vocabulary = token.text, p.formula.vocabulary
     if p.in_sizes and (vocabulary.is_size(text) or not vocabulary.find(text)):
         return _size(p, token)
+    if p.index_name and (entry := sums.entry(p, text)):
+        return entry
     if text == "I" and _size_follows(p):
         p.next()
         with p.reading_sizes():

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _COEFFICIENTS = ("pi", "omega", "n", "k")  # \cos\omega t is cos(ωt)
-_OF_REALS = ("log", "exp", "sqrt", "abs", "sin", "cos", "tan")
+_OF_REALS = ("log", "exp", "sqrt", "abs", "sin", "cos", "tan", "arctan")
 _METHODS = {"T": "transpose", "H": "adjoint", "I": "inv"}
 
 
@@ -141,6 +141,20 @@ def fraction(p: "Parser") -> Term:
     variable = p.atom()
     p.expect("}")
     return p.make(token, functions.gradient, p.build, function or _operand(p), variable)
+
+
+def binomial(p: "Parser") -> Term:
+    """`\\binom` is a column of two entries, unless a real is expected."""
+    token = p.next()
+    top, bottom = p.argument(), p.argument()
+    if p.like is not None and not p.like.is_scalar:
+        return p.make(token, p.build.block, [[top], [bottom]])
+    if not (isinstance(top, Number) and isinstance(bottom, Number) and bottom.value <= top.value):
+        raise p.unreadable("a binomial coefficient needs two whole numbers, the larger on top", token)
+    whole, *parts = (
+        p.make(token, functions.factorial, x) for x in (top, bottom, number(top.value - bottom.value))
+    )
+    return p.apply(token, "div", whole, p.apply(token, "mul", *parts))
 
 
 def _ordinary_derivative(p: "Parser") -> Term | None:

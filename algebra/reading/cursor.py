@@ -57,6 +57,10 @@ class Formula(NamedTuple):
         return is_written or not all(symbol.shape.is_scalar for symbol in self.vocabulary.symbols)
 
     @property
+    def has_sum(self) -> bool:
+        return any(token.text == "sum" for token in self.tokens)
+
+    @property
     def has_matmul(self) -> bool:
         """Whether the writer has another sign for the matrix product, so that `*` may be NumPy's."""
         return any(

@@ -1,5 +1,6 @@
 """The functions that may be called by name, and what each means in the operations of `shapes`."""
 
+import math
 from collections.abc import Callable
 from functools import reduce
 
@@ -7,6 +8,8 @@ from ..errors import Unreadable
 from ..sizes import ONE, Shape, Size
 from ..terms import Apply, Block, Constant, Number, Symbol, Term, number, zero
 from .builder import Builder, as_size, size_as_term
+
+_LARGEST_FACTORIAL = 400  # it has fewer digits than a number may
 
 
 def is_vector(term: Term) -> bool:
@@ -149,6 +152,44 @@ def _hyperbolic(operation: str) -> Callable[[Builder, Term], Term]:
     return meaning
 
 
+def _root_of_squares(b: Builder, sign: str, x: Term, y: Term) -> Term:
+    return b.apply("sqrt", b.apply(sign, b.apply("pow", x, number(2)), b.apply("pow", y, number(2))))
+
+
+def _arcsin(b: Builder, x: Term) -> Term:
+    """By the half-angle formula, which holds at ±1 too."""
+    divisor = b.apply("add", number(1), _root_of_squares(b, "sub", number(1), x))
+    return b.apply("mul", number(2), b.apply("arctan", b.apply("div", x, divisor)))
+
+
+def _arccos(b: Builder, x: Term) -> Term:
+    return b.apply("sub", b.apply("div", Constant("pi"), number(2)), _arcsin(b, x))
+
+
+def _extreme(operation: str) -> Callable[[Builder, Term, Term], Term]:
+    """The larger or the smaller of two reals: their mean, moved by half their distance."""
+
+    def meaning(b: Builder, x: Term, y: Term) -> Term:
+        if not (x.shape.is_scalar and y.shape.is_scalar):
+            raise Unreadable("max and min take two reals")
+        distance = b.apply("abs", b.apply("sub", x, y))
+        return b.apply("div", b.apply(operation, b.apply("add", x, y), distance), number(2))
+
+    return meaning
+
+
+def _mean(b: Builder, x: Term) -> Term:
+    if ONE not in x.shape:
+        raise Unreadable("the mean of a matrix could be that of its entries or those of its columns")
+    return b.apply("div", b.apply("sum", x), size_as_term(x.shape.rows * x.shape.columns))
+
+
+def factorial(x: Term) -> Term:
+    if not (isinstance(x, Number) and x.value in range(_LARGEST_FACTORIAL + 1)):
+        raise Unreadable(f"a factorial needs a whole number from 0 to {_LARGEST_FACTORIAL}")
+    return number(math.factorial(int(x.value)))
+
+
 def logarithm(b: Builder, x: Term, base: Term | None = None) -> Term:
     return b.apply("log", x) if base is None else b.apply("div", b.apply("log", x), b.apply("log", base))
 
@@ -186,7 +227,15 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "hadamard multiply": lambda b, x, y: entrywise(b, "hadamard", x, y),
     "hdiv divide": lambda b, x, y: entrywise(b, "hdiv", x, y),
     "norm": lambda b, x: norm(b, x),
-    "log ln": logarithm,
+    "log ln Ln": logarithm,
+    "arctan atan": _unary("arctan"),
+    "arcsin asin": _arcsin,
+    "arccos acos": _arccos,
+    "hypot": lambda b, x, y: _root_of_squares(b, "add", x, y),
+    "max maximum": _extreme("add"),
+    "min minimum": _extreme("sub"),
+    "mean": _mean,
+    "factorial": lambda b, x: factorial(x),
     "logdet": lambda b, x: b.apply("log", b.apply("det", x)),
     "log2": lambda b, x: logarithm(b, x, number(2)),
     "log10": lambda b, x: logarithm(b, x, number(10)),
@@ -216,7 +265,7 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
 }
 FUNCTIONS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
 # Functions that the notation lacks. Their names must not be split, as into a*tan or pi*n*v.
-_FOREIGN = "asin acos atan atan2 arcsin arccos arctan pinv lstsq adj max min mean sign sgn eig svd expm sqrtm"
+_FOREIGN = "atan2 arctan2 pinv lstsq adj sign sgn eig svd expm sqrtm"
 FUNCTION_NAMES = frozenset((*FUNCTIONS, *_FOREIGN.split()))
 SIZED = frozenset(("eye", "identity", "ones", "zeros", "dft"))
 

@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     r"""(?P<space>\s+)
     |(?P<module>(?:(?:np|numpy|jnp|torch|scipy|sp|sympy|math|linalg|la|LA)\.(?=[A-Za-z]{2}|e\b))+)
     |(?P<repeating>(?P<lead>[0-9]{0,99}\.[0-9]{0,99})\\(?:overline|bar)\{(?P<period>[0-9]{1,99})\})
+    |(?P<grouped>[1-9][0-9]{0,2}(?:(?:\\,|[_\u2009\u202f])[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?)
     |(?P<word>[A-Za-z][A-Za-z0-9]*)
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}(?:(?<=array\})\s*\{[^{}]*\}|(?<=\*\})\[[lcr]\])?
@@ -21,7 +22,7 @@ _TOKEN = re.compile(
     |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2}
         |,\s*dtype\s*=\s*(?:np\.)?float(?:64)?\b)
     |\\(?P<command>[A-Za-z]+|.|$)
-    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|norm|cross|shape)\b
+    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|mean|norm|cross|shape)\b
     |(?P<string>'fro'|"fro")
     |(?P<raised>⁻?[ᵀᴴᵗ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵈᵃᵇ]+)
     |(?P<lowered>[₀-₉ₐ-ₜᵢ-ᵥⱼ]+)
@@ -57,6 +58,8 @@ _SIGNS = _table(
         "%": r"% \%",
         "∞": r"∞ \infty",
         "√": "√",
+        "!": "!",
+        "∑": r"∑ \sum",
         "∇": r"∇ \nabla",
         "∂": r"∂ \partial",
         "|": r"| ∣ \vert \mid",
@@ -71,6 +74,7 @@ _SIGNS = _table(
         r"\\": r"\cr",
         r"\frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
         r"\over": r"\over",
+        r"\binom": r"\binom \dbinom \tbinom",
         r"\sqrt": r"\sqrt",
         r"\norm": r"\norm",
         r"\abs": r"\abs",
@@ -94,33 +98,14 @@ _LETTERS = {
     **{f"\\var{name}": name for name in ("epsilon", "theta", "phi", "rho", "Sigma", "Delta")},
     "∆": "Delta",
 }
-_FONTS = (
-    *[
-        r"\mathbf",
-        r"\boldsymbol",
-        r"\bm",
-        r"\pmb",
-        r"\textbf",
-        r"\mathbb",
-        r"\mathds",
-        r"\mathbbm",
-        r"\vec",
-        r"\underline",
-        r"\operatorname",
-    ],
-    *[
-        r"\mathrm",
-        r"\mathit",
-        r"\mathsf",
-        r"\mathcal",
-        r"\mathop",
-        r"\text",
-        r"\textrm",
-        r"\textit",
-        r"\textsf",
-        r"\mbox",
-    ],
-)
+_FONTS = {
+    f"\\{name}"
+    for names in (
+        "mathbf mathbb mathds mathbbm mathrm mathit mathsf mathcal mathop operatorname",
+        "boldsymbol bm pmb vec underline text textbf textrm textit textsf mbox",
+    )
+    for name in names.split()
+}
 _GAPS = {
     **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
     **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
@@ -130,14 +115,13 @@ _GAPS = {
 }
 _SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
 _OPERATORS = _table({"": r"\sin \cos \tan \sec \csc \cot \sinh \cosh \tanh \log \ln \exp \det \tr \Tr \max"})
-_OPERATORS |= _table({"": r"\trace \diag \rank"})
+_OPERATORS |= _table({"": r"\trace \diag \rank \min \arcsin \arccos \arctan"})
 _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot"}
 _KNOWN = {*_SIGNS, *_OPENING, *_CLOSING, *_LETTERS, *_FONTS, *_GAPS, *_OPERATORS, r"\begin", r"\left"}
 _WRAPPERS = ("equation", "align", "aligned", "displaymath", "math", "gather")
 _ADVICE = {
     **_table({"only exact values can be compared, so write = and the exact value": r"≈ \approx \simeq"}),
     **_table({"it stands for two values, so give one": r"± ∓ \pm \mp"}),
-    **_table({"write sums as matrix products, or with sum(x) or ones(n)": r"∑ \sum"}),
     **_table({"write every entry out": r"… ⋯ \dots \ldots \cdots \vdots \ddots"}),
 }
 
@@ -180,6 +164,8 @@ class Lexer:
             self.is_numpy = True
         elif kind in ("word", "number", "method", "string"):
             self._emit(kind, match[kind].strip("'\""), at)
+        elif kind == "grouped":
+            self._emit("number", re.sub("[^0-9.]", "", text), at)
         elif kind == "name":
             if match["name"].rstrip("*") not in _WRAPPERS:
                 self._emit("begin" if match["environment"] == "begin" else "close", match["name"], at)

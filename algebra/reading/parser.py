@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from ..sizes import Shape
 from ..terms import Constant, Term, number
-from . import atoms, brackets, calls, functions, products, superscripts
+from . import atoms, brackets, calls, functions, products, sums, superscripts
 from .cursor import Cursor, Formula
 from .products import BESIDE, Factor
 from .source import TIGHT, Token
 
-_PREFIXES = (r"\frac", r"\sqrt", "√", "∇", r"\bar", r"\norm", r"\abs")
+_PREFIXES = (r"\frac", r"\sqrt", "√", "∇", r"\bar", r"\norm", r"\abs", r"\binom", "∑")
 _MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} \{ \d+ \}|\d\d )")
 
 
@@ -21,6 +21,8 @@ class Parser(Cursor):
         self.new_names: dict[str, Term] = {}  # undeclared reals, and sizes first named in I(n)
         self.in_sizes = False
         self.like = like
+        self.index_name: str | None = None  # of the sum that is being read
+        self.entries: dict[Term, Term] = {}  # in that sum, the vector of which each x_i is an entry
         self.last_bars: tuple[int, int] | None = None  # the span of the latest |...|
         self._bar: str | None = None  # the bar that would close the innermost bracket
         self._parted_by: int | None = None  # the least gap that parts entries, as in MATLAB's [a -b]
@@ -111,6 +113,7 @@ class Parser(Cursor):
         while True:
             token = self.token
             if token.text in ("'", ".'", "⊤"):
+                self._refuse_derivative(term)
                 term = self.apply(self.next(), "transpose", term)
             elif token.text in ("^", "**", ".^"):
                 term = superscripts.raised(self, term)
@@ -120,8 +123,17 @@ class Parser(Cursor):
                 term = superscripts.in_degrees(self, self.next(), term)
             elif token.text == "%":
                 term = self.apply(self.next(), "div", term, number(100))
+            elif token.text == "!" and self.peek().text != "!":
+                term = self.make(self.next(), functions.factorial, term)
             else:
                 return term
+
+    def _refuse_derivative(self, term: Term) -> None:
+        is_of_reals = (
+            term.symbols and not self.formula.has_matrices and not self.formula.vocabulary.is_complex
+        )
+        if self.formula.is_answer and self.token.text == "'" and is_of_reals:
+            raise self.unreadable(f"this prime could be a transpose or a derivative of {term}")
 
     def argument(self) -> Term:
         """An argument of a LaTeX command: a group, or else one character, as in `\\frac12`."""
@@ -159,6 +171,8 @@ _ATOMS = {
     r"\sqrt": calls.tex_root,
     "√": lambda p: calls.root(p, p.next()),
     "∇": calls.nabla,
+    "∑": sums.summation,
+    r"\binom": calls.binomial,
     r"\bar": calls.conjugate,
     r"\norm": lambda p: p.apply(p.next(), "norm", p.argument()),
     r"\abs": lambda p: p.apply(p.next(), "abs", p.argument()),

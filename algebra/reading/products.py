@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..errors import ShapeError
 from ..sizes import ONE, Shape
-from ..terms import Term
+from ..terms import Symbol, Term
 from . import functions
 from .cursor import Cursor
 from .functions import is_vector
@@ -61,6 +61,8 @@ class _Product:
             if operation in ("hadamard", "hdiv"):
                 return functions.entrywise(self.build, operation, left, right)
             return self.build.apply(operation, left, right)
+        if sign == BESIDE and self._is_letter_for_cross(left, right):
+            return self._of_vectors(left, "×", self.waiting.pop().term)
         if sign in ("·", "×") and is_vector(left):
             return self._of_vectors(left, sign, right)
         if sign == "@" and is_vector(left):
@@ -72,10 +74,16 @@ class _Product:
                     f"or the entry-by-entry product hadamard({left}, {right})",
                     token,
                 )
-            is_entrywise = left.shape == right.shape and not left.shape.is_square
-            if is_entrywise and self.cursor.formula.is_numpy:
+            formula = self.cursor.formula
+            is_entrywise = not left.shape.is_square or formula.has_sum  # as in np.sum(A*B)
+            if formula.is_numpy and left.shape == right.shape and is_entrywise:
                 return self.build.apply("hadamard", left, right)
         return self._times(left, right)
+
+    def _is_letter_for_cross(self, left: Term, right: Term) -> bool:
+        """As in `a x b`, where no x is declared."""
+        is_letter = right == Symbol("x") and not self.cursor.formula.vocabulary.find("x")
+        return is_letter and self._comes(BESIDE) and left.shape == self.waiting[-1].term.shape == Shape.of(3)
 
     def _times(self, left: Term, right: Term) -> Term:
         """In `A*x'*y`, the real `x'*y` is one factor."""

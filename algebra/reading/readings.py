@@ -13,6 +13,7 @@ from .lexer import Lexer
 from .parser import Parser
 from .products import SIGNS
 from .source import Source, Token
+from .sums import indexed_vector
 from .words import find_names
 
 RELATION_SIGNS = get_args(Sign)
@@ -43,7 +44,12 @@ def prepare(lexer: Lexer, tokens: list[Token], vocabulary: Vocabulary) -> Formul
         raise source.unreadable("there is nothing to read")
     if tokens[-1].text in _NEEDS_MORE and [token.text for token in tokens[-2:-1]] not in (["^"], ["lambda"]):
         raise source.unreadable(f"the text ends after {tokens[-1].text}", tokens[-1].at)
-    named = find_names(source, tokens, lambda spelling: vocabulary.find(spelling) is not None)
+    has_sum = any(token.text == "∑" for token in tokens)
+
+    def is_known(spelling: str) -> bool:
+        return bool(vocabulary.find(spelling) or (has_sum and indexed_vector(spelling, vocabulary.find)))
+
+    named = find_names(source, tokens, is_known)
     return Formula(source, named, vocabulary, lexer.is_tex, lexer.is_numpy)
 
 

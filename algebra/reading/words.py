@@ -49,6 +49,7 @@ class _Words:
         is_exponent = previous[-1:] == ["^"] or previous == ["^", "-"]
         is_run = len(token.text) > 1 and not self.is_known(token.text)
         is_mark = is_exponent and token.text[0] in "TH" and (is_run or len(token.text) == 1)
+        is_mark |= is_exponent and is_run and token.text[0] == "t" and self._is_transpose_t(token.text)
         if token.kind == "word" and (is_mark or (is_run and previous[-1:] == ["_"])):
             return self._peel(index)
         units, after = self._stem(index)
@@ -68,6 +69,10 @@ class _Words:
             scripted, end = units, after
         self._emit(token, scripted, self.tokens[end])
         return end
+
+    def _is_transpose_t(self, word: str) -> bool:
+        """As in `x^ty`, where no t is declared."""
+        return not self.is_known("t") and all(map(self.is_known, word[1:]))
 
     def _peel(self, index: int) -> int:
         """Takes the first letter of a word alone, as the T of `x^TAx`."""

@@ -164,6 +164,7 @@ _OF_ANYTHING: dict[str, Callable[..., Any]] = {
     "conj": lambda a: a.conjugate(),
     "abs": sympy.Abs,
     "grad": _gradient,
+    "arctan": sympy.atan,
     **{name: getattr(sympy, name) for name in ("log", "exp", "sqrt", "sin", "cos", "tan")},
 }
 _OF_MATRICES: dict[str, Callable[..., Any]] = {

@@ -22,6 +22,7 @@ _OPERATIONS = {
     sympy.Determinant: "det",
     sympy.DiagMatrix: "diag",
     sympy.Abs: "abs",
+    sympy.atan: "arctan",
     **{getattr(sympy, name): name for name in ("log", "exp", "sin", "cos", "tan")},
 }
 _SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<=": "<=", "<": "<", ">=": ">=", ">": ">"}
@@ -41,10 +42,16 @@ def claim_from_sympy(goal: Any, givens: Any = (), name: str = "claim") -> Claim:
     """A claim from a SymPy relation. `givens` holds relations, and predicates such as `Q.symmetric(A)`."""
     givens = sympy.And.make_args(givens) if isinstance(givens, sympy.Basic) else tuple(givens)
     importer = _Importer([goal, *givens], ())
+    parts = (part for part in (goal, *givens) if isinstance(part, sympy.Basic))
+    reals = sorted({real for part in parts for real in part.atoms(sympy.Symbol)}, key=str)
+    importer.sizes |= {real.name for real in reals if real.is_integer and real.is_positive}
     for given in givens:
         if isinstance(given, AppliedPredicate):
             importer.qualify(given)
-    relations = tuple(importer.relation(given) for given in givens if not isinstance(given, AppliedPredicate))
+    relations = (
+        *(bound for real in reals if real.name not in importer.sizes for bound in importer.bounds(real)),
+        *(importer.relation(given) for given in givens if not isinstance(given, AppliedPredicate)),
+    )
     step = importer.relation(goal)
     symbols = tuple(term for term in importer.known.values() if isinstance(term, Symbol))
     return Claim(name, symbols, relations, (step,))
@@ -67,6 +74,16 @@ class _Importer:
         if not (symbol.shape.is_scalar if qualifier in ("positive", "nonzero") else symbol.shape.is_square):
             raise InputError(f"cannot assume {predicate} of something {symbol.shape}")
         self.known[symbol.name] = Symbol(symbol.name, symbol.shape, symbol.qualifiers | {qualifier})
+
+    def bounds(self, real: Any) -> list[Relation]:
+        """What SymPy assumes of a symbol and no qualifier says. To drop it would refute true claims."""
+        if real.is_rational or real.is_imaginary:
+            raise InputError(f"cannot assume that of {real}: a symbol is real, complex or a positive integer")
+        signs: dict[Sign, bool] = {
+            "<=": real.is_nonpositive,
+            ">=": real.is_nonnegative and not real.is_positive,
+        }
+        return [Relation(self.term(real), sign, number(0)) for sign, holds in signs.items() if holds]
 
     def relation(self, relation: Any) -> Relation:
         if not getattr(relation, "is_Relational", False):

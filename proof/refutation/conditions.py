@@ -48,7 +48,7 @@ def _condition(term: Apply, evident: Evident) -> Condition | None:
             return None if is_safe or _is_count(exponent) else Condition(term, DEFINED)
         case "sqrt" | "log", (argument,) if not is_complex(argument):
             return Condition(argument, POSITIVE if term.operation == "log" else NOT_NEGATIVE)
-        case "log" | "tan" | "hdiv", _:
+        case "sqrt" | "log" | "tan" | "hdiv", _:
             return Condition(term, DEFINED)
         case "grad", (function, _) if _may_have_kinks(function):
             return Condition(term, DEFINED)
@@ -56,7 +56,6 @@ def _condition(term: Apply, evident: Evident) -> Condition | None:
 
 
 def _is_count(term: Term) -> bool:
-
     return isinstance(bare(term), Dimension)
 
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from flint import fmpq
+from flint import acb, fmpq
 
 from ...algebra.evaluation.failures import TooLarge, Undefined
 from ...algebra.evaluation.programs import Point
-from .domains import Domain
+from .domains import Domain, sides
 from .qualifiers import ORTHONORMAL
 from .relations import MAX_PRECISION, Outcome, Trial
+from .solving import degree
 
 _FEWEST_AGREEMENTS = 8
 
@@ -65,7 +66,24 @@ class Evidence:
             return f"no proof was found, and values were found at one size only: {self}"
         if not self._domain.is_one_point and len(self.agreements) < _FEWEST_AGREEMENTS:
             return f"no proof was found, and too few values were found to test it: {self}"
+        if self._may_miss_roots():
+            return (
+                "no proof was found, and the hypotheses may have more solutions than the few that were found"
+            )
         return None
+
+    def _may_miss_roots(self) -> bool:
+        """Of nonlinear equations with few solutions, some may be out of reach: those of R^5 = I are."""
+        domain = self._domain
+        equations = sides(each.relation for each in domain.constraints if each.relation.sign == "=")
+        is_linear = not any(symbol.qualifiers & ORTHONORMAL for symbol in domain.free) and all(
+            degree(side, symbol, domain.definitions) <= 1 for side in equations for symbol in domain.free
+        )
+        if domain.size_names or not equations or is_linear:
+            return False
+        values = ([point.values[symbol.name] for symbol in domain.free] for point in self.agreements)
+        distinct = {tuple(complex(acb(x)) for value in each for x in value.entries()) for each in values}
+        return len(distinct) < _FEWEST_AGREEMENTS
 
     def _is_modest(self, point: Point) -> bool:
         """At extreme values most exponentials pass the limits, and that counts against no claim."""

@@ -18,6 +18,7 @@ from .conditions import INVERTIBLE, KINKED, NOT_NEGATIVE, POSITIVE, Condition
 from .counterexamples import Counterexample, show, show_sides, show_values
 from .descent import descend
 from .domains import Domain
+from .draws import SHAPED
 from .evidence import Evidence
 from .plans import Plan, Planner
 from .qualifiers import ORTHONORMAL
@@ -25,6 +26,7 @@ from .ranges import bare
 from .relations import MAX_PRECISION, Comparer, Outcome, precision_for
 from .sampling import Sampler
 from .shrinking import shrink
+from .tensoring import tensored
 
 # In the units of `Program.cost`, of which a core does a few million a second.
 MAX_COST = 4_000_000  # of one trial
@@ -178,7 +180,11 @@ class Hunt:
         return shrink(self._sampler, point, lambda each: not self._is_late() and refutes(each), generic)
 
     def _edges(self) -> Iterator[Point]:
-        yield from self._points(self._planner.past_sizes())
+        if self.domain.constraints:
+            pairs = ((dict.fromkeys(self.domain.size_names, 2), style) for style in SHAPED * 10)
+            yield from self._points(plan for plan in pairs if self.domain.allows(plan[0]))
+            yield from tensored(self.domain, self.evidence.agreements, self._random)
+        yield from self._points(self._planner.past_sizes(is_bound=self.step.sign != "="))
         kinks = [_kink(term) for term in self._uses(*KINKED)]
         if kinks or self.step.sign != "=":
             yield from self._points(self._planner.around_landmarks())

@@ -80,9 +80,9 @@ class Planner:
                 ):
                     yield self._unequal(1), style
 
-    def past_sizes(self) -> Plan:
-        """Each size in turn at and past each whole number in the claim, if sizes are used as numbers."""
-        names = self.domain.size_names if self.domain.counts_sizes else []
+    def past_sizes(self, is_bound: bool = False) -> Plan:
+        """Each size in turn at and past each whole number in the claim, if its truth may turn there."""
+        names = self.domain.size_names if is_bound or self.domain.counts_sizes else []
         for whole, name in product([*self._whole_landmarks[:6], 40], names):
             for size in (whole, whole + 1, 2 * whole + 1):
                 sizes = {**(self._unequal(1) or dict.fromkeys(names, size)), name: size}

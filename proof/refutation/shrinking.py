@@ -100,12 +100,15 @@ def shrink(sampler: Sampler, point: Point, refutes: Refutes, generic: bool = Fal
         return next((each for each in points if each is not None and refutes(each)), None)
 
     shaped = SHAPED * 4 if domain.constraints else []
-    probes = [GENERIC, GENERIC, FAR] if generic else [PLAIN, SMALL, PLAIN, *shaped]
+    is_rigid = any(
+        symbol.qualifiers & ORTHONORMAL for symbol in domain.free
+    )  # half its draws are reflections
+    probes = [GENERIC, GENERIC, FAR] if generic else [PLAIN, SMALL, PLAIN] * (3 if is_rigid else 1) + shaped
     point = next(filter(None, (first(sizes, probes) for sizes in _smaller_sizes(domain, point.sizes))), point)
     if not generic and any(height(value) > 12 for value in point.values.values()):
         point = first(point.sizes, [SMALL, PLAIN] * 40) or point
     # Entries that are tied together cannot change one by one, so small ones are drawn afresh.
-    if domain.constraints or any(symbol.qualifiers & ORTHONORMAL for symbol in domain.free):
+    if domain.constraints or is_rigid:
         fresh = (first(point.sizes, [BITS, SMALL, *shaped[:14]]) for _ in range(6))
         point = min([point, *filter(None, fresh)], key=_weight)
     best = _Simplifier(domain, point, refutes)

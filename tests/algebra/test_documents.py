@@ -59,7 +59,9 @@ def test_each_equals_sign_of_the_notes_is_a_step_or_unread():
     assert summary(read_file(NOTES)) == [
         (20, "norm(A*x - b)^2 = (A*x - b)'*(A*x - b)"),
         (21, "(A*x - b)'*(A*x - b) = x'*A'*A*x - b'*A*x - x'*A'*b + b'*b"),
+        (22,),  # an = in a remark
         (23, "x'*A'*A*x - b'*A*x - x'*A'*b + b'*b = x'*A'*A*x - 2*(b'*(A*x)) + b'*b"),
+        (23,),
         (25, "P^2 = P"),
         (25, "P = P'"),
         (27, "tr(I - P) = m - tr(P)"),
@@ -118,6 +120,16 @@ def test_a_claim_comment_starts_afresh():
         (r"\[ a = 0.5 \text{ and } b = .5, \quad \forall a \]", [(2, "a = 0.5"), (2, "b = .5")]),
         (r"\begin{alignat}{2} a &= a &\qquad& \text{by \eqref{x}} \end{alignat}", [(2, "a = a")]),
         (r"\begin{align*} a &= b \intertext{so that} &= 2 \end{align*}", [(2, "a = b"), (2, "b = 2")]),
+        (r"\newenvironment{eqs}{\align}{\endalign} \begin{eqs} a &= b \end{eqs}", [(2, "a = b")]),
+        (r"\begin{empheq}[box=\fbox]{align} a &= b \end{empheq}", [(2, "a = b")]),
+        (r"\url{a%20b} \[ a = b \]", [(2, "a = b")]),
+        (r"\begin{unknown} a &= b \end{unknown} \beq a = b \eeq \subfile{more}", [(2,)] * 3),
+        (r"\[ a = a \label{a=b} \quad (\text{and } a = b) \]", [(2, "a = a"), (2,)]),
+        (r"\[ \underbrace{a}_{=b} = a \]", [(2,), (2, "a = a")]),
+        (r"\[ a = b = \\ = 1 \]", [(2, "a = b"), (2, "b = 1")]),
+        (r"\[ a = a \] \[ \text{cost} = a \]", [(2, "a = a"), (2,)]),
+        (r"\begin{align} a &= \text{const} \\ b &= b \end{align}", [(2,), (2, "b = b")]),
+        ("% given a = 1\n% claim part two\n\\[ a = 1 \\]", [(4,)]),
     ],
 )
 def test_displays(text, expected):

@@ -29,6 +29,7 @@ NUMPY = {
     "median(A')": np.median(A, axis=1),
     "[log(c), exp(c), sqrt(c), abs(-c)]": [np.log(c), np.exp(c), np.sqrt(c), c],
     "[sin(c), cos(c), tan(pi*c)]": [np.sin(c), np.cos(c), np.tan(np.pi * c)],
+    "[arctan(c), arcsin(c), arccos(c)]": [np.arctan(c), np.arcsin(c), np.arccos(c)],
     "kron(diag(u), A)": np.kron(np.diag(u), A),
     "vec(hadamard(A, B) + hdiv(A, B))": (A * B + A / B).ravel("F"),
     "cross(u, v)": np.cross(u, v),

@@ -56,7 +56,7 @@ def test_a_claim_keeps_sympys_assumptions():
 
 def test_what_the_notation_lacks_is_refused():
     x = sympy.Symbol("x")
-    for expression in (sympy.atan(x), x + sympy.Symbol("x", positive=True), "x + 1", sympy.oo):
+    for expression in (sympy.floor(x), x + sympy.Symbol("x", positive=True), "x + 1", sympy.oo):
         with pytest.raises(InputError):
             from_sympy(expression)
     with pytest.raises(InputError, match="evaluate=False"):

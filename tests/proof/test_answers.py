@@ -135,3 +135,8 @@ def test_a_bad_key_is_the_instructors_error(key):
 
 def test_comparisons_are_typeset_in_notebooks():
     assert r"\frac{1}{7}" in same("1/7", "0.142857")._repr_markdown_()
+
+
+def test_a_power_of_ten_is_ambiguous_where_the_key_has_e():
+    assert same("2*e - 1", "2e-1").verdict == "unreadable"
+    assert same("1/5", "2e-1")

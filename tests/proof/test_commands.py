@@ -6,7 +6,7 @@ import pytest
 
 TRUE = "claim true\nlet A: matrix(n, n)\nshow (A')' = A\n"
 FALSE = "claim false\nlet A: matrix(n, n)\nshow A' = A\n"
-UNDECIDED = "claim root\nlet A: matrix(3, 3)\ngiven A^5 = [[2, 1, 0], [1, 3, 1], [0, 1, 7]]\nshow A = A\n"
+UNDECIDED = "claim nowhere\nlet x: real\nshow log(x) + log(-x) = 3\n"
 CLASH = "claim clash\nlet A: matrix(m, n)\nshow A*A = A\n"
 NOTES = r"""% let A, B: matrix(n, n)
 \begin{align}

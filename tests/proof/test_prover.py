@@ -74,7 +74,7 @@ def test_an_error_points_at_the_hypothesis_that_cannot_be_added():
 
 
 def test_a_claim_with_no_witness_and_no_contradiction_is_undecided():
-    verdict = judge(claim("let A: matrix(3, 3); given A^5 = [[2, 1, 0], [1, 3, 1], [0, 1, 7]]; show A = A"))
+    verdict = judge(claim("let x: real; given (x^2 - 2)^2 = 0; show x = x"))
     assert verdict.standing == "undecided" and "no values" in verdict.reason
 
 
@@ -153,3 +153,28 @@ def test_prove_takes_text_and_sympy():
 def test_verdicts_are_typeset_in_notebooks():
     shown = prove("claim c\nlet A: matrix(n, n)\nshow A' = A")._repr_markdown_()
     assert "**refuted**" in shown and r"\top" in shown and r"\begin{bmatrix}" in shown
+
+
+def test_a_few_solutions_of_a_nonlinear_hypothesis_are_no_test():
+    # False: a fifth of a turn has irrational entries, which the search does not find.
+    assert judge(claim("let R: matrix(2, 2) rotation; given R^5 = I; show R = I")).standing == "undecided"
+
+
+def test_a_root_of_a_negative_real_is_undefined_among_complex_numbers_too():
+    # The kernel takes it so. Were the root 1i, this would be false at x = -1.
+    stated = claim("let z: real complex; let x: real; show sqrt(x + 0*z)*conj(sqrt(x + 0*z)) = x")
+    assert counterexample(stated) is None
+    assert judge(stated).conditions == ("sqrt(x + 0*z) is defined",)
+
+
+def test_what_sympy_assumes_of_a_symbol_is_kept_or_refused():
+    x, k = sympy.Symbol("x", nonnegative=True), sympy.Symbol("k", integer=True)
+    assert prove(sympy.Eq(x + 1, sympy.sqrt(x**2 + 2 * x + 1))).standing in ("proved", "tested")
+    with pytest.raises(InputError, match="cannot assume"):
+        prove(sympy.Eq(sympy.sin(k * sympy.pi / 2) ** 4, sympy.sin(k * sympy.pi / 2) ** 2))
+    with pytest.raises(InputError, match="`given` line"):
+        prove("let x: real\nshow x = 1", given=["x = 1"])
+
+
+def test_a_reflection_is_found_at_the_smallest_size():
+    assert counterexample(claim("let Q: matrix(n, n) orthonormal; show det(Q) = 1")).sizes == {"n": 1}
