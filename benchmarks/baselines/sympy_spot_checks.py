@@ -1,5 +1,7 @@
 """What both SymPy baselines share: comparing two expressions at random rational values."""
 
+from functools import reduce
+from operator import add, mul
 from random import Random
 
 import sympy
@@ -7,6 +9,15 @@ import sympy
 from workings.algebra.symbolic import to_sympy
 
 DIGITS = 60
+EAGER = {
+    sympy.MatMul: lambda *parts: reduce(mul, parts),
+    sympy.MatAdd: lambda *parts: reduce(add, parts),
+    sympy.MatPow: pow,
+    sympy.Inverse: lambda a, *_: a.inv(),
+    sympy.Transpose: lambda a: a.T,
+    sympy.Trace: lambda a: a.trace(),
+    sympy.Determinant: lambda a: a.det(),
+}
 
 
 def draw(symbol, sizes, random):
@@ -28,9 +39,22 @@ def draw(symbol, sizes, random):
     return a + a.T if "symmetric" in qualifiers else a - a.T if "skew" in qualifiers else a
 
 
+def computed(x):
+    """From the leaves up, on explicit matrices. `doit` and `as_explicit` are several times slower."""
+    if isinstance(x, sympy.Identity | sympy.ZeroMatrix | sympy.OneMatrix):
+        return x.as_explicit()
+    if x.is_Atom or isinstance(x, sympy.MatrixBase):
+        return x
+    parts = [computed(part) for part in x.args]
+    if eager := EAGER.get(type(x)):
+        return eager(*parts)
+    result = x.func(*parts).doit(deep=False)
+    return result.as_explicit() if isinstance(result, sympy.MatrixExpr) else result
+
+
 def entries(value):
-    value = value.replace(sympy.Determinant, lambda a: a.doit().as_explicit().det()).doit()
-    return list(value.as_explicit()) if isinstance(value, sympy.MatrixExpr) else [value]
+    value = computed(value)
+    return list(value) if value.is_Matrix else [value]
 
 
 def differ(left, right, symbols, trials=4):
