@@ -115,7 +115,7 @@ class Board:
         names = numbers._values((*relation.left.symbols, *relation.right.symbols), {})
         sides = (instantiate(side, names) for side in (relation.left, relation.right))
         left, right = (numbers.chain(side).evaluates() for side in sides)
-        numbers.chain(left.start).differs_from(right.start, "so the statement is false")
+        numbers.chain(left.start).differs_from(right.start, "the two sides differ")
         self.blocks += [block for block in numbers.blocks if block != Chain([])]
 
     def instance(self, result: Result, **values: Formula) -> Term:

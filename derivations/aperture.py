@@ -87,7 +87,10 @@ def gramian(board: Board) -> None:
     board.define(E="(G*d + r)'*diag(w)*(G*d + r)/2")
     slope = board.derivative("E", "d")
     board.chain("grad(E, d)").equals(slope, "differentiate")
-    board.say(r"The matrix of this system for $\mathbf{d}$ is the Gramian $\sum w\,\nabla I\,\nabla I^\top$:")
+    board.say(
+        r"Setting this to zero gives a system for $\mathbf{d}$, whose matrix is the Gramian"
+        r" $\sum w\,\nabla I\,\nabla I^\top$:"
+    )
     board.state("A", board.coefficient(slope, "d")).conclude(
         "A", {"leaves out the weights": ("G'*G", 0.5), "squares the weights": ("G'*diag(w)^2*G", 0.5)}
     )

@@ -12,7 +12,7 @@ def freedom(board: Board) -> None:
         r" $\mathbf{X} = (X, Y, Z, 1)$. For any $\lambda \neq 0$, the camera $\lambda A$ gives the same"
         r" image point as $A$:"
     )
-    board.chain("(lam*B)*X/((lam*a)'*X)").equals("B*X/(a'*X)", r"cancel $\lambda$").conclude(
+    board.chain("lam*B*X/(lam*(a'*X))").equals("B*X/(a'*X)", r"cancel $\lambda$").conclude(
         "x",
         {"does not divide by the last coordinate": "B*X", "divides by the depth Z": "B*X/([0, 0, 1, 0]'*X)"},
     )

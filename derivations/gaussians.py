@@ -9,7 +9,8 @@ def discriminant(board: Board) -> None:
     board.let("x, mu: vector(n)", "Sigma: matrix(n, n) posdef")
     board.say(
         r"With equal priors the likeliest class is the one of highest density. The logarithm keeps that"
-        r" order, so for a class with mean $\boldsymbol{\mu}$ and covariance $\Sigma$ we compare"
+        r" order, so for a class with mean $\boldsymbol{\mu}$ and covariance $\Sigma$ in $n$ dimensions we"
+        r" compare"
     )
     density = "exp(-(x - mu)'*Sigma^-1*(x - mu)/2)/sqrt((2*pi)^n*det(Sigma))"
     board.state("d", f"log({density})").simplifies("the logarithm of a quotient").conclude(

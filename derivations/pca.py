@@ -23,15 +23,20 @@ def covariance(board: Board) -> None:
 @derivation
 def singular_vectors(board: Board) -> None:
     """The right singular vectors of the centred points are eigenvectors of their Gram matrix."""
-    board.let("U: matrix(n, k) orthonormal", "V: matrix(d, k) orthonormal", "Sigma: matrix(k, k) diagonal")
-    board.say(r"The same basis can be had from an eigenproblem, which is quicker. With the SVD")
-    board.define(Qtilde="U*Sigma*V'")
-    (
-        board.chain("Qtilde'*Qtilde*V")
-        .equals("V*Sigma*U'*U*Sigma*V'*V", "put in the SVD")
-        .equals("V*Sigma^2", r"$U^\top U = V^\top V = I$")
+    board.let(
+        "U: matrix(n, k) orthonormal", "Vtilde: matrix(d, k) orthonormal", "Sigma: matrix(k, k) diagonal"
     )
-    board.say(r"So the columns of $V$ are eigenvectors of $\tilde{Q}^\top\tilde{Q}$, in the same order.")
+    board.say(r"The same basis can be had from an eigenproblem, which is often quicker. With the SVD")
+    board.define(Qtilde="U*Sigma*Vtilde'")
+    (
+        board.chain("Qtilde'*Qtilde*Vtilde")
+        .equals("Vtilde*Sigma*U'*U*Sigma*Vtilde'*Vtilde", "put in the SVD")
+        .equals("Vtilde*Sigma^2", r"$U^\top U = \tilde{V}^\top\tilde{V} = I$")
+    )
+    board.say(
+        r"So the columns of $\tilde{V}$ are eigenvectors of $\tilde{Q}^\top\tilde{Q}$, in the same order."
+        r" The first $e$ of them make $V$."
+    )
 
 
 @derivation
@@ -40,7 +45,7 @@ def compression(board: Board) -> None:
     board.let("c, q: vector(d)", "V: matrix(d, e) orthonormal")
     board.say(
         r"Compression picks the point $\mathbf{c} + V\boldsymbol{\alpha}$ of the subspace that is nearest to"
-        r" $\mathbf{q}$."
+        r" $\mathbf{q}$. So it minimises"
     )
     with board.supposing():
         board.let("alpha: vector(e)")
@@ -56,7 +61,7 @@ def compression(board: Board) -> None:
                 "alpha",
                 {
                     "does not take away the centroid": ("V'*q", 0.25),
-                    "takes q from the centroid": ("V'*(c - q)", 0.5),
+                    "takes c − q for q − c": ("V'*(c - q)", 0.5),
                 },
             )
         )

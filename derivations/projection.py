@@ -8,9 +8,8 @@ def nearest_point(board: Board) -> None:
     """Results: `alphastar`, the parameter of the nearest point, and `p`, the point."""
     board.let("v: vector(n) nonzero", "c, q: vector(n)", "alpha: real")
     board.say(r"The distance is least where its square is, so minimise")
-    board.define(f="norm(c + alpha*v - q)^2")
     parabola = (
-        board.chain("f")
+        board.state("f", "norm(c + alpha*v - q)^2")
         .equals("(alpha*v - (q - c))'*(alpha*v - (q - c))", r"$\|\mathbf{w}\|^2 = \mathbf{w}^\top\mathbf{w}$")
         .equals("alpha^2*v'*v - 2*alpha*v'*(q - c) + norm(q - c)^2", "multiply out")
     )
@@ -94,7 +93,7 @@ def matrix_properties(board: Board) -> None:
     board.say(r"\textbf{Idempotent.}")
     (
         board.chain("P^2")
-        .equals("(v*v'/(v'*v))*(v*v'/(v'*v))", "put in $P$")
+        .equals("(v*v')*(v*v')/(v'*v)^2", "put in $P$")
         .equals("v*(v'*v)*v'/(v'*v)^2", "regroup the product")
         .equals("v*v'/(v'*v)", r"cancel the number $\mathbf{v}^\top\mathbf{v}$, which is not zero")
         .equals("P")

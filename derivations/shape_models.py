@@ -31,7 +31,7 @@ def shape_parameters(board: Board) -> None:
             "b",
             {
                 "does not take away the mean shape": ("V'*x", 0.25),
-                "takes the shape from the mean": ("V'*(xbar - x)", 0.5),
+                "subtracts the shape from the mean": ("V'*(xbar - x)", 0.5),
             },
         )
 

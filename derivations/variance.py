@@ -7,7 +7,7 @@ from ..authoring.boards import Board, derivation
 def eigenpairs(board: Board) -> None:
     """Results: `lam_1` >= `lam_2`, and eigenvectors `v_1` and `v_2`, of a 2×2 matrix A."""
     board.let("A: matrix(2, 2)", "lam: real")
-    board.say(r"For a $2 \times 2$ matrix that equation is a quadratic:")
+    board.say(r"For a $2 \times 2$ matrix the determinant is a quadratic:")
     polynomial = board.chain("det(A - lam*I)").equals("lam^2 - tr(A)*lam + det(A)", "expand the determinant")
     smaller, larger = board.roots(f"{polynomial.end} = 0", "lam")
     board.say("Its roots are")
@@ -23,8 +23,8 @@ def eigenpairs(board: Board) -> None:
     )
     for own, other in ((1, 2), (2, 1)):
         mistakes = {
-            "belongs to the other eigenvalue": (f"(A - lam_{own}*I)*[1, 0]", 0.5),
-            "has its two entries exchanged": f"[[0, 1], [1, 0]]*(A - lam_{other}*I)*[1, 0]",
+            "gives the eigenvector of the other eigenvalue": (f"(A - lam_{own}*I)*[1, 0]", 0.5),
+            "exchanges the two entries": f"[[0, 1], [1, 0]]*(A - lam_{other}*I)*[1, 0]",
         }
         board.state(f"v_{own}", f"(A - lam_{other}*I)*[1, 0]").conclude(f"v_{own}", mistakes)
     board.conclusion("A*v_1 = lam_1*v_1", "A*v_2 = lam_2*v_2")
@@ -35,22 +35,16 @@ def coordinate(board: Board) -> None:
     """Result: `alpha`, the position of q along the line through c with the unit direction v."""
     board.let("c, q: vector(n)", "v: vector(n) unit", "t: real")
     board.say(
-        r"Let the line pass through $\mathbf{c}$ in the unit direction $\mathbf{v}$. The point"
+        r"Let the line pass through the centroid $\mathbf{c}$ in the unit direction $\mathbf{v}$. The point"
         r" $\mathbf{c} + t\mathbf{v}$ is nearest to $\mathbf{q}$ where"
     )
     slope = board.derivative("norm(t*v - (q - c))^2", "t")
     board.chain("grad(norm(t*v - (q - c))^2, t)").equals(slope, "differentiate")
-    board.say("vanishes, so the one number that stands for $\\mathbf{q}$ is")
+    board.say(r"vanishes. That value of $t$ is the one number that stands for $\mathbf{q}$:")
     best = board.solve(f"{slope} = 0", "t")
     board.state("alpha", best).equals(
         board.substituted(best, {"v'*v": "1"}), r"$\mathbf{v}^\top\mathbf{v} = 1$"
-    ).conclude(
-        "alpha",
-        {
-            "keeps the distance from the line": "norm(q - c - v*v'*(q - c))",
-            "does not take away the centroid": ("v'*q", 0.5),
-        },
-    )
+    ).conclude("alpha", {"keeps the distance from the line": "norm(q - c - v*v'*(q - c))"})
     board.say("The distance from the line is the part that is thrown away:")
     board.conclusion("norm(q - c)^2 = alpha^2 + norm(q - c - alpha*v)^2")
 
@@ -81,7 +75,8 @@ def total(board: Board) -> None:
     """Results: `T`, the total variance, and `p`, the share of it along the first of two eigenvectors."""
     board.let("V: matrix(2, 2) orthonormal", "lam_1, lam_2: real positive")
     board.say(
-        "The total variance is the sum of the variances of the coordinates, on the diagonal of the covariance"
+        "The total variance is the sum of the coordinates' variances, which lie on the diagonal of the"
+        " covariance $C$. Put its orthonormal eigenvectors into the columns of $V$:"
     )
     board.define(Lambda="[[lam_1, 0], [0, lam_2]]", C="V*Lambda*V'")
     (

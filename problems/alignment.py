@@ -171,11 +171,13 @@ def compose_two_warps(page: Page) -> None:
 @problem("alignment/1c", "Inverse-compositional alignment", points=20)
 def inverse_compositional(page: Page) -> None:
     page.ask(
-        SETUP + r"The inverse-compositional method minimises $\|I(\mathbf{p}) - T(\Delta\mathbf{p})\|^2$ over"
-        r" $\Delta\mathbf{p}$, in the linearised form"
-        r" \[ \|I(\mathbf{p}) - T(\mathbf{0}) - J\,\Delta\mathbf{p}\|^2, \qquad"
-        r" J = \frac{\partial T(\mathbf{0})}{\partial\mathbf{p}^\top}. \]"
-        r" \begin{enumerate} \item Implement it, with the update of Problem 1b, and show the result with a"
+        SETUP + r"Write $I(\mathbf{p})$ and $T(\mathbf{p})$ for the pixels that the warp with parameters"
+        r" $\mathbf{p}$ picks out. The inverse-compositional method minimises"
+        r" $\|I(\mathbf{p}) - T(\Delta\mathbf{p})\|^2$ over $\Delta\mathbf{p}$, in the linearised form"
+        r" \[ \|I(\mathbf{p}) - T(\mathbf{0}) -"
+        r" J\,\Delta\mathbf{p}\|^2, \qquad J = \frac{\partial T(\mathbf{0})}{\partial\mathbf{p}^\top}. \]"
+        r" \begin{enumerate} \item Find the step $\Delta\mathbf{p}$ in terms of $J$ and the residual"
+        r" $\mathbf{r} = I(\mathbf{p}) - T(\mathbf{0})$. Implement the method, and show the result with a"
         r" green bounding box. \item Why is it cheaper than the forward-additive method? \end{enumerate}"
     )
     page.part("1. The method")
@@ -185,10 +187,7 @@ def inverse_compositional(page: Page) -> None:
     )
     with page.supposing():
         page.work(alignment.jacobian())
-    page.say(
-        r"That row is the pixel's row of $J$. With the residual $\mathbf{r} = I(\mathbf{p}) - T(\mathbf{0})$,"
-        r" the cost and its gradient are"
-    )
+    page.say(r"That row is the pixel's row of $J$. The cost and its gradient are")
     page.box(page.work(alignment.gauss_newton())["Deltap"], points=4)
     page.say(r"The step gives a warp $\Delta M$, and by Problem 1b, $M$ becomes $M\,\Delta M^{-1}$.")
     code = impl.alignment
@@ -199,8 +198,9 @@ def inverse_compositional(page: Page) -> None:
         page, {"forward-additive": Setting(), "inverse-compositional": Setting(is_inverse=True)}
     )
     page.explain(
-        "The two are not blurred alike. The inverse-compositional blur acts on the template's coarser pixels,"
-        " so it reaches three times as far, which helps from distant starts."
+        "The two are not blurred alike. The inverse-compositional blur acts on the template's coarser"
+        " pixels, so it reaches three times as far. That can help from distant starts, but on fine texture"
+        " it understates the slopes, and the steps may overshoot."
     )
     show_boxes(page, {"inverse-compositional": inverse}, "green")
     page.part("2. The cost")
@@ -225,8 +225,8 @@ def inverse_compositional(page: Page) -> None:
             iterations_inverse=quick,
         )
     page.guide(
-        r"4 points for the step, 8 for the code, 3 for the picture and 5 for the reason. Check the code with"
-        r" \texttt{workings check inverse-compositional}.",
+        r"4 points for the step, 8 for the code, 3 for the picture and 5 for the reason, which needs no"
+        r" exact counts. Check the code with \texttt{workings check inverse-compositional}.",
         r"Adds $\Delta\mathbf{p}$ to $\mathbf{p}$, or composes without inverting.",
         r"Recomputes $J$ inside the loop, which gives the right warp but loses the saving.",
     )
@@ -277,7 +277,7 @@ def border(page: Page) -> None:
     page.explain(
         r"The zeros put a strong false edge all round the template. The difference and the blur carry it 3"
         r" pixels in, so it spoils all but $24 \times 24$ of the $30 \times 30$ gradients. These false"
-        r" gradients dominate $J^\top J$, and the steps come out too short and in the wrong direction."
+        r" gradients dominate $J^\top J$, so the steps go astray."
     )
     show_boxes(page, {"repeated": repeated, "zeros": zeros, "valid, with a margin": margin}, "green")
     page.part("2. The forward-additive method")

@@ -58,7 +58,7 @@ def another_line(page: Page) -> None:
 
 
 STAR = (
-    r"A star, slightly out of focus, forms the image $I(\mathbf{x}) = e^{-\|\mathbf{x}\|^2/\sigma^2}$, with"
+    r"A star, slightly out of focus, forms the image $I_0(\mathbf{x}) = e^{-\|\mathbf{x}\|^2/\sigma^2}$, with"
     r" $\sigma = 7$ mm. A minute later the whole image has moved by $\mathbf{d}$. The peak is saturated, so"
     r" the motion is measured away from it: the normal component of $\mathbf{d}$, which is its component"
     r" along the unit gradient of the first image, is $d_p$ at $\mathbf{p}$ and $d_q$ at $\mathbf{q}$. Find"
@@ -70,10 +70,12 @@ def solve_star(page: Page, points: float) -> None:
     star = aperture.star().results
     page.apply(star["g"], name="g_p", where={"x": "p"}, points=points / 4)
     page.apply(star["g"], name="g_q", where={"x": "q"}, points=points / 4)
+    page.state("G", "[[g_p'], [g_q']]").evaluates()
+    page.chain("G^-1").evaluates()
     page.apply(
         star["d"],
         points=points / 2,
-        via="[[g_p'], [g_q']]^-1*[d_p, d_q]",
+        via="G^-1*[d_p, d_q]",
         provided=["det([[g_p, g_q]]) != 0"],
     )
 
@@ -148,9 +150,23 @@ def study_windows(own: Path | None) -> tuple[dict[str, tuple[int, int]], dict[st
     return centres, {name: np.linalg.eigvalsh(A)[::-1] for name, A in gramians.items()}
 
 
+def windows_figure(own: Path | None) -> Figure:
+    photograph, (centres, _) = data.photograph("astronaut", own), study_windows(own)
+    pixels = {
+        name: impl.aperture.window(photograph.grey, p, (2 * HALF + 1,) * 2) for name, p in centres.items()
+    }
+    return Figure(
+        partial(drawings.windows, pixels=pixels),
+        "The six windows, on one grey scale.",
+        f"Six square patches: {', '.join(pixels)}.",
+        (3.4, 2.5),
+        photograph.credit,
+    )
+
+
 @problem("subspaces/4.3", "The Gramian of a window", points=10)
 def gramian(page: Page) -> None:
-    photograph, (centres, eigenvalues) = data.photograph("astronaut", page.data), study_windows(page.data)
+    centres, eigenvalues = study_windows(page.data)
     page.ask(
         r"Take six windows of $31 \times 31$ pixels from a photograph, its gradient smoothed by a Gaussian"
         r" of half-width 5, and Gaussian weights $w$ over a window. Write \texttt{gramian(gr, gc, p, w)},"
@@ -158,15 +174,17 @@ def gramian(page: Page) -> None:
         r" each window's eigenvalues $\lambda_0 \geq \lambda_1$, plot its name at"
         r" $(\log\lambda_0, \log\lambda_1)$, and show the windows."
     )
+    page.ask(
+        "The windows' centres, as (row, column), are: "
+        + ", ".join(f"{name} {centre}" for name, centre in centres.items())
+        + "."
+    )
     page.erratum("The original sheet's photographs are not available, so the windows come from another.")
     page.box(page.work(aperture.gramian())["A"])
     page.listing(impl.aperture.window, impl.aperture.gramian)
     rows = tuple(
         (name, str(centres[name]), *(f"{value:.3g}" for value in pair)) for name, pair in eigenvalues.items()
     )
-    pixels = {
-        name: impl.aperture.window(photograph.grey, p, (2 * HALF + 1,) * 2) for name, p in centres.items()
-    }
     page.observe(
         "The weights add up to 1, so the eigenvalues are in squared grey levels per squared pixel.",
         **{name.replace(" ", "_"): pair.tolist() for name, pair in eigenvalues.items()},
@@ -179,13 +197,7 @@ def gramian(page: Page) -> None:
             "Six names plotted below the diagonal of a square with logarithmic axes.",
             (3.4, 3.2),
         ),
-        Figure(
-            partial(drawings.windows, pixels=pixels),
-            "The six windows, on one grey scale.",
-            f"Six square patches: {', '.join(pixels)}.",
-            (4.0, 2.9),
-            photograph.credit,
-        ),
+        windows_figure(page.data),
     )
     page.guide(
         r"4 points for the function, and 2 each for the list, the plot and the windows. Check the code with"
@@ -234,9 +246,14 @@ def tracking_error(grey: np.ndarray, p: tuple[int, int]) -> float:
 
 @problem("subspaces/4.4", "Which windows can be tracked?", points=9)
 def tracking(page: Page) -> None:
-    centres, eigenvalues = study_windows(page.data)
+    photograph, (centres, eigenvalues) = data.photograph("astronaut", page.data), study_windows(page.data)
     page.ask(
-        r"Explain the plot of Problem 4.3. \begin{enumerate} \item What do the gradients in a window look"
+        r"For each of these windows, let $\lambda_0 \geq \lambda_1$ be the eigenvalues of the Gramian"
+        r" $A = \sum w\,\nabla I\,\nabla I^\top$, the weighted sum over its pixels.",
+        windows_figure(page.data),
+    )
+    page.ask(
+        r"\begin{enumerate} \item What do the gradients in a window look"
         r" like when $\lambda_0$ and $\lambda_1$ are both large, when only $\lambda_0$ is, and when neither"
         r" is? Relate each case to the aperture problem. \item The windows fall into three groups by"
         r" $\lambda_0$. What in their appearance explains that? \item Lucas--Kanade can track four of the"
@@ -258,20 +275,26 @@ def tracking(page: Page) -> None:
         r"In order of $\lambda_0$, the windows are "
         + ", ".join(f"{name} ({eigenvalues[name][0]:.3g})" for name in by_first)
         + ".",
-        "The groups are grades of contrast. The backdrop is nearly uniform. The hair and the sleeve have"
+        ""
+        if photograph.is_own
+        else "The backdrop is nearly uniform. The hair and the sleeve have"
         " faint texture. The stripe, the badge and the eye each set bright against dark.",
-        holds=by_first[0] == "backdrop" and set(by_first[1:3]) == {"hair", "sleeve"},
+        holds=photograph.is_own or (by_first[0] == "backdrop" and set(by_first[1:3]) == {"hair", "sleeve"}),
     )
+    page.explain(r"The groups are grades of contrast: $\lambda_0$ grows as its square, whatever the pattern.")
     page.part("3. The four that can be tracked")
     page.explain(
         r"Lucas--Kanade solves a system with the matrix $A$, so noise moves the answer most along the"
         r" eigenvector of $\lambda_1$, by an amount that grows as $1/\sqrt{\lambda_1}$. Track a window when"
         r" $\lambda_1$, the \emph{smaller} eigenvalue, passes a threshold."
     )
-    grey = data.photograph("astronaut", page.data).grey
-    errors = {name: tracking_error(grey, p) for name, p in centres.items()}
+    errors = {name: tracking_error(photograph.grey, p) for name, p in centres.items()}
     by_second = sorted(eigenvalues, key=lambda name: -eigenvalues[name][1])
     good, bad = by_second[:4], by_second[4:]
+    page.say(
+        "As a test, track each window into a copy of itself with noise of 4 grey levels. The error is the"
+        " root mean square over 40 trials."
+    )
     page.show(
         Table(
             ("window", r"$\lambda_1$", "error (pixels)"),
@@ -280,13 +303,18 @@ def tracking(page: Page) -> None:
     )
     worst, best = max(errors[name] for name in good), min(errors[name] for name in bad)
     page.observe(
-        f"With noise of 4 grey levels added to the second frame, the four windows"
-        " with the largest $\\lambda_1$"
-        f" are misplaced by at most {worst:.2f} pixels, as a root mean square."
+        rf"The four windows with the largest $\lambda_1$ are misplaced by at most {worst:.2f} pixels."
         f" The other two are misplaced by at least {best:.2f}.",
-        r"The backdrop has nothing to track. The stripe has a large $\lambda_0$, but it can slide along"
-        r" itself.",
-        holds=set(bad) == {"backdrop", "stripe"} and best > 2 * worst,
+        r"So $\lambda_1$ tells them apart."
+        + (
+            ""
+            if photograph.is_own
+            else r" The backdrop has nothing to track. The stripe has a large $\lambda_0$, but it can slide"
+            r" along itself."
+        ),
+        holds=best > 2 * worst and (photograph.is_own or set(bad) == {"backdrop", "stripe"}),
+        worst_error_of_the_four=worst,
+        least_error_of_the_others=best,
     )
     strongest = by_first[2:]
     mistakes = {"goes by the larger eigenvalue": strongest} if set(strongest) != set(good) else {}

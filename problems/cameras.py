@@ -41,8 +41,10 @@ def freedom_of(camera: Callable[[Array], Array], parameters: Array, points: Arra
 @problem("motion/5a", "The degrees of freedom of a camera", points=4)
 def freedom(page: Page) -> None:
     page.ask(
-        CAMERA + r"How many degrees of freedom does that map have, and why? Compare this with the number when"
-        r" $A$ is factored into a $3 \times 3$ intrinsic matrix and a $3 \times 4$ extrinsic matrix."
+        CAMERA
+        + r"How many degrees of freedom $n_{\mathrm{matrix}}$ does that map have, and why? Compare this with"
+        r" the number $n_{\mathrm{factored}}$ when $A$ is factored into a $3 \times 3$ intrinsic matrix and a"
+        r" $3 \times 4$ extrinsic matrix. Allow for skew, and for pixels that are not square."
     )
     counts = page.work(cameras.freedom())
     page.box(counts["n_matrix"], counts["n_factored"], points=1)
@@ -51,6 +53,7 @@ def freedom(page: Page) -> None:
         r" $3 \times 3$ block of $A$ is invertible, its RQ decomposition gives $K$ and $R$ back, and"
         r" $K_{33} = 1$ fixes the scale. Assuming no skew leaves 10, and square pixels as well leaves 9."
     )
+    page.listing(impl.cameras.camera_matrix, impl.cameras.project_points)
     points = np.random.default_rng(0).uniform(-1, 1, (20, 3))
     pose = np.array([0.2, -0.3, 0.1, 0.4, -0.2, 5, 2, 2.5, 0.3, -0.1, 0.2])
     free = freedom_of(lambda entries: entries.reshape(3, 4), factored(pose).ravel(), points)
@@ -65,8 +68,9 @@ def freedom(page: Page) -> None:
         rank_factored=bound,
     )
     page.guide(
-        r"2 points for each count with its reason. Accept 10 or 9 for the factors if the assumptions about"
-        r" $K$ are stated. Check a student's camera with \texttt{workings check project-points}."
+        r"2 points for each count with its reason. On the original sheet, accept 10 or 9 for the factors if"
+        r" the assumptions about $K$ are stated. Check a student's camera with \texttt{workings check"
+        r" project-points}."
     )
 
 

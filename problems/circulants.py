@@ -16,7 +16,8 @@ from .ridge import OBJECTIVE, signals_and_filters
 
 SHIFTS = (
     r"The columns of $X$ are all circular shifts of a patch $x$ of $D$ pixels, so $X(j, k) = x(j - k)$. $F$"
-    r" is the matrix of the Fourier transform, and a hat marks a transform, as in $\hat{\mathbf{x}}$. "
+    r" is the matrix of the Fourier transform, and $F^{\mathsf{H}}$ its conjugate transpose. A hat marks a"
+    r" transform, as in $\hat{\mathbf{x}}$, and a bar a complex conjugate. "
 )
 FOUR_POINTS = (
     r"The columns of $X$ are the four circular shifts of $\mathbf{x}$, so $X(j, k) = x(j - k)$, with indices"
@@ -97,8 +98,10 @@ def circular_shifts(page: Page) -> None:
 @problem("alignment/3b", "The filter in the Fourier domain", points=15)
 def fourier(page: Page) -> None:
     page.ask(
-        SHIFTS + r"Use Properties 1 and 3 to show that the ridge filter of Problem 2a can be found without"
-        r" forming $X$, from \[ \hat{\mathbf{g}} = (\hat{\mathbf{x}} \odot \hat{\mathbf{y}}) \oslash"
+        SHIFTS
+        + r"Use Properties 1 and 3 of Problem 3a to show that the ridge filter of Problem 2a can be found"
+        r" without forming $X$, from"
+        r" \[ \hat{\mathbf{g}} = (\hat{\mathbf{x}} \odot \hat{\mathbf{y}}) \oslash"
         r" (\hat{\mathbf{s}} + \lambda), \qquad \hat{\mathbf{s}} = \hat{\mathbf{x}} \odot"
         r" \overline{\hat{\mathbf{x}}}. \] Here $\odot$ and $\oslash$ multiply and divide entry by entry,"
         r" and $\hat{\mathbf{s}}$ is the \emph{spectrum}. Implement this. For $\lambda = 1$, show the filter"
@@ -202,6 +205,7 @@ def convolution(page: Page) -> None:
     )
     page.guide(
         "1 point for the picture, 1 for $h$ as $g$ reversed, 2 for the responses, and 1 for the objective."
+        " Leaving the labels unreversed is right if the answer says that they are symmetric."
     )
 
 
@@ -225,9 +229,10 @@ def kernel(page: Page) -> None:
         SHIFTS
         + r"With $\mathbf{g} = X\boldsymbol{\alpha}$ and the kernel matrix $K = X^\top X$, the objective"
         r" becomes \[ \tfrac12\|\mathbf{y} - K\boldsymbol{\alpha}\|^2 +"
-        r" \tfrac{\lambda}{2}\boldsymbol{\alpha}^\top K\boldsymbol{\alpha}. \] Use Properties 3 and 4 to"
-        r" show that $K = F\operatorname{diag}(\hat{\mathbf{k}})F^{\mathsf{H}}/D$ for some"
-        r" $\hat{\mathbf{k}}$. How is $\hat{\mathbf{k}}$ related to the spectrum $\hat{\mathbf{s}}$?"
+        r" \tfrac{\lambda}{2}\boldsymbol{\alpha}^\top K\boldsymbol{\alpha}. \] Use Properties 3 and 4 of"
+        r" Problem 3a to show that $K = F\operatorname{diag}(\hat{\mathbf{k}})F^{\mathsf{H}}/D$ for some"
+        r" $\hat{\mathbf{k}}$. How is $\hat{\mathbf{k}}$ related to the spectrum $\hat{\mathbf{s}}$, whose"
+        r" entries are $|\hat{x}(j)|^2$?"
     )
     page.erratum(r"The original sheet's $F^\top$ must be read as $F^{\mathsf{H}}$.")
     page.part("The kernel matrix")
@@ -282,7 +287,9 @@ CHANNELS = (
 def channels(page: Page) -> None:
     page.ask(
         CHANNELS + r"Show that the Fourier transform no longer makes $X$ diagonal, but that it does make"
-        r" $K = X^\top X$ diagonal. How can that diagonal $\hat{\mathbf{k}}$ be computed efficiently?"
+        r" $K = X^\top X$ diagonal. Give that diagonal $\hat{\mathbf{k}}$ in terms of the channels' spectra"
+        r" $\hat{\mathbf{s}}_r$, $\hat{\mathbf{s}}_g$ and $\hat{\mathbf{s}}_b$, the squared magnitudes of"
+        r" their transforms. How can it be computed efficiently?"
     )
     page.box(page.work(circulants.channels())["khat"], points=2)
     page.explain(
@@ -346,7 +353,8 @@ def multichannel(page: Page) -> None:
         peak_error=seen.miss(response),
     )
     page.guide(
-        r"4 points for $\hat{\boldsymbol{\alpha}}$, 2 for the channels, 3 for the cost, 4 for the code and 2"
-        r" for the pictures. Check the code with \texttt{workings check multichannel-filter}.",
+        r"4 points for $\hat{\boldsymbol{\alpha}}$, 2 for the channels, 3 for the cost (its order is"
+        r" enough), 4 for the code and 2 for the pictures. Check the code with \texttt{workings check"
+        r" multichannel-filter}.",
         "Trains each channel on its own, dividing by that channel's spectrum alone.",
     )

@@ -64,7 +64,7 @@ def contours(page: Page) -> None:
         page.part(f"Class {k}")
         page.chain(f"det(Sigma_{k} - lam*I)").equals(factored, "the matrix is diagonal")
         pairs = list(zip(values, vectors, page.eigenpairs(f"Sigma_{k}"), strict=True))
-        page.say("The eigenvalues are its roots, and the axes are eigenvectors:")
+        page.say("The eigenvalues are its roots, and the coordinate axes are eigenvectors:")
         for value, vector, (root, axis) in pairs:
             page.let(f"{value} := {root}", f"{vector} := {axis}")
             page.chain(f"Sigma_{k}*{vector}").puts_in().equals(f"({root})*{axis}")
@@ -75,8 +75,8 @@ def contours(page: Page) -> None:
             page.box(page.result(vector), points=0.5 if k == 1 else 0, conditions=conditions)
     page.explain(
         "A contour is an ellipse about the mean. Its axes lie along the eigenvectors, and their lengths are"
-        " as the square roots of the eigenvalues. So class 1 is twice as tall as it is wide. For class 2"
-        " every direction is an eigenvector, and the contours are circles."
+        " in proportion to the square roots of the eigenvalues. So class 1 is twice as tall as it is wide."
+        " For class 2 every direction is an eigenvector, and the contours are circles."
     )
     page.show(
         Figure(
@@ -88,7 +88,8 @@ def contours(page: Page) -> None:
         )
     )
     page.guide(
-        "2 points for each class's eigenvalues and eigenvectors, and 2 for the sketch.",
+        "2 points for each class's eigenvalues and eigenvectors, and 2 for the sketch. An eigenvector may"
+        " have any length but zero, and for class 2 any two independent ones are right.",
         "Makes the axes as long as the eigenvalues, not as their square roots.",
     )
 
@@ -116,17 +117,21 @@ def boundary(page: Page) -> None:
     name_the_classes(page)
     page.ask(TWO_CLASSES, *CLASSES)
     page.ask(
-        r"Show that the decision boundary $d_1(\mathbf{x}) = d_2(\mathbf{x})$ in the plane of"
-        r" $\mathbf{x} = (x_1, x_2)$ is the parabola"
-        r" \[ x_2 = \frac{3}{16}x_1^2 - \frac{9}{8}x_1 + \frac{59}{16} - \frac{1}{4}\log 2. \]"
+        r"Let $d_k$ be the natural logarithm of class $k$'s density. Show that the decision boundary"
+        r" $d_1(\mathbf{x}) = d_2(\mathbf{x})$ in the plane of $\mathbf{x} = (x_1, x_2)$ is the parabola \["
+        r" x_2 = \frac{3}{16}x_1^2 - \frac{9}{8}x_1 + \frac{59}{16} - \frac{1}{4}\log 2. \]"
     )
     page.part("In general")
     with page.supposing():
         page.work(gaussians.discriminant())
         general = page.work(gaussians.boundary())
     page.part("With the given numbers")
-    for name in ("W", "w", "w_0"):
-        page.state(name, page.instance(general[name])).puts_in().evaluates()
+    for k in (1, 2):
+        page.chain(f"det(Sigma_{k})").evaluates()
+        page.chain(f"Sigma_{k}^-1").evaluates()
+        page.chain(f"mu_{k}'*Sigma_{k}^-1*mu_{k}").evaluates()
+    names = ("W", "w", "w_0")
+    page.box(*(page.state(name, page.instance(general[name])).evaluates().conclude(name) for name in names))
     page.let("x_1, x_2: real", "x := [x_1, x_2]")
     difference = page.chain("x'*W*x + w'*x + w_0").simplifies("multiply out")
     page.say(r"On the boundary this is zero, and it has degree one in $x_2$:")
@@ -171,9 +176,12 @@ def another_boundary(page: Page) -> None:
 @problem("discriminants/1c", "A plot of the boundary", points=3)
 def plot(page: Page) -> None:
     means, covs = name_the_classes(page)
-    page.ask("Plot the decision boundary between the two classes of Problem 1b.")
+    page.ask(TWO_CLASSES, *CLASSES)
+    page.ask("Plot the decision boundary between them.")
     page.let("x_1: real")
-    page.say("The boundary opens upwards. Its vertex is where the slope vanishes:")
+    page.say(
+        "By Problem 1b the boundary is a parabola that opens upwards. Its vertex is where the slope vanishes:"
+    )
     page.define(x_2=parabola())
     slope = page.chain("grad(x_2, x_1)").equals(page.derivative("x_2", "x_1"), "differentiate")
     across = page.solve(f"{slope.end} = 0", "x_1")
@@ -194,7 +202,10 @@ def plot(page: Page) -> None:
         "The parabola bends around class 1, which is the narrower in $x_1$. Far to either side, the wider"
         " class wins."
     )
-    page.guide("2 points for the curve, and 1 for labelled axes.", "Takes the logarithm to base 10.")
+    page.guide(
+        "2 points for the curve, and 1 for labelled axes. The vertex is not asked for.",
+        "Takes the logarithm to base 10.",
+    )
 
 
 @problem("discriminants/1d", "An image that spans the feature space", points=3)
@@ -264,5 +275,5 @@ def classify(page: Page) -> None:
         r"3 points for the classifier, and 2 for the comparison. Check the code with \texttt{workings check"
         r" gaussian-classify}.",
         "Draws the map upside down, since an image's rows run downwards.",
-        "Compares the densities themselves, which underflow far from the means.",
+        "Leaves out the determinants, which moves the boundary.",
     )

@@ -151,7 +151,7 @@ def artefacts(page: Page) -> None:
         + "Its frames are sharper than a cross-fade, but have artefacts. Explain at least"
         " one kind."
     )
-    page.say("The map from old places to new ones is neither onto nor one-to-one.")
+    page.say("The map from old places to new ones need be neither onto nor one-to-one.")
     page.work(interpolation.neighbours())
     page.explain(
         r"\textbf{Holes.} Where $u_2 > u_1$ the gap exceeds 1, and a pixel in it may get no value. A surface"

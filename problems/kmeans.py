@@ -127,10 +127,11 @@ def colours(page: Page) -> None:
         " centre is the median of each coordinate for the Manhattan distance, and the mean for the others."
         " Consider"
         + defined(*names)
-        + "Which of them are sure to give the same segments after we (i) double every colour value; (ii) add"
-        " a fixed amount $r$ to every red value? Explain each case briefly."
+        + "Which of them are sure to give the same segments after we (i) double every colour value; (ii) tint"
+        " the image, by adding a fixed amount $r$ to every red value? Values are not clipped. Explain each"
+        " case briefly."
     )
-    page.say("We take it that values are not clipped, and for the cosine distance that no pixel is black.")
+    page.say("For the cosine distance, we take it that no pixel is black.")
     page.part("(i) Doubling")
     page.work(kmeans.doubled_colours())
     page.explain(

@@ -106,13 +106,17 @@ def name_the_points(page: Page) -> None:
 def by_hand(page: Page) -> None:
     name_the_points(page)
     page.ask(RUN + ".", *POINTS)
+    clusters = run_kmeans(page)
     page.partition(
         "clusters",
-        run_kmeans(page),
+        clusters,
         OPTIONS,
         points=1,
         mistakes={"gives the best assignment, not the one that K-means reaches": PAIRS},
     )
+    for number, cluster in enumerate(clusters, 1):
+        page.let(f"mu_{number} := {page.simplified(mean_of(cluster))}")
+        page.box(page.result(f"mu_{number}"))
     page.guide(
         "1 point for the means, 2 for comparing the distances, and 1 for stopping with the right assignment.",
         r"Moves $\mathbf{x}_2$ because its nearest \emph{point} is $\mathbf{x}_1$. Only the means count.",
@@ -180,15 +184,15 @@ def local_minimum(page: Page) -> None:
     name_the_points(page)
     page.ask(
         COSTS
-        + f"On these points K-means can stop at the clusters {in_latex(START)}, as in Problem 4a. Has it"
-        " then found the assignment that minimises $J$? Or $S$?",
+        + r"K-means starts with $\mathbf{x}_1$ in one cluster and the other points in a second. Does it end"
+        r" at the assignment that minimises $J$? Or $S$?",
         *POINTS,
     )
     page.erratum(
         "The original sheet asks only about $J$, its Equation 1. But the mean is the best centre for $S$,"
         " not for $J$, so $S$ is what K-means lowers. We answer for both."
     )
-    page.say("Call that assignment A, and compare it with another, B.")
+    page.say("Let A be the assignment at which K-means stops in Problem 4a, and compare it with another, B.")
     work_out_costs(page, "A", START, 0.5)
     work_out_costs(page, "B", PAIRS, 0.5)
     page.say("B costs less either way:")

@@ -117,7 +117,7 @@ def right_inverse(page: Page) -> None:
         r" of $J$ lie in it. Here they do not, and the equation has no solution."
     )
     page.guide(
-        "2 points for each part. For (c), the answer must say that the equation need have no solution.",
+        "2 points for each part. For (c), the answer must say that the equation may have no solution at all.",
         r"Blames the step $V^\top V = I$, which is right.",
     )
 

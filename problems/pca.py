@@ -37,10 +37,11 @@ def kept_share(own: Path | None, e: int) -> float:
     return float(1 - np.sum((x - rebuild(own, e, x)) ** 2) / np.sum((x - x.mean(axis=0)) ** 2))
 
 
-def nearest_neighbour_accuracy(x: np.ndarray, labels: np.ndarray) -> float:
+def has_like_neighbour(x: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each sample, whether the nearest other one has its label."""
     distances = np.sum(x**2, axis=1) - 2 * x @ x.T
     np.fill_diagonal(distances, np.inf)
-    return float(np.mean(labels[distances.argmin(axis=1)] == labels))
+    return labels[distances.argmin(axis=1)] == labels
 
 
 def show_reconstructions(page: Page, e: int) -> None:
@@ -75,6 +76,7 @@ def fit(page: Page) -> None:
         r"Where the original sheet takes ``the first $e$ columns of $V$'', it means those of $\tilde{V}$,"
         r" from the SVD."
     )
+    page.say(r"Here \texttt{pca\_by\_svd} is the function that is asked for.")
     page.listing(impl.arrays.centre, impl.pca.pca_by_svd)
     ideal = np.array([[1.0, -1.0], [1.0, 1.0]])
     points = np.linspace(*ideal, 30) + np.random.default_rng(1).normal(0, 0.1, (30, 2))
@@ -112,18 +114,20 @@ def fit(page: Page) -> None:
 
 @problem("subspaces/3.2", "Compression for visualisation", points=10)
 def compression(page: Page) -> None:
+    digits = data.digits(page.data)
     page.ask(
         r"\emph{Compression} takes a point $\mathbf{q}$ to its coordinates"
         r" $\boldsymbol{\alpha} = V^\top(\mathbf{q} - \mathbf{c})$ in the subspace. Write"
-        r" \texttt{compress(q, space)}, which does so for each row of an array. Compress 2000 MNIST digits"
-        r" of $28 \times 28$ pixels to $e = 2$ dimensions, and plot them, marked by label. Which digit forms"
+        r" \texttt{compress(q, space)}, which does so for each row of an array. Here \texttt{space} is what"
+        r" \texttt{pca} returns."
+        rf" Compress {len(digits.x)} handwritten digits of ${digits.shape[0]} \times {digits.shape[1]}$"
+        r" pixels to $e = 2$ dimensions, and plot them, marked by label. Which digit forms"
         r" the tightest and best separated cluster? Why might the digits be better separated than the plot"
         r" suggests?"
     )
     page.box(page.work(pca.compression())["alpha"])
     page.work(pca.compressed_rows())
     page.listing(impl.pca.compress)
-    digits = data.digits(page.data)
     alpha = impl.pca.compress(digits.x, digit_space(page.data, 2))
     page.show(
         Figure(
@@ -140,18 +144,24 @@ def compression(page: Page) -> None:
     }
     tightest = min(spreads, key=spreads.__getitem__)
     others = [spread for digit, spread in spreads.items() if digit != tightest]
+    alike = has_like_neighbour(alpha, digits.y)
+    purity = {digit: float(alike[digits.y == digit].mean()) for digit in spreads}
+    purest = max(purity, key=purity.__getitem__)
     page.observe(
         f"The tightest cluster is that of the digit {tightest}."
-        f" Its points lie {spreads[tightest]:.0f} from their mean, as a root mean square,"
-        f" and no other digit's lie closer than {min(others, default=np.inf):.0f}.",
+        f" Its points lie {spreads[tightest]:.4g} from their mean, as a root mean square,"
+        f" and no other digit's lie closer than {min(others):.4g}."
+        rf" The best separated is that of the digit {purest}: {100 * purity[purest]:.0f}\% of its points have"
+        " their nearest neighbour in it.",
         "A handwritten 1 varies least: it is a single stroke.",
-        holds=tightest == 1,
+        holds=tightest == purest == 1,
         tightest_digit=tightest,
+        best_separated_digit=purest,
         its_spread=spreads[tightest],
     )
     kept, in_plane, in_full = (
         kept_share(page.data, 2),
-        *(nearest_neighbour_accuracy(x, digits.y) for x in (alpha, digits.x)),
+        *(float(has_like_neighbour(x, digits.y).mean()) for x in (alpha, digits.x)),
     )
     page.observe(
         rf"The plane keeps {100 * kept:.0f}\% of the variance. A sample's nearest neighbour has its label for"

@@ -105,7 +105,10 @@ def matrix_properties(page: Page) -> None:
 
 @problem("subspaces/2.4", "Projection along a unit vector", points=2)
 def unit_projection_matrix(page: Page) -> None:
-    page.ask(r"What is the simplest form of the projection matrix $P$ when $\mathbf{v}$ is a unit vector?")
+    page.ask(
+        r"The matrix $P$ projects onto the line along $\mathbf{v}$ through the origin. What is its simplest"
+        r" form when $\mathbf{v}$ is a unit vector?"
+    )
     page.box(page.work(projection.unit_matrix())["P"], points=2)
     page.guide("2 points for the matrix, with the denominator gone.")
 

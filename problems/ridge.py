@@ -55,9 +55,9 @@ PATCHES = (
 def penalty(page: Page) -> None:
     page.ask(
         PATCHES
-        + r"Compute the filter $\mathbf{g}$ of Problem 2a for $\lambda = 0$ and $\lambda = 1$. Show each"
-        r" as an image, and show its correlation with the whole photograph. Which $\lambda$ does better, and"
-        r" why?"
+        + r"Compute the ridge filter $\mathbf{g}$ of Problem 2a for $\lambda = 0$ and $\lambda = 1$. Show"
+        r" each as an image, and show its correlation with the whole photograph. Which $\lambda$ does"
+        r" better, and why?"
     )
     page.erratum("The original sheet's photograph is replaced by another.")
     page.listing(impl.ridge.gaussian_labels, impl.ridge.sub_images, impl.ridge.ridge)
@@ -107,11 +107,11 @@ def penalty(page: Page) -> None:
         r" weights on fine detail and noise. Patches that it has not seen then give large responses at"
         r" random: it overfits. The penalty adds $\lambda$ to every eigenvalue, which damps just those"
         r" directions."
-        " Even so, a student who picks another target may see a strong edge elsewhere outscore it."
     )
     page.guide(
-        r"2 points for the filters, 1 for the responses, and 2 for the choice with its reason. Check the code"
-        r" with \texttt{workings check ridge}.",
+        r"2 points for the filters, 1 for the responses, and 2 for the choice with its reason. For another"
+        r" target, a strong edge elsewhere may outscore it with either penalty. Check the code with"
+        r" \texttt{workings check ridge}.",
         r"Prefers $\lambda = 0$ because its training error is zero.",
         r"Reshapes $\mathbf{g}$ in another order than the patches were flattened.",
     )
@@ -128,7 +128,8 @@ def flipping(page: Page) -> None:
         r"Correlation lays the filter on the signal as it is, which is how it was trained: $r(n)$ sums"
         r" $g(k)\,x(n + k)$. Convolution sums $g(k)\,x(n - k)$. Take the indices circularly, let the columns"
         r" of $\operatorname{circ}(\mathbf{g})$ be the shifts of $\mathbf{g}$, and let $\operatorname{flip}$"
-        r" turn $k$ into $-k$. Then the correlation is a convolution with the reversed filter:"
+        r" turn $k$ into $-k$. Then the correlation is a convolution, $\circledast$, with the reversed"
+        r" filter:"
     )
     page.box(page.work(ridge.correlation())["r"], points=1)
     page.explain(

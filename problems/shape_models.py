@@ -39,7 +39,7 @@ def leaf_model() -> "ShapeModel":
 
 @problem("shapes/7", "The name ASM", points=1)
 def name(page: Page) -> None:
-    page.ask("What does ASM stand for?")
+    page.ask("In model-based vision, what is ASM short for?")
     page.explain(
         "An active shape model learns from examples how the landmarks of an outline vary together. It is"
         " called active because it moves and deforms itself, step by step, to fit an image."
@@ -81,7 +81,7 @@ def non_rigid(page: Page) -> None:
     )
     page.guide(
         "1 point for the word, and 1 for parts that move relative to one another.",
-        "Calls scaling or rotation non-rigid.",
+        "Describes only scaling, rotation and translation, which keep the proportions.",
     )
 
 
@@ -95,8 +95,8 @@ def modes(page: Page) -> None:
         r"The columns of $V$ are the leading eigenvectors of the covariance of the aligned training shapes:"
         r" the \emph{modes} of variation. Training fixes them, and another $V$ is a model of other shapes."
         r" The \emph{shape parameters} $\mathbf{b}$ say how much of each mode is added to the mean. Changing"
-        r" $b_i$ moves all landmarks along mode $i$, and keeping it within $\pm 3\sqrt{\lambda_i}$ keeps the"
-        r" shape plausible."
+        r" $b_i$ moves all landmarks along mode $i$, and the shape stays plausible within"
+        r" $\pm 3\sqrt{\lambda_i}$, where $\lambda_i$ is that mode's eigenvalue."
     )
     page.erratum("The original card says that $V$ holds eigenvalues. It holds eigenvectors.")
     page.box(page.work(shape_models.shape_parameters())["b"])
@@ -120,7 +120,7 @@ def modes(page: Page) -> None:
     )
     count = len(model.variances)
     page.observe(
-        rf"A leaf has {model.mean.size} coordinates, and {count} modes keep 95\% of the variance.",
+        rf"A leaf has {model.mean.size} coordinates, and {count} modes keep at least 95\% of the variance.",
         "They match the two ways, bend and width, in which the leaves were made to differ.",
         holds=count == 2,
         modes=count,

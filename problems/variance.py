@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 from .. import impl
-from ..authoring.blocks import Figure
+from ..authoring.blocks import Figure, Table
 from ..authoring.nice import integer_vectors
 from ..authoring.pages import Page
 from ..authoring.problems import problem
@@ -39,12 +39,13 @@ def eigenpairs_of(page: Page, matrix: str, vectors: Sequence[str], points: float
 
 @problem("discriminants/2", "Principal components of a satellite image", points=15)
 def satellite(page: Page) -> None:
+    bands = data.bands(page.data)
     page.ask(
-        r"Take a satellite image of six bands, and treat each pixel as a vector $\mathbf{x}$ of six"
-        r" features. Compute the covariance matrix of the pixels, and put its eigenvectors into the columns"
-        r" $\mathbf{a}_k$ of a matrix $A$. Display each principal component"
-        r" $y_k = \mathbf{a}_k^\top\mathbf{x}$ as an image. How many of them look useful for classification?"
-        r" Plot the eigenvalues, each divided by their sum."
+        f"Take a satellite image of {len(bands.names)} bands,"
+        r" and treat each pixel as a vector $\mathbf{x}$ of features, one for each band. Compute the"
+        r" covariance matrix of the pixels, and put its eigenvectors into the columns $\mathbf{a}_k$ of a"
+        r" matrix $A$. Display each principal component $y_k = \mathbf{a}_k^\top\mathbf{x}$ as an image. How"
+        r" many of them look useful for classification? Plot the eigenvalues, each divided by their sum."
     )
     page.erratum(
         "The original sheet uses images of Kjeller, which have no licence. Another scene stands in for them."
@@ -52,10 +53,14 @@ def satellite(page: Page) -> None:
     page.work(variance.components())
     page.say("The code holds a pixel in each row, where the original sheet has one in each column.")
     page.listing(impl.pca.covariance, impl.pca.principal_axes, impl.pca.principal_bands)
-    bands = data.bands(page.data)
     components, variances, _ = impl.pca.principal_bands(bands.image)
     fractions = variances / variances.sum()
+    C = impl.pca.covariance(bands.image.reshape(-1, len(variances)))
+    numbers = [str(k) for k in range(1, len(C) + 1)]
+    page.say("The covariance matrix $C$, band by band, and under it the eigenvalues:")
+    rows = zip((*numbers, r"$\lambda_k$"), (*C, variances), strict=True)
     page.show(
+        Table(("", *numbers), tuple((name, *(f"${entry:.4g}$" for entry in row)) for name, row in rows)),
         Figure(
             partial(drawings.component_images, components=components),
             "The leading components. Each has a grey scale of its own, from its 1st to its 99th percentile.",
@@ -70,13 +75,15 @@ def satellite(page: Page) -> None:
             (4.0, 2.2),
         ),
     )
-    needed, three = impl.pca.components_needed(variances, 0.99), float(fractions[:3].sum())
+    needed = impl.pca.components_needed(variances, 0.99)
     page.observe(
-        rf"The first component carries {100 * fractions[0]:.1f}\% of the variance,"
-        rf" and the first three {100 * three:.1f}\%."
-        rf" It takes {needed} to reach 99\%.",
-        "About three components are useful: the others have little contrast left, and much of it is noise.",
-        holds=three > 0.98 and fractions[:2].sum() < 0.98,
+        rf"The first component carries {100 * fractions[0]:.1f}\% of the variance. It takes {needed} to pass"
+        rf" 99\%, and they carry {100 * fractions[:needed].sum():.1f}\%.",
+        "About that many are useful. The others vary little, and show detail only because each picture is"
+        " stretched.",
+        holds=needed < len(fractions),
+        covariance=C.tolist(),
+        eigenvalues=variances.tolist(),
         shares=fractions.tolist(),
         components_for_99_percent=needed,
     )
@@ -95,7 +102,7 @@ def satellite(page: Page) -> None:
 
 @problem("shapes/1", "Dimensionality reduction", points=2)
 def reduction(page: Page) -> None:
-    page.ask("What is dimensionality reduction? Explain it for points in the plane.")
+    page.ask("Explain what it means to reduce the dimension of data. Take points in the plane as an example.")
     page.explain(
         "It describes each data point by fewer numbers, and loses as little as it can. In the plane, fit a"
         " line to the points, and keep only each point's position along that line."
@@ -118,7 +125,10 @@ def reduction(page: Page) -> None:
             (4.8, 2.8),
         )
     )
-    page.guide("1 point for fewer numbers with little loss, and 1 for the position along the line.")
+    page.guide(
+        "1 point for fewer numbers with little loss, and 1 for the position along the line. It may be"
+        " measured from any fixed point of the line."
+    )
 
 
 @problem("shapes/2", "The PCA algorithm", points=4)
@@ -189,8 +199,9 @@ def another_covariance(page: Page) -> None:
 @problem("shapes/4", "Eigenvalues and eigenvectors", points=4)
 def eigenvalues(page: Page) -> None:
     page.ask(
-        "How are the eigenvalues and eigenvectors of a square matrix $A$ found? Illustrate with the matrix"
-        " of Problem 3."
+        r"Describe how to find the eigenvalues and eigenvectors of a square matrix. Then find"
+        r" $\lambda_1 \geq \lambda_2$, and eigenvectors $\mathbf{v}_1$ and $\mathbf{v}_2$, for the"
+        r" covariance matrix $A$ of the points in Problem 3."
     )
     page.explain(
         r"An eigenvector is a vector $\mathbf{v}$, not zero, that $A - \lambda I$ sends to zero. There is"
@@ -203,7 +214,9 @@ def eigenvalues(page: Page) -> None:
     page.define(A=covariance.solve().answers[-1].text)
     eigenpairs_of(page, "A", vectors=["1", "2"], points=0)
     page.guide(
-        "2 points for the determinant equation, and 2 for the equation that then gives each eigenvector.",
+        "1 point for the determinant equation, 1 for the equation that then gives each eigenvector, and 1"
+        " each for the example's eigenvalues and eigenvectors. Any nonzero multiple of an eigenvector is"
+        " right.",
         "Stops at the eigenvalues.",
         r"Takes $\lambda$ from every entry, not only from the diagonal.",
     )
@@ -264,8 +277,9 @@ def another_total(page: Page) -> None:
 @problem("shapes/6", "What a projection keeps", points=2)
 def retained(page: Page) -> None:
     page.ask(
-        r"The first eigenvector $\mathbf{v}$ carries the share $p = 1.19/1.38 \approx 0.86$ of the variance."
-        r" What does that say about projecting the data onto it?"
+        r"The first eigenvector $\mathbf{v}$ of a covariance matrix carries the share"
+        r" $p = 1.19/1.38 \approx 0.86$ of the variance. What does that say about projecting the data onto"
+        r" it?"
     )
     page.recall(variance.along_an_eigenvector())
     page.say(
@@ -278,7 +292,10 @@ def retained(page: Page) -> None:
         .equals("tr(C) - v'*C*v", r"multiply out, with $\mathbf{v}^\top\mathbf{v} = 1$")
         .equals("tr(C) - lam", r"$\mathbf{v}$ is an eigenvector")
     )
-    page.say("The trace is the total variance, 1.38. So the shares $p$ that is kept and $q$ that is lost are")
+    page.say(
+        "The trace is the total variance, 1.38. So the share $p$ that is kept, and the share $q$ that is"
+        " lost, are"
+    )
     kept = (
         page.state("p", "1.19/1.38").evaluates().conclude("p", {"gives the share that is lost": "0.19/1.38"})
     )

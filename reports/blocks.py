@@ -70,9 +70,13 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
 def guide_to_latex(page: Page) -> str:
     """The marking guide: how the points are shared out, and the mistakes to look out for."""
     mistakes: dict[tuple[str, float], list[str]] = {}
+    is_only_one = sum(answer.kind != "measurement" for answer in page.answers) == 1
     for answer in page.answers:
         for wrong in answer.mistakes:
-            mistakes.setdefault((wrong.name, wrong.credit), []).append(stated(answer, wrong.latex))
+            latex = stated(answer, wrong.latex)
+            if answer.options:  # its label and a second colon would follow the mistake's name
+                latex = wrong.latex if is_only_one else rf"{wrong.latex}\ ({answer.label})"
+            mistakes.setdefault((wrong.name, wrong.credit), []).append(latex)
     return render("key/guide.tex.jinja", page=page, mistakes=mistakes).strip()
 
 

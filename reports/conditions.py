@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..algebra.claims import Relation
 from ..algebra.printing import to_latex
 from ..algebra.scope import Scope
-from ..algebra.terms import Dimension, Named, Symbol
+from ..algebra.terms import Apply, Dimension, Named, Symbol, Term, apply, number
 from ..authoring.blocks import Step
 from .latex import escape
+
+NEVER_ZERO = {"nonzero", "positive", "unit"}
+INVERTIBLE = {"invertible", "posdef", "rotation"}
 
 
 def conditions_to_latex(steps: Sequence[Step]) -> list[str]:
     """Each condition once. One about numbers alone is left out: the working shows that it holds."""
-    return list(dict.fromkeys(latex for step in steps if step.verdict.conditions for latex in _printed(step)))
+    needs = (need for step in steps if step.verdict.conditions for need in _needs(step))
+    printed = (f"${to_latex(term)}$ {escape(need)}" for term, need in needs if _varies(term))
+    return list(dict.fromkeys(printed))
 
 
-def _printed(step: Step) -> Iterator[str]:
+def _needs(step: Step) -> Iterator[tuple[Term, str]]:
     scope, relations = Scope(), (*step.claim.givens, step.relation)
     parts = (
         part for relation in relations for side in (relation.left, relation.right) for part in side.walk()
@@ -24,6 +30,30 @@ def _printed(step: Step) -> Iterator[str]:
             scope.add(name)
     for condition in step.verdict.conditions:
         subject, _, need = condition.partition(" is ")
-        term = scope.read(subject)
-        if any(isinstance(part, Symbol | Dimension) for part in term.walk()):
-            yield f"${to_latex(term)}$ is {escape(need)}"
+        match scope.read(subject), need.partition(",")[0]:
+            case term, "not zero":
+                yield from ((factor, "is not zero") for factor in _may_vanish(term))
+            case term, "invertible" if Relation(apply("det", term), "!=", number(0)) in step.claim.givens:
+                pass  # the working states it
+            case Apply("hdiv", (_, divisor)), "defined":
+                yield divisor, "has no zero entry"
+            case term, _:
+                yield term, f"is {need}"
+
+
+def _may_vanish(term: Term) -> list[Term]:
+    """The term is zero just when one of these is. So norm(s*x) and norm(x) give one condition, not two."""
+    match term:
+        case Symbol(qualifiers=qualifiers) if qualifiers & NEVER_ZERO:
+            return []
+        case Apply("norm", (inner,)):
+            return _may_vanish(inner)
+        case Apply("mul", (Symbol(qualifiers=qualifiers), right)) if qualifiers & INVERTIBLE:
+            return _may_vanish(right)
+        case Apply("mul", (left, right)) if left.shape.is_scalar or right.shape.is_scalar:
+            return _may_vanish(left) + _may_vanish(right)
+    return [term]
+
+
+def _varies(term: Term) -> bool:
+    return any(isinstance(part, Symbol | Dimension) for part in term.walk())

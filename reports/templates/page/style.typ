@@ -153,6 +153,7 @@
 #let tex-question(body) = block(width: 100%, below: 1.3em, inset: (left: 10pt, y: 2pt), stroke: (left: 1.5pt + faint), body)
 #let tex-note(label, body) = block(text(10pt)[#text(accent, strong(label))#h(0.5em)#body])
 #let tex-guide(body) = context {
+  set par(justify: false)
   let guide = tex-note[Marking guide.][#body]
   block(above: 1.3em, breakable: measure(guide, width: line-width()).height > 6cm, guide)
 }
