@@ -36,7 +36,12 @@ def pose(course: Course, id: str, values: Values) -> Posed | Degenerate:
     stem = sha256(repr((id, values)).encode()).hexdigest()[:12]
     statement = blocks_to_latex(page.question, f"question-{stem}")
     solution = blocks_to_latex(page.blocks, f"solution-{stem}")
-    answers = tuple(answer for answer in page.answers if answer.kind != "measurement")
+    # A key also boxes results that its question never asks for. They carry no points, and get no line.
+    answers = tuple(
+        answer
+        for answer in page.answers
+        if answer.kind != "measurement" and (answer.points or problem.variants)
+    )
     variant = Variant(dict(values), page.points, statement.latex, answers)
     used = frozenset(standing for standing, _ in standings(page.blocks))
     return Posed(variant, statement.files, solution.latex, solution.files, guide_to_latex(page), used)
