@@ -21,7 +21,7 @@ from workings.checking.running.calling import in_process
 from workings.properties.checks import check, contract_named
 
 Function = Callable[..., object]
-SEEDS = range(5)
+SEEDS = range(3)
 
 
 def _warp(rows: np.ndarray) -> np.ndarray:
@@ -136,7 +136,8 @@ def detection() -> None:
 def speed() -> None:
     files = list(labelled_files())
     jobs = [workings("check", contract.name, path) for contract, path, _ in files]
-    *runs, baseline = side_by_side(*jobs, import_the_three, rounds=3)
+    runs, baselines = zip(*(side_by_side(job, import_the_three, rounds=1) for job in jobs), strict=True)
+    baseline = median(baselines)
     rows = [
         ["Importing NumPy, SymPy and Hypothesis", duration(baseline), "1"],
         *(

@@ -122,14 +122,15 @@ class Loader:
                 cause = cause or Stopped("error", describe(error), str(path), line, unloaded=True)
                 self._failures |= dict.fromkeys(names, cause)
         for broken in part.broken:
+            failure = Stopped("error", broken.cause, str(path), broken.line, unloaded=True)
+            for name in re.findall(r"\w+|(?<=import )\*", broken.text):
+                self._failures.setdefault(name, failure)
             for name in re.findall(r"(?m)^(?:def\s+|class\s+|(?=\w+\s*=))(\w+)", broken.text):
                 if not any(
                     name in names and statement.lineno > broken.start for statement, _, names in part.steps
                 ):
                     vars(module).pop(name, None)  # an earlier draft must not stand in for the last
-                    self._failures[name] = Stopped(
-                        "error", broken.cause, str(path), broken.line, unloaded=True
-                    )
+                    self._failures[name] = failure
         return module
 
     def _import(

@@ -113,6 +113,7 @@ def test_an_adapter_reaches_a_class(load):
         ("\nimport absent\ndef f(a, b): return absent.g()", "No module named 'absent'", 2),
         ("def f(a, b):\n    import absent", "No module named 'absent'", 2),
         ("data = open('absent.png')\ndef f(a, b): return data", "FileNotFoundError", 1),
+        ("import numpy as\xa0np\ndef f(a, b): return np.add(a, b)", "non-printable", 1),
         ("def g(a, b): pass", "no function `f`. It defines: g", None),
         ("def f(a): pass", "takes (a), but is given (a, b)", 1),
         ("f = 3", "not a function", None),
