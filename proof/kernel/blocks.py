@@ -33,7 +33,7 @@ def slot(offset: Size, width: Size, height: Size) -> Poly:
 @remembered
 def slots(sizes: tuple[Size, ...]) -> list[Poly]:
     """The slots that cut a side into parts of these sizes."""
-    if not all(_never_negative(size + _MINUS) for size in sizes):
+    if not all(at_least(size, ONE) for size in sizes):
         raise Rejected("a block needs a positive size")
     *offsets, height = accumulate(sizes, initial=_NOTHING)
     return [slot(offset, size, height) for offset, size in zip(offsets, sizes, strict=True)]
@@ -45,8 +45,10 @@ def units(size: Size) -> list[Poly]:
     return slots((ONE,) * size.fixed)
 
 
-def _never_negative(size: Size) -> bool:
-    return all(c > 0 for names, c in size.monomials if names) and size.at(dict.fromkeys(size.names, 1)) >= 0
+def at_least(a: Size, b: Size) -> bool:
+    """True only if a >= b whatever their names stand for."""
+    gap = a + _MINUS * b
+    return all(c > 0 for names, c in gap.monomials if names) and gap.at(dict.fromkeys(gap.names, 1)) >= 0
 
 
 def _constant_letter(letter: Atom) -> tuple[Atom, bool]:
@@ -79,13 +81,13 @@ def meet(left: Atom, right: Atom) -> Poly | None:
 
 def _overlap(a: Atom, b: Atom) -> Poly | None:
     """a'*b, for slots that are apart, or of which one holds the other."""
-    (p, q), gap = (a.shape.columns, b.shape.columns), b.arguments[0] + _MINUS * a.arguments[0]
-    if _never_negative(gap + _MINUS * p) or _never_negative(_MINUS * (gap + q)):
+    (p, q), i, j = (a.shape.columns, b.shape.columns), a.arguments[0], b.arguments[0]
+    if at_least(j, i + p) or at_least(i, j + q):
         return Poly(Shape(p, q), {})
-    if _never_negative(gap) and _never_negative(p + _MINUS * (gap + q)):
-        return slot(gap, q, p)
-    if _never_negative(_MINUS * gap) and _never_negative(q + gap + _MINUS * p):
-        return slot(_MINUS * gap, p, q).T
+    if at_least(j, i) and at_least(i + p, j + q):
+        return slot(j + _MINUS * i, q, p)
+    if at_least(i, j) and at_least(j + q, i + p):
+        return slot(i + _MINUS * j, p, q).T
     return None
 
 

@@ -69,6 +69,7 @@ PULLBACKS: dict[str, Callable[..., list[Poly]]] = {
     "exp": lambda g, y, a: [g * y],
     "sin": lambda g, y, a: [g * cos(a)],
     "cos": lambda g, y, a: [-(g * sin(a))],
+    "arctan": lambda g, y, a: [g * inverse(a * a + 1)],
     "diag": lambda g, y, a: [hadamard(g, identity(a.shape.rows)) * ones(a.shape.rows)],
     "hadamard": lambda g, y, a, b: [hadamard(g, b), hadamard(g, a)],
     "kron": _unkron,

@@ -2,6 +2,7 @@
 
 from flint import arb, fmpq
 
+from ...algebra.shapes import RESULT_SHAPES
 from ...algebra.sizes import SCALAR, Size
 from .blocks import slots
 from .polynomials import OPERATIONS, PI, Atom, Poly, Rejected, total
@@ -13,24 +14,26 @@ rule = TABLE.rule
 
 @rule()
 def combination(*summands: tuple[Poly, Poly, Poly]) -> Sequent:
-    """A sum of multiples of zeros is zero."""
+    """add up multiples"""
     multiples = [left * middle * right for left, middle, right in summands]
     return *(zero(middle) for _, middle, _ in summands), zero(total(multiples[0].shape, multiples))
 
 
 @rule()
 def congruence(operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Sequent:
-    """An operation gives equal results for equal arguments."""
+    """do the same to both sides"""
     defined = [DOMAINS[operation](*old)] if operation in DOMAINS else []
     if operation in ("div", "hdiv"):
         raise Rejected("a quotient is a product with an inverse")
+    if operation in RESULT_SHAPES:
+        RESULT_SHAPES[operation](*(argument.shape for argument in old))
     same = [equal(a, b) for a, b in zip(old, new, strict=True)]
     return *defined, *same, equal(OPERATIONS[operation](*old), OPERATIONS[operation](*new))
 
 
 @rule()
 def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
-    """Equals have the same sign."""
+    """equals have the same sign"""
     if sign not in ("!=", ">", ">="):
         raise Rejected("no such sign")
     return Statement(old, sign), equal(old, new), Statement(new, sign)
@@ -38,7 +41,7 @@ def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
 
 @rule()
 def cancellation(factor: Poly, rest: Poly) -> Sequent:
-    """An invertible factor may be cancelled."""
+    """an invertible factor may be cancelled"""
     if factor.shape != SCALAR and factor.shape.columns != rest.shape.rows:
         raise Rejected("the factor does not fit")
     return invertible(factor), zero(factor * rest), zero(rest)
@@ -46,7 +49,7 @@ def cancellation(factor: Poly, rest: Poly) -> Sequent:
 
 @rule()
 def by_blocks(matrix: Poly, heights: tuple[Size, ...], widths: tuple[Size, ...]) -> Sequent:
-    """A matrix is zero if each of its blocks is."""
+    """a matrix is zero if each of its blocks is"""
     lefts, rights = slots(heights), slots(widths)
     if (lefts[0].shape.rows, rights[0].shape.rows) != matrix.shape:
         raise Rejected("the blocks do not cover the matrix")
@@ -56,7 +59,7 @@ def by_blocks(matrix: Poly, heights: tuple[Size, ...], widths: tuple[Size, ...])
 
 @rule("11")
 def numerically_positive(a: Poly) -> Sequent:
-    """Interval arithmetic shows that this number is positive."""
+    """interval arithmetic shows that this number is positive"""
     if not enclosure(a) > 0:
         raise Rejected("the interval is not all positive")
     return (Statement(a, ">"),)
@@ -74,9 +77,9 @@ def enclosure(a: Poly) -> arb:
 
 
 def _enclose(atom: Atom) -> arb:
-    if atom.operation in ("sqrt", "log", "exp", "sin", "cos"):
+    if atom.operation in ("sqrt", "log", "exp", "sin", "cos", "arctan"):
         inner = enclosure(atom.parts[0])
-        return getattr(inner, atom.operation)() if inner.is_finite() else arb.nan()
+        return getattr(inner, atom.operation.replace("arc", "a"))() if inner.is_finite() else arb.nan()
     if atom.operation == "inverse":
         return 1 / enclosure(atom.parts[0])
     return arb.pi() if atom == PI else arb.nan()

@@ -130,7 +130,7 @@ def _of_real(name: str, exact: dict[int, int]) -> Callable[[Poly], Poly]:
 
 
 sqrt, log, exp = _of_real("sqrt", {0: 0, 1: 1}), _of_real("log", {1: 0}), _of_real("exp", {0: 1})
-sin, cos = _of_real("sin", {0: 0}), _of_real("cos", {0: 1})
+sin, cos, arctan = _of_real("sin", {0: 0}), _of_real("cos", {0: 1}), _of_real("arctan", {0: 0})
 
 
 def squared_norm(a: Poly) -> Poly:

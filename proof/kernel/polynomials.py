@@ -26,7 +26,7 @@ OPERATIONS: dict[str, Callable[..., "Poly"]] = {}  # by name; operations.py fill
 _SHAPES = RESULT_SHAPES | dict.fromkeys(("inverse", "reciprocal", "power"), lambda shape, *_: shape)
 _SYMMETRIC = {"symmetric", "diag", "dft", "conjugate dft", "reversal"}
 _COMMUTE_WITH_TRANSPOSE = {"inverse", "power", "kron", "hadamard", "reciprocal"}
-_REAL_VALUED = {"sqrt", "log", "rank", "norm1", "norminf", "rownorms"}
+_REAL_VALUED = {"sqrt", "log", "arctan", "rank", "norm1", "norminf", "rownorms"}
 _CONJUGATES = {"complex": "conjugate", "conjugate": "complex", "dft": "conjugate dft", "conjugate dft": "dft"}
 
 

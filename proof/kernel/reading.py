@@ -43,7 +43,6 @@ class Reading:
             reader.hypotheses.append(reader.relation(given))
         self.goal = reader.relation(step)
         self.hypotheses = tuple(dict.fromkeys(reader.hypotheses))
-        self.granted = tuple(dict.fromkeys(reader.granted))
         self.values = reader.values
 
 
@@ -86,7 +85,6 @@ class Reader:
         self.entrywise, self.variables = entrywise, variables
         self.values: dict[Term, Value] = {}
         self.hypotheses: list[Inference] = []
-        self.granted: list[tuple[Term, str]] = []  # a term, and the partial operation that was applied to it
 
     def relation(self, relation: Relation) -> Inference:
         left, right = self.read(relation.left), self.read(relation.right)
@@ -150,10 +148,9 @@ class Reader:
 
     def _grant(self, operation: str, argument: Term, owed: list[Statement]) -> None:
         poly = self.values[argument].poly
-        if operation in ("sqrt", "log") and not poly.is_real:
+        if operation in ("sqrt", "log", "arctan") and not poly.is_real:
             owed.append(statements.real(poly))
         self.hypotheses.append(Inference(tuple(owed), DOMAINS[operation](poly)))
-        self.granted.append((argument, operation))
 
     def _power(self, term: Term, base: Poly, exponent: Poly, owed: list[Statement]) -> Poly:
         k = exponent.number

@@ -6,6 +6,7 @@ conclusion are defined. tests/proof/test_rules.py holds every row to the exact e
 
 from .blocks import block, ones
 from .operations import (
+    arctan,
     circ,
     conv,
     cos,
@@ -167,6 +168,11 @@ def power_is_nonzero(a: Poly, k: Poly) -> Sequent:
 
 
 @rule("11 11")
+def power_is_nonnegative(a: Poly, k: Poly) -> Sequent:
+    return nonnegative(a), nonnegative(power(a, k))
+
+
+@rule("11 11")
 def base_is_nonzero(a: Poly, k: Poly) -> Sequent:
     return positive(k), nonzero(power(a, k)), nonzero(a)
 
@@ -188,7 +194,6 @@ def power_of_idempotent(a: Poly, k: Poly) -> Sequent:
 
 @rule("mm mn nn 11")
 def powers_intertwine(a: Poly, x: Poly, b: Poly, k: Poly) -> Sequent:
-    """If A*X = X*B, then A^k*X = X*B^k."""
     return nonnegative(k), equal(a * x, x * b), equal(power(a, k) * x, x * power(b, k))
 
 
@@ -261,7 +266,6 @@ def cos_after_half_turns(k: Poly) -> Sequent:
 
 @rule("11")
 def cos_of_simple_angle(parts: Poly) -> Sequent:
-    """The cosines of pi/2, pi/3, pi/4 and pi/5."""
     root2, root5 = sqrt(constant(2)), sqrt(constant(5))
     quadruples = {
         constant(2): constant(0),
@@ -270,6 +274,27 @@ def cos_of_simple_angle(parts: Poly) -> Sequent:
         constant(5): root5 + 1,
     }
     return (equal(cos(PI.poly * inverse(parts)) * 4, quadruples[parts]),)
+
+
+@rule("11")
+def cos_of_arctan(a: Poly) -> Sequent:
+    return real(a), equal(cos(arctan(a)) * sqrt(a * a + 1), constant(1))
+
+
+@rule("11")
+def sin_of_arctan(a: Poly) -> Sequent:
+    return real(a), equal(sin(arctan(a)), a * cos(arctan(a)))
+
+
+@rule("11 11")
+def arctan_of_tan(a: Poly, angle: Poly) -> Sequent:
+    inside = positive(PI.poly - angle * 2), positive(PI.poly + angle * 2)
+    return *inside, equal(sin(angle), a * cos(angle)), equal(arctan(a), angle)
+
+
+@rule("11")
+def arctan_is_odd(a: Poly) -> Sequent:
+    return real(a), equal(arctan(-a), -arctan(a))
 
 
 # Inverses and determinants

@@ -47,7 +47,7 @@ class Rule:
 
     @property
     def meaning(self) -> str:
-        return (self.function.__doc__ or self.name.replace("_", " ")).rstrip(".")
+        return self.function.__doc__ or self.name.replace("_", " ")
 
     def __call__(self, *arguments: Any) -> tuple[Statement, ...]:
         if self.shapes:
@@ -101,6 +101,7 @@ DOMAINS: dict[str, Callable[[Poly], Statement]] = {
     "reciprocal": lambda a: invertible(diag(vec(a))),
     "sqrt": nonnegative,
     "log": positive,
+    "arctan": real,
     "tan": lambda a: nonzero(cos(a)),
 }
 

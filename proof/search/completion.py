@@ -1,4 +1,4 @@
-"""A bounded noncommutative Gröbner completion: turns known zeros into rewrites, and resolves their overlaps."""
+"""Bounded noncommutative Gröbner completion: turns known zeros into rewrites, and resolves overlaps."""
 
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
@@ -11,7 +11,7 @@ from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from .factoring import common_divisor, divided, factors
 from .ledger import UNIT, Exhausted, Ledger, Summand
-from .orders import by_size, lead, order, over, places, powers_of, quotient, readings, scalar, stretch, weight
+from .orders import by_size, lead, over, places, powers_of, quotient, readings, scalar, stretch
 from .partitions import blocks_of, partition
 from .rewriting import Rewrite, Rewriter
 
@@ -75,10 +75,12 @@ class Completion(Rewriter):
             self.waiting.append(self.image("tr", relation))
         elif not word and not monomial:
             raise Exhausted  # the hypotheses contradict each other, and such a claim is not a theorem
-        elif not any(self._eliminate(relation, atom) for atom in _candidates(relation)):
-            if len(word) <= _LONGEST_WORD:
-                monic = self._monic(relation, _coefficient(relation, word), stretch(word)) if word else None
-                self._adopt(Rewrite(monic, (), word) if monic else Rewrite(relation, monomial, word))
+        elif (
+            not any(self._eliminate(relation, a) for a in _candidates(relation))
+            and len(word) <= _LONGEST_WORD
+        ):
+            monic = self._monic(relation, _coefficient(relation, word), stretch(word)) if word else None
+            self._adopt(Rewrite(monic, (), word) if monic else Rewrite(relation, monomial, word))
 
     def _without_units(self, relation: Poly) -> Poly:
         """The relation without scalar factors that are known not to be zero, or that are repeated."""
@@ -185,7 +187,7 @@ class Completion(Rewriter):
                 )
 
     def close(self, atoms: list[Atom]) -> None:
-        """Adds the consequences that overlaps miss, since a trace is an atom: those that bear on these atoms."""
+        """Adds consequences about these atoms that overlaps miss, because a trace is opaque to them."""
         traces = [atom for atom in atoms if atom.operation == "tr"]
         self.join_traces(traces)
         for rewrite in list(self.rewrites):
@@ -194,6 +196,8 @@ class Completion(Rewriter):
             if traces and rewrite.relation.shape.is_square and not any(letter.is_row for letter in word):
                 for _, relation in list(self.traces([word[i:] + word[:i] for i in range(len(word))])):
                     self.learn(relation)
+            elif traces and rewrite.relation.shape.is_square:
+                self.learn(self.image("tr", rewrite.relation))
             for rest in _closers(rewrite, traces):
                 if (rewrite, rest) not in self._closed:
                     self._closed.add((rewrite, rest))

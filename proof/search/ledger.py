@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 from time import process_time
 
+from flint import fmpq
+
 from ..kernel.checker import Step, infer
 from ..kernel.polynomials import Poly, Rejected, constant, total
 from ..kernel.statements import Inference, Statement, zero
 
 Summand = tuple[Poly, Poly, Poly]  # left * (something known to be zero) * right
-UNIT = constant(1)
+UNIT, HALF = constant(1), fmpq(1, 2)
 
 
 class Exhausted(Exception):
@@ -48,7 +50,7 @@ class Ledger:
         return self.combine((*z, UNIT) if isinstance(z, tuple) else (UNIT, z, UNIT) for z in zeros)
 
     def steps_to(self, goals: Iterable[Statement], show: Callable[[Statement], bool]) -> tuple[Step, ...]:
-        """Just the steps that the goals rest on, in order. `show` is asked for side conditions not yet met."""
+        """Just the steps that the goals rest on, in order. `show` meets any side condition still open."""
         ordered: list[Step] = []
         visited: set[Statement] = set()
         waiting: list[Statement | Step] = list(goals)[::-1]

@@ -117,6 +117,27 @@ def words(poly: Poly) -> list[Word]:
     return found
 
 
+def around(word: Word, start: int, stop: int) -> tuple[Poly, Poly]:
+    """What stands before and after a part of a word."""
+    return of_word(word[:start], word[start].shape.rows), of_word(word[stop:], word[stop - 1].shape.columns)
+
+
+def column_and_row(word: Word) -> tuple[Poly, Poly] | None:
+    """The two halves of an outer product."""
+    cut = next((i for i, letter in enumerate(word) if letter.is_row), None)
+    return (of_word(word[:cut]), of_word(word[cut:])) if cut else None
+
+
+def outer_products(matrix: Poly) -> tuple[dict[Poly, Poly], Poly]:
+    """The row that multiplies each column in its outer products, and its other terms."""
+    rows: dict[Poly, Poly] = {}
+    for c, word in matrix.by_word():
+        if halves := column_and_row(word):
+            column, row = halves
+            rows[column] = rows.get(column, row * 0) + c * row
+    return rows, Poly(matrix.shape, {key: c for key, c in matrix.terms.items() if not column_and_row(key[1])})
+
+
 def stretch(word: Word) -> Poly:
     """A word as a polynomial, where it may be empty or run from a row to a column."""
     if not word:

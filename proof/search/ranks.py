@@ -1,13 +1,14 @@
 """Finds ranks through generalised inverses, and bounds on them."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from ...algebra.sizes import SCALAR
 from ..kernel.blocks import is_literal, units
 from ..kernel.operations import squared_norm
 from ..kernel.polynomials import Atom, Poly, identity, of_word
-from ..kernel.statements import invertible, nonnegative, nonzero
-from .orders import terms
+from ..kernel.statements import nonnegative, nonzero
+from .orders import around, terms
 from .state import Search
 
 
@@ -19,7 +20,8 @@ def exact_rank(search: Search, atom: Atom) -> None:
             return
     _bounds(search, a)
     if len(a.by_word()) == 1:
-        _without_invertible_ends(search, a)
+        _without_first_factor(search, a)
+        _without_first_factor(search, a.T)
 
 
 def _inverted(search: Search, a: Poly) -> Poly | None:
@@ -60,59 +62,46 @@ def _by_elimination(search: Search, a: Poly) -> Poly:
     return found
 
 
-def _bound(search: Search, *instance: str | Poly) -> Poly | None:
-    if (gap := search.use(*instance)) is not None:  # type: ignore[arg-type]
+def _bound(search: Search, rule: str, *arguments: Poly) -> None:
+    if (gap := search.use(rule, *arguments)) is not None:
         search.signs.learn(nonnegative(gap))
-        for atom in gap.atoms:
-            if atom.operation == "rank" and atom.parts[0].number:
-                exact_rank(search, atom)
-    return gap
 
 
 def _bounds(search: Search, a: Poly) -> None:
+    """By its sides, by its terms, and by the factors that the claim writes."""
     rows, columns = map(identity, a.shape)
     _bound(search, "rank_of_product", rows, rows, a)
     _bound(search, "rank_of_product", a, columns, columns)
     if len(a.by_word()) > 1:
         _bound(search, "rank_of_sum", terms(a)[0], a - terms(a)[0])
-    values = dict.fromkeys(
-        value.poly for value in search.reading.values.values() if value.poly.shape != SCALAR
-    )
-    for left in values:
-        if left.H * left == a or left * left.H == a:
-            search.learn("rank_of_gram", left if left.H * left == a else left.H)
-            search.learn("rank_of_conjugate", left)
-        for right in values:
-            if left.shape.columns == right.shape.rows and (left.shape.rows, right.shape.columns) in (
-                a.shape,
-                a.T.shape,
-            ):
-                if left * right in (a, a.T):
-                    _bound(search, "rank_of_product", identity(left.shape.rows), left, right)
-                    _bound(search, "rank_of_product", left, right, identity(right.shape.columns))
-                    _bound(search, "rank_of_product", left, identity(left.shape.columns), right)
+    matrices = [value for value in search.values if value.shape != SCALAR]
+    for half in (half for matrix in matrices for half in (matrix, matrix.H) if half.H * half == a):
+        search.learn("rank_of_gram", half)
+        search.learn("rank_of_conjugate", half)
+    for left, right in product(matrices, repeat=2):
+        if left.shape.columns == right.shape.rows and left * right in (a, a.T):
+            _bound(search, "rank_of_product", identity(left.shape.rows), left, right)
+            _bound(search, "rank_of_product", left, right, identity(right.shape.columns))
+            _bound(search, "rank_of_product", left, identity(left.shape.columns), right)
 
 
-def _without_invertible_ends(search: Search, a: Poly) -> None:
+def _without_first_factor(search: Search, a: Poly) -> None:
     """A factor that can be undone does not change the rank."""
-    for side in (a, a.T):
-        ((c, word),) = side.by_word()
-        eye, columns = map(identity, side.shape)
-        outer, inner = (
-            (c * eye, of_word(word, side.shape.rows))
-            if c.number != 1
-            else (of_word(word[:1]), of_word(word[1:], word[0].shape.columns))
-        )
-        undone = _inverted(search, outer) if outer.shape.is_square else _inverted(search, outer.H * outer)
-        if undone is not None and inner.atoms:
-            undo = undone if outer.shape.is_square else undone * outer.H
-            same = search.use("congruence", "rank", (undo * side,), (inner,))
-            down, up = (
-                search.use("rank_of_product", outer, inner, columns),
-                search.use("rank_of_product", undo, side, columns),
-            )
-            if same is not None and down is not None and up is not None:
-                search.algebra.learn(same)
-                search.algebra.settle()
-                search.use("replacement", ">=", up, -down)
-                search.learn("zero_between", down)
+    ((c, word),) = a.by_word()
+    if c.number == 1:
+        outer, inner = word[0].poly, around(word, 0, 1)[1]
+    else:
+        outer, inner = c * identity(a.shape.rows), of_word(word, a.shape.rows)
+    undone = _inverted(search, outer if outer.shape.is_square else outer.H * outer)
+    if undone is None or not inner.atoms:
+        return
+    undo, columns = undone if outer.shape.is_square else undone * outer.H, identity(a.shape.columns)
+    search.learn("congruence", "rank", (undo * a,), (inner,))
+    search.algebra.settle()
+    down, up = (
+        search.use("rank_of_product", outer, inner, columns),
+        search.use("rank_of_product", undo, a, columns),
+    )
+    if down is not None and up is not None:
+        search.use("replacement", ">=", up, -down)
+        search.learn("zero_between", down)

@@ -123,9 +123,9 @@ class Rewriter:
         monomial, word = key
         for start, letter in enumerate(word):
             for rewrite in self._index.get(letter, ()):
-                if word[start : start + len(rewrite.word)] == rewrite.word:
-                    if (rest := quotient(monomial, rewrite.monomial)) is not None:
-                        return rewrite, rest, start
+                fits = word[start : start + len(rewrite.word)] == rewrite.word
+                if fits and (rest := quotient(monomial, rewrite.monomial)) is not None:
+                    return rewrite, rest, start
         for atom, k in monomial:
             if k > 0:
                 for rewrite in (*self._index.get(atom, ()), self.in_trace(atom)):
@@ -134,7 +134,7 @@ class Rewriter:
         return None
 
     def traces(self, word_readings: list[Word]) -> Iterator[tuple[Rewrite, Poly]]:
-        """For each place in a trace where a rewrite of words fits, the relation between traces that it gives."""
+        """For each place in a trace where a rewrite of words fits, the relation that it gives."""
         for word in word_readings:
             for start in range(len(word) if word[0].is_row else 1):
                 for rewrite in self._index.get(word[start], ()):
@@ -148,14 +148,24 @@ class Rewriter:
             return None
         if atom not in self._in_trace:
             self._in_trace[atom] = None
-            for rewrite, relation in self.traces(readings(atom)):
+            for defines, relation in self._ways_into(atom):
                 others = [other for other in relation.atoms if other.operation == "tr" and other != atom]
                 coefficients = powers_of(relation, atom)
-                if coefficients.keys() - {0} == {1} and coefficients[1].number:
-                    if rewrite.defines or all(_trace_order(other) < _trace_order(atom) for other in others):
-                        self._in_trace[atom] = Rewrite(relation, ((atom, 1),), ())
-                        break
+                is_solved = coefficients.keys() - {0} == {1} and coefficients[1].number
+                if is_solved and (defines or all(_trace_order(t) < _trace_order(atom) for t in others)):
+                    self._in_trace[atom] = Rewrite(relation, ((atom, 1),), ())
+                    break
         return self._in_trace[atom]
+
+    def _ways_into(self, atom: Atom) -> Iterator[tuple[bool, Poly]]:
+        """Relations for a trace: from one rewrite, and then from reducing its word to the end."""
+        is_reducible = False
+        for rewrite, relation in self.traces(readings(atom)):
+            is_reducible = True
+            yield rewrite.defines, relation
+        for word in readings(atom) if is_reducible else ():
+            row, rest = (stretch(word[:1]), stretch(word[1:])) if word[0].is_row else (UNIT, stretch(word))
+            yield False, self.image("tr", self.ledger.add((row, rest - self.reduce(rest))))
 
     def links(self, poly: Poly) -> list[Link]:
         """Reduces, and multiplies out scalar denominators. The last link's `after` is the result."""

@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from flint import fmpq
-
 from ...algebra.sizes import SCALAR
 from ..kernel.gradients import gradient
 from ..kernel.polynomials import Poly, Rejected, Word, constant, identity, of_word, total
 from ..kernel.statements import nonnegative, positive
+from .ledger import HALF
 from .orders import by_size, only_word, powers_of, readings
 
 if TYPE_CHECKING:
     from .state import Search
 
 Square = tuple[Poly, Poly, Poly]  # c, M and W, for c*W'*M*W or its trace
-HALF = fmpq(1, 2)
 
 
 def hermitian_halves(word: Word) -> Iterator[tuple[Poly, Poly]]:
@@ -45,11 +43,12 @@ def _in_scalars(search: "Search", poly: Poly) -> Iterator[Square]:
     """Completes the square in one scalar, or in a power of it."""
     for atom in sorted(poly.atoms, key=by_size):
         powers = powers_of(poly, atom)
-        if (top := max(powers)) % 2 == 0 < top and atom.is_real and min(powers) >= 0:
-            if search.signs.show(positive(powers[top]), 0) and (scale := search.inverse(powers[top])):
-                for low in sorted(k for k in powers if top // 2 <= k < top)[::-1]:
-                    shift = powers[low] * scale * atom.poly ** (low - top // 2) * HALF
-                    yield powers[top], constant(1), atom.poly ** (top // 2) + shift
+        top = max(powers)
+        is_even = top > 0 and top % 2 == 0 and atom.is_real and min(powers) >= 0
+        if is_even and search.signs.show(positive(powers[top]), 0) and (scale := search.inverse(powers[top])):
+            for low in sorted((k for k in powers if top // 2 <= k < top), reverse=True):
+                shift = powers[low] * scale * atom.poly ** (low - top // 2) * HALF
+                yield powers[top], constant(1), atom.poly ** (top // 2) + shift
 
 
 def _completed(
@@ -100,7 +99,6 @@ def _about_a_point(search: "Search", poly: Poly) -> Iterator[Square]:
         hessian = Poly(identity(x.shape.rows).shape, ending)
         if owed or not hessian or x in hessian.inside or x in (slope - hessian * x.poly).inside:
             continue
-        for point in dict.fromkeys(value.poly for value in search.reading.values.values()):
-            if point.shape == x.shape and x not in point.inside:
-                if search.algebra.is_zero(slope - hessian * (x.poly - point)):
-                    yield constant(HALF), hessian, x.poly - point
+        for point in (value for value in search.values if value.shape == x.shape and x not in value.inside):
+            if search.algebra.is_zero(slope - hessian * (x.poly - point)):
+                yield constant(HALF), hessian, x.poly - point

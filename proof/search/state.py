@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...algebra.claims import Claim
+from ...algebra.sizes import SCALAR
 from ..kernel.checker import Step, infer
 from ..kernel.operations import inverse
 from ..kernel.polynomials import Atom, Poly, Rejected
@@ -33,6 +34,11 @@ class Search:
             return False
         self.done.add(task)
         return True
+
+    def like(self, atom: Atom, *operations: str) -> list[Atom]:
+        """The other atoms of its shape that have been seen, and are still in use."""
+        found = (other for other in self.seen if other.operation in operations and other.shape == atom.shape)
+        return [other for other in sorted(found) if other != atom and not self.algebra.is_defined(other)]
 
     def assume(self, statement: Statement) -> None:
         """Puts a statement that the ledger holds to use."""
@@ -97,8 +103,11 @@ class Search:
         """As `inverse`, and takes in the relations that make it one."""
         if not self.signs.show(invertible(matrix)) or (result := self.inverse(matrix)) is None:
             return None
-        self.learn("inverse_on_the_left", matrix)
-        self.learn("inverse_on_the_right", matrix)
+        for letter in sorted(
+            atom for atom in result.atoms if atom.operation == "inverse" and atom.shape != SCALAR
+        ):
+            self.learn("inverse_on_the_left", *letter.parts)
+            self.learn("inverse_on_the_right", *letter.parts)
         return result
 
     def content(self, matrix: Poly) -> tuple[Poly, Poly]:

@@ -1,50 +1,23 @@
 """The order in which things are tried: rewriting first, then the laws of each atom, then completion."""
 
-from collections.abc import Callable, Iterable
-from itertools import combinations
 from time import process_time
 
 from ...algebra.claims import Claim
-from ...algebra.sizes import SCALAR
 from ...algebra.terms import Apply, Block, Constant, Symbol
 from ..kernel import Certificate, Rejected, Step, Theorem
-from ..kernel.polynomials import Atom, Poly
+from ..kernel.polynomials import Poly
 from ..kernel.reading import read
 from ..kernel.statements import Statement, zero
-from . import determinants, elementary, fourier, inference, inverses, ranks, structures
+from . import exponentials, hypotheses, inequalities, products
+from .exploration import explore, identify
+from .indirect import indirectly
 from .ledger import Exhausted
-from .orders import by_size, words
+from .orders import by_size
 from .partitions import blocks_of, partition
 from .state import Search
 
 WORK = 250_000  # terms handled in one attempt
 _EFFORTS = 8
-
-
-# The laws of each kind of atom. A stage waits until those before it have nothing to add.
-STAGES: tuple[dict[str, Callable[[Search, Atom], None]], ...] = (
-    {"inverse": inverses.relations, **dict.fromkeys(("dft", "conjugate dft", "reversal"), fourier.constants)},
-    {"kron": structures.kronecker, "vec": structures.stacked},
-    {"circ": fourier.circulant},
-    dict.fromkeys(("diag", "conv", "reciprocal"), lambda search, atom: None),  # only their arguments
-    {
-        "tr": structures.traced,
-        "diag": structures.diagonal,
-        "hadamard": structures.entrywise_product,
-        **dict.fromkeys(("norm1", "norminf", "rownorms", "median"), structures.homogeneous),
-    },
-    {
-        "inverse": elementary.reciprocal,
-        "sqrt": elementary.root,
-        "log": elementary.logarithm,
-        "exp": elementary.exponential,
-        "sin": elementary.angle,
-        "cos": elementary.angle,
-        "power": elementary.symbolic_power,
-    },
-    {"inverse": inverses.from_another},
-    {"det": determinants.determinant, "rank": ranks.exact_rank},
-)
 
 
 def find_proof(claim: Claim, seconds: float = 10.0) -> Theorem | None:
@@ -106,9 +79,9 @@ def _prove(search: Search, goal: Statement) -> bool:
         search.algebra.settle()
         if search.show(goal):
             return True
-        while _explore(search, goal.poly, *(known.poly for known in search.signs.known)):
+        while explore(search, goal.poly, *(known.poly for known in search.signs.known)):
             pass
-        inference.inequalities(search, goal.poly)
+        inequalities.gather(search, goal.poly)
         if effort:
             _deepen(search, goal.poly)
     return search.show(goal)
@@ -125,12 +98,12 @@ def _prove_zero(search: Search, goal: Poly) -> bool:
     links = algebra.links(goal)
     for effort in range(_EFFORTS):
         search.effort = effort
-        while (rest := links[-1].after) and (_explore(search, rest) or algebra.reduce(rest) != rest):
+        while (rest := links[-1].after) and (explore(search, rest) or algebra.reduce(rest) != rest):
             links += algebra.links(rest)
         if partition(rest):
             if not _prove_zero(search, rest):
                 return False
-        elif rest and not inference.indirectly(search, rest):
+        elif rest and not indirectly(search, rest):
             _deepen(search, rest)
             links += algebra.links(rest)
         if zero(links[-1].after) in search.ledger:
@@ -142,64 +115,17 @@ def _prove_zero(search: Search, goal: Poly) -> bool:
 def _deepen(search: Search, goal: Poly) -> None:
     algebra = search.algebra
     atoms = sorted(goal.inside, key=by_size)
-    inference.from_hypotheses(search, goal)
+    hypotheses.draw_on(search, goal)
     algebra.join_traces(atoms)
     if search.effort:
-        _identify(search, atoms)
-        determinants.of_pairs(search, atoms)
-        elementary.logarithms_together(search, atoms)
-        algebra.close(sorted(search.seen, key=by_size))
+        identify(search, atoms)
+        products.in_pairs(search, atoms)
+        exponentials.logarithms_together(search, atoms)
+        exponentials.exponentials_together(search, goal)
+        algebra.close(sorted(search.seen.union(*(p.atoms for p, _ in search.signs.known)), key=by_size))
     if search.effort > 2:
         while algebra.postponed:
             algebra.learn(algebra.postponed.pop())
     for _ in range(2**search.effort):
         if not algebra.complete(8) or algebra.reduce(goal) != goal:
             break
-
-
-def _explore(search: Search, *polys: Poly) -> bool:
-    """Applies the laws of the atoms in sight, stage by stage, until one changes the rewrites."""
-    algebra = search.algebra
-    version = algebra.version
-    in_sight = [algebra.reduce(poly) for poly in (*polys, *search.sought)]
-    in_sight += [rewrite.relation for rewrite in algebra.rewrites if not rewrite.defines]
-    atoms = sorted(frozenset().union(*(poly.inside for poly in in_sight)), key=by_size)
-    search.seen.update(atoms)
-    search.ledger.spend(len(atoms))
-    for stage in STAGES:
-        for atom in atoms:
-            if (
-                atom.operation in stage
-                and not algebra.is_defined(atom)
-                and not _reduce_arguments(search, atom)
-            ):
-                if search.first_time(stage[atom.operation], atom, min(search.effort, 3)):
-                    stage[atom.operation](search, atom)
-        if "det" in stage:  # one that was solved for may be another's form, once it is rewritten inside
-            for atom in [r.monomial[0][0] for r in algebra.rewrites if r.defines and r.monomial]:
-                _reduce_arguments(search, atom) if atom.operation in stage else None
-        if "kron" in stage and any(atom.operation in stage for atom in atoms):
-            structures.in_words(search, (word for poly in in_sight for word in words(poly)))
-        algebra.settle()
-        if algebra.version != version:
-            return True
-    return False
-
-
-def _reduce_arguments(search: Search, atom: Atom) -> bool:
-    """Rewrites inside an atom. True if that did away with it."""
-    if atom.operation != "tr":
-        reduced = tuple(map(search.algebra.reduce, atom.parts))
-        if reduced != atom.parts and not any(atom in part.inside for part in reduced):
-            if search.first_time("congruence", atom, reduced):
-                search.algebra.define(atom, search.congruence(atom.operation, atom.parts, reduced))
-    return search.algebra.is_defined(atom)
-
-
-def _identify(search: Search, atoms: Iterable[Atom]) -> None:
-    """Equates atoms whose arguments differ only in how their fractions are written."""
-    for a, b in combinations(
-        [atom for atom in atoms if atom.parts and atom.operation not in ("tr", "transpose")], 2
-    ):
-        if a.operation == b.operation and [p.shape for p in a.parts] == [p.shape for p in b.parts]:
-            search.algebra.define(b, search.congruence(a.operation, b.parts, a.parts))
