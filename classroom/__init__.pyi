@@ -12,6 +12,7 @@ from .grading.gradescope import write_autograder as write_autograder
 from .grading.kits import write_kit as write_kit
 from .ledger.marks import Ledger as Ledger
 from .ledger.marks import Mark as Mark
+from .marking.marker import mark as mark
 from .roster import Roster as Roster
 from .roster import Student as Student
 from .roster import numbered_roster as numbered_roster

@@ -1,0 +1,1 @@
+"""Marks a table of typed answers from `exam.json` alone."""

@@ -1,0 +1,172 @@
+"""Rules on one typed answer: against the key, then the declared mistakes, then the student's earlier work."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from ...algebra.errors import InputError
+from ...algebra.evaluation import Undefined
+from ...algebra.terms import Term
+from ...authoring.answers import Answer, FollowThrough, WrongAnswer
+from ...authoring.results import is_numeric
+from ..tables import became_date
+from .keys import Key, Restated
+from .matching import Match, holds, match, places_shown, reals
+from .options import read_pick
+from .records import BLANK, RIGHT, WRONG, Ruling, Scheme, Task, review
+
+RESTATED = Ruling("restated", 0, "This restates the question. The answer has to be worked out.")
+_DATE_SERIAL = re.compile(r"4[5-9]\d{3}|5[0-4]\d{3}")  # how Excel counts the days from 2023 to 2050
+_SPREADSHEET_DIGITS = 15
+
+_key = lru_cache(maxsize=1024)(Key)
+
+
+def examine(task: Task) -> Ruling:
+    scheme, name, text, _ = task
+    if not text:
+        return BLANK
+    if became_date(text) and text not in scheme.answers[name].options:
+        return review("date", "a spreadsheet has made a date of this: look at the paper")
+    if scheme.answers[name].options:
+        return _examine_pick(text, scheme.answers[name], scheme.alternatives.get(name, ()))
+    key = _key(scheme, name)
+    try:
+        typed = key.read(text)
+    except Restated:
+        return RESTATED
+    except InputError as error:
+        return review("unreadable", str(error))
+    if (form := key.form(typed)) == "restated":
+        return RESTATED
+    try:
+        ruling = _examine_term(key, typed, task)
+    except InputError as error:  # past a limit of size
+        return review("undecided", str(error))
+    if ruling.share and form == "doubtful":
+        worth = "right" if ruling.verdict == "right" else f"worth {ruling.share:.0%}"
+        return review("doubtful", f"its value is {worth}, but it may only restate the question")
+    return ruling
+
+
+def _examine_pick(text: str, answer: Answer, alternatives: tuple[str, ...]) -> Ruling:
+    try:
+        pick = read_pick(text, answer)
+    except InputError as error:
+        return review("unreadable", str(error))
+    if any(pick == read_pick(right, answer) for right in (answer.text, *alternatives)):
+        return RIGHT
+    made = [wrong for wrong in answer.mistakes if pick == read_pick(wrong.text, answer)]
+    return _named(max(made, key=lambda wrong: wrong.credit)) if made else WRONG
+
+
+def _examine_term(key: Key, typed: Term, task: Task) -> Ruling:
+    found = key.match(typed)
+    if found >= Match.ROUNDED:
+        return RIGHT
+    if found is Match.UNDECIDED:
+        return _in_doubt(found, "the key", key)
+    rulings = [_in_doubt(found, "the key", key)] if found else []
+    rulings += _mistakes(key, typed)
+    if key.answer.follows and typed.shape == key.term.shape:
+        rulings += _follow_through(key, key.answer.follows, typed, task)
+    if not rulings:
+        return _unexplained(key, typed, task.text)
+    best = max(rulings, key=lambda ruling: (ruling.share == 1, ruling.share is None, ruling.share or 0))
+    named = next((ruling.mistake for ruling in rulings if ruling.mistake), "")
+    return best if best.share is None else best._replace(mistake=best.mistake or named)
+
+
+def _mistakes(key: Key, typed: Term) -> Iterator[Ruling]:
+    for wrong in key.answer.mistakes:
+        found = key.equals(key.known(wrong.text), typed)
+        if found >= Match.ROUNDED or (found is Match.NEAR and not wrong.credit):
+            yield _named(wrong)
+        elif found and wrong.credit:
+            yield _in_doubt(found, f"the mistake {wrong.name!r}", key)
+
+
+def _follow_through(key: Key, follows: FollowThrough, typed: Term, task: Task) -> Iterator[Ruling]:
+    scope, all_right = key.question.copy(), True
+    listed = " and ".join(follows.earlier)
+    for name, text in task.earlier:
+        earlier = _key(task.scheme, name)
+        try:
+            own = _own_value(task.scheme, name, text)
+        except InputError:
+            yield review("undecided", f"it is not the key, and may follow from {name}, which is under review")
+            return
+        if own is None:
+            return
+        all_right = all_right and earlier.match(own) is Match.EXACT
+        if name in scope:
+            scope.forget(name)
+        scope.bind(name, own)
+    found = key.equals(scope.read(follows.formula, key.term.shape), typed)
+    if not found and (all_right or not key.answer.conditions):
+        return
+    provided = [relation for text in follows.provided for relation in scope.relations(text)]
+    allowed = Match.EXACT if all_right else holds(provided, key.scope)
+    if not allowed:
+        if found:
+            yield Ruling(
+                "wrong", 0, f"This follows from your {listed}, but that changes the question too much."
+            )
+    elif min(found, allowed) < Match.ROUNDED:
+        yield _in_doubt(min(found, allowed), f"what follows from the student's {listed}", key)
+    elif all_right:
+        yield RIGHT
+    else:
+        yield Ruling("followed", follows.credit, f"This follows rightly from your own {listed}.")
+
+
+def _own_value(scheme: Scheme, name: str, text: str | None) -> Term | None:
+    """An earlier answer, if it is one to build on. Raises `InputError` if a person has yet to read it."""
+    if text is None or became_date(text):
+        raise InputError("it is under review")
+    key = _key(scheme, name)
+    with suppress(Restated):
+        if text and (own := key.read(text)).shape == key.term.shape and key.form(own) != "restated":
+            return own
+    if text and examine(Task(scheme, name, text)).share is None:
+        raise InputError("it is under review")
+    return None
+
+
+def _unexplained(key: Key, typed: Term, text: str) -> Ruling:
+    """It matches nothing. Before it is called wrong: could typing or a spreadsheet be to blame?"""
+    wanted = key.term.shape
+    if typed.shape != wanted:
+        if key.is_numeric and is_numeric(typed) and typed.shape != wanted.transposed:
+            with suppress(InputError):
+                if reals(typed) == reals(key.term):
+                    return review("doubtful", f"it has the key's entries, but laid out as {typed.shape}")
+            with suppress(InputError, Restated):
+                if key.match(key.read(re.sub(r"(?<=\d),(?=\d)", ".", text))):
+                    return review("doubtful", "it is right if its commas are decimal points")
+        return Ruling("wrong", 0, f"This is {typed.shape}, but the answer is {wanted}.")
+    if not (key.is_numeric and is_numeric(typed)):
+        return WRONG
+    if _DATE_SERIAL.fullmatch(text) and abs(reals(key.term)[0]) < 1000:
+        return review("date", "this is how a spreadsheet counts a date: look at the paper")
+    places = max(places_shown(typed).values(), default=0)
+    with suppress(Undefined):
+        if places and match(key.term, typed, key.scope, places) >= Match.NEAR:
+            if len(re.sub(r"\D", "", text).lstrip("0")) == _SPREADSHEET_DIGITS:
+                return review("doubtful", "a spreadsheet may have made this decimal of an exact answer")
+            decimals = key.answer.decimals
+            asked = "an exact answer" if decimals is None else f"at least {decimals} decimal places"
+            return Ruling("wrong", 0, f"This is rounded, but the question asks for {asked}.")
+    return WRONG
+
+
+def _named(wrong: WrongAnswer) -> Ruling:
+    return Ruling("wrong", wrong.credit, WRONG.comment, wrong.name)
+
+
+def _in_doubt(found: Match, target: str, key: Key) -> Ruling:
+    if found is Match.NEAR:
+        places = key.answer.decimals
+        return review("doubtful", f"it is near {target}, but not rightly rounded to {places} places or more")
+    return review("undecided", f"it could not be told from {target}, nor shown to equal it")

@@ -1,0 +1,59 @@
+"""Finds the question and the answer that a table's cell or heading means."""
+
+import re
+
+from ...algebra.errors import InputError, Place
+from ...algebra.names import GREEK, loosely
+from ..exams.record import Exam
+
+_NUMBERED = re.compile(r"(?:q|question|problem)? ?0?(\d{1,3})(?![\d/]|\.\d)", re.IGNORECASE)
+
+
+class Catalogue:
+    """An exam's problem ids, in the paper's order, and the names of each one's answers."""
+
+    def __init__(self, exam: Exam) -> None:
+        self.names = {
+            question.id: list(dict.fromkeys(a.name for variant in question.variants for a in variant.answers))
+            for question in exam.questions
+        }
+        self._ids = {str(number): id for number, id in enumerate(self.names, 1)}
+        self._ids |= {id.casefold(): id for id in self.names}
+
+    def question(self, text: str) -> str | None:
+        """By its id, or its number on the paper."""
+        numbered = _NUMBERED.fullmatch(text)
+        return text if text in self.names else self._ids.get(numbered[1] if numbered else text.casefold())
+
+    def answer(self, id: str, text: str) -> str | None:
+        """Case counts only where it must: a question may ask for both `P` and `p`."""
+        names = self.names[id]
+        if text in names:
+            return text
+        text = "".join(GREEK.get(letter, letter) for letter in re.sub(r"[\\${}]", "", text)).replace(" ", "_")
+        for spell in (loosely, lambda name: loosely(name).casefold()):
+            if found := [name for name in names if not text or spell(name) == spell(text)]:
+                return found[0] if len(found) == 1 else None
+        return None
+
+    def heading(self, text: str, place: Place) -> tuple[str, str] | None:
+        """What a form's column holds: `subspaces/2.1 alpha`, `Q1: alpha (3 points)`, or a unique name."""
+        for id in sorted(self.names, key=len, reverse=True):
+            if found := re.search(rf"(?<![\w/]){re.escape(id)}(?![^\W_]|\.\d)", text, re.IGNORECASE):
+                return self._within(id, text[found.end() :], place)
+        if (numbered := _NUMBERED.match(text)) and (id := self._ids.get(numbered[1])):
+            return self._within(id, text[numbered.end() :], place)
+        owners = [(id, text) for id, names in self.names.items() if text in names]
+        if len(owners) > 1:
+            raise InputError(f"several questions ask for {text}. Head it '{owners[0][0]} {text}'.", place)
+        return owners[0] if owners else None
+
+    def _within(self, id: str, rest: str, place: Place) -> tuple[str, str] | None:
+        names, words = self.names[id], re.findall(r"[^\W_][\w{}]*", rest)
+        if not names or re.search(r"\[(?:score|feedback)\]", rest, re.IGNORECASE):  # a form's own marks
+            return None
+        mentioned = [name for name in names if name in words or len(names) == 1]
+        first = self.answer(id, words[0]) if words else None
+        if name := first or (mentioned[0] if len(mentioned) == 1 else self.answer(id, " ".join(words))):
+            return id, name
+        raise InputError(f"{id} asks for {', '.join(names)}. Head this column like '{id} {names[0]}'.", place)

@@ -1,0 +1,133 @@
+"""Marks a class: from the exam's record and tables of answers, to the ledger and its files."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...algebra.errors import InputError
+from ..exams.record import Exam, Paper
+from ..exams.storage import read_exam
+from ..ledger.marks import Ledger, Mark, Query
+from ..ledger.recording import record_marks
+from ..roster import Roster, read_roster
+from .amendments import WORKING, amended_schemes, read_amendments
+from .headings import Catalogue
+from .records import BLANK, Ruling, Scheme, Task, review
+from .responses import read_responses
+from .scripts import Script, class_of, gather
+from .watchdog import SECONDS, examine_all
+
+File = str | PathLike[str]
+_DROPPED = Ruling("dropped", 0, "This was dropped, and does not count.")
+_NO_PAPER = review("undecided", "which version did this student sit? State one in the column `version`.")
+
+
+class _Entry(NamedTuple):
+    student: str
+    id: str
+    scheme: Scheme
+    name: str
+    text: str
+    out_of: float
+    outcome: Ruling | Task | None  # None for handwritten working
+
+
+def mark(
+    exam: Exam | File,
+    answers: File | Sequence[File],
+    folder: File,
+    *,
+    roster: Roster | File | None = None,
+    title: str | None = None,
+    confirm: bool = False,
+    show_keys: bool = False,
+    seconds: float = SECONDS,
+    progress: Callable[[Iterable[Any], int, str], Iterable[Any]] | None = None,
+) -> Ledger:
+    """Marks the tables of `answers`, and writes the gradebook, the review list and the pages to `folder`.
+
+    The amendments and the markers' tables in that folder apply. No mark goes down unless `confirm`.
+    `roster` is for an exam whose versions were set without one. `seconds` bounds the time on one answer.
+    """
+    if not 0 < seconds <= 86_400:
+        raise InputError(f"the time for one answer is above 0 and up to 86400 seconds, not {seconds:g}")
+    exam = exam if isinstance(exam, Exam) else read_exam(Path(exam))
+    catalogue, folder = Catalogue(exam), Path(folder)
+    files = [answers] if isinstance(answers, str | PathLike) else answers
+    responses = [response for file in files for response in read_responses(Path(file), catalogue)]
+    roster = read_roster(Path(roster)) if isinstance(roster, str | PathLike) else roster
+    roster = class_of(exam, responses, roster)
+    scripts, queries = gather(responses, roster, catalogue)
+    schemes = amended_schemes(exam, read_amendments(folder, exam, catalogue))
+
+    entries: list[_Entry] = []
+    for student, script in scripts.items():
+        own = list(_entries(student, script, exam, schemes))
+        entries += own
+        queries += _not_on_paper(student, script, own)
+    tasks = list(dict.fromkeys(entry.outcome for entry in entries if isinstance(entry.outcome, Task)))
+    examined = examine_all(tasks, seconds)
+    examined = progress(examined, len(tasks), "Marking") if progress else examined
+    rulings = dict(zip(tasks, examined, strict=True))
+    marks = [_mark(entry, rulings, show_keys) for entry in entries]
+    title = title or exam.layout.title
+    return record_marks(marks, roster, folder, title=title, queries=queries, confirm=confirm)
+
+
+def _entries(student: str, script: Script, exam: Exam, schemes: list[list[Scheme]]) -> Iterator[_Entry]:
+    sat = script.paper(exam, student)
+    paper: Paper = sat or next(iter(exam.versions.values()))  # any, for the names and the points
+    for question, variants, at in zip(exam.questions, schemes, paper.variants, strict=True):
+        scheme = variants[at]
+        typed = {name: script.typed(question.id, name) for name in scheme.answers}
+        for name, answer in scheme.answers.items():
+            text, outcome = typed[name]
+            if name in scheme.dropped:
+                outcome = _DROPPED
+            elif not (outcome or text):
+                outcome = BLANK
+            elif not (outcome or sat):
+                outcome = _NO_PAPER
+            sources = answer.follows.earlier if answer.follows else ()
+            earlier = tuple((each, None if typed[each][1] else typed[each][0]) for each in sources)
+            task = outcome or Task(scheme, name, text, earlier)
+            yield _Entry(student, question.id, scheme, name, text, answer.points, task)
+        rest = question.variants[at].points - sum(answer.points for answer in scheme.answers.values())
+        if rest > 1e-9:
+            name = WORKING + "_" * (WORKING in scheme.answers)
+            outcome = _DROPPED if WORKING in scheme.dropped else None
+            yield _Entry(student, question.id, scheme, name, "", round(rest, 9), outcome)
+
+
+def _not_on_paper(student: str, script: Script, entries: list[_Entry]) -> Iterator[Query]:
+    """Variants of one question need not ask for the same things."""
+    asked = {(entry.id, entry.name) for entry in entries}
+    for key, rows in script.responses.items():
+        if key not in asked:
+            problem = "this student's paper does not ask for it"
+            yield from (Query(problem, student, *key, row.text) for row in rows if row.text)
+
+
+def _mark(entry: _Entry, rulings: dict[Task, Ruling], show_keys: bool) -> Mark:
+    key = entry.student, entry.id, entry.name
+    if entry.outcome is None:
+        return Mark(*key, "by hand", None, entry.out_of, by_hand=True)
+    ruling = rulings[entry.outcome] if isinstance(entry.outcome, Task) else entry.outcome
+    out_of = 0 if ruling is _DROPPED else entry.out_of
+    # What is worth nothing cannot hold up a total.
+    points = None if ruling.share is None and out_of else round((ruling.share or 0) * out_of, 9)
+    html = ""
+    if show_keys and ruling.share is not None and ruling.verdict not in ("right", "dropped"):
+        answer = entry.scheme.answers[entry.name]
+        html = _key_html("One right answer" if answer.conditions else "The right answer", answer.latex)
+    verdict, _, comment, mistake, note = ruling
+    return Mark(*key, verdict, points, out_of, entry.text, comment, html=html, mistake=mistake, note=note)
+
+
+@lru_cache(maxsize=1024)
+def _key_html(lead: str, latex: str) -> str:
+    from ...reports.html import to_html
+
+    return to_html(f"{lead} is ${latex}$.")

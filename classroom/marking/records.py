@@ -1,0 +1,60 @@
+"""What is put to the examiner, and what comes back."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ...authoring.answers import Answer
+
+Verdict = Literal[
+    "right",
+    "followed",  # right, given the student's own earlier answers
+    "wrong",
+    "restated",
+    "blank",
+    "dropped",
+    # The rest go to review.
+    "unreadable",
+    "undecided",
+    "doubtful",
+    "date",
+    "duplicate",
+    "missing",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    """How one variant of a question is marked, once the amendments are in."""
+
+    given: dict[str, str]
+    answers: dict[str, Answer]
+    alternatives: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by name: also right
+    dropped: frozenset[str] = frozenset()
+
+
+class Task(NamedTuple):
+    """One typed answer, with those that it may follow from. An earlier one in doubt is None."""
+
+    scheme: Scheme
+    name: str
+    text: str
+    earlier: tuple[tuple[str, str | None], ...] = ()
+
+
+class Ruling(NamedTuple):
+    """`share` is of the answer's points. Without one, a person decides, and `note` says why."""
+
+    verdict: Verdict
+    share: float | None = None
+    comment: str = ""  # for the student
+    mistake: str = ""
+    note: str = ""  # for staff
+
+
+RIGHT = Ruling("right", 1, "Right.")
+WRONG = Ruling("wrong", 0, "This is not right.")
+BLANK = Ruling("blank", 0, "No answer was given.")
+
+
+def review(verdict: Verdict, why: str) -> Ruling:
+    return Ruling(verdict, note=why)
