@@ -14,7 +14,8 @@ from .records import Scheme
 from .restating import Form, has_gradient, numeric_form, symbolic_form
 
 _NUMBER = r"[-+−]?[\d.]+(?:/\d+)?"
-_BARE_LIST = re.compile(rf"{_NUMBER}(?:\s+{_NUMBER})+")
+_SPACED_LIST = re.compile(rf"(?:\w+ *= *)?(\( *)?(?P<entries>{_NUMBER}(?: +{_NUMBER})+)(?(1) *\))")
+_ROUND_WITH_SEMICOLONS = re.compile(r"\(([^()\\;]+;[^()\\]+)\)")
 
 
 class Restated(Exception):
@@ -57,8 +58,10 @@ class Key:
     def read(self, text: str) -> Term:
         """Raises `InputError` for text with no single reading, and `Restated`."""
         text = re.sub(r"≈|\\approx", "=", text)
-        if not self.term.shape.is_scalar and _BARE_LIST.fullmatch(text):
-            text = f"[{', '.join(text.split())}]"
+        if not self.term.shape.is_scalar:  # (3 -2) and (3; -2) are lists, where one is asked for
+            spaced = _SPACED_LIST.fullmatch(text)
+            text = f"[{', '.join(spaced['entries'].split())}]" if spaced else text
+            text = _ROUND_WITH_SEMICOLONS.sub(r"[\1]", text)
         try:
             return self.scope.read_answer(text, self.term, lenient=True)
         except InputError as unreadable:

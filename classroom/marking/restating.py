@@ -8,7 +8,7 @@ from ...algebra.terms import Apply, Block, Constant, Named, Number, Term
 
 Form = Literal["worked out", "doubtful", "restated"]
 
-_NOTATION = {"neg", "transpose", "diag", "div"}  # ways to write a matrix down, with nothing left to do
+_NOTATION = {"neg", "transpose", "diag"}  # ways to write a matrix down, with nothing left to do
 _ARITHMETIC = {"add", "sub", "mul", "norm"}
 _IN_ANY_FORMULA = set(map(Fraction, (0, 1, 2, 3, 4, "1/2")))  # squares, halves and counts
 
@@ -63,12 +63,14 @@ def _step_left(term: Term, givens: Sequence[Term]) -> Literal["function", "matri
     if not isinstance(term, Apply):
         return None
     matrices = [part for part in term.parts if not part.shape.is_scalar]
+    if term.operation == "div" or (term.operation == "mul" and len(matrices) == 1):
+        # A fraction or a common factor is finished, unless the question gave both sides of it.
+        is_plain = all((value := _fraction(part)) and value.denominator == 1 for part in term.parts)
+        return "numbers" if not is_plain and all(_is_given(part, givens) for part in term.parts) else None
     if term.operation in _NOTATION:
         return None
     if not matrices:
         return "numbers" if _is_rational(term) else None
-    if term.operation == "mul" and len(matrices) == 1:  # a common factor, unless the question gave both
-        return "matrices" if all(_is_given(part, givens) for part in term.parts) else None
     return "matrices" if term.operation in _ARITHMETIC else "function"
 
 

@@ -1,4 +1,4 @@
-"""Each variant's own key earns full marks, and each declared mistake is named.
+"""Each variant's own key earns full marks, each declared mistake is named, and restating earns nothing.
 
 A few variants of each pool are tried. With WHOLE_POOLS=1 in the environment, all of them are.
 """
@@ -9,14 +9,30 @@ from random import Random
 
 import pytest
 
-from workings import Degenerate, course
+from workings import Degenerate, Page, course
+from workings.algebra.terms import Named
+from workings.authoring.results import expanded
 from workings.classroom.marking.examiner import examine
 from workings.classroom.marking.records import Scheme, Task
 
-SAMPLE = 3
+SAMPLE = 5
 
 
-def faults(page):
+@pytest.fixture
+def formulas(monkeypatch):
+    """For each page, the matrix formulas that its working starts from, with the numbers put in."""
+    seen, chain = {}, Page.chain
+
+    def noting(page, start, *rest, **options):
+        if isinstance(start, Named) and not all(part.shape.is_scalar for part in start.walk()):
+            seen.setdefault(id(page), (page, {}))[1].setdefault(start.name, str(expanded(start)))
+        return chain(page, start, *rest, **options)
+
+    monkeypatch.setattr(Page, "chain", noting)
+    return lambda page: seen.get(id(page), (page, {}))[1]
+
+
+def faults(page, formulas):
     answers = {answer.name: answer for answer in page.answers if answer.kind != "measurement"}
     scheme = Scheme(page.given_values, answers)
     for name, answer in answers.items():
@@ -26,6 +42,8 @@ def faults(page):
             ruling = examine(Task(scheme, name, text, earlier))
             if (ruling.verdict, ruling.share) != ("right", 1):
                 yield page.given_values, name, text, ruling
+        if (text := formulas.get(name)) and examine(Task(scheme, name, text, earlier)).share:
+            yield page.given_values, name, text, "is accepted"
         for wrong in answer.mistakes:
             for text in (wrong.text, wrong.latex):
                 ruling = examine(Task(scheme, name, text, earlier))
@@ -34,7 +52,7 @@ def faults(page):
 
 
 @pytest.mark.parametrize("id", [id for id, problem in course.problems.items() if problem.variants])
-def test_keys_earn_full_marks_and_mistakes_are_named(id):
+def test_keys_earn_full_marks_and_mistakes_are_named(id, formulas):
     variants, pages = course.problems[id].variants, []
     for given in Random(id).sample(variants.pool, len(variants.pool)):
         with suppress(Degenerate):
@@ -42,4 +60,4 @@ def test_keys_earn_full_marks_and_mistakes_are_named(id):
         if len(pages) == SAMPLE and not os.environ.get("WHOLE_POOLS"):
             break
     assert pages
-    assert [fault for page in pages for fault in faults(page)] == []
+    assert [fault for page in pages for fault in faults(page, formulas(page))] == []
