@@ -21,6 +21,7 @@ from .classroom.grading.grader import grade as grade
 from .classroom.grading.grader import replay as replay
 from .classroom.grading.gradescope import write_autograder as write_autograder
 from .classroom.grading.kits import write_kit as write_kit
+from .classroom.marking.marker import mark as mark
 from .classroom.roster import read_roster as read_roster
 from .problems import course as course
 from .proof.answers import same as same
