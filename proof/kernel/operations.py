@@ -5,7 +5,7 @@ Wherever an operation is defined, so is the polynomial that it returns, and the 
 
 from collections.abc import Callable, Iterator
 from functools import reduce
-from operator import add, mul, neg, sub
+from operator import add, mul, sub
 
 from flint import fmpq
 
@@ -155,9 +155,10 @@ def diag(v: Poly) -> Poly:
         return total(shape, (unit * (unit.T * v) * unit.T for unit in units(shape.rows)))
 
     def of_column(word: Word) -> Poly:
-        if len(word) > 1 and is_diagonal(word[0]):
-            return word[0].poly * of_column(word[1:])
-        return identity(shape.rows) if word[0].operation == "ones" else Atom("diag", of_word(word)).poly
+        first, rest = word[0], word[1:]
+        if rest and is_diagonal(first):
+            return first.poly * of_column(rest)
+        return identity(shape.rows) if first.operation == "ones" else Atom("diag", of_word(word)).poly
 
     return v.linearly(shape, of_column)
 
@@ -316,7 +317,7 @@ def rank(a: Poly) -> Poly:
 OPERATIONS.update(
     add=add,
     sub=sub,
-    neg=neg,
+    neg=lambda a: -a,
     mul=mul,
     tr=trace,
     abs=norm,

@@ -160,8 +160,9 @@ class Reader:
             return power(base, exponent)
         if base.shape != SCALAR:
             raise Rejected("a matrix takes only integer powers")
-        if k is not None and is_integer(exponent * 2):
+        if k is not None:  # a negative real takes whole exponents only
             self._grant("sqrt", term, owed)
+        if k is not None and is_integer(exponent * 2):
             return power(sqrt(base), exponent * 2)
         owed.append(positive(base))
         return exp(exponent * log(base))

@@ -11,7 +11,7 @@ from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from .factoring import common_divisor, divided, factors
 from .ledger import UNIT, Exhausted, Ledger, Summand
-from .orders import by_size, lead, over, places, powers_of, quotient, readings, scalar, stretch
+from .orders import by_size, contains, denominator, lead, over, powers_of, quotient, readings, scalar, stretch
 from .partitions import blocks_of, partition
 from .rewriting import Rewrite, Rewriter
 
@@ -84,7 +84,7 @@ class Completion(Rewriter):
 
     def _without_units(self, relation: Poly) -> Poly:
         """The relation without scalar factors that are known not to be zero, or that are repeated."""
-        if any(k < 0 for monomial, _ in relation.terms for _, k in monomial):
+        if denominator(relation).atoms:
             return relation
         if relation.shape == SCALAR and sum(k for _, k in lead(relation)[0]) < 2 and len(relation.terms) > 1:
             return relation
@@ -118,6 +118,8 @@ class Completion(Rewriter):
         if not coefficient:
             return False
         aliases = {atom, *atom.parts[0].atoms} if atom.operation == "transpose" else {atom}
+        if any(map(self.is_defined, denominator(relation).atoms)):
+            return False
         if aliases & ((relation - coefficient * atom.poly).inside | coefficient.inside):
             return False
         if (monic := self._monic(relation, coefficient, atom.poly)) is None or key not in monic.terms:
@@ -131,9 +133,7 @@ class Completion(Rewriter):
         self._unpaired.append(new)
         atom = (new.word or new.monomial[0])[0]
         for old in older:
-            covered = quotient(old.monomial, new.monomial) is not None and any(
-                True for _ in places(old.word, new.word)
-            )
+            covered = quotient(old.monomial, new.monomial) is not None and contains(old.word, new.word)
             spoiled = new.defines and not old.defines and atom in old.relation.atoms
             if covered or spoiled or (new.word and any(self.in_trace(a) for a, _ in old.monomial)):
                 self.retire(old)
@@ -227,10 +227,7 @@ def _candidates(relation: Poly) -> list[Atom]:
     if relation.shape == SCALAR:
         found = [atom for atom in relation.atoms if atom.operation in (*_UNKNOWNS, "det", "rank")]
     else:
-        letters = [word[0] for _, word in relation.terms if len(word) == 1]
-        found = [
-            a for a in letters if all(inner.operation in (*_UNKNOWNS, "transpose") for inner in a.inside)
-        ]
+        found = [word[0] for _, word in relation.terms if len(word) == 1 and word[0].operation in _UNKNOWNS]
     return sorted(set(found), key=by_size, reverse=True)
 
 

@@ -1,7 +1,7 @@
 """Relates determinants, by moving each through equal forms towards a simplest one."""
 
-from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 from ...algebra.sizes import ONE, SCALAR
 from ..kernel.blocks import block, slots
@@ -14,7 +14,7 @@ from .partitions import row_cuts
 from .state import Search
 
 Path = list[Poly | None]  # known zeros that tie one determinant to another
-Move = tuple[Poly, Poly | None]  # a new matrix, and the known zero that ties its determinant to the old
+Move = tuple[Any, ...]  # a new matrix, then the rule and arguments that tie its determinant to the old
 _MOST_FORMS = 14
 
 
@@ -32,47 +32,46 @@ def determinant(search: Search, atom: Atom) -> None:
         search.define(atom, "determinant_of_power", *inner.parts)
     elif len(matrix.terms) > 1:
         for _, word in matrix.by_word():
-            if word and not column_and_row(word) and search.signs.show(invertible(of_word(word)), 0):
-                search.invert(of_word(word))
+            for part in (word, word[:1]) if word and not column_and_row(word) else ():
+                if of_word(part).shape.is_square and search.signs.show(invertible(of_word(part)), 0):
+                    search.invert(of_word(part))
         search.algebra.settle()
         for relation in _path_to_simplest(search, matrix):
             search.algebra.learn(relation)
 
 
-def _size(matrix: Poly) -> tuple[bool, int, bool, int, str]:
-    is_plain = not matrix or matrix.terms.get(((), ()), matrix.terms[lead(matrix)]) == 1
-    letters = sum(len(word) for _, word in matrix.terms)
-    return (
-        matrix.shape != SCALAR,
-        len(matrix.by_word()),
-        not is_plain,
-        letters,
-        min(str(matrix), str(matrix.T)),
+def _size(matrix: Poly) -> tuple[bool, int, int, int, str]:
+    """The simplest forms have few terms, one of which is I, or else a leading coefficient of 1."""
+    plainness = (
+        0 if not matrix or matrix.terms.get(((), ())) == 1 else 1 if matrix.terms[lead(matrix)] == 1 else 2
     )
+    letters = sum(len(word) for _, word in matrix.terms)
+    return matrix.shape != SCALAR, len(matrix.by_word()), plainness, letters, min(str(matrix), str(matrix.T))
 
 
 def _path_to_simplest(search: Search, start: Poly) -> Path:
-    """Breadth first, starting afresh from any form with fewer terms. At high effort, all the paths."""
+    """Moves the simplest form first. At high effort it takes uphill moves too, and gives every path."""
     paths: dict[Poly, Path] = {start: []}
-    waiting, loops = deque([start]), []
+    waiting, loops, best = [start], [], _size(start)
     while waiting and len(paths) < _MOST_FORMS * (1 + search.effort):
-        matrix = waiting.popleft()
-        for moved, relation in _moves(search, matrix):
-            reduced = search.algebra.reduce(moved)
-            if len(reduced.by_word()) > len(start.by_word()) + 1:
-                continue
+        waiting.remove(matrix := min(waiting, key=_size))
+        if len(matrix.by_word()) < 2 or (search.effort < 2 and _size(matrix)[:3] > best[:3]):
+            continue
+        for moved, *instance in _moves(search, matrix):
+            size = _size(reduced := search.algebra.reduce(moved))
             is_new = reduced not in paths and reduced.T not in paths
-            if not is_new and not reduced.T == start != reduced:
-                continue
-            path = [*paths[matrix], relation, search.use("congruence", "det", (moved,), (reduced,))]
-            if not is_new:
-                loops += path
-                continue
-            paths[reduced] = path
-            waiting.append(reduced)
-            if _size(reduced)[:2] < _size(matrix)[:2]:
-                waiting = deque([reduced] if len(reduced.by_word()) > 1 else [])
-                break
+            is_uphill = size[:3] > best[:3] or size[:4] > max(best[:4], _size(matrix)[:4])
+            is_dropped = is_uphill and (search.effort < 2 or size[1] > len(start.by_word()) + 1)
+            if (is_new and not is_dropped) or reduced.T == start != reduced:
+                path = [
+                    *paths[matrix],
+                    search.use(*instance),
+                    search.use("congruence", "det", (moved,), (reduced,)),
+                ]
+                loops += path * (not is_new)
+                paths.setdefault(reduced, path)
+                waiting += [reduced] * is_new
+                best = min(best, size)
     ends = paths if search.effort > 1 else [min(paths, key=_size)]
     return loops + [relation for end in ends for relation in paths[end]]
 
@@ -80,13 +79,12 @@ def _path_to_simplest(search: Search, start: Poly) -> Path:
 def _moves(search: Search, matrix: Poly) -> Iterator[Move]:
     factor, rest = search.content(matrix)
     if factor != UNIT:
-        yield rest, search.use("determinant_of_product", factor * identity(matrix.shape.rows), rest)
+        yield rest, "determinant_of_product", factor * identity(matrix.shape.rows), rest
     sides = dict.fromkeys((matrix, matrix.T))
     for side in sides:
         yield from _cycles(search, side)
     for side in sides:
-        for factor in _invertible_factors(search, side):
-            yield factor * side, search.use("determinant_of_product", factor, side)
+        yield from ((f * side, "determinant_of_product", f, side) for f in _invertible_factors(search, side))
 
 
 def _factorings(matrix: Poly) -> Iterator[tuple[Poly, Poly]]:
@@ -96,8 +94,10 @@ def _factorings(matrix: Poly) -> Iterator[tuple[Poly, Poly]]:
     if rows and not others:
         yield block([list(rows)]), block([[row] for row in rows.values()])
     for length in range(min((len(word) for _, word in parts), default=0), 0, -1):
-        if len(starts := {word[:length] for _, word in parts}) == 1 and not column_and_row(*starts):
-            left = of_word(*starts)
+        if len(starts := {word[:length] for _, word in parts}) == 1 and not column_and_row(
+            start := min(starts)
+        ):
+            left = of_word(start)
             rests = [c * of_word(word[length:], left.shape.columns) for c, word in parts]
             yield left, total(rests[0].shape, rests)
 
@@ -108,19 +108,17 @@ def _cycles(search: Search, matrix: Poly) -> Iterator[Move]:
     for left, right in _factorings(matrix - c * identity(matrix.shape.rows)):
         if c:
             moved = c * identity(left.shape.columns) + right * left
-            search.use("size_is_at_least_one", left)
-            relation = search.use("sylvester_when_tall", c, left, right) if c.atoms else None
-            yield (
-                det(moved) if moved.shape.rows.fixed else moved,
-                relation or search.use("sylvester", c, left, right),
-            )
+            is_tall = c.atoms and left.shape.is_column and search.holds("size_is_at_least_one", left)
+            rule = "sylvester_when_tall" if is_tall else "sylvester"
+            yield det(moved) if moved.shape.rows.fixed else moved, rule, c, left, right
         elif left.shape.is_square:
-            yield right, search.use("determinant_of_product", left, right)
+            yield right, "determinant_of_product", left, right
 
 
 def _invertible_factors(search: Search, matrix: Poly) -> Iterator[Poly]:
-    """Inverses of its terms, and the inverses in and about it, and what they invert."""
-    for c, word in matrix.by_word():
+    """Inverses of its terms and their first letters, and the inverses about it or what they invert."""
+    firsts = [(UNIT, word[:1]) for _, word in matrix.terms if len(word) > 1 and word[0].shape.is_square]
+    for c, word in dict.fromkeys(matrix.by_word() + firsts):
         term = c * of_word(word, matrix.shape.rows)
         if word and search.algebra.reduce(term.T * term).number:
             yield term.T

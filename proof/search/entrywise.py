@@ -22,11 +22,15 @@ def diagonal(search: Search, atom: Atom) -> None:
     word = only_word(a)
     if word[0].operation == "reversal":
         search.define(atom, "flipped_diagonal", of_word(word[1:]))
+    elif word[0].operation == "kron" and len(word) == 1:
+        search.define(atom, "kron_of_diagonals", *word[0].parts)
     elif word[0].operation == "hadamard" and len(word) == 2 and word[1].operation == "ones":
         search.define(atom, "row_sums_of_hadamard", *word[0].parts)
 
 
 def product(search: Search, atom: Atom) -> None:
+    if search.effort and any(other.operation == "ones" for other in search.seen):
+        search.learn("diagonal_times_vector", atom.poly * ones(atom.shape.columns), ones(atom.shape.rows))
     for a, b in (atom.parts, atom.parts[::-1]):
         word = only_word(a)
         rows, columns = map(ones, a.shape)

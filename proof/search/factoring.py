@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from ...algebra.sizes import SCALAR
 from ..kernel.operations import inverse
-from ..kernel.polynomials import Atom, Poly, constant, product, remembered
+from ..kernel.polynomials import Atom, Poly, Terms, constant, product, remembered
 
 Factored = list[tuple[Poly, int]]
 _LARGEST_TO_FACTOR = 600  # terms
@@ -24,7 +24,7 @@ def _to_flint(polys: Sequence[Poly]) -> tuple[list[Atom], list[fmpq_mpoly]]:
 
 
 def _from_flint(atoms: list[Atom], poly: fmpq_mpoly) -> Poly:
-    terms = {
+    terms: Terms = {
         (tuple((atom, int(k)) for atom, k in zip(atoms, exponents, strict=False) if k), ()): c
         for exponents, c in poly.terms()
     }

@@ -83,9 +83,8 @@ def _nonzero_sides(search: Search, relation: Poly) -> None:
 
 def _vanishing_squares(search: Search, relation: Poly) -> None:
     """Where terms that are not negative add up to zero, each is zero, and so is what it is the square of."""
-    for value in search.values:
-        is_norm = len(value.terms) < 8 and nonnegative(square := squared_norm(value)) in search.signs.known
-        if is_norm and square.atoms & relation.atoms:
+    for value in (value for value in search.values if len(value.terms) < 8):
+        if nonnegative(square := squared_norm(value)) in search.signs.known and square.atoms & relation.atoms:
             search.learn("squares_vanish_together", identity(value.shape.rows), value)
     parts = terms(relation)
     if not 0 < len(parts) < 10 or not (sign := search.signs.sign_of(parts[0], ">=", 0)):

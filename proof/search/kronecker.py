@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ...algebra.sizes import ONE
 from ..kernel.blocks import ones
-from ..kernel.operations import is_diagonal, vec
+from ..kernel.operations import vec
 from ..kernel.polynomials import Atom, Word, of_word
 from .fourier import is_fourier
 from .ledger import UNIT
@@ -59,8 +59,6 @@ def product(search: Search, atom: Atom) -> None:
     elif all(inner.operation in ("ones", "transpose") for inner in a.inside | b.inside) and ONE in atom.shape:
         a, b = (a, b) if atom.is_column else (a.T, b.T)
         search.learn("kron_of_ones", a, b)
-    elif all(is_diagonal(letter) for letter in a.atoms | b.atoms):
-        search.define(atom, "kron_of_diagonals", a * ones(a.shape.rows), b * ones(b.shape.rows))
     elif all(map(is_fourier, a.atoms | b.atoms)):
         search.learn("mixed_product", a, b, a.H, b.H)
         search.learn("mixed_product", a.H, b.H, a, b)

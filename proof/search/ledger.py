@@ -53,7 +53,7 @@ class Ledger:
         """Just the steps that the goals rest on, in order. `show` meets any side condition still open."""
         ordered: list[Step] = []
         visited: set[Statement] = set()
-        waiting: list[Statement | Step] = list(goals)[::-1]
+        waiting: list[Statement | Step] = [*reversed(list(goals))]
         while waiting:
             item = waiting.pop()
             if isinstance(item, Step):

@@ -29,7 +29,7 @@ def attempts(search: "Search", poly: Poly, depth: int) -> Iterator[object]:
     if sign := signs.sign_of(poly, ">", depth):
         use("positive_is_nonzero", poly * sign)
         yield use("product_is_nonzero", constant(sign), poly * sign)
-    if not poly.is_real and atom is None and poly != poly.conj:
+    if 1 < len(poly.terms) < 5 and poly != poly.conj:
         yield use("factor_is_nonzero", poly, poly.conj)
 
 

@@ -1,7 +1,5 @@
 """Which terms count as simpler, and small tools for taking polynomials apart."""
 
-from collections.abc import Iterator
-
 from flint import fmpq
 
 from ...algebra.sizes import SCALAR
@@ -103,8 +101,8 @@ def readings(atom: Atom) -> list[Word]:
     return list(dict.fromkeys(w[i:] + w[:i] for w in (word, mirrored) for i in turns))
 
 
-def places(word: Word, part: Word) -> Iterator[int]:
-    return (i for i in range(len(word) - len(part) + 1) if word[i : i + len(part)] == part)
+def contains(word: Word, part: Word) -> bool:
+    return any(word[i : i + len(part)] == part for i in range(len(word) - len(part) + 1))
 
 
 def words(poly: Poly) -> list[Word]:

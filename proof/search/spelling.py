@@ -1,7 +1,7 @@
 """Writes the kernel's polynomials as terms of the notation again."""
 
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 
 from flint import fmpq
 
@@ -11,7 +11,10 @@ from ..kernel.polynomials import Atom, Monomial, Poly, Word, of_size
 from .orders import order
 
 _QUALIFIERS = {"symbol": (), "symmetric": ("symmetric",), "skew": ("skew",), "complex": ("complex",)}
-_times = partial(reduce, partial(apply, "mul"))
+
+
+def _times(factors: list[Term]) -> Term:
+    return reduce(lambda a, b: apply("mul", a, b), factors)
 
 
 def to_term(poly: Poly) -> Term:

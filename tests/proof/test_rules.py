@@ -150,9 +150,11 @@ circ(u + v); circ(u'); circ(X)'; circ(a); circ(E); flip(X); flip(u'); flip(E); f
 conv(u, v); conv(u', v'); conv(X, Y); conv(E, G); conv(a, b); norm1(X) + norm1(E); norminf(Z) + norminf(a)
 rownorms(X); rownorms(E); rownorms(u'); median(X); median(E); median([[1, 7], [4, 2], [0, 3], [9, 5]])
 [[A, X'], [X, I(m)]]*[u, w]; [[A, u], [v', 1]]'*[[B, v], [0, s]]; [[u, v]]'*[[A, T]]; ones(n + m)'*[u, w]
-[[ [u, w], [v, w] ]]'*[w, u]; [[M, a]]*[b, 1]; tr([[A, u], [v', 1]]^2); [[1, 2], [s, 0]]^-1; [[0, 1], [0, 0]]*E
+[[ [u, w], [v, w] ]]'*[w, u]; [[M, a]]*[b, 1]; tr([[A, u], [v', 1]]^2); [[1, 2], [s, 0]]^-1
+[[0, 1], [0, 0]]*E
 grad(tr(A*B^-1*A')/det(A), A); grad(u'*S^-1*v + tr(S*A*S), S); grad(tr(A*K*K), K); grad(u'*D*A*D*v, D)
-grad(sin(u'*v)*cos(s*u'*u)*exp(norm(u))/log(2 + u'*u), u); grad(s^n*arctan(s*t), s); grad(det(M) + a'*M^2*b, M)
+grad(sin(u'*v)*cos(s*u'*u)*exp(norm(u))/log(2 + u'*u), u); grad(s^n*arctan(s*t), s)
+grad(det(M) + a'*M^2*b, M)
 grad(v'*grad((u'*A*u)^2, u), u); grad(tr(A*diag(u)) + v'*circ(u)*u, u); grad(tr(hadamard(X, X)*Y'), X)
 grad(vec(X)'*kron(A, w*w' + I)*vec(Y), Y); grad(norm(kron(A, X))^2, X); grad(u'*grad(tr(S^3), S)*v, S)
 """
