@@ -41,7 +41,8 @@ def write_class_page(ledger: Ledger, folder: Path) -> None:
     bands = Counter(min(int(share * BANDS + 1e-9), BANDS - 1) for share in shares)
     by_label: dict[str, list[Mark]] = {}
     for mark in ledger.marks:
-        by_label.setdefault(mark.label, []).append(mark)
+        if mark.out_of:  # else nothing out of nothing would show as full marks
+            by_label.setdefault(mark.label, []).append(mark)
     page = _page(
         "class",
         ledger.title,

@@ -21,7 +21,7 @@ def meets(
         return Match.NO
 
     def hold(relations: Sequence[Relation]) -> Match:
-        put = {unknown: typed}
+        put: dict[Term, Term] = {unknown: typed}
         return holds(
             [replace(r, left=r.left.replace(put), right=r.right.replace(put)) for r in relations], scope
         )
@@ -61,7 +61,7 @@ def _has_solution(
 
     def residuals(step: np.ndarray) -> np.ndarray:
         found = np.concatenate([gaps(relation, step) for relation in conditions if relation.sign == "="])
-        return np.concatenate([found.real, found.imag])
+        return np.concatenate([np.real(found), np.imag(found)])
 
     def slopes(step: np.ndarray) -> np.ndarray:
         return np.transpose([residuals(step + unit / 2) - residuals(step - unit / 2) for unit in units])

@@ -1,12 +1,14 @@
 """Finds the question and the answer that a table's cell or heading means."""
 
 import re
+import unicodedata
 
 from ...algebra.errors import InputError, Place
 from ...algebra.names import GREEK, loosely
 from ..exams.record import Exam
 
 _NUMBERED = re.compile(r"(?:q|question|problem)? ?0?(\d{1,3})(?![\d/]|\.\d)", re.IGNORECASE)
+_NO_ANSWER = re.compile(r"\[(?:score|feedback)\]|^\W*(?:working|comments?|upload)\b", re.IGNORECASE)
 
 
 class Catalogue:
@@ -27,7 +29,7 @@ class Catalogue:
 
     def answer(self, id: str, text: str) -> str | None:
         """Case counts only where it must: a question may ask for both `P` and `p`."""
-        names = self.names[id]
+        names, text = self.names[id], unicodedata.normalize("NFKC", text).rstrip(" .:=")
         if text in names:
             return text
         text = "".join(GREEK.get(letter, letter) for letter in re.sub(r"[\\${}]", "", text)).replace(" ", "_")
@@ -50,7 +52,7 @@ class Catalogue:
 
     def _within(self, id: str, rest: str, place: Place) -> tuple[str, str] | None:
         names, words = self.names[id], re.findall(r"[^\W_][\w{}]*", rest)
-        if not names or re.search(r"\[(?:score|feedback)\]", rest, re.IGNORECASE):  # a form's own marks
+        if not names or _NO_ANSWER.search(rest):
             return None
         mentioned = [name for name in names if name in words or len(names) == 1]
         first = self.answer(id, words[0]) if words else None

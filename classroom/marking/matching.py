@@ -109,7 +109,8 @@ def _holds(relation: Relation, scope: Scope) -> Match:
     left, right = relation.left, relation.right
     try:
         if relation.sign in ("=", "!=") and is_numeric(left) and is_numeric(right):
-            value_of(left), value_of(right)
+            for side in (left, right):
+                value_of(side)  # raises if undefined, which `match` would call unequal
             equal = match(left, right, scope)
             return equal if relation.sign == "=" or equal is Match.UNDECIDED else Match(Match.EXACT - equal)
     except Undefined as failure:

@@ -32,7 +32,10 @@ def _until_trouble(tasks: Sequence[Task], seconds: float) -> Iterator[Ruling]:
         talk = Thread(target=_talk, args=(tasks, process.stdin, process.stdout, replies), daemon=True)
         talk.start()
         try:
-            if replies.get(timeout=_SECONDS_TO_START) is None:
+            ready = None
+            with suppress(Empty):
+                ready = replies.get(timeout=_SECONDS_TO_START)
+            if ready is None:
                 raise OSError("the process that examines answers did not start")
             for _ in tasks:
                 try:

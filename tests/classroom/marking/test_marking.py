@@ -107,7 +107,7 @@ def test_marking_loads_no_course_nor_sympy(tmp_path):
     [
         "Timestamp,Email Address,Name,t/1 s,t/1 S,t/2 trend",
         "Timestamp,Email,Name,Q1: s (2 points),Q1: S (3 points),Question 2",
-        "Timestamp,Email,Name,s,S,trend",
+        "Timestamp,Email,Name,s,S,trend,Q1 working,t/2 [Score]",
         "Timestamp,Email,Name,[t/1] Find s here,1. S,T/2",
     ],
 )
@@ -192,11 +192,12 @@ def test_accepting_an_alternative(marked):
     assert ledger.marks[0].mistake == "misprint"
 
 
-def test_dropping_a_question(marked):
+def test_dropping_a_question(marked, tmp_path):
     marked(HEADER + ADA + BO)
     assert points(marked(HEADER + ADA + BO, "drop,t/1\n")) == FULL
     ledger = marked(HEADER + ADA + BO, confirm=True)
     assert [(each.points, each.out_of) for each in ledger.by_student["bo"]] == [(0, 0)] * 3 + [(1, 1)]
+    assert "t/1" not in (tmp_path / "out/class.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
