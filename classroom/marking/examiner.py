@@ -88,7 +88,7 @@ def _mistakes(key: Key, typed: Term) -> Iterator[Ruling]:
 
 
 def _follow_through(key: Key, follows: FollowThrough, typed: Term, task: Task) -> Iterator[Ruling]:
-    scope, all_right = key.question.copy(), True
+    scope, all_right = key.scope.copy(), True
     listed = " and ".join(follows.earlier)
     for name, text in task.earlier:
         earlier = _key(task.scheme, name)
@@ -106,6 +106,9 @@ def _follow_through(key: Key, follows: FollowThrough, typed: Term, task: Task) -
     found = key.equals(scope.read(follows.formula, key.term.shape), typed)
     if not found and (all_right or not key.answer.conditions):
         return
+    for name in task.scheme.given:  # the formula has its numbers written in, but the limits may name them
+        if follows.provided and name not in scope and name in key.question:
+            scope.add(key.question[name])
     provided = [relation for text in follows.provided for relation in scope.relations(text)]
     allowed = Match.EXACT if all_right else holds(provided, key.scope)
     if not allowed:

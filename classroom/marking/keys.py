@@ -9,6 +9,7 @@ from ...algebra.scope import Scope
 from ...algebra.terms import Named, Symbol, Term
 from ...authoring.results import is_numeric
 from .conditions import meets
+from .literals import read_literal
 from .matching import Match, flat, match, value_of
 from .records import Scheme
 from .restating import Form, has_gradient, numeric_form, symbolic_form
@@ -26,7 +27,7 @@ class Key:
     def __init__(self, scheme: Scheme, name: str) -> None:
         self.scheme, self.answer = scheme, scheme.answers[name]
         self.scope = Scope(self.answer.declarations)
-        self.term = self.scope.read(self.answer.text)
+        self.term = read_literal(self.answer.text) or self.scope.read(self.answer.text)
         self.is_numeric = is_numeric(self.term)
         self.unknown = Symbol(name, self.term.shape)
         self._known: dict[str, Term] = {}
@@ -52,11 +53,13 @@ class Key:
     def known(self, text: str) -> Term:
         """A mistake or an alternative."""
         if text not in self._known:
-            self._known[text] = self.scope.read(text, self.term.shape)
+            self._known[text] = read_literal(text) or self.scope.read(text, self.term.shape)
         return self._known[text]
 
     def read(self, text: str) -> Term:
         """Raises `InputError` for text with no single reading, and `Restated`."""
+        if (literal := read_literal(text)) and literal.shape == self.term.shape:
+            return literal
         text = re.sub(r"≈|\\approx", "=", text)
         if not self.term.shape.is_scalar:  # (3 -2) and (3; -2) are lists, where one is asked for
             spaced = _SPACED_LIST.fullmatch(text)
@@ -104,7 +107,6 @@ class Key:
     def equals(self, target: Term, typed: Term) -> Match:
         return match(target, typed, self.scope, self.answer.decimals)
 
-    @cached_property
     def _givens(self) -> list[Term]:
         named = (self.question.find(name) for name in self.scheme.given)
         return [each.body for each in named if isinstance(each, Named)]

@@ -13,6 +13,7 @@ from ...algebra.evaluation.scalars import ball
 from ...algebra.scope import Scope
 from ...algebra.terms import Number, Term
 from ...authoring.results import is_numeric
+from .literals import fractions
 from .restating import occurrences
 
 _FLOAT_ERROR = 1e-14
@@ -31,6 +32,10 @@ def match(target: Term, typed: Term, scope: Scope, decimals: int | None = None) 
         return Match.NO
     if target == typed:
         return Match.EXACT
+    if (first := fractions(target)) and (second := fractions(typed)):
+        if first == second or decimals is None:
+            return Match.EXACT if first == second else Match.NO
+        return rounding(target, typed, decimals)
     if not (is_numeric(target) and is_numeric(typed)):
         return _by_prover(target, typed, scope)
     try:

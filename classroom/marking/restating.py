@@ -1,30 +1,32 @@
 """Tells an answer that was worked out from the question typed again. docs/marking.md states the rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal
 
-from ...algebra.terms import Apply, Block, Constant, Named, Number, Term
+from ...algebra.terms import Apply, Constant, Named, Number, Term
+from .literals import fraction, fractions
 
 Form = Literal["worked out", "doubtful", "restated"]
+Givens = Callable[[], Sequence[Term]]  # most answers are plainly finished, so these are read late
 
 _NOTATION = {"neg", "transpose", "diag"}  # ways to write a matrix down, with nothing left to do
 _ARITHMETIC = {"add", "sub", "mul", "norm"}
 _IN_ANY_FORMULA = set(map(Fraction, (0, 1, 2, 3, 4, "1/2")))  # squares, halves and counts
 
 
-def numeric_form(term: Term, givens: Sequence[Term]) -> Form:
+def numeric_form(term: Term, read_givens: Givens) -> Form:
     """How far a typed answer to a question on these given values has been worked out."""
     parts = list(occurrences(term))
     names = [part for part in parts if isinstance(part, Named)]
-    steps = {step for part in parts if (step := _step_left(part, givens))}
+    steps = {step for part in parts if (step := _step_left(part, read_givens))}
     if "function" in steps or len(names) > 1 or (names and steps):
         return "restated"
     if names:
         return "doubtful"
     if not steps:
         return "worked out"
-    typed = set(_magnitudes(term))
+    typed, givens = set(_magnitudes(term)), read_givens()
     each_given = [set(_magnitudes(given)) for given in givens]
     known = _IN_ANY_FORMULA.union(*each_given)
     has_own_numbers = any(isinstance(part, Number) and part.value not in known for part in parts) and any(
@@ -56,7 +58,7 @@ def occurrences(term: Term) -> Iterator[Term]:
             yield from occurrences(part)
 
 
-def _step_left(term: Term, givens: Sequence[Term]) -> Literal["function", "matrices", "numbers"] | None:
+def _step_left(term: Term, read_givens: Givens) -> Literal["function", "matrices", "numbers"] | None:
     """The kind of work that this operation leaves to the reader, if any."""
     if isinstance(term, Constant) and term.name == "dft":
         return "function"
@@ -65,8 +67,12 @@ def _step_left(term: Term, givens: Sequence[Term]) -> Literal["function", "matri
     matrices = [part for part in term.parts if not part.shape.is_scalar]
     if term.operation == "div" or (term.operation == "mul" and len(matrices) == 1):
         # A fraction or a common factor is finished, unless the question gave both sides of it.
-        is_plain = all((value := _fraction(part)) and value.denominator == 1 for part in term.parts)
-        return "numbers" if not is_plain and all(_is_given(part, givens) for part in term.parts) else None
+        is_plain = all(
+            (value := fraction(part)) is not None and value.denominator == 1 for part in term.parts
+        )
+        if is_plain or any(part.shape.is_scalar and fraction(part) is None for part in term.parts):
+            return None
+        return "numbers" if all(_is_given(part, read_givens()) for part in term.parts) else None
     if term.operation in _NOTATION:
         return None
     if not matrices:
@@ -77,7 +83,7 @@ def _step_left(term: Term, givens: Sequence[Term]) -> Literal["function", "matri
 def _is_rational(term: Term) -> bool:
     """Whether it is plain arithmetic, with no root, logarithm or constant to keep it from being done."""
     if isinstance(term, Apply) and term.operation == "pow":
-        power = _fraction(term.parts[1])
+        power = fraction(term.parts[1])
         return power is not None and power.denominator == 1 and _is_rational(term.parts[0])
     if isinstance(term, Apply):
         return term.operation in ("add", "sub", "mul", "div", "neg", "abs") and all(
@@ -86,21 +92,9 @@ def _is_rational(term: Term) -> bool:
     return isinstance(term, Number)
 
 
-def _fraction(term: Term) -> Fraction | None:
-    """The value of a number or a fraction of numbers, with its sign."""
-    match term:
-        case Number(value):
-            return value
-        case Apply("neg", (inner,)) if (value := _fraction(inner)) is not None:
-            return -value
-        case Apply("div", (top, bottom)) if (value := _fraction(top)) is not None:
-            return value / divisor if (divisor := _fraction(bottom)) else None
-    return None
-
-
 def _magnitudes(term: Term, whole: bool = False) -> Iterator[Fraction]:
     """The numbers in it, without signs. Unless `whole`, 4/5 counts as 4 and 5 too."""
-    if (value := _fraction(term)) is not None:
+    if (value := fraction(term)) is not None:
         yield abs(value)
     if value is None or not whole:
         for part in term.parts:
@@ -108,9 +102,5 @@ def _magnitudes(term: Term, whole: bool = False) -> Iterator[Fraction]:
 
 
 def _is_given(term: Term, givens: Sequence[Term]) -> bool:
-    return any(term == given or (_entries(term) or False) == _entries(given) for given in givens)
-
-
-def _entries(term: Term) -> list[Fraction | None]:
-    entries = [_fraction(entry) for entry in (term.parts if isinstance(term, Block) else [term])]
-    return [] if None in entries else entries
+    entries = fractions(term)
+    return any(term == given or (entries and entries == fractions(given)) for given in givens)

@@ -3,9 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given as for_all
+from hypothesis import strategies as st
 
+from workings.algebra.evaluation import evaluate
+from workings.algebra.scope import Scope
 from workings.authoring.answers import Answer, FollowThrough, WrongAnswer
 from workings.classroom.marking.examiner import examine
+from workings.classroom.marking.literals import read_literal
 from workings.classroom.marking.records import Scheme, Task
 
 
@@ -303,3 +308,20 @@ def test_a_partition(verdict, text):
 )
 def test_a_choice(options, text, verdict):
     assert rule(answer("pick", options[0], kind="choice", options=options), text).verdict == verdict
+
+
+def test_the_limits_on_follow_through_may_name_a_given():
+    key = replace(POINT, follows=replace(POINT.follows, provided=("alpha*v != 2*c",)))
+    given = {"c": "[3, 4]/2", "v": "[3, 4]"}
+    assert rule(key, "[4, 5]", given, {ALPHA: "1"})[:2] == ("wrong", 0)
+    assert rule(key, "[10, 13]", given, {ALPHA: "3"})[:2] == ("followed", 0.8)
+
+
+@for_all(st.integers(1, 3), st.integers(1, 3), st.data())
+def test_the_short_cut_for_literals_agrees_with_the_parser(height, width, data):
+    def listed(items):
+        return items[0] if len(items) == 1 else f"[{', '.join(items)}]"
+
+    entry = st.fractions(-99, 99, max_denominator=50).map(str)
+    text = listed([listed([data.draw(entry) for _ in range(width)]) for _ in range(height)])
+    assert evaluate(read_literal(text), {}) == evaluate(Scope().read(text), {})
