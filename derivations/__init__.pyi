@@ -2,6 +2,7 @@ from . import affine_motion as affine_motion
 from . import alignment as alignment
 from . import aperture as aperture
 from . import cameras as cameras
+from . import circulants as circulants
 from . import distances as distances
 from . import gaussians as gaussians
 from . import interpolation as interpolation
@@ -12,4 +13,3 @@ from . import projection as projection
 from . import ridge as ridge
 from . import shape_models as shape_models
 from . import variance as variance
-from . import circulants as circulants

@@ -15,7 +15,8 @@ def properties(board: Board) -> None:
     board.say(
         r"\textbf{Property 5} says that the others hold in more dimensions too. We check them in two"
         r" dimensions, on patches of $m \times n$ pixels, with $D = mn$; a signal is a patch with $n = 1$."
-        r" With $\mathcal{F}_m$ for the transform of $m$ points, write"
+        r" With $\mathcal{F}_m$ for the transform of $m$ points, and $\operatorname{vec}$ for stacking the"
+        r" columns, write"
     )
     board.define(F="kron(dft(n), dft(m))", xhat="F*vec(x)", zhat="F*vec(z)")
     board.say(r"\textbf{Property 1.} The transform can be undone, and keeps lengths up to a factor:")
@@ -30,7 +31,10 @@ def properties(board: Board) -> None:
     board.define(X="circ(x)", Z="circ(z)")
     board.say(r"\textbf{Property 3.} The transform makes every circulant diagonal:")
     board.conclusion("X = F^H*diag(xhat)*F/D", "X = F*diag(conj(xhat))*F^H/D")
-    board.say(r"\textbf{Property 4.} A product of circulants is the circulant of a circular convolution:")
+    board.say(
+        r"\textbf{Property 4.} A product of circulants is the circulant of a circular convolution,"
+        r" $\circledast$. With $\odot$ for the product entry by entry,"
+    )
     (
         board.chain("X*Z")
         .equals("F^H*diag(xhat)*F*F^H*diag(zhat)*F/D^2", "Property 3")

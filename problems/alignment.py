@@ -221,6 +221,8 @@ def inverse_compositional(page: Page) -> None:
             "So even if it takes a few more iterations, the inverse-compositional method does less work in"
             " all.",
             holds=quick < 3 * slow,
+            successes_forward=forward.successes,
+            successes_inverse=inverse.successes,
             iterations_forward=slow,
             iterations_inverse=quick,
         )

@@ -106,7 +106,7 @@ def star(page: Page) -> None:
 
 def star_measurements() -> Iterator[dict[str, object]]:
     for p, q, d in product(pythagorean_vectors(), [(0, 4), (0, -3), (2, 0), (-6, 0)], integer_vectors(2, 3)):
-        d_p, d_q = (Fraction(-int(np.dot(x, d)), round(np.hypot(*x))) for x in (p, q))
+        d_p, d_q = (Fraction(-int(np.dot(x, d)), round(np.hypot(x[0], x[1]))) for x in (p, q))
         yield {"p": p, "d_p": f"{float(d_p):g}", "q": q, "d_q": d_q}
 
 
@@ -281,7 +281,7 @@ def tracking(page: Page) -> None:
         " faint texture. The stripe, the badge and the eye each set bright against dark.",
         holds=photograph.is_own or (by_first[0] == "backdrop" and set(by_first[1:3]) == {"hair", "sleeve"}),
     )
-    page.explain(r"The groups are grades of contrast: $\lambda_0$ grows as its square, whatever the pattern.")
+    page.explain(r"The groups are grades of contrast: $\lambda_0$ grows as the square of the contrast.")
     page.part("3. The four that can be tracked")
     page.explain(
         r"Lucas--Kanade solves a system with the matrix $A$, so noise moves the answer most along the"

@@ -29,7 +29,7 @@ FOUR_POINTS = (
 @problem("alignment/3a", "Circular shifts in place of real ones", points=5)
 def circular_shifts(page: Page) -> None:
     page.ask(
-        SHIFTS + r"Problems 3a to 3f may use these facts. \begin{enumerate}"
+        SHIFTS + r"Problems 3a to 3f may use these properties. \begin{enumerate}"
         r" \item $F^{\mathsf{H}}F = DI$, so $\|\hat{\mathbf{x}}\|^2 = D\|\mathbf{x}\|^2$ and"
         r" $F^{-1} = F^{\mathsf{H}}/D$. \item Any $\mathbf{x}$ gives such a \emph{circulant} matrix $X$."
         r" \item"
@@ -83,6 +83,7 @@ def circular_shifts(page: Page) -> None:
         "For searching a whole image it is a rough approximation only.",
         holds=agreement < 0.8,
         agreement=agreement,
+        peak_error=seen.miss(circular),
     )
     page.explain(
         "A small circular shift is almost a real one. A large one wraps the patch round, with a seam that no"
@@ -307,7 +308,8 @@ def multichannel(page: Page) -> None:
         + r"\begin{enumerate} \item With $\hat{\mathbf{k}}$ from Problem 3e, show that the"
         r" channels of the filter are given by"
         r" $\hat{\mathbf{g}}_c = \hat{\mathbf{x}}_c \odot \hat{\boldsymbol{\alpha}}$, where"
-        r" $\hat{\boldsymbol{\alpha}} = \hat{\mathbf{y}} \oslash (\hat{\mathbf{k}} + \lambda)$. \item Why is"
+        r" $\hat{\boldsymbol{\alpha}} = \hat{\mathbf{y}} \oslash (\hat{\mathbf{k}} + \lambda)$. A hat marks"
+        r" a Fourier transform, and $\odot$ and $\oslash$ multiply and divide entry by entry. \item Why is"
         r" this more efficient than solving for $\mathbf{g}$ directly? \item Implement it, and show the"
         r" result for $\lambda = 10$. \end{enumerate}"
     )

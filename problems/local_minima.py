@@ -179,7 +179,7 @@ def compare_all_assignments(page: Page) -> None:
     )
 
 
-@problem("motion/4b", "A local minimum", points=6)
+@problem("motion/4b", "How good is the clustering?", points=6)
 def local_minimum(page: Page) -> None:
     name_the_points(page)
     page.ask(

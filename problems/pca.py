@@ -14,6 +14,7 @@ from ..authoring.nice import integer_vectors
 from ..authoring.pages import Page
 from ..authoring.problems import problem
 from ..derivations import pca
+from ..impl.arrays import centre
 from . import data
 from .figures import pca as drawings
 from .orthogonality import FRAMES
@@ -68,18 +69,18 @@ def fit(page: Page) -> None:
         r" $\mathbf{c} + V\boldsymbol{\alpha}$ of dimension $e$ that fits them best passes through their"
         r" centroid $\mathbf{c}$, and the columns of $V$ are the first $e$ right singular vectors of"
         r" $\tilde{Q} = Q - \mathbf{1}\mathbf{c}^\top$. Write \texttt{pca(q, e)} with NumPy's SVD, to return"
-        r" a dictionary with the keys \texttt{centroid} and \texttt{basis}. Test it on 30 points of a"
-        r" vertical line with noise of deviation 0.1. Draw the ideal line, the points, the fitted line, and"
-        r" the points' projections onto it."
+        r" a dictionary with the keys \texttt{centroid} and \texttt{basis}. It must check that $0 < e < d$."
+        r" Test it on 30 points of a vertical line with noise of deviation 0.1. Draw the ideal line, the"
+        r" points, the fitted line, and the points' projections onto it."
     )
     page.erratum(
         r"Where the original sheet takes ``the first $e$ columns of $V$'', it means those of $\tilde{V}$,"
         r" from the SVD."
     )
     page.say(r"Here \texttt{pca\_by\_svd} is the function that is asked for.")
-    page.listing(impl.arrays.centre, impl.pca.pca_by_svd)
+    page.listing(centre, impl.pca.pca_by_svd)
     ideal = np.array([[1.0, -1.0], [1.0, 1.0]])
-    points = np.linspace(*ideal, 30) + np.random.default_rng(1).normal(0, 0.1, (30, 2))
+    points = np.linspace(ideal[0], ideal[1], 30) + np.random.default_rng(1).normal(0, 0.1, (30, 2))
     space = impl.pca.pca_by_svd(points, 1)
     page.show(
         Figure(

@@ -99,6 +99,7 @@ def penalty(page: Page) -> None:
         r"So $\lambda = 1$ does better, although it fits the samples less well.",
         holds=misses[1] <= 1 < misses[0] and errors[0] < errors[1],
         peak_errors=misses,
+        training_errors=errors,
         filter_lengths=lengths,
     )
     page.explain(

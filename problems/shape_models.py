@@ -44,14 +44,14 @@ def name(page: Page) -> None:
         "An active shape model learns from examples how the landmarks of an outline vary together. It is"
         " called active because it moves and deforms itself, step by step, to fit an image."
     )
-    options = ["active shape model", "active surface model", "affine shape matching", "average shape model"]
+    options = ["affine shape matching", "active surface model", "active shape model", "average shape model"]
     page.choose(
-        "ASM", options[0], options, points=1, mistakes={"takes the model for its mean shape": options[3]}
+        "ASM", options[2], options, points=1, mistakes={"takes the model for its mean shape": options[3]}
     )
     page.guide("1 point for the name.")
 
 
-@problem("shapes/8", "Non-rigid matching", points=2)
+@problem("shapes/8", "The kind of matching", points=2)
 def non_rigid(page: Page) -> None:
     page.ask("Is the matching that an active shape model allows rigid or non-rigid, and what does that mean?")
     page.work(shape_models.pose_is_rigid())
@@ -154,7 +154,7 @@ def fit_the_modes(page: Page) -> None:
 
 @problem("shapes/10", "The parameters of an active shape model", points=4)
 def parameters(page: Page) -> None:
-    page.ask("What are the parameters of an active shape model?")
+    page.ask("Which parameters does an active shape model adjust to fit an image, and what does each do?")
     page.explain(
         r"They are $(s, \theta, \mathbf{r}, \mathbf{b})$. The scale $s$, the angle $\theta$ and the"
         r" translation $\mathbf{r}$ are the \emph{pose}, four numbers in the plane. The shape parameters"

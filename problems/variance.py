@@ -187,7 +187,7 @@ def three_points() -> Iterator[dict[str, object]]:
         combinations(integer_vectors(2, 2), 2), [(1, 2), (3, -1), (-2, 1), (2, 3)]
     ):
         if a[0] * b[1] != a[1] * b[0]:
-            yield {"Q": np.add(centroid, [a, b, -np.add(a, b)])}
+            yield {"Q": centroid + np.array([a, b, -np.add(a, b)])}
 
 
 @covariance.varies(three_points)

@@ -58,7 +58,7 @@ def ramps(figure: "Figure", image: Array) -> None:
     figure.colorbar(shown[0], ax=panels, label="feature value", shrink=0.8)  # pyright: ignore[reportArgumentType]
 
 
-def class_map(figure: "Figure", classes: Array, curve: Array) -> None:
+def class_map(figure: "Figure", classes: np.ndarray, curve: Array) -> None:
     axes = figure.subplots()
     _image(axes, classes, vmin=-1.6, vmax=1.2)
     axes.plot(*curve, color="black", linestyle="-", scalex=False, scaley=False)
