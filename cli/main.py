@@ -1,6 +1,10 @@
-"""The `workings` command. Each subcommand is a module with `add_arguments(parser)` and `run(options)`."""
+"""The `workings` command. Each subcommand is a module with `add_arguments(parser)` and `run(options)`.
+
+One whose arguments may look like options also has `shield(arguments)`, which sees them before argparse does.
+"""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,7 +26,7 @@ COMMANDS = {
 }
 
 
-def build_parser(chosen: str | None) -> argparse.ArgumentParser:
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """Only the chosen command's module is imported, so that each starts quickly."""
     parser = argparse.ArgumentParser(
         prog="workings", description="Checked derivations, answer keys, exams and code checks."
@@ -30,20 +34,21 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        if name == chosen:
+        if name in arguments[:1]:
             module = import_module(f".{name}", __package__)
             module.add_arguments(command)
             command.add_argument("--json", action="store_true", help="print JSON Lines on standard output")
             command.add_argument("--course", metavar="PATH", help="use your own course, a folder or a file")
             command.set_defaults(run=module.run)
-    return parser
+            arguments = getattr(module, "shield", list)(arguments)
+    return parser.parse_args(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(200_000)  # terms and proofs form few cycles, so frequent collections only cost time
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # pyright: ignore[reportAttributeAccessIssue]
-    options = build_parser(arguments[0] if arguments else None).parse_args(arguments)
+    options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         return options.run(options)
     except InputError as error:

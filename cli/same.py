@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..algebra.errors import InputError
@@ -9,11 +10,25 @@ from ..proof.answers import same, same_batch
 from .output import emit
 
 _STATUSES = {"same": 0, "different": 1, "undecided": 1, "unreadable": 2}
+_NO_OPTION = re.compile(r" |-(?!-$|-[a-z]{2})")
+
+
+def shield(arguments: Sequence[str]) -> Sequence[str]:
+    """An expression may start with a minus, even -h. Behind a space, argparse takes it for no option."""
+    if list(arguments) == ["same", "-h"]:
+        return arguments
+    return [f" {each}" if _NO_OPTION.match(each) else each for each in arguments]
+
+
+def _unshield(argument: str) -> str:
+    return argument.removeprefix(" ")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("key", metavar="KEY", nargs="?", help="the right answer")
-    parser.add_argument("answer", metavar="ANSWER", nargs="?", help="the answer as it was typed")
+    parser.add_argument("key", metavar="KEY", nargs="?", type=_unshield, help="the right answer")
+    parser.add_argument(
+        "answer", metavar="ANSWER", nargs="?", type=_unshield, help="the answer as it was typed"
+    )
     parser.add_argument(
         "--let",
         metavar="DECL",
@@ -22,16 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a declaration, such as 'v: vector(n) unit'",
     )
     parser.add_argument("--batch", metavar="FILE.jsonl", type=Path, help="rows of id, let, key and answer")
-    # An expression may start with a minus, even -h. argparse has no public way to say so.
-    parser._negative_number_matcher = re.compile(r"-(?!-[a-z]{2})")
-    del parser._option_string_actions["-h"]
-    parser.set_defaults(print_help=parser.print_help)
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.key == "-h" and options.answer is None:
-        options.print_help()
-        return 0
     if options.batch and options.key is None and not options.let:
         for name, comparison in same_batch(options.batch):
             if options.json:

@@ -13,7 +13,8 @@ from .readings import prepare, read_formula
 from .source import Source, Token
 
 # A label is matched as a string of its tokens, in which w is a word, F a function and 9 a number.
-_SCRIPT = r"(?:_(?:[w9]|\{[^{}]*\})|\^(?:[w*⋆⊤′]|-?9|\{(?:[w*⋆⊤′]|-?9|\([w9]\))\})|['*])"
+_MARK = r"(?:-?9|[-+w*⋆⊤′]|\([w9](?:[-+]9)?\)|w[-+]9)"
+_SCRIPT = rf"(?:_(?:[w9]|\{{[^{{}}]*\}})|\^(?:{_MARK}|\{{{_MARK}\}})|['*])"
 _NAME = rf"(?:∇{_SCRIPT}?)?Δ?(?:a?w|a?\{{a?w{_SCRIPT}?\}}){_SCRIPT}*(?:\([^=]*\))?"
 _LABEL = re.compile(rf"F?{_NAME}|F\([^=]*\)|[|‖]+{_NAME}[|‖]+{_SCRIPT}*|f\{{[∂w]+\}}\{{[∂w]+\}}|[∂w]+/[∂w]+")
 _CODES = {r"\hat": "a", r"\tilde": "a", r"\bar": "a", r"\dot": "a", r"\frac": "f"}

@@ -25,19 +25,25 @@ _MEASURES = {"vmatrix": "det", "Vmatrix": "norm"}
 
 def group(p: "Parser", is_argument: bool = False) -> Term:
     """`(...)` or `{...}`. With commas it is a list."""
-    opening = p.next()
+    start, opening, is_row = p.index, p.next(), False
     entries = [p.enclosed()]
     if p.accept(r"\over"):
         entries = [p.apply(opening, "div", entries[0], p.enclosed())]
     if p.token.text == "," and opening.text == "(":
-        if not (p.formula.is_lenient or is_argument):
+        is_row = not p.formula.is_lenient and _is_transposed(p.tokens[closing(p.tokens, start) + 1 :])
+        if not (p.formula.is_lenient or is_argument or is_row):
             raise p.unreadable(
                 "a list in round brackets could be a row or a column: write [a, b] for a column"
             )
         while p.accept(",") and p.token.text != ")":
             entries.append(p.enclosed())
     p.expect(CLOSER[opening.text])
-    return listed(p, opening, entries)
+    return p.make(opening, p.build.block, [entries]) if is_row else listed(p, opening, entries)
+
+
+def _is_transposed(following: list[Token]) -> bool:
+    """`(1, 2)^T` is how a column is written in a line of text."""
+    return "".join(token.text for token in following[:4]).startswith(("'", "^T", "^⊤", "^{T}", "^{⊤}"))
 
 
 def listed(p: "Parser", opening: Token, entries: list[Term]) -> Term:
@@ -121,6 +127,7 @@ def angle(p: "Parser") -> Term:
     p.expect(",")
     right = p.enclosed()
     p.expect("⟩")
+    _ = p.accept("_", "F") or p.accept("_", "{", "F", "}")
     if left.shape.is_scalar and p.formula.is_lenient and p.otherwise(opening):
         return listed(p, opening, [left, right])
     return p.make(opening, functions.inner, p.build, left, right)

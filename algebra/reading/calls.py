@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..terms import Number, Symbol, Term, number
+from ..terms import Constant, Number, Symbol, Term, number
 from . import atoms, brackets, functions, superscripts
 from .builder import size_as_term
 from .lexer import closing
@@ -13,16 +13,15 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _COEFFICIENTS = ("pi", "omega", "n", "k")  # \cos\omega t is cos(ωt)
-_OF_REALS = ("log", "exp", "sqrt", "abs", "sin", "cos", "tan", "arctan")
-_METHODS = {"T": "transpose", "H": "adjoint", "I": "inv"}
+_OF_REALS = ("log", "log1p", "exp", "expm1", "sqrt", "cbrt", "abs", "sign", "sin", "cos", "tan", "arctan")
+_METHODS = {"T": "transpose", "H": "adjoint", "I": "inv", "(:)": "vec"}
+_WANTED_RESULTS = {"lstsq": "0", "slogdet": "1"}  # NumPy's functions that return several
 
 
 def call(p: "Parser") -> Term:
     token = p.next()
     name = token.text
-    if name == "pinv" and p.token.text == "(":
-        return p.make(token, functions.pseudo_inverse, p.build, p.atom(), p.formula.key)
-    if name not in functions.FUNCTIONS:
+    if name not in functions.FUNCTIONS or (name in functions.ONLY_IN_ANSWERS and not p.formula.is_answer):
         raise p.unreadable(f"{name} is not a function of the notation", token)
     if name == "ones" and (p.token.text != "(" or p.formula.source.text[token.at] != "o"):
         return atoms.sized(p, "ones")
@@ -37,6 +36,10 @@ def call(p: "Parser") -> Term:
         arguments, order = _arguments(p, name)
     else:
         arguments = [p.atom() if p.token.text in ("[", "{") else _bare_argument(p, token)]
+    if name in _WANTED_RESULTS and not p.accept("[", _WANTED_RESULTS[name], "]"):
+        raise p.unreadable(
+            f"{name} returns several results: write {name}(...)[{_WANTED_RESULTS[name]}]", token
+        )
     if name == "ones" and p.formula.ones_are_square and len(arguments) == 1:
         arguments *= 2
     if name in _OF_REALS and p.formula.is_entrywise and arguments and not arguments[0].shape.is_scalar:
@@ -44,7 +47,8 @@ def call(p: "Parser") -> Term:
     if order is not None:
         term = p.make(token, functions.norm, p.build, arguments[0], order)
     else:
-        term = p.make(token, functions.call, p.build, name, arguments if base is None else [*arguments, base])
+        arguments += [] if base is None else [base]
+        term = p.make(token, functions.call, p.build, name, arguments, p.formula.key)
     return term if exponent is None else p.apply(token, "pow", term, exponent)
 
 
@@ -116,16 +120,7 @@ def tex_root(p: "Parser") -> Term:
     if p.token.text != "[":
         return p.apply(token, "sqrt", p.atom() if p.token.kind == "number" else p.argument())
     degree = p.atom()
-    inside = p.argument()
-    if degree == number(2):
-        return p.apply(token, "sqrt", inside)
-    power = p.apply(token, "div", number(1), degree)
-    if isinstance(degree, Number) and degree.value % 2 == 1 and not isinstance(inside, Number):
-        magnitude = p.apply(token, "abs", inside)  # an odd root keeps the sign
-        return p.apply(
-            token, "mul", p.apply(token, "div", inside, magnitude), p.apply(token, "pow", magnitude, power)
-        )
-    return p.apply(token, "pow", inside, power)
+    return p.make(token, functions.nth_root, p.build, p.argument(), degree)
 
 
 def fraction(p: "Parser") -> Term:
@@ -192,7 +187,10 @@ def _operand(p: "Parser") -> Term:
 def conjugate(p: "Parser") -> Term:
     token = p.next()
     inside = p.argument()
-    if p.formula.is_answer and not p.formula.vocabulary.is_complex:
+    is_complex = any(
+        isinstance(part, Constant) and part.name in ("dft", "imaginary") for part in inside.walk()
+    )
+    if p.formula.is_answer and not (is_complex or p.formula.vocabulary.is_complex):
         raise p.unreadable(f"a bar over {inside} is not declared, and nothing here is complex", token)
     return p.apply(token, "conj", inside)
 

@@ -101,6 +101,12 @@ _NORMS = {
 }
 
 
+def cross_matrix(b: Builder, vector: Term) -> Term:
+    """`[v]_×`, whose product with x is `cross(v, x)`."""
+    axes = (b.block([[number(i == j)] for i in range(3)]) for j in range(3))
+    return b.block([[b.apply("cross", vector, axis) for axis in axes]])
+
+
 def gradient(b: Builder, function: Term, variable: Term) -> Term:
     if not isinstance(variable, Symbol):
         raise Unreadable(f"a gradient is taken with respect to a declared symbol, not {variable}")
@@ -154,6 +160,42 @@ def _hyperbolic(operation: str) -> Callable[[Builder, Term], Term]:
 
 def _root_of_squares(b: Builder, sign: str, x: Term, y: Term) -> Term:
     return b.apply("sqrt", b.apply(sign, b.apply("pow", x, number(2)), b.apply("pow", y, number(2))))
+
+
+def nth_root(b: Builder, x: Term, degree: Term) -> Term:
+    if degree == number(2):
+        return b.apply("sqrt", x)
+    power = b.apply("div", number(1), degree)
+    if isinstance(degree, Number) and degree.value % 2 == 1 and not isinstance(x, Number):
+        magnitude = b.apply("abs", x)  # an odd root keeps the sign
+        return b.apply("mul", b.apply("div", x, magnitude), b.apply("pow", magnitude, power))
+    return b.apply("pow", x, power)
+
+
+def radians(b: Builder, degrees: Term) -> Term:
+    return b.apply("div", b.apply("mul", degrees, Constant("pi")), number(180))
+
+
+def _of_degrees(operation: str) -> Callable[[Builder, Term], Term]:
+    return lambda b, x: b.apply(operation, radians(b, x))
+
+
+def _block_diagonal(b: Builder, first: Term, second: Term) -> Term:
+    above = zero(Shape(first.shape.rows, second.shape.columns))
+    below = zero(Shape(second.shape.rows, first.shape.columns))
+    return b.block([[first, above], [below, second]])
+
+
+def _reshape(b: Builder, x: Term, rows: Term, columns: Term) -> Term:
+    """Only a vector may be reshaped, since NumPy and MATLAB take a matrix's entries in different orders."""
+    if ONE in x.shape:
+        column = _column(b, x)
+        for length, one, result in ((rows, columns, column), (columns, rows, b.apply("transpose", column))):
+            if one == number(1) and (
+                as_size(length) == column.shape.rows or length == b.apply("neg", number(1))
+            ):
+                return result
+    raise Unreadable("reshape can only turn a vector into a row or a column")
 
 
 def _arcsin(b: Builder, x: Term) -> Term:
@@ -237,6 +279,15 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "mean": _mean,
     "factorial": lambda b, x: factorial(x),
     "logdet": lambda b, x: b.apply("log", b.apply("det", x)),
+    "slogdet": lambda b, x: b.apply("log", b.apply("abs", b.apply("det", x))),
+    "sign sgn": lambda b, x: b.apply("div", x, b.apply("abs", x)),
+    "Rational Fraction": _binary("div"),
+    "log1p": lambda b, x: b.apply("log", b.apply("add", number(1), x)),
+    "expm1": lambda b, x: b.apply("sub", b.apply("exp", x), number(1)),
+    "nthroot": nth_root,
+    "cbrt": lambda b, x: nth_root(b, x, number(3)),
+    "radians deg2rad": radians,
+    **{f"{name}d": _of_degrees(name) for name in ("sin", "cos", "tan")},
     "log2": lambda b, x: logarithm(b, x, number(2)),
     "log10": lambda b, x: logarithm(b, x, number(10)),
     "sec": lambda b, x: b.apply("div", number(1), b.apply("cos", x)),
@@ -248,10 +299,14 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "inv inverse": lambda b, x: b.inverse(x),
     "solve": solve,
     "linsolve mldivide": least_squares,
+    "pinv": lambda b, x, *, key: pseudo_inverse(b, x, key),
+    "lstsq": lambda b, x, y, *, key: b.apply("mul", pseudo_inverse(b, x, key), y),
     "dot matmul": matmul,
     "inner": inner,
     "outer": lambda b, x, y: b.apply("mul", _column(b, x), b.apply("transpose", _column(b, y))),
     "diag": _diag,
+    "blkdiag block_diag": _block_diagonal,
+    "reshape": _reshape,
     "grad": gradient,
     "array asarray matrix block": lambda b, x: x,
     "column_stack": _stack(horizontal=True),
@@ -265,16 +320,17 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
 }
 FUNCTIONS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
 # Functions that the notation lacks. Their names must not be split, as into a*tan or pi*n*v.
-_FOREIGN = "atan2 arctan2 pinv lstsq adj sign sgn eig svd expm sqrtm"
+_FOREIGN = "atan2 arctan2 adj eig svd expm sqrtm"
 FUNCTION_NAMES = frozenset((*FUNCTIONS, *_FOREIGN.split()))
+ONLY_IN_ANSWERS = ("sign", "sgn")  # x/|x| has no value at 0, which matters to a claim
 SIZED = frozenset(("eye", "identity", "ones", "zeros", "dft"))
 
 
-def call(b: Builder, name: str, arguments: list[Term]) -> Term:
+def call(b: Builder, name: str, arguments: list[Term], key: Term | None = None) -> Term:
     meaning = FUNCTIONS[name]
     most = meaning.__code__.co_argcount - 1
     least = most - len(meaning.__defaults__ or ())
     takes_more = name == "diag" or name in SIZED - {"dft"}
     if not arguments or len(arguments) < least or (len(arguments) > most and not takes_more):
         raise Unreadable(f"{name} takes {max(least, 1)} argument{'s' * (least > 1)}, not {len(arguments)}")
-    return meaning(b, *arguments)
+    return meaning(b, *arguments, key=key) if meaning.__code__.co_kwonlyargcount else meaning(b, *arguments)

@@ -13,16 +13,19 @@ _TOKEN = re.compile(
     r"""(?P<space>\s+)
     |(?P<module>(?:(?:np|numpy|jnp|torch|scipy|sp|sympy|math|linalg|la|LA)\.(?=[A-Za-z]{2}|e\b))+)
     |(?P<repeating>(?P<lead>[0-9]{0,99}\.[0-9]{0,99})\\(?:overline|bar)\{(?P<period>[0-9]{1,99})\})
-    |(?P<grouped>[1-9][0-9]{0,2}(?:(?:\\,|[_\u2009\u202f])[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?)
+    |(?P<grouped>[1-9][0-9]{0,2}
+        (?:(?:(?:\\,|[_\u2009\u202f])[0-9]{3})+|(?:\{,\}[0-9]{3}){2,})(?![0-9])(?:\.[0-9]+)?)
     |(?P<word>[A-Za-z][A-Za-z0-9]*)
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}(?:(?<=array\})\s*\{[^{}]*\}|(?<=\*\})\[[lcr]\])?
+    |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}
+        (?:(?<=array\})\s*\{(?:[^{}]|\{[^{}]*\})*\}|(?<=\*\})\[[lcr]\])?
     |\\(?:math(?:bf|bb|bbm|ds)|boldsymbol|bm|vec)\s*(?P<ones>\{11?\}|1)
     |(?P<row>\\\\(?:\[[-0-9. ]+[a-z]{2}\])?)
     |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2}
-        |,\s*dtype\s*=\s*(?:np\.)?float(?:64)?\b)
+        |,\s*dtype\s*=\s*(?:np\.)?float(?:64)?\b|,\s*rcond\s*=\s*None\b)
     |\\(?P<command>[A-Za-z]+|.|$)
-    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|mean|norm|cross|shape)\b
+    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|mean|norm|cross|shape|reshape)\b
+    |(?P<stacked>\(:\))
     |(?P<string>'fro'|"fro")
     |(?P<raised>⁻?[ᵀᴴᵗ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵈᵃᵇ]+)
     |(?P<lowered>[₀-₉ₐ-ₜᵢ-ᵥⱼ]+)
@@ -47,6 +50,7 @@ _SIGNS = _table(
         "·": r"· ⋅ • ∙ \cdot \cdotp \bullet",
         "×": r"× ✕ ⨯ \times",
         "⊙": r"⊙ ∘ ○ \odot \circ",
+        "∧": r"∧ \wedge",
         "⊘": r"⊘ \oslash",
         "⊗": r"⊗ \otimes",
         "⊛": r"⊛ \circledast",
@@ -164,6 +168,8 @@ class Lexer:
             self.is_numpy = True
         elif kind in ("word", "number", "method", "string"):
             self._emit(kind, match[kind].strip("'\""), at)
+        elif kind == "stacked":
+            self._emit("method", text, at)
         elif kind == "grouped":
             self._emit("number", re.sub("[^0-9.]", "", text), at)
         elif kind == "name":

@@ -119,8 +119,10 @@ class Parser(Cursor):
                 term = superscripts.raised(self, term)
             elif token.kind == "method":
                 term = calls.method(self, term)
+            elif token.text == "_" and (self.accept("_", "×") or self.accept("_", "{", "×", "}")):
+                term = self.make(token, functions.cross_matrix, self.build, term)
             elif token.text == "°":
-                term = superscripts.in_degrees(self, self.next(), term)
+                term = self.make(self.next(), functions.radians, self.build, term)
             elif token.text == "%":
                 term = self.apply(self.next(), "div", term, number(100))
             elif token.text == "!" and self.peek().text != "!":

@@ -11,7 +11,8 @@ from .functions import is_vector
 from .source import Token
 
 BESIDE = " "  # the sign between factors that are written side by side
-_LOOSE = {"⊙": "hadamard", "⊘": "hdiv", "⊗": "kron", "⊛": "conv"}  # these bind less tightly than BESIDE
+# These bind less tightly than BESIDE.
+_LOOSE = {"⊙": "hadamard", "⊘": "hdiv", "⊗": "kron", "⊛": "conv", "∧": "cross"}
 SIGNS = frozenset(("*", "/", "@", "\\", "·", "×", ".*", "./", *_LOOSE))
 
 
@@ -106,7 +107,7 @@ class _Product:
                     f"× between vectors is the cross product of 3-vectors, but {left} is {left.shape}"
                 )
             return self.build.apply("cross", left, right)
-        if self._comes("×") and is_vector(self.waiting[-1].term):
+        if (self._comes("×") or self._comes("∧")) and is_vector(self.waiting[-1].term):
             right = self._extend(right)
         return functions.inner(self.build, left, right)
 
@@ -115,6 +116,8 @@ class _Product:
             right = self._extend(right)
         is_matlab = right.shape.is_square and left.shape.columns == right.shape.rows != ONE
         if is_matlab and self.cursor.formula.is_answer:
+            if not left.shape.is_square:  # the inverse fits on the right alone
+                return self.build.apply("mul", left, self.build.inverse(right))
             raise self.cursor.unreadable(
                 f"dividing by a matrix could mean ({left})*inv({right}) or inv({right})*({left})", token
             )

@@ -42,12 +42,14 @@ def prepare(lexer: Lexer, tokens: list[Token], vocabulary: Vocabulary) -> Formul
     source = lexer.source
     if not tokens:
         raise source.unreadable("there is nothing to read")
-    if tokens[-1].text in _NEEDS_MORE and [token.text for token in tokens[-2:-1]] not in (["^"], ["lambda"]):
+    is_script = any(token.text in ("^", "_", "lambda") for token in tokens[-2:-1])  # A^+, [v]_×, lambda_
+    if tokens[-1].text in _NEEDS_MORE and not is_script:
         raise source.unreadable(f"the text ends after {tokens[-1].text}", tokens[-1].at)
     has_sum = any(token.text == "∑" for token in tokens)
 
     def is_known(spelling: str) -> bool:
-        return bool(vocabulary.find(spelling) or (has_sum and indexed_vector(spelling, vocabulary.find)))
+        found = vocabulary.find(spelling) or ("_" in spelling and vocabulary.find_loosely(spelling))
+        return bool(found or (has_sum and indexed_vector(spelling, vocabulary.find)))
 
     named = find_names(source, tokens, is_known)
     return Formula(source, named, vocabulary, lexer.is_tex, lexer.is_numpy)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..terms import Number, Term, number
+from ..terms import Number, Term
 from . import atoms, functions
 from .source import TIGHT, Token
 
@@ -20,16 +20,13 @@ def raised(p: "Parser", base: Term) -> Term:
         exponent = _exponent(p, token, of_constant=is_e or isinstance(base, Number))
     if is_e:
         return p.apply(token, "exp", exponent)
-    if token.text == ".^" or (token.text == "**" and not base.shape.is_square):
+    is_entrywise = not base.shape.is_square or (p.formula.is_numpy and p.formula.has_sum)  # np.sum(A**2)
+    if token.text == ".^" or (token.text == "**" and is_entrywise):
         return p.make(token, functions.entrywise_power, p.build, base, exponent)
     if token.text == "**" and not base.shape.is_scalar and p.formula.has_matmul:
         cause = f"beside @, ** could be the matrix power ({base})^{exponent} or ({base}).^{exponent}"
         raise p.unreadable(cause, token)
     return p.apply(token, "pow", base, exponent)
-
-
-def in_degrees(p: "Parser", token: Token, angle: Term) -> Term:
-    return p.apply(token, "div", p.apply(token, "mul", angle, atoms.PI), number(180))
 
 
 def _accept(p: "Parser", *texts: str) -> bool:
@@ -49,7 +46,7 @@ def _marked(p: "Parser", token: Token, base: Term) -> Term | None:
         if _accept(p, "-", mark):
             return p.apply(token, operation, p.make(token, p.build.inverse, base))
     if _accept(p, "⊙"):
-        return in_degrees(p, token, base)
+        return p.make(token, functions.radians, p.build, base)
     if _accept(p, "*"):
         if (base.shape.is_scalar or p.formula.is_entrywise) and p.formula.vocabulary.is_complex:
             return p.apply(token, "conj", base)

@@ -122,6 +122,9 @@ class Hunt:
                 self.evidence.doubt = "the right side is undefined at most values found for the hypotheses"
         return None
 
+    def _fails(self, point: Point) -> bool:
+        return self._comparer.at(point).outcome is Outcome.FAILS
+
     def _narrows(self, point: Point) -> bool:
         is_undefined = self._comparer.at(point).outcome is Outcome.UNDEFINED
         return is_undefined and self._comparer.left_at(point) is not None
@@ -168,7 +171,7 @@ class Hunt:
             trial = self._comparer.at(point)
             self.evidence.record(point, trial)
             if trial.outcome is Outcome.FAILS:
-                point = self._shrink(point, lambda each: self._comparer.at(each).outcome is Outcome.FAILS)
+                point = self._shrink(point, self._fails)
                 left, right = self._comparer.at(point).sides
                 values = show_values(self.domain.symbols, point)
                 return Counterexample(point.sizes, values, *show_sides(left, right, self.step.left.shape))
@@ -197,6 +200,9 @@ class Hunt:
         if self.step.sign in ("<", ">", "!="):
             meeting = self._assuming(Relation(self.step.left, "=", self.step.right))
             yield from self._points(self._planner.varied(100), meeting)
+        if (kinks or self.step.sign != "=") and self._uses("log", "exp", "pow", "sqrt"):
+            # Values too extreme to compute cast no doubt, so only the failures are passed on.
+            yield from filter(self._fails, self._points(self._planner.extremes()))
 
     def _descents(self, objective: Callable[[Point], Matrix], starts: list[Point]) -> Iterator[Point]:
         for start in starts:

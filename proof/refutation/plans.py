@@ -11,6 +11,7 @@ from .domains import Domain, Sizes
 from .draws import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
 
 LARGE_SIZES = (5, 6, 7, 8, 9, 13)
+EXTREME_DIGITS = (12, 20, 30, 50, 100, 250, 500, 1000)
 Plan = Iterator[tuple[Sizes | None, Style]]  # None where no sizes were found that the claim allows
 
 
@@ -79,6 +80,13 @@ class Planner:
                     Style([3 * centre], [centre]),
                 ):
                     yield self._unequal(1), style
+
+    def extremes(self) -> Plan:
+        """Huge and tiny values, alone and beside ordinary ones: a logarithm is slow to pass a bound."""
+        for digits in EXTREME_DIGITS:
+            huge = fmpq(10) ** digits
+            for alphabet in ([huge], [1 / huge], [-huge], *[[huge, 1 / huge, -huge, 1, 2]] * 3):
+                yield self._unequal(1), Style(alphabet)
 
     def past_sizes(self, is_bound: bool = False) -> Plan:
         """Each size in turn at and past each whole number in the claim, if its truth may turn there."""

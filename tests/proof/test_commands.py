@@ -61,6 +61,7 @@ def test_explain_prints_more(run, write):
         (["-h*t", "-t h"], "same", 0),
         (["-h", "-h"], "same", 0),
         (["x", "--x"], "same", 0),
+        (["-h", " - h"], "same", 0),
         (["-(y - 5)^2", "(5-y)^2"], "different", 1),
         (["--let", "v: vector(n) unit", "-v'*v", "-1"], "same", 0),
         (["t", "t (t - 4"], "unreadable", 2),
