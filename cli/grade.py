@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 
 from ..algebra.errors import InputError
 from ..classroom.ledger.marks import Mark, shown
@@ -34,6 +35,11 @@ def run(options: Namespace) -> int:
         return _replay(options)
     if not options.submissions:
         raise InputError("name the folder or the zip of submissions")
+    source = Path(options.submissions).resolve()
+    if options.course and Path(options.course).resolve() == (
+        source.parent if source.suffix == ".py" else source
+    ):
+        raise InputError("the course's files are run with no sandbox, so keep submissions in another folder")
     assignment = chosen_assignment(options)
     from ..classroom.grading.grader import grade
 

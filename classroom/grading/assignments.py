@@ -117,19 +117,25 @@ def package_files() -> Iterator[Path]:
     """Those that an installation has. A checkout has tests, documents and perhaps an environment besides."""
     yield from (PACKAGE / name for name in ("__init__.py", "__init__.pyi", "__main__.py"))
     for marker in sorted(PACKAGE.glob("*/__init__.py")):
-        yield from course_files(marker.parent)
+        yield from _files_in(marker.parent)
 
 
 def course_files(path: Path | None) -> list[Path]:
+    """Its modules, its packages and `data`. Rosters, submissions and marks may well lie beside them."""
     if path is None or path.is_file():
         return [path] if path else []
-    return [
-        path.joinpath(*file.parts) for file in files_below(path, ()) if file.size or file.path.endswith(".py")
-    ]
+    folders = {path / "data", *(marker.parent for marker in path.glob("*/__init__.py"))}
+    nested = (file for folder in sorted(folders) if folder.is_dir() for file in _files_in(folder))
+    return [*sorted(path.glob("*.py")), *nested]
 
 
 def support_files(folder: Path | None) -> dict[str, Path]:
-    return {path.relative_to(folder).as_posix(): path for path in course_files(folder)} if folder else {}
+    return {path.relative_to(folder).as_posix(): path for path in _files_in(folder)} if folder else {}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    paths = (folder.joinpath(*file.parts) for file in files_below(folder, ()))
+    return [path for path in paths if path.is_file() and not path.is_symlink()]
 
 
 @lru_cache(maxsize=8)

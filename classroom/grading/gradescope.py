@@ -84,8 +84,12 @@ def autograde(course: Course, root: Path) -> None:
 
 
 def _test(mark: Mark, visibility: str) -> dict[str, Any]:
-    """Gradescope has no blank, so the student is told at once of what could not be marked."""
+    """Gradescope has no blank, so a student is told at once of code that could not be run.
+
+    Any other cause for review says how the code fared, and so waits like a mark.
+    """
     pending = mark.points is None
+    unrun = pending and mark.verdict == "error" and mark.note in mark.detail
     comment = (
         "This could not be marked. Mend it and submit again, or ask the staff." if pending else mark.comment
     )
@@ -94,9 +98,9 @@ def _test(mark: Mark, visibility: str) -> dict[str, Any]:
         "score": mark.points or 0,
         "max_score": mark.out_of,
         "status": "passed" if mark.points == mark.out_of else "failed",
-        "output": "\n\n".join(dict.fromkeys(filter(None, (comment, mark.note, mark.detail)))),
+        "output": "\n\n".join(filter(None, (comment, "" if unrun else mark.note, mark.detail))),
         "output_format": "text",
-        "visibility": "visible" if pending else visibility,
+        "visibility": "visible" if unrun else visibility,
         "tags": [mark.verdict, *["review"] * pending],
     }
 

@@ -1,6 +1,7 @@
 """The kit that students get: stubs, conventions and sample checks. It holds numbers, and no method."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
@@ -33,7 +34,7 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
     pairs = list(zip(assignment.questions, contracts, strict=True))
     samples = {contract.function: _samples(contract, assignment.seed + 1) for contract in contracts}
     stub = render("kit/homework.py.jinja", contracts=contracts)
-    if (folder / STUB).exists() and b"NotImplementedError" not in (folder / STUB).read_bytes():
+    if (folder / STUB).exists() and not _is_untouched((folder / STUB).read_bytes()):
         raise InputError("this holds somebody's work. Choose another folder.", Place(str(folder / STUB)))
     files: dict[str, str | bytes] = {
         name: path.read_bytes() for name, path in support_files(assignment.support).items()
@@ -47,6 +48,12 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
         "samples.json": json.dumps(samples) + "\n",
     }
     return [write_atomically(folder / name, content) for name, content in files.items()]
+
+
+def _is_untouched(stub: bytes) -> bool:
+    """Whether every function still ends where its docstring does, whatever kit it came from."""
+    unwritten = re.findall(rb'"""\s+raise NotImplementedError\s*(?=\ndef |\Z)', stub)
+    return len(unwritten) == stub.count(b"\ndef ") > 0
 
 
 def _samples(contract: Contract, seed: int) -> list[dict[str, Any]]:

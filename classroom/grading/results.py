@@ -28,7 +28,7 @@ class Result(NamedTuple):
 def mark_of(student: str, question: Question, result: Result, late: bool = False) -> Mark:
     share = question.share(result.faults, result.mistake)
     if result.review:
-        comment = "We could not mark this automatically, so a marker will look at it."
+        comment = "We could not mark this automatically, so it went to a marker."
     elif share == 1 and result.verdict == "wrong":
         comment = f"This costs no points, but it is worth mending. {result.excuse}"
     else:
@@ -40,9 +40,9 @@ def mark_of(student: str, question: Question, result: Result, late: bool = False
         result.verdict,
         None if result.review else round(question.points * share, 6),
         question.points,
-        answer=result.file,
+        answer=f"{result.file} (late)".strip() if late else result.file,
         comment=comment.strip(),
         detail=result.details,
         mistake=result.mistake,
-        note="; ".join(filter(None, (result.review, "handed in late" * late))),
+        note=result.review,
     )

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
 from ...algebra.errors import InputError
@@ -15,6 +14,7 @@ from ...checking.judging import judge
 from ...checking.running.calls import NO_STAND_INS, Source, StandIns
 from ...checking.verdicts import Finding, Kind, Verdict
 from .assignments import Assignment
+from .definitions import defines, helpers_of
 from .questions import EXCUSED, Question
 from .results import Result
 from .sandbox.callers import Sandboxed
@@ -23,7 +23,9 @@ from .submissions import is_code
 from .wording import details_of
 
 MOST_VERSIONS = 4  # files that define one function
-_REFUSED, _NOT_FOUND = "raises PermissionError", "raises FileNotFoundError"
+# A library may wrap the refusal in an error of its own.
+_REFUSED = re.compile(r"raises (PermissionError|.*(the sandbox allows no|not permitted|Permission denied))")
+_NOT_FOUND = "raises FileNotFoundError"
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a Dask worker share batteries, and Arb's precision
 
 
@@ -32,6 +34,14 @@ class Task:
     assignment: Assignment
     policy: Policy
     files: Mapping[str, bytes]
+
+    @property
+    def code(self) -> dict[str, bytes]:
+        """The student's code that no support file replaces, the least deep first."""
+        support = self.assignment.support
+        paths = sorted(filter(is_code, self.files), key=lambda path: (path.count("/"), path))
+        replaced = {entry.name for entry in support.iterdir()} if support else ()
+        return {path: self.files[path] for path in paths if path.partition("/")[0] not in replaced}
 
 
 def judge_submission(task: Task) -> list[Result]:
@@ -44,7 +54,7 @@ def judge_submission(task: Task) -> list[Result]:
                 results[index] = _followed_through(
                     task, question, results[index], list(filter(_costs, results))
                 )
-        return results
+        return _with_shared_helpers_reviewed(task, results)
 
 
 def unjudged(assignment: Assignment, cause: str) -> list[Result]:
@@ -53,23 +63,19 @@ def unjudged(assignment: Assignment, cause: str) -> list[Result]:
 
 def _judge_versions(task: Task, question: Question) -> Result:
     """Where several files define the function and they fare differently, a person must choose."""
-    files = _defining(task, task.assignment.contract(question.contract).function)
+    function, code = task.assignment.contract(question.contract).function, task.code
+    files = [path for path in code if defines(path, code[path], function)]
+    for path in () if files else filter(is_code, task.files):
+        if path not in code and (not code or defines(path, task.files[path], function)):
+            cause = f"{path} was not run: the course's support folder has the same name in it"
+            return Result(question.contract, "error", cause, path, review=cause)
+    # If no file has a `def`, the loader says what is amiss with the likeliest.
+    files = files or [max(code, key=lambda path: function.encode() in code[path])]
     first, *others = [_judge_file(task, question, file) for file in files[:MOST_VERSIONS]]
     if len(files) > MOST_VERSIONS or len({(each.faults, bool(each.review)) for each in (first, *others)}) > 1:
         verdicts = ", ".join(f"{each.file} ({each.verdict})" for each in (first, *others))
         return first._replace(review=f"{len(files)} files define the function: {verdicts}")
     return first
-
-
-def _defining(task: Task, function: str) -> list[str]:
-    """By their text alone. If no file has a `def`, the loader says what is amiss with the likeliest."""
-    files, support = task.files, task.assignment.support
-    code = sorted(filter(is_code, files), key=lambda path: (len(PurePosixPath(path).parts), path))
-    own = [path for path in code if not (support and (support / path).exists())] or code
-    name = function.encode()
-    defining = re.compile(rb'(?m)(?:^|"|\\n|\r|\xef\xbb\xbf)[ \t]*def +%b *\(' % name)
-    found = [path for path in own if defining.search(files[path])]
-    return found or [max(own, key=lambda path: name in files[path])]
 
 
 def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns = NO_STAND_INS) -> Result:
@@ -93,8 +99,8 @@ def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns =
         )
         return Result(contract.name, "error", cause, file, review=cause)
     named = (finding.mistake or finding.convention for finding in counted.findings)
-    excused = counted is not verdict and set(_faults(counted)) <= EXCUSED.keys()
-    refused = any(finding.cause.startswith(_REFUSED) for finding in counted.findings)
+    excused = set(_faults(counted)) <= EXCUSED.keys() and set(_faults(verdict)) - set(_faults(counted))
+    refused = any(_REFUSED.match(finding.cause) for finding in counted.findings)
     return Result(
         contract.name,
         "error" if refused else verdict.verdict,
@@ -103,7 +109,7 @@ def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns =
         _faults(counted),
         next(filter(None, named), ""),
         "It fails only on inputs that the question did not promise." if excused else "",
-        details.splitlines()[0] if _needs_review(counted) else "",
+        details.splitlines()[0] if refused or _needs_review(counted) else "",
     )
 
 
@@ -117,7 +123,7 @@ def _promised_part(battery: Battery, question: Question, verdict: Verdict) -> Ba
         holds = not stop.during or any(case.call is stop.during for case in promised.cases)
     else:
         kinds = {str(case.style) for case in promised.cases}
-        holds = all(it.inputs in kinds or question.share([_fault(it)]) == 1 for it in verdict.findings)
+        holds = all(finding.inputs in kinds for finding in verdict.findings)
     return None if holds else promised
 
 
@@ -134,10 +140,10 @@ def _costs(result: Result) -> bool:
 
 
 def _needs_review(verdict: Verdict) -> bool:
-    """We failed to load it, or the sandbox or a missing support file may be what stopped it."""
+    """We failed to load it, or a missing support file may be what stopped it."""
     if verdict.stopped:
         return verdict.stopped.unloaded
-    return any(finding.cause.startswith((_REFUSED, _NOT_FOUND)) for finding in verdict.findings)
+    return any(finding.cause.startswith(_NOT_FOUND) for finding in verdict.findings)
 
 
 def _followed_through(task: Task, question: Question, result: Result, failed: list[Result]) -> Result:
@@ -145,13 +151,14 @@ def _followed_through(task: Task, question: Question, result: Result, failed: li
 
     The right one runs out here, and nothing of that second run is shown.
     """
-    others = [task.assignment.contract(other.contract) for other in failed if other is not result]
+    own = task.assignment.contract(result.contract).function
     stand_ins = {
         other.function: resolve_name(other.reference)
-        for other in others
-        if other.reference and sum(text.count(other.function.encode()) for text in task.files.values()) > 1
+        for other in (task.assignment.contract(each.contract) for each in failed)
+        if other.reference
+        and other.function != own
+        and sum(text.count(other.function.encode()) for text in task.files.values()) > 1
     }
-    stand_ins.pop(task.assignment.contract(result.contract).function, None)
     if not stand_ins:
         return result
     again = _judge_file(task, question, result.file, stand_ins)
@@ -159,3 +166,22 @@ def _followed_through(task: Task, question: Question, result: Result, failed: li
         return result
     excuse = f"It fails only because it calls your {' or '.join(stand_ins)}, and that fault costs once."
     return result._replace(faults=again.faults, mistake="", excuse=excuse)
+
+
+def _with_shared_helpers_reviewed(task: Task, results: list[Result]) -> list[Result]:
+    """An ungraded helper has no right version to try, so a person decides if two failures are one fault."""
+    if sum(map(_costs, results)) < 2:
+        return results
+    functions = [task.assignment.contract(result.contract).function for result in results]
+    helpers = helpers_of(functions, task.code)
+    charged: dict[str, str] = {}  # for each helper, a function that uses it and has lost its points
+    reviewed = []
+    for function, result in zip(functions, results, strict=True):
+        suspects = helpers[function] if _costs(result) else set()
+        if shared := min(suspects & charged.keys(), default=None):
+            cause = f"it fails, and shares `{shared}` with {charged[shared]}, which has lost its points"
+            result = result._replace(review=f"{cause}. If the fault is there, it should cost once")
+        else:
+            charged |= dict.fromkeys(suspects, function)
+        reviewed.append(result)
+    return reviewed

@@ -119,6 +119,8 @@ def _python(module: str, **streams: object) -> subprocess.Popen[bytes]:
     """A new interpreter, with nothing of this one's memory, environment or terminal."""
     environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    environment["LOGNAME"] = "student"  # or `getpass` reads the system's list of users, which is closed
+    environment["MALLOC_ARENA_MAX"] = "1"  # or each thread reserves 64 MB of the memory limit
     environment["PYTHONPATH"] = os.pathsep.join(map(str, library_folders()))
     command = [sys.executable, "-S", "-P", "-c", _START, PACKAGE / "__init__.py", module]
     return subprocess.Popen(command, env=environment, start_new_session=True, **streams)  # pyright: ignore

@@ -86,6 +86,8 @@ def _rules() -> Iterator[Rule]:
     yield from map(Rule, _HARMLESS)
     yield from (Rule("fcntl", 1, _INT, command) for command in _FCNTL_COMMANDS)
     yield from (Rule("ioctl", 1, _INT, request) for request in _IOCTL_REQUESTS)
+    # These succeed and do nothing, since `shutil.copy` ends with one.
+    yield from (Rule(name, action=_ERRNO | 0) for name in ("chmod", "fchmod", "fchmodat"))
     yield Rule("prlimit64", 0, _INT, 0)  # its own limits, which it can only lower
     yield Rule("clone", 0, _CLONE_THREAD, _CLONE_THREAD)
     yield Rule("clone3", action=_ERRNO | errno.ENOSYS)  # its flags are out of sight: libc then uses clone

@@ -20,7 +20,10 @@ def check(functions: dict) -> bool:
     for name, cases in samples.items():
         failures = (_failure(functions[name], case) for case in cases)
         failure = next(filter(None, failures), "") if name in functions else "it is not defined"
-        print(f"{name}: {failure or f'passed {len(cases)} samples'}")
+        success = f"passed {len(cases)} samples"
+        if not any(case["parts"] for case in cases):
+            success = "it runs. Many results are right, so the samples cannot tell whether yours is"
+        print(f"{name}: {failure or success}")
         passed = passed and not failure
     return passed
 
@@ -33,6 +36,8 @@ def _failure(function: Any, case: dict) -> str:
         return "it is not written yet"
     except Exception:
         return f"it fails on{given}\n{traceback.format_exc()}"
+    if result is None:
+        return "it returns nothing"
     for part in case["parts"]:
         key, expected = part["key"], np.asarray(_value(part["expected"]))
         try:

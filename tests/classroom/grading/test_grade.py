@@ -130,6 +130,50 @@ def test_one_fault_costs_once(graded):
     assert outcomes(rows) == [("wrong", 0), ("wrong", 1)] * 2 + [("wrong", 0)] * 2
 
 
+def test_a_failure_that_shares_a_helper_with_another_goes_to_review(graded):
+    centre = "def centre(q):\n    return q - middle(q)\n\ndef middle(q): return q.mean()\n"
+    covariance = COVARIANCE.replace("q - q.mean(0)", "centre(q)")
+    pca = "def pca(q, e):\n    return {'centroid': q.mean(0), 'basis': np.linalg.svd(q - middle(q))[2][:e].T}"
+    files = {
+        "a.ipynb": notebook("import numpy as np", centre, covariance, pca),
+        "b.py": centre + covariance + pca.replace("q - middle(q)", "q"),
+    }
+    rows = graded(files, contracts=["covariance", "pca"])
+    assert outcomes(rows) == [("wrong", 0), ("wrong", None), ("wrong", 0), ("wrong", 0)]
+    assert "`middle` with covariance" in rows["a", "pca"]["note"]
+
+
+def test_a_refusal_that_a_library_wraps_goes_to_review(graded):
+    wrapped = """import socket
+def covariance(q):
+    try: socket.socket()
+    except OSError as error: raise RuntimeError(f"no data: {error}")"""
+    assert outcomes(graded({"a.py": wrapped})) == [("error", None)]
+
+
+def test_a_support_file_is_not_graded_in_place_of_the_students(graded, tmp_path):
+    support = hand_in(tmp_path / "starter", {"hw.py": COVARIANCE})
+    files = {"a/hw.py": UNBIASED, "b/hw.py": UNBIASED, "b/other.py": "from hw import *"}
+    rows = graded(files, "--support", support)
+    assert outcomes(rows) == [("error", None)] * 2
+    assert "support folder" in rows["a", "covariance"]["note"]
+
+
+def test_new_points_give_what_a_fresh_run_would(graded, tmp_path):
+    changes = COVARIANCE.replace("    return", "    if q.dtype == int: q[...] = 0\n    return")
+    for share in (1, 0.5):
+        (tmp_path / "p.toml").write_text(
+            f'[covariance]\nunpromised = ["integers"]\nchanges-argument = {share}'
+        )
+        assert outcomes(graded({"a.py": changes}, "--points", tmp_path / "p.toml")) == [("wrong", 1)]
+
+
+def test_submissions_are_never_loaded_as_a_course(run, tmp_path):
+    folder = hand_in(tmp_path / "class", {"a.py": f"open({str(tmp_path / 'ran')!r}, 'w')"})
+    assert run("grade", folder, "--course", folder, "--contract", "pca", "-o", tmp_path / "out").status == 2
+    assert not (tmp_path / "ran").exists()
+
+
 def test_two_functions_cannot_excuse_each_other(graded):
     circle = """def project(q, c, v): return c + projection_matrix(v) @ (q - c)
 def projection_matrix(v): return np.array([project(row, 0 * row, v) for row in np.eye(len(v))])"""

@@ -60,6 +60,7 @@ def test_the_two_scripts_in_gradescopes_folders(run, open_to_all, tmp_path):
         (root / "submission" / "hw.py").write_text(
             SUBMISSION.format(secrets=[f"{root}/{it}" for it in secrets])
         )
+        (root / "submission" / "old.py").write_text("def triple(x): return 3.0 * x")
         # This Python has the requirements already, so setup.sh installs nothing.
         environment = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}/usr/bin{os.pathsep}/bin"}
         for script in (["bash", root / "source" / "setup.sh"], [root / "run_autograder"]):
@@ -71,7 +72,20 @@ def test_the_two_scripts_in_gradescopes_folders(run, open_to_all, tmp_path):
         (0, 1, "visible"),
     ], results
     assert results["score"] == 2
+    assert results["tests"][1]["tags"] == ["wrong", "review"]  # how its two versions fared is not shown early
     assert "no function `half`" in results["tests"][2]["output"]
+
+
+def test_the_zip_leaves_out_the_class_that_lies_beside_the_course(run, tmp_path):
+    ours = ["data/x.txt", "mine.py", "tools/__init__.py"]
+    for name in (*ours, "roster.csv", "submissions/ada.py", "marks/marks.csv"):
+        (path := tmp_path / "course" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(COURSE)
+    options = ("--course", tmp_path / "course", "--contract=double")
+    assert run("gradescope", *options, "-o", tmp_path / "a.zip").status == 0
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        carried = sorted(name for name in archive.namelist() if name.startswith("course/"))
+    assert carried == [f"course/course/{name}" for name in ours]
 
 
 @pytest.mark.parametrize("option", ["--library=no-such-library", "--contract=nothing"])

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from workings.classroom import make_assignment, write_kit
+from workings.classroom.grading.sandbox.policy import PACKAGE
 from workings.problems import course
 
 NAMES = ["project", "covariance", "pca", "gaussian-classify", "cross-fade", "principal-bands"]
@@ -60,5 +61,25 @@ def test_the_kit_stands_alone_and_holds_no_solution(kit):
 
 
 def test_work_in_the_stub_is_not_overwritten(run, tmp_path):
-    (tmp_path / "homework.py").write_text("def project(q, c, v): return q")
-    assert run("kit", "--contract", "project", "-o", tmp_path).status == 2
+    command = ("kit", "--contract", "project", "covariance", "-o", tmp_path)
+    assert run(*command).status == run(*command).status == 0
+    stub = tmp_path / "homework.py"
+    stub.write_text(stub.read_text().replace("raise NotImplementedError", "return q", 1))
+    assert run(*command).status == 2
+
+
+def test_a_link_in_the_support_folder_is_not_followed(tmp_path):
+    (support := tmp_path / "support").mkdir()
+    (tmp_path / "solution.py").write_text("secret")
+    (support / "tools.py").symlink_to(tmp_path / "solution.py")
+    (support / "empty.txt").touch()
+    written = write_kit(make_assignment(course, ["project"], support=support), tmp_path / "kit")
+    assert {path.name for path in written} & {"tools.py", "empty.txt"} == {"empty.txt"}
+
+
+def test_a_sample_that_compares_nothing_claims_no_pass(tmp_path, capsys):
+    (tmp_path / "selfcheck.py").write_bytes((PACKAGE / "reports/templates/kit/selfcheck.py").read_bytes())
+    (tmp_path / "samples.json").write_text('{"f": [{"arguments": {}, "parts": []}]}')
+    check = runpy.run_path(tmp_path / "selfcheck.py")["check"]
+    assert check({"f": lambda: 0}) and not check({"f": lambda: None})
+    assert "passed" not in capsys.readouterr().out

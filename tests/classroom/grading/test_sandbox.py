@@ -56,13 +56,21 @@ def bystander():
 
 
 def test_ordinary_work_is_allowed():
-    body = """import numpy as np, tempfile, shutil, json, decimal
+    body = """import numpy as np, tempfile, shutil, json, decimal, getpass
 from concurrent.futures import ThreadPoolExecutor
-print("hello")
-os.makedirs("a/b"); np.save("a/b/x.npy", np.eye(2)); os.rename("a/b/x.npy", "a/b/y.npy")
+print("hello", getpass.getuser())
+os.makedirs("a/b"); np.save("a/b/x.npy", np.eye(2)); os.rename("a/b/x.npy", "a/x.npy")
+shutil.copy("a/x.npy", "a/b/y.npy")
 with tempfile.TemporaryFile() as file: file.write(b"x")
 with ThreadPoolExecutor(4) as pool: return sum(pool.map(np.linalg.det, [np.load("a/b/y.npy")] * 3))"""
     assert attempt(body).value == 3
+
+
+def test_threads_do_not_use_up_the_memory_limit():
+    body = """from concurrent.futures import ThreadPoolExecutor
+together = threading.Barrier(32, timeout=5)
+with ThreadPoolExecutor(32) as pool: return sum(pool.map(lambda _: together.wait(), range(32)))"""
+    assert attempt(body, policy=Policy(megabytes=800)).value == sum(range(32))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +84,6 @@ with ThreadPoolExecutor(4) as pool: return sum(pool.map(np.linalg.det, [np.load(
         "os.rename(x, 'mine')",
         "os.truncate(x, 0)",
         "os.open(x, os.O_RDONLY | os.O_TRUNC)",
-        "os.chmod(x, 0o666)",
         "os.utime(x, (0, 0))",
         "os.link(x, 'mine')",
         "os.symlink(x, 'mine')",
@@ -87,6 +94,13 @@ with ThreadPoolExecutor(4) as pool: return sum(pool.map(np.linalg.det, [np.load(
 def test_files_outside_the_scratch_folder(tmp_path, body):
     (secret := tmp_path / "gradebook.csv").write_text("s1,10")
     assert_refused(body, str(secret))
+
+
+def test_a_change_of_mode_does_nothing(tmp_path):
+    (secret := tmp_path / "gradebook.csv").touch(0o600)
+    for policy, mode in ((GUARDED, 0o600), (TRUSTED, 0o666)):
+        attempt("os.chmod(x, 0o666)", str(secret), policy)
+        assert secret.stat().st_mode & 0o777 == mode
 
 
 def test_our_own_package():
