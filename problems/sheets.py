@@ -19,7 +19,7 @@ discriminants = Sheet(
     "Gaussian classifiers and principal components",
     r"After an exercise set on image analysis at the University of Oslo. All classes have equal priors.",
 )
-shapes = Sheet("shapes", "PCA and active shape models", "After a set of flash cards on model-based vision.")
+shapes = Sheet("shapes", "PCA and models of shape", "After a set of flash cards on model-based vision.")
 motion = Sheet(
     "motion",
     "K-means, frame interpolation, affine motion and cameras",
