@@ -3,7 +3,8 @@
 from time import process_time
 
 from ...algebra.claims import Claim
-from ...algebra.terms import Apply, Block, Constant, Symbol
+from ...algebra.sizes import SCALAR
+from ...algebra.terms import Apply, Block, Constant, Symbol, Term
 from ..kernel import Certificate, Rejected, Step, Theorem
 from ..kernel.polynomials import Poly
 from ..kernel.reading import read
@@ -39,19 +40,23 @@ def _attempts(claim: Claim) -> list[tuple[bool, int]]:
     """Whether to write fixed sizes out entry by entry, and how much work to allow."""
     sides = [side for relation in (*claim.givens, *claim.steps) for side in (relation.left, relation.right)]
     parts = [term for side in sides for term in side.walk()]
-    fixed = [
-        t
-        for t in parts
-        if isinstance(t, Symbol | Constant) and any((size.fixed or 0) > 1 for size in t.shape)
-    ]
-    if not fixed:
+    sizes = (size for term in parts if isinstance(term, Symbol | Constant) for size in term.shape)
+    if not any((size.fixed or 0) > 1 for size in sizes):
         return [(False, WORK)]
-    if any(isinstance(t, Block) or isinstance(t, Apply) and t.operation == "cross" for t in parts):
+    if any(map(_has_entries, parts)):
         return [(True, WORK), (False, WORK)]
-    return [(False, WORK // 50), (True, WORK), (False, WORK)]
+    return [(False, WORK // 10), (True, WORK), (False, WORK)]
+
+
+def _has_entries(term: Term) -> bool:
+    if isinstance(term, Block):
+        return all(entry.shape == SCALAR for entry in term.parts)
+    return isinstance(term, Apply) and term.operation == "cross"
 
 
 def _search(claim: Claim, entrywise: bool, work: int, deadline: float) -> tuple[Step, ...] | None:
+    if process_time() > deadline:
+        raise Exhausted
     reading = read(claim, entrywise)
     owed, goal = reading.goal
     if goal.is_evident and not owed:
