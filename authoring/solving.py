@@ -48,7 +48,7 @@ def solve(equation: Relation, unknown: Term) -> Term:
         return apply("hdiv", _entrywise(known), *divisor.arguments)
     scalar = factor.as_coeff_mmul()[0]
     inverse, known = sympy.Inverse((factor / scalar).doit()), (-rest / scalar).doit()
-    if inverse.arg.is_Identity:
+    if isinstance(inverse.arg, sympy.Identity):
         return letters.term(known)
     factors = known.args if known.is_MatMul else (known,)
     return letters.term(sympy.MatMul(inverse, *factors) if is_on_left else sympy.MatMul(*factors, inverse))

@@ -25,7 +25,7 @@ def covariance(q: ArrayLike) -> Array:
 
 
 def pca_by_svd(q: ArrayLike, e: int) -> Space:
-    """The centroid (d) of the rows of q (n x d), and e right singular vectors (d x e)."""
+    """The centroid of the rows of q (n x d), and e right singular vectors (d x e)."""
     centroid, Q = centre(q)
     assert 0 < e < Q.shape[1]
     Vt = np.linalg.svd(Q, full_matrices=False)[2]  # NumPy returns V transposed
