@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from ..algebra.errors import InputError
@@ -25,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_ledger_arguments(parser)
     add("--roster", metavar="CSV", help="the class, best as Canvas or Moodle exports it")
     add("--replay", metavar="STUDENT", help="run this student's code again as the last run into DIR did")
-    add("--jobs", metavar="N", type=int, help="workers on this machine (default: one for each core)")
+    add("--workers", metavar="N", type=int, help="workers on this machine (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add("--trust", action="store_true", help="run students' code with no sandbox, and with all your rights")
 
@@ -53,9 +52,9 @@ def run(options: Namespace) -> int:
         title=options.title,
         confirm=options.confirm,
         trust=options.trust,
-        jobs=options.jobs,
+        workers=options.workers,
         scheduler=options.scheduler,
-        progress=partial(progress, description="Grading"),
+        progress=progress,
     )
     if options.json:
         _emit(ledger.marks)

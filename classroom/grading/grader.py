@@ -1,7 +1,7 @@
 """Grades a class, and replays one student's verdicts."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course, load_course
 from ...checking.checks import battery_for
 from ...reports.files import write_atomically
+from ...reports.workers import Progress
 from ..ledger.marks import Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, Student, read_roster
@@ -27,7 +28,6 @@ LEAST_SHARE = 4  # submissions that are worth starting a worker for
 
 Judged = tuple[str, str | None, list[Result]]  # a student's id, the digest of their files, their results
 Running = dict[Future[list[Result]], tuple[str, str]]
-Progress = Callable[[Iterable[Judged], int], Iterable[Judged]]
 
 
 class Replay(NamedTuple):
@@ -44,9 +44,9 @@ def grade(
     title: str | None = None,
     confirm: bool = False,
     trust: bool = False,
-    jobs: int | None = None,
+    workers: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = lambda items, total: items,
+    progress: Progress = lambda items, total, description: items,
 ) -> Ledger:
     """Grades a folder or a zip of submissions into `folder`. What was judged there is not run again."""
     source, folder = Path(submissions).resolve(), Path(folder).resolve()
@@ -54,8 +54,8 @@ def grade(
         raise InputError(
             "the marks need a folder other than that of the submissions", Place(str(submissions))
         )
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs is a whole number from 1 up")
+    if workers is not None and workers < 1:
+        raise InputError("--workers is a whole number from 1 up")
     policy = assignment.policy(source, folder, trust=trust)
     handed_in, students, queries = _class(assignment, source, folder, roster)
     if not scheduler:
@@ -64,10 +64,12 @@ def grade(
             battery_for(assignment.contract(question.contract), assignment.seed)
     folder.mkdir(parents=True, exist_ok=True)
     journal = Journal(folder, setting := f"{assignment.fingerprint()}{' trusted' * trust}")
-    workers = jobs or min(cores(), -(-len(handed_in) // LEAST_SHARE))
+    workers = workers or min(cores(), -(-len(handed_in) // LEAST_SHARE))
     with dask_cluster(scheduler) if scheduler else local_pool(workers) as (executor, workers):
         judged = _judged(assignment, policy, handed_in, journal, executor, workers)
-        outcomes = {id: (digest, results) for id, digest, results in progress(judged, len(handed_in))}
+        outcomes = {
+            id: (digest, results) for id, digest, results in progress(judged, len(handed_in), "Grading")
+        }
     marks = [mark for each in handed_in for mark in _marks(assignment, each, outcomes[each.student.id][1])]
     ledger = record_marks(
         marks, students, folder, title=title or assignment.title, queries=queries, confirm=confirm
@@ -113,12 +115,13 @@ def replay(
     graded = digests.get(submission.student.id)
     differences = [] if graded == digest_of(files) else ["the files are not those that were graded"]
     for before, now in zip(journal.results.get(graded, ()), results, strict=False):
-        details = (
-            now.details if now.verdict == "timeout" else before.details
-        )  # a loop stops at any of its lines
-        if before._replace(faults=tuple(before.faults), details=details) != now:
+        if now.verdict == "timeout":  # a loop stops at any of its lines
+            before = before._replace(details=now.details)
+        if before != now:
             how = "the details differ" if before.verdict == now.verdict else f"it was {before.verdict}"
             differences.append(f"{now.contract}: {how}")
+    if differences and not record["setting"].startswith(assignment.fingerprint()):
+        differences.append("the support files, the course, `workings` or NumPy have changed since")
     return Replay(_marks(assignment, submission, results), differences)
 
 

@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ...algebra.errors import InputError
+from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course, load_course
 from ...reports.files import write_atomically
 from ...reports.latex import render
@@ -33,6 +33,8 @@ def write_autograder(
     """The zip carries this package, which no index has. `libraries` are others that students may import."""
     if visibility not in VISIBILITIES:
         raise InputError(f"the visibility is one of: {', '.join(VISIBILITIES)}")
+    if Path(path).is_dir():
+        raise InputError("this is a folder. Name the zip to write, such as autograder.zip", Place(str(path)))
     files = {f"workings/{file.relative_to(PACKAGE).as_posix()}": file for file in package_files()}
     files |= {f"support/{name}": file for name, file in support_files(assignment.support).items()}
     stored = assignment.to_json() | {"support": assignment.support and "support"}

@@ -27,7 +27,9 @@ class Journal:
             with suppress(ValueError, TypeError, KeyError):  # a line that was cut short
                 entry = json.loads(line)
                 if entry["setting"] == setting:
-                    self.results[entry["files"]] = [Result(**each) for each in entry["results"]]
+                    self.results[entry["files"]] = [
+                        Result(**each | {"faults": tuple(each["faults"])}) for each in entry["results"]
+                    ]
 
     def add(self, digest: str, results: list[Result]) -> None:
         entry = {"setting": self._setting, "files": digest, "results": [each._asdict() for each in results]}

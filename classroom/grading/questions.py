@@ -94,6 +94,8 @@ class _PointsFile:
         self._require_known(list(map(str, unpromised)), TRAITS, "kind of input", name)
         if mistakes:
             known = [*contract.mistake_names, *(convention.name for convention in contract.conventions)]
+            typed = {name.replace("\N{MINUS SIGN}", "-"): name for name in known}  # keyboards lack that sign
+            mistakes = {typed.get(mistake) or mistake: share for mistake, share in mistakes.items()}
             self._require_known(mistakes, known, "mistake", name)
         return replace(
             question,

@@ -24,7 +24,7 @@ from .wording import details_of
 
 MOST_VERSIONS = 4  # files that define one function
 # A library may wrap the refusal in an error of its own.
-_REFUSED = re.compile(r"raises (PermissionError|.*(the sandbox allows no|not permitted|Permission denied))")
+_REFUSED = re.compile(r"raises (PermissionError|.*(the sandbox allows no|\[Errno (1|13)\]))")
 _NOT_FOUND = "raises FileNotFoundError"
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a Dask worker share batteries, and Arb's precision
 

@@ -96,7 +96,7 @@ def test_the_points_file(graded, tmp_path):
     (points := tmp_path / "points.toml").write_text(
         "\ufeff[covariance]\r\npoints = 4\nfragile = 0.75\nchanges-argument = 0.5\n"
         'unpromised = ["integers"]\n'
-        'mistakes = { "divides by n−1" = 0.25 }\n',
+        'mistakes = { "divides by n-1" = 0.25 }\n',
         encoding="utf-8",
     )
     assert [row["points"] for row in graded(FAIRNESS, "--points", points).values()] == [2, 3, 0, 4, 1, 0, 0]
@@ -277,6 +277,7 @@ def test_from_canvas_and_back(run, tmp_path):
         ["Cy", "103", "B", ""],
     ]
     assert [row[0] for row in table(tmp_path / "out" / "review.csv")[1:]] == ["103", "999"]
+    assert table(tmp_path / "out" / "marks.csv")[1][-1] == "hw.py (late)"
     feedback = (tmp_path / "out" / "feedback" / "102.html").read_text(encoding="utf-8")
     assert "divides by n−1" in feedback and "expected" in feedback and "Ada" not in feedback
 
@@ -288,13 +289,21 @@ def test_a_regrade_and_a_replay_give_the_same(graded, run, tmp_path):
     }
     first = graded(files)
     (tmp_path / "out" / "verdicts.jsonl").unlink()
-    assert graded(files, "--jobs", 2) == first
+    assert graded(files, "--workers", 2) == first
     replayed = run("grade", "--replay", "b", "-o", tmp_path / "out", "--json")
     assert (replayed.status, replayed.rows) == (0, [first["b", "covariance"]])
     hand_in(tmp_path / "class", {"b.py": COVARIANCE})
     replayed = run("grade", "--replay", "b", "-o", tmp_path / "out")
     assert replayed.status == 1 and "not those that were graded" in replayed.err
     assert outcomes(graded({})) == [("wrong", 0), ("right", 1)]
+
+
+def test_a_replay_names_changed_support(graded, run, tmp_path):
+    support = hand_in(tmp_path / "support", {"tools.py": "LESS = 0"})
+    graded({"a.py": "from tools import LESS\n" + UNBIASED.replace("- 1", "- LESS")}, "--support", support)
+    hand_in(support, {"tools.py": "LESS = 1"})
+    replayed = run("grade", "--replay", "a", "-o", tmp_path / "out")
+    assert replayed.status == 1 and "it was right; the support files" in replayed.err
 
 
 def test_a_killed_run_resumes(tmp_path):
@@ -306,7 +315,7 @@ def test_a_killed_run_resumes(tmp_path):
     x = q - q.mean(0)
     return x.T @ x / len(q)"""
     folder = hand_in(tmp_path / "class", {f"{n}.py": body.format(str(traces), n) for n in range(6)})
-    options = ["--contract", "covariance", "-o", tmp_path / "out", "--trust", "--jobs", "1"]
+    options = ["--contract", "covariance", "-o", tmp_path / "out", "--trust", "--workers", "1"]
     journal = tmp_path / "out" / "verdicts.jsonl"
     with subprocess.Popen([sys.executable, "-m", "workings", "grade", folder, *options]) as process:
         while not ((traces / "3").exists() and journal.exists() and journal.read_text().count("\n") == 3):
@@ -343,7 +352,7 @@ def test_on_a_cluster_that_loses_a_worker(tmp_path):
         workers = [subprocess.Popen([*command, f"--name={n}"], stderr=subprocess.DEVNULL) for n in range(2)]
         killed = []
 
-        def killing(items, total):
+        def killing(items, total, description):
             for number, item in enumerate(items):
                 busy = [state.name for state in list(cluster.scheduler.workers.values()) if state.processing]
                 if number >= 2 and busy and not killed:

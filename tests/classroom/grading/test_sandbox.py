@@ -152,7 +152,7 @@ def test_the_network(tmp_path, monkeypatch, kind):
     [
         "os.kill(x, signal.SIGCONT)",
         "libc('tgkill', x, x, 0)",
-        "os.pidfd_open(x)",
+        "libc('syscall', 434, x, 0)",  # pidfd_open, which some builds of Python lack
         "open(f'/proc/{x}/environ').read()",
         "open(f'/proc/{x}/mem', 'rb')",
         "os.listdir(f'/proc/{x}/fd')",
@@ -172,7 +172,7 @@ def test_other_processes(bystander, body):
         "os.fork() or os._exit(0)",
         "libc('fork') or os._exit(0)",
         "os.posix_spawn('/bin/true', ['true'], {})",
-        "os.memfd_create('beyond the limit')",
+        "libc('memfd_create', b'beyond the limit', 0)",
         "mmap.mmap(-1, 4096)",
     ],
 )
