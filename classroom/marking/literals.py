@@ -15,10 +15,10 @@ def read_literal(text: str) -> Term | None:
     if not _LITERAL.fullmatch(text):
         return None
     lines = text.split("]," if text.startswith("[[") else ",")
-    rows = tuple(tuple(Number(Fraction(entry)) for entry in re.findall(_ENTRY, line)) for line in lines)
+    rows = [tuple(Number(Fraction(entry)) for entry in re.findall(_ENTRY, line)) for line in lines]
     if len(set(map(len, rows))) > 1:
         return None
-    return Block(rows) if len(rows) > 1 else rows[0][0]
+    return Block(tuple(rows)) if len(rows) > 1 else rows[0][0]
 
 
 def fraction(term: Term) -> Fraction | None:
