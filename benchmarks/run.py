@@ -27,9 +27,9 @@ BENCHMARKS = {
 }
 INTRODUCTION = """# Performance
 
-`python benchmarks/run.py` measures every figure here and rewrites this page. It takes about an hour; name benchmarks,
-as in `python benchmarks/run.py proving keys`, to rerun only those. It needs `pip install -e ".[test,benchmarks]"`,
-`pdflatex` and `otter` on the PATH. Rivals are timed side by side in one run.
+`python benchmarks/run.py` measures every figure here and rewrites this page, in about 40 minutes. Name
+benchmarks, as in `python benchmarks/run.py proving keys`, to rerun only those. It needs
+`pip install -e ".[test,benchmarks]"`, and `pdflatex` and `otter` on the PATH. Rivals are timed side by side.
 
 Measured on {cores} cores ({machine}, {system}) with Python {python}, NumPy {numpy} and SymPy {sympy}.
 """

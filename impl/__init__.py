@@ -1,4 +1,4 @@
-"""NumPy implementations. They import nothing of the project, so they are an independent witness."""
+"""NumPy implementations. They import nothing of the project: an independent witness."""
 
 import lazy_loader
 
