@@ -23,6 +23,7 @@ WELL_CONDITIONED = 2e-12  # the most noise on an input that counts as such
 FAR = 1e6
 ATTEMPTS = 12
 TWINS = 8
+NUDGE = 2**-18  # too small for `allclose` to see
 LEAST_CASES = 3
 UNDEFINED = (Redraw, Malformed, np.linalg.LinAlgError, ArithmeticError)
 
@@ -117,6 +118,18 @@ class Battery:
         for law in contract.laws:
             if case := make_case(contract, style, changed_by(law, base, draw)[0], draw, law.statement):
                 yield case
+        if contract.free and (whole := self.case(Style(5), len(SCHEDULE))):
+            yield whole
+            yield from self._lookalikes(whole, draw)
+
+    def _lookalikes(self, case: Case, draw: Draw) -> Iterator[Case]:
+        """Each differs so little from the one before that a cache keyed by a sum, or by a part, shows."""
+        arguments, free = case.call.arguments, self.contract.free
+        exchanged = {name: _exchanged(arguments[name]) for name in free}
+        nudged = {name: array * (1 + NUDGE) for name, array in exchanged.items()}
+        for change in [*({name: exchanged[name]} for name in free), nudged]:
+            if changed := make_case(self.contract, case.style, arguments := arguments | change, draw):
+                yield changed
 
     def _one_at_a_time(self, case: Case, draw: Draw) -> Iterator[Case]:
         """Each differs from the one before in a single argument, so a cache that overlooks it shows."""
@@ -167,6 +180,16 @@ def _mixed(contract: Contract, styled: Arguments, ordinary: Arguments, style: St
     return {
         name: (styled if (name == chosen) == (style.scope == "one") else ordinary)[name] for name in names
     }
+
+
+def _exchanged(array: np.ndarray) -> np.ndarray:
+    """Two unequal entries of a column change places, away from the first and last rows if they can."""
+    array = array.copy()
+    inner = array[1:-1] if len(array) > 3 else array
+    column = max(inner.reshape(len(inner), -1).T, key=np.ptp)
+    ends = [column.argmin(), column.argmax()]
+    column[ends] = column[ends[::-1]]
+    return array
 
 
 def _interchangeable(one: Any, other: Any) -> bool:

@@ -57,7 +57,7 @@ def conformed(got: Any, expected: Any, imaginary: list[float]) -> Any:
         if not (isinstance(got, list | tuple) or np.ndim(got)) or len(got) != len(expected):
             raise Malformed(f"returns {_form(got)}, not {_form(expected)}")
         return tuple(conformed(*pair, imaginary) for pair in zip(got, expected, strict=True))
-    if not isinstance(got, np.ndarray):
+    if not isinstance(got, np.ndarray | np.number):
         raise Malformed(f"returns {_form(got)}, not {_form(expected)}")
     if got.shape != (shape := np.shape(expected)):
         is_vector = len(shape) <= 1 and got.ndim <= 2 and got.size == max(got.shape, default=1)

@@ -62,6 +62,7 @@ class Contract:
     # From a `Draw`, the arguments by name. By default they follow from the formula's declarations.
     inputs: Callable[..., dict[str, Any]] | None = None
     independent: bool = True  # arguments from two draws of the same sizes may be mixed
+    free: Sequence[str] = ()  # the arrays whose entries may be changed one by one
     # The right result. By default, the formula at the arguments.
     answer: Function | None = None
     # For each property, how far `got` is from having it, relative to 1. By default, distance from the answer.

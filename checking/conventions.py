@@ -84,6 +84,17 @@ def _mapped(convention: Convention, case: Case, outcome: Outcome) -> Outcome:
         return outcome._replace(value=None)
 
 
+def _both(form: Convention, other: Convention) -> Convention:
+    """`form` maps only the result, and does so first."""
+
+    def result(got: Any, values: dict[str, Any]) -> Any:
+        for step in filter(None, (form.result, other.result)):
+            got = supply(step, {**values, "got": got})
+        return got
+
+    return Convention(f"{form.name}, and {other.name}", other.arguments, result, other.stated)
+
+
 def _conventions(contract: Contract, sample: Case) -> Iterator[Convention]:
     """The contract's own, and those that any job has."""
     yield from contract.conventions
@@ -94,10 +105,12 @@ def _conventions(contract: Contract, sample: Case) -> Iterator[Convention]:
         yield Convention("the result is transposed", result=transposed, stated=stated)
     if isinstance(expected, dict):
         for keys in islice(permutations(expected), 6):
-            yield Convention(
+            as_tuple = Convention(
                 f"it returns the tuple ({', '.join(keys)})",
                 result=lambda got, keys=keys: dict(zip(keys, got, strict=True)),
             )
+            yield as_tuple
+            yield from (_both(as_tuple, other) for other in contract.conventions)
     axes = {name: value.ndim for name, value in arguments.items() if isinstance(value, np.ndarray)}
     if vectors := [name for name in axes if axes[name] == 1]:
         yield Convention(

@@ -76,7 +76,7 @@ SCHEDULE: tuple[Style, ...] = (
     *(Style(size, "real", "flat") for size in (3, 4, 6)),
     *(Style(3, "real", "near", gap=gap) for gap in (2e-3, 1e-4, 1e-4, 1e-6, 1e-6, 2e-9)),
     *(Style(size, "real", "uneven") for size in (2, 3, 4, 6)),
-    *(Style(size, "real", "outliers") for size in (4, 20)),
+    *(Style(size, "real", "outliers") for size in (4, 60)),
     *(Style(4, "real", "one sign", scale) for scale in (1, 1, 0.1, 50)),
     *(Style(3, "real", layout=layout) for layout in ("column-major", "strided", "read-only")),
     *(Style(size, "real", scale=scale) for scale in (1e-6, 1e6) for size in (2, 7)),

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .running.calls import Call, Stopped
+from .running.calls import Arguments, Call, Stopped
 from .running.reading import locate
 
 MOST_SHOWN = 120  # entries of an array, in text for people
@@ -38,23 +38,31 @@ class Finding:
     before: Call | None = None  # the call that must come first
     replayable: bool = True  # the arguments alone show it, in any layout and with nothing planted
 
-    def __str__(self) -> str:
+    @property
+    def sentences(self) -> list[str]:
         place = f" ({locate(self.file, self.line)})" if self.file and self.line else ""
-        lines = [f"The function {self.cause}{place}."]
-        if self.remark:
-            lines.append(self.remark)
-        if self.mistake:
-            lines.append(f"Likely mistake: {self.mistake}.")
-        if self.convention:
-            lines.append(f"It is right under another convention: {self.convention}.")
-        if self.before:
-            lines += ["After a call with", *_listed(self.before.arguments)]
-        lines += [f"Input ({self.inputs}):", *_listed(self.call.arguments)]
-        if self.expected is not None:
-            lines += _listed({"expected": self.expected}, "")
-        if self.got is not None:
-            lines += _listed({"got     ": self.got}, "")
-        return "\n".join(lines)
+        sentences = [
+            f"The function {self.cause}{place}.",
+            self.remark,
+            self.mistake and f"Likely mistake: {self.mistake}.",
+            self.convention and f"It is right under another convention: {self.convention}.",
+        ]
+        return list(filter(None, sentences))
+
+    @property
+    def calls(self) -> list[tuple[str, Arguments]]:
+        """The calls that show it, each under a heading."""
+        before = [("After a call with", self.before.arguments)] if self.before else []
+        return [*before, (f"Input ({self.inputs}):", self.call.arguments)]
+
+    @property
+    def results(self) -> dict[str, Any]:
+        return {name: value for name in ("expected", "got") if (value := getattr(self, name)) is not None}
+
+    def __str__(self) -> str:
+        inputs = [line for heading, values in self.calls for line in (heading, *listed(values))]
+        results = listed({f"{name:8}": value for name, value in self.results.items()}, "")
+        return "\n".join([*self.sentences, *inputs, *results])
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -94,7 +102,7 @@ class Verdict:
     def details(self) -> str:
         if stop := self.stopped:
             lines = [f"{locate(stop.file, stop.line)}: {stop.cause}" if stop.file else stop.cause]
-            return "\n".join(lines + (["Input:", *_listed(stop.during.arguments)] if stop.during else []))
+            return "\n".join(lines + (["Input:", *listed(stop.during.arguments)] if stop.during else []))
         return "\n\n".join(map(str, self.findings)) or f"It passed on {self.calls} inputs (seed {self.seed})."
 
     def __str__(self) -> str:
@@ -104,7 +112,9 @@ class Verdict:
     __repr__ = __str__
 
     def _repr_markdown_(self) -> str:
-        return f"**{self.verdict}**\n\n" + "".join(f"    {line}\n" for line in str(self).splitlines())
+        from .notebook import to_markdown
+
+        return to_markdown(self)
 
     def to_json(self) -> dict[str, Any]:
         findings = [finding.to_json() for finding in self.findings]
@@ -120,7 +130,7 @@ class Verdict:
         }
 
 
-def _listed(values: dict[str, Any], indent: str = "  ") -> list[str]:
+def listed(values: dict[str, Any], indent: str = "  ") -> list[str]:
     return [f"{indent}{name} = {_shown(value, len(indent + name) + 3)}" for name, value in values.items()]
 
 

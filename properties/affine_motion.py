@@ -19,6 +19,8 @@ def _points_and_flow(draw: Draw) -> Arguments:
         points = draw.typed(points + draw.rng.integers(-4, 5, (n, 2)) * draw.style.scale)
     if draw.style.pattern == "ties" and draw.choice(True, False):
         flow = flow[0] - points  # every point is sent to one place
+    if draw.style.pattern == "near" and not draw.whole and draw.choice(True, False):
+        flow = flow[0] + flow * draw.style.gap  # almost a translation
     draw.require(np.linalg.matrix_rank(points - points[0]) == 2)
     return {"points": points, "flow": flow}
 
@@ -51,6 +53,7 @@ fit_affine = Contract(
     formula=lambda: derivations.affine_motion.fit().results["A"],
     reference="workings.impl.affine_motion:fit_affine",
     inputs=_points_and_flow,
+    free=["points", "flow"],
     answer=lambda formula, points, flow: formula(X=points, V=flow),
     methods=[
         lambda points, flow: np.linalg.lstsq(_design(points), flow, rcond=None)[0].T,
@@ -97,4 +100,30 @@ plane_motion = Contract(
         ),
     ],
     conventions=_LAYOUTS,
+)
+
+
+def _flow_and_size(draw: Draw) -> Arguments:
+    size = draw.size(2, 4)
+    return {"flow": draw.array(draw.size(size, 10), draw.size(size, 13), 2), "size": size}
+
+
+def _fitted_blocks(flow: Array, size: int) -> Array:
+    models = []
+    for corner in np.ndindex(len(flow) // size, flow.shape[1] // size):
+        y, x = np.indices((size, size)).reshape(2, -1) + size * np.array(corner)[:, None]
+        models.append(np.linalg.lstsq(_design(np.column_stack([x, y])), flow[y, x], rcond=None)[0].T)
+    return np.array(models)
+
+
+block_models = Contract(
+    "block-models",
+    "block_models(flow, size)",
+    "The least-squares model [[ax0, axx, axy], [ay0, ayx, ayy]] of each whole size x size block of a flow"
+    " (h x w x 2), row by row, as m x 2 x 3. x is the column and y the row, in the whole frame, from 0.",
+    reference="workings.impl.affine_motion:block_models",
+    inputs=_flow_and_size,
+    answer=_fitted_blocks,
+    laws=[Law("it is linear in the flow", lambda flow: ({"flow": -2 * flow}, lambda models: -2 * models))],
+    count=40,
 )

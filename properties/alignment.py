@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import derivations
 from ..checking.comparing import AGREES, distance
-from ..checking.contracts import Contract, Convention, Law
+from ..checking.contracts import Contract, Convention, Function, Law
 from ..checking.inputs import Draw
 from ..checking.running.calls import Arguments
 
@@ -17,13 +17,18 @@ def _warps(draw: Draw) -> Arguments:
         M[:2] += np.array([[2], [1]]) * M[1::-1]  # so that M is not special as well
         dM[:2, 2] *= draw.style.size != 4
     if draw.style.pattern == "ties" and draw.choice(True, False):
-        dM = M.copy()
+        dM = M.copy() if draw.whole else M * [1 + 1e-6, 1, 1]
     return {"M": M, "dM": dM}
 
 
 def _in_another_frame(draw: Draw, M: np.ndarray, dM: np.ndarray) -> Arguments:
     proxy = draw.affine()
     return {"M": M @ proxy, "dM": dM @ proxy}
+
+
+def _shifted(draw: Draw, dM: np.ndarray) -> tuple[Arguments, Function]:
+    shift = np.outer([*draw.array(2), 0], [0, 0, 1])
+    return {"dM": dM + shift}, lambda warp: warp - warp @ shift
 
 
 ic_update = Contract(
@@ -41,7 +46,10 @@ ic_update = Contract(
         AGREES: np.maximum(distance(got, expected), distance(got[:2], expected[:2]))
     },
     methods=[lambda M, dM: np.linalg.solve(dM.T, M.T).T],
-    laws=[Law("it does not depend on the proxy's frame", _in_another_frame)],
+    laws=[
+        Law("it does not depend on the proxy's frame", _in_another_frame),
+        Law("a shift after the increment is undone", _shifted),
+    ],
     mistakes={
         "adds the identity twice": lambda M, dM: M @ np.linalg.inv(dM + np.eye(3)),
         "leaves M as it was": lambda M: M,
@@ -56,4 +64,19 @@ ic_update = Contract(
             stated=True,
         ),
     ],
+)
+
+p_to_M = Contract(
+    "warp-matrix",
+    "p_to_M(p)",
+    "The 3 x 3 affine warp [[1 - p1, p2, p3], [p4, 1 - p5, p6], [0, 0, 1]] with the six parameters p.",
+    formula="I + [[-p_1, p_2, p_3], [p_4, -p_5, p_6], [0, 0, 0]]",
+    let=["p_1, p_2, p_3, p_4, p_5, p_6: real"],
+    reference="workings.impl.alignment:p_to_M",
+    inputs=lambda draw: {"p": draw.array(6)},
+    answer=lambda formula, p: formula(**{f"p_{k}": value for k, value in enumerate(p, 1)}),
+    conventions=[
+        Convention("p1 and p5 are added to 1", lambda p: {"p": p * [-1, 1, 1, 1, -1, 1]}, stated=True)
+    ],
+    count=40,
 )

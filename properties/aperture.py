@@ -77,3 +77,67 @@ gramian = Contract(
         Convention("the gradient is (across, down)", result=lambda got: got[::-1, ::-1]),
     ],
 )
+
+
+def _gradients_and_weights(draw: Draw) -> Arguments:
+    shape = draw.size(), draw.size()
+    return {
+        "gr": draw.array(*shape),
+        "gc": draw.array(*shape),
+        "weights": draw.rng.random(2 * draw.size(0, 3) + 1),
+    }
+
+
+def _at_every_pixel(gr: Array, gc: Array, weights: Array) -> Array:
+    g = np.dstack([np.pad(part + 0.0, len(weights) // 2, "edge") for part in (gr, gc)])
+    windows = np.lib.stride_tricks.sliding_window_view(g, (len(weights),) * 2, axis=(0, 1))
+    return np.einsum("i,j,hwaij,hwbij->hwab", weights, weights, windows, windows)
+
+
+gramians = Contract(
+    "gramians",
+    "gramians(gr, gc, weights)",
+    "The sum of w g g' over the window centred on each pixel, as h x w x 2 x 2, where g = (gr, gc) and w ="
+    " outer(weights, weights), of odd side. Beyond the border the gradient repeats.",
+    reference="workings.impl.aperture:gramians",
+    inputs=_gradients_and_weights,
+    answer=_at_every_pixel,
+    count=24,
+)
+
+
+def _frames_and_window(draw: Draw) -> Arguments:
+    half = draw.size(1, 2)
+    shape = (2 * half + 4, 2 * half + 6)
+    p = (half + draw.choice(1, 2), half + draw.choice(1, 3, 4))
+    w = draw.rng.uniform(0.1, 1, (2 * half + 1,) * 2)
+    return {"i0": draw.image(*shape), "i1": draw.image(*shape), "p": p, "w": w}
+
+
+def _least_squares_step(i0: Array, i1: Array, p: tuple[int, int], w: Array) -> Array:
+    at = tuple(np.indices(w.shape).reshape(2, -1) + np.array(p)[:, None] - len(w) // 2)
+    root = np.sqrt(w.ravel())
+    G = np.column_stack([root * part[at] for part in np.gradient(i0 + 0.0)])
+    if not np.linalg.cond(G) < 1e4:
+        raise np.linalg.LinAlgError("the aperture problem")
+    return np.linalg.inv(G.T @ G) @ G.T @ (root * (i0 + 0.0 - i1)[at])
+
+
+lucas_kanade_step = Contract(
+    "lucas-kanade-step",
+    "lucas_kanade_step(i0, i1, p, w)",
+    "The displacement d = (down, across) that minimises the sum of w (g'd + i1 - i0)^2 over the window"
+    " centred on p = (row, column), where g is the central differences of i0, per pixel. w is square, of odd"
+    " side. The window is clear of the border, and has texture in two directions.",
+    reference="workings.impl.aperture:lucas_kanade_step",
+    inputs=_frames_and_window,
+    answer=_least_squares_step,
+    mistakes={
+        "does not halve the differences": lambda i0, i1, p, w: _least_squares_step(i0, i1, p, w) / 2,
+        "subtracts uint8 frames, which wraps round": lambda i0, i1, p, w: _least_squares_step(
+            i0, i0 + 0.0 + (i1 - i0), p, w
+        ),
+    },
+    conventions=[Convention("it returns (across, down)", result=lambda got: got[::-1], stated=True)],
+    count=60,
+)

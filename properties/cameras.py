@@ -1,4 +1,4 @@
-"""The contract for cameras."""
+"""Contracts for cameras."""
 
 import numpy as np
 
@@ -29,4 +29,22 @@ project_points = Contract(
     inputs=_camera_and_points,
     answer=_images,
     laws=[Law("a multiple of the matrix is the same camera", lambda A: {"A": -3 * A})],
+)
+
+
+def _camera_and_line(draw: Draw) -> Arguments:
+    seen = _camera_and_points(draw)
+    return {"A": seen["A"], "p": seen["points"][0], "v": draw.nonzero(3)}
+
+
+line_direction = Contract(
+    "line-direction",
+    "line_direction(A, p, v)",
+    "The velocity (2) at t = 0 of the image of the world point p + t*v, under the 3 x 4 camera matrix A.",
+    formula="(B*V*(a'*X) - B*X*(a'*V))/(a'*X)^2",
+    let=["B: matrix(2, 4)", "a, X, V: vector(4)"],
+    reference="workings.impl.cameras:line_direction",
+    inputs=_camera_and_line,
+    answer=lambda formula, A, p, v: formula(B=A[:2], a=A[2], X=np.append(p, 1), V=np.append(v, 0)),
+    count=16,
 )

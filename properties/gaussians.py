@@ -1,4 +1,4 @@
-"""The contract for Gaussian classification."""
+"""Contracts for Gaussian classification."""
 
 import numpy as np
 
@@ -78,6 +78,12 @@ def _shortfall(got: Array, scores: Array) -> dict[str, float]:
     return {"each point goes to its likeliest class": float(lost.max() > 1e-8)}
 
 
+def _signs_for_labels(got: Array) -> str | None:
+    if np.isin(got, (-1, 1)).all() and (got == -1).any():
+        return "Its labels are −1 and 1. The contract has any number of classes, and counts them from 0."
+    return None
+
+
 def _by_densities(scores: Array) -> Array:
     return np.exp(scores).argmax(axis=1)
 
@@ -98,6 +104,7 @@ classify = Contract(
     inputs=_classes_and_points,
     answer=_likeliest,
     errors=_shortfall,
+    remark=_signs_for_labels,
     tolerance=0,
     laws=[
         Law("it does not depend on the frame or the units", _mapped),
@@ -138,4 +145,30 @@ feature_ramps = Contract(
         Convention("band 2 grows upwards", result=lambda got: got[::-1]),
     ],
     count=12,
+)
+
+
+def _labelled(draw: Draw) -> Arguments:
+    k = draw.size(1, 3)
+    labels = draw.rng.permutation(np.arange(draw.size(2 * k, 60)) % k)
+    return {"x": draw.points(len(labels), draw.size(1, 4)), "labels": labels}
+
+
+def _moments(formula: Function, x: Array, labels: Array) -> tuple[Array, Array]:
+    classes = [x[labels == c] for c in range(labels.max() + 1)]
+    covs = [formula(Q=q).reshape(x.shape[1], -1) for q in classes]
+    return np.array([q.mean(axis=0) for q in classes]), np.array(covs)
+
+
+fit_gaussians = Contract(
+    "gaussian-fit",
+    "fit_gaussians(x, labels)",
+    "The means (k x d) and the covariances (k x d x d, divided by n) of the classes 0 to k - 1. x is n x d,"
+    " with a label for each row.",
+    formula=lambda: derivations.pca.covariance().results["C"],
+    reference="workings.impl.gaussians:fit_gaussians",
+    inputs=_labelled,
+    independent=False,
+    answer=_moments,
+    count=24,
 )

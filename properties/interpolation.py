@@ -12,7 +12,10 @@ from ..checking.running.calls import Arguments
 def _frames(draw: Draw) -> Arguments:
     long, short = draw.size(1, 320), draw.size(1, 3 if draw.style.size > 8 else 6)
     shape = (*draw.choice((long, short), (short, long)), *draw.choice((), (3,), (), (1,), (4,), (), (2,)))
-    return {"i0": draw.image(*shape), "i1": draw.image(*shape), "t": draw.fraction()}
+    i0, i1 = draw.image(*shape), draw.image(*shape)
+    if draw.style.pattern == "one sign" and draw.style.scale > 1:
+        i0 = i0 / i0.max()  # so dark that it looks as if its range were 0 to 1
+    return {"i0": i0, "i1": i1, "t": draw.fraction()}
 
 
 def _blend(formula: Function, i0: Array, i1: Array, t: float) -> Array:
@@ -37,6 +40,7 @@ cross_fade = Contract(
     formula=lambda: derivations.interpolation.cross_fade().results["I_t"],
     reference="workings.impl.interpolation:cross_fade",
     inputs=_frames,
+    free=["i0", "i1"],
     answer=_blend,
     errors=_blend_errors,
     methods=[lambda i0, i1, t: i0 + t * (i1 - (i0 + 0.0))],

@@ -1,4 +1,4 @@
-"""The contract for K-means."""
+"""Contracts for K-means."""
 
 from collections.abc import Callable
 
@@ -124,4 +124,22 @@ kmeans = Contract(
         Convention("labels are counted from 1", result=lambda got: [got[0] - 1, got[1]], stated=True),
         Convention("it returns the centres first", result=lambda got: [got[1], got[0]], stated=True),
     ],
+)
+
+
+def _two_sets(draw: Draw) -> Arguments:
+    d, distance = draw.size(2, 5), draw.choice(*ORDERS, "cosine")
+    x, y = (draw.rng.normal(size=(draw.size(2), d)) * draw.style.scale for _ in range(2))
+    return {"x": x, "y": y, "distance": distance}
+
+
+distances = Contract(
+    "distances",
+    "distances(x, y, distance)",
+    "The distance (n x k) from each row of x (n x d) to each row of y (k x d): 'euclidean', 'manhattan',"
+    " 'chebyshev', or 'cosine', which is 1 less the cosine of the angle between them.",
+    reference="workings.impl.kmeans:distances",
+    inputs=_two_sets,
+    answer=lambda x, y, distance: _distances(x, y, distance),
+    count=16,
 )

@@ -1,5 +1,7 @@
 """Contracts for the covariance and for principal components."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .. import derivations
@@ -15,6 +17,9 @@ def _cloud(draw: Draw, least: int) -> Array:
         n, d = d, n  # more coordinates than points
     if draw.style.size > 100:
         d = min(d, 3)
+    if draw.style.pattern == "near":  # eigenvalues that are close, where iterations are slow to settle
+        arms = draw.orthonormal(d, d) * (1 + draw.style.gap * np.arange(d))
+        return np.vstack([arms.T, -arms.T]) * draw.style.scale + draw.origin(d)
     if draw.style.pattern != "ties" or draw.choice(False, False, True):
         return draw.points(n, d)
     # A point on each side of each axis, with some axes equally long: the eigenvalues repeat.
@@ -27,6 +32,8 @@ def _cloud(draw: Draw, least: int) -> Array:
 
 
 def _cloud_and_rank(draw: Draw) -> Arguments:
+    if draw.style.size == 40:  # few axes out of many, which a randomised method gets only roughly
+        return {"q": draw.points(30, 20), "e": draw.choice(1, 2)}
     q = _cloud(draw, 2)
     most = min(q.shape) - 1
     return {
@@ -103,6 +110,10 @@ def _one_pass(q: Array) -> Array:
     return q.T @ q / len(q) - np.outer(q.mean(axis=0), q.mean(axis=0))
 
 
+def _biased(got: Array, q: Array) -> Array:
+    return np.nan_to_num(got) * (len(q) - 1) / len(q)
+
+
 _IN_ANY_ORDER = Law("it does not depend on the order of the points", lambda q: {"q": q[::-1]})
 _AS_COLUMNS = Convention("points are columns", lambda q: {"q": q.T}, stated=True)
 
@@ -113,6 +124,7 @@ covariance = Contract(
     formula=lambda: derivations.pca.covariance().results["C"],
     reference="workings.impl.pca:covariance",
     inputs=lambda draw: {"q": _cloud(draw, 1)},
+    free=["q"],
     answer=lambda formula, q: formula(Q=q),
     laws=[
         Law("it does not depend on where the origin is", lambda draw, q: {"q": q + draw.array(q.shape[1])}),
@@ -121,10 +133,9 @@ covariance = Contract(
     ],
     mistakes={"centres after the product, which cancels far from the origin": _one_pass},
     conventions=[
-        Convention(
-            "it divides by n−1", result=lambda got, q: np.nan_to_num(got) * (len(q) - 1) / len(q), stated=True
-        ),
+        Convention("it divides by n−1", result=_biased, stated=True),
         _AS_COLUMNS,
+        Convention("points are columns, and it divides by n−1", _AS_COLUMNS.arguments, _biased, stated=True),
     ],
 )
 
@@ -136,6 +147,7 @@ pca = Contract(
     formula=lambda: derivations.pca.covariance().results["C"],
     reference="workings.impl.pca:pca",
     inputs=_cloud_and_rank,
+    free=["q"],
     answer=_best_subspace,
     errors=_subspace_errors,
     remark=_angle_off,
@@ -161,6 +173,30 @@ pca = Contract(
         ),
         _AS_COLUMNS,
     ],
+)
+
+
+def _large_cloud(draw: Draw) -> Arguments:
+    """Its spread falls off from axis to axis, but the first few may be equally long."""
+    d, is_tall = 230, draw.choice(True, False)
+    arms = draw.orthonormal(d, d) * 0.9 ** np.maximum(np.arange(d), draw.choice(0, 0, 5))
+    q = np.vstack([arms.T, -arms.T]) if is_tall else draw.rng.normal(size=(d - 5, d)) @ arms.T
+    return {"q": q * draw.style.scale + draw.origin(d), "e": draw.choice(1, 4, 2, 3, 4)}
+
+
+pca_large = replace(
+    pca,
+    name="pca-large",
+    description=f"{pca.description} Here n and d are in the hundreds, as they are for images.",
+    formula=None,
+    inputs=_large_cloud,
+    independent=False,
+    free=(),
+    answer=lambda q, e: _best_subspace(lambda Q: np.cov(Q.T, bias=True), q, e),
+    tolerance=1e-8,
+    laws=(),
+    count=8,
+    seconds=30,
 )
 
 

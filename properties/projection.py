@@ -10,7 +10,15 @@ from ..checking.running.calls import Arguments
 
 def _line_and_point(draw: Draw) -> Arguments:
     d = draw.size(1, 320)
-    return {"q": draw.points(d), "c": draw.points(d), "v": draw.nonzero(d)}
+    q, c, v = draw.points(d), draw.points(d), draw.nonzero(d)
+    if draw.style.pattern == "uneven" and draw.choice(True, False):  # almost along an axis
+        v = v[0] * np.append(1, draw.rng.normal(size=d - 1) * draw.style.gap)
+    if (
+        draw.style.pattern == "flat" and draw.whole and draw.style.scale == 1
+    ):  # q may be on the line, or straight across from c
+        across = q - c + np.arange(d)
+        q = draw.choice(q, c - 2 * v, c + across * (v @ v) - (across @ v) * v)
+    return {"q": q, "c": c, "v": v}
 
 
 def _moved(draw: Draw, q: Array, c: Array, v: Array) -> tuple[Arguments, Function]:
@@ -25,6 +33,7 @@ project = Contract(
     formula=lambda: derivations.projection.nearest_point().results["p"],
     reference="workings.impl.projection:project",
     inputs=_line_and_point,
+    free=["v"],
     methods=[lambda q, c, v: q - (np.eye(len(v)) - np.outer(v, v) / (v @ v)) @ (q - c)],
     laws=[
         Law("it does not depend on how the line is parametrised", lambda c, v: {"c": c + 3 * v, "v": -v / 8}),

@@ -16,15 +16,19 @@ def _samples(draw: Draw) -> Arguments:
 def patch_and_labels(draw: Draw) -> Arguments:
     shape = draw.size(1, 5), draw.size(1, 5)
     if draw.style.size > 8:
-        shape = draw.choice((8, 7), (2, 35), (17, 3), (9, 6), (33, 1))
+        shape = draw.choice((8, 7), (2, 35), (17, 3), (9, 6), (67, 1))
     x = draw.image(*shape)
     return {"x": x, "y": draw.array(*shape), "lam": draw.positive(2)}
 
 
+def _circulant(x: Array) -> Array:
+    rows, columns = np.indices(x.shape).reshape(2, -1, 1)
+    return x[rows - rows.T, columns - columns.T] + 0.0
+
+
 def _over_all_shifts(x: Array, y: Array, lam: float) -> Array:
     """The spatial ridge solution. Its matrix is worse conditioned than the Fourier form."""
-    rows, columns = np.indices(x.shape).reshape(2, -1, 1)
-    X = x[rows - rows.T, columns - columns.T] + 0.0
+    X = _circulant(x)
     return (np.linalg.inv(X @ X.T + lam * np.eye(x.size)) @ (X @ y.ravel())).reshape(x.shape)
 
 
@@ -65,6 +69,7 @@ train_filter = Contract(
     formula=lambda: derivations.ridge.fourier().results["g"],
     reference="workings.impl.ridge:train_filter",
     inputs=patch_and_labels,
+    free=["x", "y"],
     answer=_filter,
     methods=[_over_all_shifts],
     laws=[
@@ -83,4 +88,79 @@ train_filter = Contract(
         ),
         Convention("the labels are centred", lambda y: {"y": np.fft.fftshift(y)}, stated=True),
     ],
+)
+
+
+def _kernel_matrix(draw: Draw) -> Arguments:
+    samples = _samples(draw)
+    X = samples["X"][:, :8] + 0.0
+    return {"K": X.T @ X, "y": samples["y"][:8], "lam": samples["lam"]}
+
+
+kernel_ridge = Contract(
+    "kernel-ridge",
+    "kernel_ridge(K, y, lam)",
+    "The weight of each of n samples, for their kernel matrix K (n x n), their labels y and lam > 0.",
+    formula="(K + lam*I)^-1*y",
+    let=["K: matrix(n, n)", "y: vector(n)", "lam: real positive"],
+    reference="workings.impl.ridge:kernel_ridge",
+    inputs=_kernel_matrix,
+    count=24,
+)
+
+
+def _shifts(shape: tuple[int, int]) -> Array:
+    """Each (down, right), row by row, with no shift at [h // 2, w // 2]."""
+    return np.array(list(np.ndindex(shape))) - np.array(shape) // 2
+
+
+gaussian_labels = Contract(
+    "gaussian-labels",
+    "gaussian_labels(shape, spread)",
+    "The labels exp(-|shift|^2 / spread) of this shape (h, w), with no shift at [h // 2, w // 2].",
+    reference="workings.impl.ridge:gaussian_labels",
+    inputs=lambda draw: {"shape": (draw.size(2), draw.size(2)), "spread": draw.rng.uniform(1, 9)},
+    answer=lambda shape, spread: np.exp(-(_shifts(shape) ** 2).sum(axis=1) / spread).reshape(shape),
+    conventions=[Convention("no shift is at [0, 0]", result=lambda got: np.fft.fftshift(got), stated=True)],
+    count=12,
+)
+
+
+def _scene_and_patch(draw: Draw) -> Arguments:
+    shape = (draw.size(2, 5), draw.size(2, 5))
+    spare = draw.rng.integers(3, size=(2, 2))  # before and after the patches, on each axis
+    p = (np.array(shape) - 1) // 2 * 2 + spare[0]
+    return {
+        "image": draw.image(*2 * np.array(shape) - 1 + spare.sum(0)),
+        "p": tuple(p.tolist()),
+        "shape": shape,
+    }
+
+
+def _moved_patches(image: Array, p: tuple[int, int], shape: tuple[int, int]) -> Array:
+    pixels = p - (np.array(shape) - 1) // 2 + np.array(list(np.ndindex(shape)))
+    return image[*np.moveaxis(pixels[:, None] - _shifts(shape), 2, 0)] + 0.0
+
+
+sub_images = Contract(
+    "sub-images",
+    "sub_images(image, p, shape)",
+    "The matrix (hw x hw) whose columns are patches of this shape (h, w), each flattened row by row. Column"
+    " i*w + j shows the scene moved down by i - h // 2 and right by j - w // 2. The unmoved patch has the"
+    " pixel p = (row, column) at [(h - 1) // 2, (w - 1) // 2]. All patches lie inside the grey image.",
+    reference="workings.impl.ridge:sub_images",
+    inputs=_scene_and_patch,
+    answer=_moved_patches,
+    count=24,
+)
+
+circular_shifts = Contract(
+    "circular-shifts",
+    "circular_shifts(x)",
+    "The matrix X(m, n) = x(m - n) of a patch (h x w): column i*w + j is x rolled down by i and right by j,"
+    " flattened row by row.",
+    reference="workings.impl.ridge:circular_shifts",
+    inputs=lambda draw: {"x": draw.image(draw.size(1, 5), draw.size(1, 5))},
+    answer=_circulant,
+    count=16,
 )

@@ -1,4 +1,4 @@
-"""Contracts for the pose and the instances of a shape model."""
+"""Contracts for shape models: their poses, instances and training."""
 
 import numpy as np
 
@@ -7,6 +7,8 @@ from ..checking.comparing import distance
 from ..checking.contracts import Contract, Convention, Function, Law
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
+
+VARIANCES = np.array([0.03, 0.02, 0.002]) ** 2  # of the planted modes, for a mean of size 1
 
 
 def _rotation(theta: float) -> Array:
@@ -78,4 +80,58 @@ fit_pose = Contract(
     answer=_by_regression,
     errors=_misplacement,
     tolerance=1e-7,
+)
+
+
+def _orthonormal_to(draw: Draw, given: Array, count: int) -> Array:
+    return np.linalg.qr(np.column_stack([given, draw.rng.normal(size=(len(given), count))]))[0][:, -count:]
+
+
+def _planted_shapes(draw: Draw) -> Arguments:
+    """Landmarks are x + iy here. The modes are small and orthogonal to any pose, so alignments agree."""
+    n, m = draw.size(8, 14), draw.size(6, 10)
+    mean = _orthonormal_to(draw, np.ones(m), 2) @ [0.8, 0.6j]
+    modes = _orthonormal_to(draw, np.column_stack([np.ones(m), mean]), 3)
+    b = _orthonormal_to(draw, np.ones(n), 3) * np.sqrt(n * VARIANCES)
+    turns, shifts = (
+        np.exp(draw.rng.uniform(-1, 1, (n, 2)) @ [0.5, 3j]),
+        draw.rng.normal(size=(n, 2)) @ [1, 1j],
+    )
+    shapes = (turns * (mean + b @ modes.T).T + shifts).T * draw.style.scale
+    fraction, t = draw.choice((0.95, 2), (0.6, 1))
+    truth = (_pairs(mean), _pairs(modes[:, :t].T).reshape(t, -1).T, VARIANCES[:t])
+    return {"shapes": _pairs(shapes), "fraction": fraction, "truth": truth}
+
+
+def _pairs(z: Array) -> Array:
+    return np.stack([z.real, z.imag], axis=-1)
+
+
+def _model_errors(got: tuple, truth: tuple) -> dict[str, float]:
+    """The mean may have any pose, and the modes and their variances follow it."""
+    (mean, modes), (true_mean, true_modes) = (
+        (model[0] @ [1, 1j], model[1][::2] + 1j * model[1][1::2]) for model in (got, truth)
+    )
+    pose = np.vdot(true_mean, mean)
+    turned = true_modes * pose / abs(pose)
+    signs = np.sign((turned.conj() * modes).sum(axis=0).real)
+    return {
+        "the mean is that of the aligned shapes": distance((mean - mean.mean()) / pose, true_mean),
+        "the modes are the leading unit eigenvectors": distance(modes * signs, turned),
+        "the variances are their eigenvalues": distance(got[2] / abs(pose) ** 2, truth[2]),
+    }
+
+
+train_shape_model = Contract(
+    "shape-model",
+    "train_shape_model(shapes, fraction)",
+    "The PCA of the shapes (n x m x 2), once they are aligned in scale, angle and position: (mean, modes,"
+    " variances). The mean is m x 2, in any pose. The modes (2m x t, with rows x1, y1, x2 and so on) are the"
+    " fewest that keep this fraction of the variance, largest first. Variances are divided by n.",
+    reference="workings.impl.shape_models:train_shape_model",
+    inputs=_planted_shapes,
+    answer=lambda truth: truth,
+    errors=_model_errors,
+    tolerance=0.02,
+    count=8,
 )

@@ -1,11 +1,14 @@
-"""The contract for the principal components of an image's bands."""
+"""Contracts for the principal components of an image's bands, and for how many to keep."""
+
+from fractions import Fraction
 
 import numpy as np
 
 from .. import derivations
 from ..checking.comparing import distance
 from ..checking.contracts import Contract, Expected, Function
-from ..checking.inputs import Array
+from ..checking.inputs import Array, Draw
+from ..checking.running.calls import Arguments
 
 
 def _components(formula: Function, bands: Array) -> Expected:
@@ -37,4 +40,33 @@ principal_bands = Contract(
     inputs=lambda draw: {"bands": draw.image(draw.size(2), draw.size(2), draw.size(2, 6))},
     answer=_components,
     errors=_errors,
+)
+
+
+def _variances_and_fraction(draw: Draw) -> Arguments:
+    variances = abs(draw.nonzero(draw.size(1, 40)))
+    return {"variances": variances, "fraction": draw.choice(draw.rng.uniform(0.3, 0.99), 1.0, 0.5)}
+
+
+def _fewest(variances: Array, fraction: float) -> int:
+    largest = sorted(map(Fraction, variances.tolist()), reverse=True)
+    return next(t for t in range(len(largest) + 1) if sum(largest[:t]) >= Fraction(fraction) * sum(largest))
+
+
+def _miscount(got: Array, variances: Array, fraction: float) -> dict[str, float]:
+    """Where a sum falls on the threshold, rounding decides, and either count is right."""
+    counts = range(_fewest(variances, fraction - 1e-9), _fewest(variances, min(fraction + 1e-9, 1)) + 1)
+    return {"it is the fewest that keep the fraction": float(got.item() not in counts)}
+
+
+components_needed = Contract(
+    "components-needed",
+    "components_needed(variances, fraction)",
+    "The least number of the variances, given in any order, that reach this fraction of their total.",
+    reference="workings.impl.pca:components_needed",
+    inputs=_variances_and_fraction,
+    answer=_fewest,
+    errors=_miscount,
+    tolerance=0,
+    count=24,
 )

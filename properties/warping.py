@@ -204,3 +204,24 @@ backward_warp = Contract(
     },
     conventions=[Convention(SWAPPED, lambda flow_t: {"flow_t": flow_t[..., ::-1]}, stated=True)],
 )
+
+
+def _with_holes(draw: Draw) -> Arguments:
+    """The rim is known, and the flow is affine, so any linear interpolation gives the same."""
+    shape = (draw.size(4, 9), draw.size(4, 12))
+    truth = _grid(np.empty(shape)) @ draw.rng.normal(size=(2, 2)) + draw.rng.normal(size=2)
+    is_hole = np.pad(draw.rng.random(np.subtract(shape, 2)) < 0.5, 1)
+    return {"flow": np.where(is_hole[..., None], np.nan, truth), "truth": truth}
+
+
+fill_holes = Contract(
+    "fill-holes",
+    "fill_holes(flow)",
+    "The flow (h x w x 2) with its holes, which are NaN, interpolated linearly from the velocities around"
+    " them. No hole touches the border.",
+    reference="workings.impl.interpolation:fill_holes",
+    inputs=_with_holes,
+    answer=lambda truth: truth,
+    tolerance=1e-5,
+    count=12,
+)

@@ -85,6 +85,12 @@ def test_an_undeclared_mistake_gets_no_name():
     [
         ("covariance", lambda q: covariance(q.T), "points are columns"),
         ("pca", lambda q, e: pca(q.T, e), "points are columns"),
+        (
+            "pca",
+            lambda q, e: (q.mean(0), pca(q, e)["basis"].T),
+            "it returns the tuple (centroid, basis), and the basis vectors are rows",
+        ),
+        ("covariance", np.cov, "points are columns, and it divides by n−1"),
         ("pca", lambda q, e: (pca(q, e)["basis"], q.mean(0)), "it returns the tuple (basis, centroid)"),
         ("project", lambda a, b, c: project(c, a, b), "its arguments come in the order (c, v, q)"),
         ("project", lambda q, a, b: project(q, a, b - a), "the line is given by two points"),
@@ -112,6 +118,36 @@ def test_another_convention_is_wrong_and_named(name, function, convention):
     assert [(f.kind, f.convention) for f in verdict.findings if f.kind is not Kind.FRAGILE] == [
         (Kind.CONVENTION, convention)
     ]
+
+
+def test_signs_for_labels_are_remarked_on():
+    verdict = check("gaussian-classify", lambda x, means, covs: np.where(classify(x, means, covs), 1, -1))
+    assert "labels are −1 and 1" in verdict.findings[0].remark
+
+
+@pytest.mark.parametrize(
+    "key", [np.sum, lambda q: q[[0, -1]], lambda q: q.mean(0), np.linalg.norm, lambda q: q.round(4)]
+)
+def test_a_cache_keyed_by_a_summary_is_caught(key):
+    memo = {}
+    assert not check("covariance", lambda q: memo.setdefault((q.shape, key(q).tobytes()), covariance(q)))
+
+
+def test_large_clouds_reach_the_lanczos_iteration(monkeypatch):
+    lanczos = sys.modules[pca.__module__]._lanczos
+    monkeypatch.setattr(sys.modules[pca.__module__], "_lanczos", lambda S, e: lanczos(S, e + 1)[:, 1:])
+    assert check("pca-large", pca).verdict == "wrong"
+
+
+def test_a_notebook_shows_arrays_as_matrices_and_messages_as_text():
+    def raises(M, dM):
+        raise ValueError("from $1 to $2")
+
+    inputs = [{"q": [[1e-7], [3e-7]]}]
+    shown = check("covariance", lambda q: q[0] * np.inf, on=inputs)._repr_markdown_()
+    assert r"\begin{bmatrix} 1 \cdot 10^{-7} \\ 3 \cdot 10^{-7} \end{bmatrix}" in shown
+    assert r"\infty" in shown
+    assert "`The function raises ValueError: from $1 to $2" in check("ic-update", raises)._repr_markdown_()
 
 
 def test_judging_goes_on_after_a_changed_argument():
