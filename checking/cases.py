@@ -107,12 +107,12 @@ class Battery:
                 yield case
 
     def _related(self) -> Iterator[Case]:
-        """One input, then the same with one argument at a time changed, then under each law."""
+        """One input twice, then the same with one argument at a time changed, then under each law."""
         if not (base := self.base):
             return
         contract, style = self.contract, base.style
         draw = Draw(style, self.seed, len(SCHEDULE) + 1)
-        yield base
+        yield from (base, replace(base))
         if contract.independent and base.expected is not None and not base.planted:
             yield from self._one_at_a_time(base, draw)
         for law in contract.laws:
@@ -126,7 +126,7 @@ class Battery:
         """Each differs so little from the one before that a cache keyed by a sum, or by a part, shows."""
         arguments, free = case.call.arguments, self.contract.free
         exchanged = {name: _exchanged(arguments[name]) for name in free}
-        nudged = {name: array * (1 + NUDGE) for name, array in exchanged.items()}
+        nudged = {name: a * (1 + draw.rng.uniform(0, NUDGE, a.shape)) for name, a in exchanged.items()}
         for change in [*({name: exchanged[name]} for name in free), nudged]:
             if changed := make_case(self.contract, case.style, arguments := arguments | change, draw):
                 yield changed

@@ -199,7 +199,8 @@ class Draw:
                     values = constant
                 else:
                     line = np.multiply.outer(self._noise(shape[:1]), values[0])
-                    one_column = np.concatenate([values[..., :-1], constant[..., -1:]], axis=-1)
+                    one_column = values.copy()
+                    one_column[..., -1] = 1 if self.whole else values.flat[0]  # as in (x, y, 1)
                     values = self.choice(constant, line, one_column)
             case "near" if earlier is not None:
                 values = earlier + (np.sign(values) if self.whole else values * self._small())

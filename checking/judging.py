@@ -101,7 +101,8 @@ def _state(contract: Contract, cases: Sequence[Case], faults: list[Fault], run: 
 
 
 def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
-    fault = next((one for one in faults if _symptom(one)[-1]), faults[0])
+    finite = [one for one in faults if _symptom(one)[-1]] or faults
+    fault = next((one for one in finite[:WITNESSES] if _remark(battery.contract, one)), finite[0])
     if fault.kind is Kind.FRAGILE:
         fault = max(faults, key=lambda one: one.error > GROSS)  # the first that shows how bad it gets
     with suppress(Stopped):
@@ -110,10 +111,7 @@ def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
     finding = _described(fault)
     if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
         return finding
-    if fault.broken and battery.contract.remark:
-        got = conformed(fault.outcome.value, fault.case.expected, [])
-        known = {**fault.case.values, "got": got, "expected": fault.case.expected}
-        finding = replace(finding, remark=supply(battery.contract.remark, known))
+    finding = replace(finding, remark=_remark(battery.contract, fault))
     law = next(
         (other for other in faults if other.case.law and other.broken and other.kind is Kind.WRONG), None
     )
@@ -125,6 +123,13 @@ def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
         one for one in faults if not one.case.is_hard and one.case.noise < SAME**2 and one.case.style.size < 8
     ]
     return replace(finding, mistake=_mistake(battery, [fault, *easy[:: len(easy) // WITNESSES + 1]]))
+
+
+def _remark(contract: Contract, fault: Fault) -> str | None:
+    if not (fault.broken and contract.remark):
+        return None
+    got = conformed(fault.outcome.value, fault.case.expected, [])
+    return supply(contract.remark, {**fault.case.values, "got": got, "expected": fault.case.expected})
 
 
 def _simpler(battery: Battery, fault: Fault, run: Run) -> Fault | None:

@@ -16,6 +16,9 @@ def _warps(draw: Draw) -> Arguments:
     if draw.style.pattern == "flat":
         M[:2] += np.array([[2], [1]]) * M[1::-1]  # so that M is not special as well
         dM[:2, 2] *= draw.style.size != 4
+    if draw.style.pattern == "thin":  # the first step: M is only a shift, and dM may barely be anything
+        M[:2, :2] = np.eye(2)
+        dM = draw.choice(dM, np.eye(3) + dM * [[1], [1], [0]] * 3e-10 / draw.style.scale)
     if draw.style.pattern == "ties" and draw.choice(True, False):
         dM = M.copy() if draw.whole else M * [1 + 1e-6, 1, 1]
     return {"M": M, "dM": dM}

@@ -133,6 +133,18 @@ def test_a_cache_keyed_by_a_summary_is_caught(key):
     assert not check("covariance", lambda q: memo.setdefault((q.shape, key(q).tobytes()), covariance(q)))
 
 
+def test_the_same_call_twice_is_tried():
+    seen = set()
+
+    def once(q):
+        key = q.shape, q.tobytes()
+        is_repeat = key in seen
+        seen.add(key)
+        return covariance(q) * (1 + is_repeat)
+
+    assert not check("covariance", once)
+
+
 def test_large_clouds_reach_the_lanczos_iteration(monkeypatch):
     lanczos = sys.modules[pca.__module__]._lanczos
     monkeypatch.setattr(sys.modules[pca.__module__], "_lanczos", lambda S, e: lanczos(S, e + 1)[:, 1:])
