@@ -15,6 +15,7 @@ from .sampling import Sampler
 
 Refutes = Callable[[Point], bool]
 _SIZES_TRIED = 100
+_PASSES = 3
 _ENTRIES_SIMPLIFIED = 120
 
 
@@ -112,7 +113,11 @@ def shrink(sampler: Sampler, point: Point, refutes: Refutes, generic: bool = Fal
         fresh = (first(point.sizes, [BITS, SMALL, *shaped[:14]]) for _ in range(6))
         point = min([point, *filter(None, fresh)], key=_weight)
     best = _Simplifier(domain, point, refutes)
-    for symbol in domain.free:
-        if type(best.point.values[symbol.name]) is fmpq_mat:
-            best.simplify(symbol, zero_reals=not generic)
+    for _ in range(_PASSES):  # one entry getting smaller may free another, as in a posdef matrix
+        before = best.point
+        for symbol in domain.free:
+            if type(best.point.values[symbol.name]) is fmpq_mat:
+                best.simplify(symbol, zero_reals=not generic)
+        if best.point is before or all(height(value) <= 2 for value in best.point.values.values()):
+            break
     return best.point

@@ -94,6 +94,11 @@ def test_counterexamples_are_smallest_in_small_integers_and_sympy_agrees(line, s
     assert sympy_value(stated.steps[0].left, found) == to_sympy(found.left) != to_sympy(found.right)
 
 
+def test_entries_that_hold_each_other_up_are_made_small_too():
+    found = counterexample(claim("let A, B: matrix(n, n) posdef; show tr((A*B)^2) = tr(A^2*B^2)"))
+    assert max(abs(entry) for value in found.values.values() for entry in to_sympy(value)) <= 3
+
+
 def test_a_threshold_is_closed_in_on():
     assert str(counterexample(claim("let x: real; show abs(x - 500) = 500 - x")).values["x"]) == "501"
 
