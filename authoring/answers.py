@@ -1,5 +1,6 @@
 """A final answer with all that marking needs, as plain text and numbers, so that it can be stored."""
 
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -50,3 +51,20 @@ class Answer:
     options: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()  # relations in the notation, in which `name` is the answer
     follows: FollowThrough | None = None
+
+    def faults(self) -> Iterator[str]:
+        """What would make it impossible to mark."""
+        credits = [each.credit for each in (*self.mistakes, self.follows) if each]
+        if self.points < 0 or not all(0 <= credit <= 1 for credit in credits):
+            yield f"{self.name} needs points of at least 0, and credits from 0 to 1"
+        if self.decimals is not None and (type(self.decimals) is not int or self.decimals < 0):
+            yield f"{self.name} needs `decimals` to be a count of places, not {self.decimals!r}"
+        if self.kind == "condition" and not self.conditions:
+            yield f"{self.name} has no conditions"
+        if self.kind in ("choice", "set", "partition") and not self.options:
+            yield f"{self.name} has no options"
+
+
+def together(options: Sequence[str], groups: Collection[Collection[str]]) -> str:
+    """A set or a partition as a matrix, for follow-through: 1 where two options are in one group, else 0."""
+    return str([[int(any(a in group and b in group for group in groups)) for b in options] for a in options])

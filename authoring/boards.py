@@ -13,7 +13,7 @@ from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
 from .notebook import to_markdown
-from .results import Mistake, Result, exact_value, expanded, instantiate, meaning
+from .results import Mistake, Result, Results, exact_value, expanded, instantiate, meaning
 
 Formula = str | Term
 Mistakes = Mapping[str, Formula | tuple[Formula, float]]
@@ -25,7 +25,7 @@ class Board:
     def __init__(self) -> None:
         self.scope = Scope()
         self.blocks: list[Block] = []
-        self.results: dict[str, Result] = {}
+        self.results = Results()
 
     @property
     def steps(self) -> list[Step]:
@@ -93,11 +93,14 @@ class Board:
 
     def work(self, derivation: "Board") -> Mapping[str, Result]:
         """Prints another board here and carries on from it, with its symbols."""
+        results = self.recall(derivation)
         self.blocks += derivation.blocks
-        return self.recall(derivation)
+        return results
 
     def recall(self, derivation: "Board") -> Mapping[str, Result]:
         """Carries on from another board without printing it again."""
+        if callable(derivation):
+            raise InputError("call the derivation, with brackets, to get its board")
         self.scope = derivation.scope.copy()
         self.results |= derivation.results
         return derivation.results

@@ -1,11 +1,13 @@
 """Turns a result, or a pick among options, into an `Answer` that can be marked without the course."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..algebra.claims import Relation
+from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
 from ..algebra.terms import Named, Symbol, Term
@@ -14,9 +16,14 @@ from .answers import Answer, Kind, Numbers, WrongAnswer
 from .results import Result, expanded, is_numeric
 
 Options = Sequence[str] | Mapping[str, str]
+Relations = str | Sequence[str]
 
 
-def formula_answer(result: Result, scope: Scope, conditions: Sequence[str]) -> Answer:
+def listed(relations: Relations) -> tuple[str, ...]:
+    return (relations,) if isinstance(relations, str) else tuple(relations)
+
+
+def formula_answer(result: Result, scope: Scope, conditions: Relations) -> Answer:
     term = expanded(result.term)
     value = _numbers(term)
     # A numeric answer may use no names at all, so that restating the question earns nothing.
@@ -37,40 +44,44 @@ def formula_answer(result: Result, scope: Scope, conditions: Sequence[str]) -> A
             WrongAnswer(each.name, str(expanded(each.term)), to_latex(each.term), each.credit)
             for each in result.mistakes
         ),
-        conditions=tuple(_standalone(text, scope, Symbol(result.name, term.shape)) for text in conditions),
+        conditions=tuple(
+            _standalone(it, scope, Symbol(result.name, term.shape)) for it in listed(conditions)
+        ),
     )
 
 
 def option_answer(
     name: str, kind: Kind, right: Any, options: Options, points: float, mistakes: Mapping[str, Any]
 ) -> Answer:
-    shown = options if isinstance(options, Mapping) else {word: rf"\text{{{word}}}" for word in options}
+    shown = options if isinstance(options, Mapping) else {word: _as_text(word) for word in options}
     order = list(shown)
+
+    def rank(option: str) -> int:
+        if option not in shown:
+            raise InputError(f"{option!r} is none of the options of {name}: {', '.join(order)}")
+        return order.index(option)
 
     def spell(pick: Any) -> tuple[str, str]:
         if kind == "choice":
-            return pick, shown[pick]
+            return pick, shown[order[rank(pick)]]
         groups: Iterable[Iterable[str]] = [pick] if kind == "set" else pick
-        ranks = sorted(sorted(map(order.index, group)) for group in groups)
-        typed = ("{" + ", ".join(order[rank] for rank in group) + "}" for group in ranks)
-        printed = (r"\{" + r",\ ".join(shown[order[rank]] for rank in group) + r"\}" for group in ranks)
+        ranks = sorted(sorted(map(rank, group)) for group in groups)
+        typed = ("{" + ", ".join(order[at] for at in group) + "}" for group in ranks)
+        printed = (r"\{" + r",\ ".join(shown[order[at]] for at in group) + r"\}" for group in ranks)
         return ", ".join(typed), r",\ ".join(printed)
 
     text, latex = spell(right)
     wrong = tuple(WrongAnswer(mistake, *spell(pick)) for mistake, pick in mistakes.items())
-    label = rf"\text{{{name.replace('_', ' ')}}}"
+    label = _as_text(name.replace("_", " "))
     return Answer(name, text, label, latex, kind, points=points, mistakes=wrong, options=tuple(order))
 
 
 def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
     """Whether this mistake is sure not to earn full marks."""
     from ..proof.answers import same
-    from ..proof.prover import judge
 
     if answer.kind == "condition":
-        scope = Scope([*answer.declarations, f"{answer.name} := {wrong.text}"])
-        relations = tuple(relation for text in answer.conditions for relation in scope.relations(text))
-        return judge(scope.claim(wrong.name, relations)).standing is Standing.REFUTED
+        return breaks_conditions(wrong.text, answer)
     if answer.kind != "expression":
         return wrong.text != answer.text
     if answer.value is not None:
@@ -78,6 +89,18 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
         rounding = 1e-9 * np.abs(key).max() if answer.decimals is None else 10**-answer.decimals
         return key.shape != mistake.shape or bool(np.abs(key - mistake).max() > rounding)
     return same(answer.text, wrong.text, let=answer.declarations).verdict == "different"
+
+
+def breaks_conditions(text: str, answer: Answer) -> bool:
+    from ..proof.prover import judge
+
+    scope = Scope([*answer.declarations, f"{answer.name} := {text}"])
+    relations = tuple(relation for each in answer.conditions for relation in scope.relations(each))
+    return judge(scope.claim(answer.name, relations)).standing is Standing.REFUTED
+
+
+def _as_text(words: str) -> str:
+    return r"\text{" + re.sub(r"[%$&#_{}]", r"\\\g<0>", words) + "}"
 
 
 def _numbers(term: Term) -> Numbers | None:

@@ -1,17 +1,19 @@
 """One problem's page: its question, its working, its answers and its marking guide."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from ..algebra.errors import InputError
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
-from .answers import Answer, FollowThrough, Numbers
+from .answers import Answer, FollowThrough, Numbers, together
 from .blame import Degenerate
 from .blocks import Block, Box, Definitions, Erratum, Figure, Heading, Listing, Prose, Table
 from .boards import Board, Formula
-from .boxing import Options, formula_answer, is_refuted, option_answer
+from .boxing import Options, Relations, breaks_conditions, formula_answer, is_refuted, listed, option_answer
 from .results import Mistake, Result, exact_value, expanded, instantiate, unmet_declaration
 
 
@@ -31,8 +33,12 @@ class Page(Board):
         self.slips: list[str] = []
         self.unsupported: list[str] = []  # findings that the data did not bear out
         self._points = points
+        self._partitions: dict[str, str] = {}
         for name, text in self.given_values.items():
-            self.scope.bind(name, self.read(text))
+            try:
+                self.scope.bind(name, self.read(text))
+            except InputError as error:
+                raise InputError(f"the pool gives {name} = {text}: {error.cause}") from error
 
     @property
     def points(self) -> float:
@@ -46,6 +52,13 @@ class Page(Board):
         if names:
             self.question.append(Definitions(tuple(name for name in names if isinstance(name, Named))))
         self.question += [block for block in shown if not isinstance(block, str)]
+
+    def recall(self, derivation: Board) -> Mapping[str, Result]:
+        if self.given_values:
+            raise InputError(
+                'in a variant, that would hide the numbers. Use `apply(board().results["name"])`.'
+            )
+        return super().recall(derivation)
 
     def part(self, latex: str) -> None:
         self.blocks.append(Heading(latex))
@@ -74,14 +87,14 @@ class Page(Board):
         self.slips += slips
 
     def box(
-        self, *results: Result, points: float = 0, decimals: int | None = None, conditions: Sequence[str] = ()
+        self, *results: Result, points: float = 0, decimals: int | None = None, conditions: Relations = ()
     ) -> None:
         """Frames results as final answers, each worth `points`.
 
         A decimal rounded to `decimals` places is then accepted too. With `conditions`, so is any value
         that meets them, such as an eigenvector of another length.
         """
-        for result in results:
+        for result in map(_as_result, results):
             answer = formula_answer(result, self.scope, conditions)
             self._frame(replace(answer, points=points, decimals=decimals))
 
@@ -113,7 +126,9 @@ class Page(Board):
         mistakes: Mapping[str, Iterable[Iterable[str]]] = {},
     ) -> None:
         """An answer that puts all `options` into groups."""
-        self._frame(option_answer(name, "partition", right, options, points, mistakes))
+        groups = [list(group) for group in right]
+        self._frame(option_answer(name, "partition", groups, options, points, mistakes))
+        self._partitions[name] = together(list(options), groups)
 
     def apply(
         self,
@@ -123,19 +138,21 @@ class Page(Board):
         name: str | None = None,
         where: Mapping[str, Formula] = {},
         decimals: int | None = None,
-        conditions: Sequence[str] = (),
+        conditions: Relations = (),
         via: str | None = None,
         credit: float = 1.0,
-        provided: Sequence[str] = (),
+        provided: Relations | None = None,
     ) -> Term:
         """Works a general result out on this page's numbers, boxes it, and names it for later steps.
 
         Each symbol takes the value that has its name here, or the one in `where`. `via` is the same
         result in terms of earlier answers: the working then starts from it, and marking follows a
         student's own earlier answers through it, for up to `credit`, `provided` those relations hold.
+        By default they say that no earlier answer is 0, unless its key is.
         """
         from ..algebra.evaluation import Undefined
 
+        result = _as_result(result)
         name = name or result.name
         wanted = {symbol for each in (result, *result.mistakes) for symbol in each.term.symbols}
         values = self._values(wanted, where)
@@ -158,6 +175,26 @@ class Page(Board):
         self._frame(replace(answer, points=points, decimals=decimals, follows=follows))
         return value
 
+    def follow(self, formula: str, *, credit: float = 1.0, provided: Relations | None = None) -> None:
+        """Gives the last answer a follow-through that the working does not show, as `via` would.
+
+        An earlier partition stands in it as a matrix, with 1 where two options are in one group.
+        """
+        answer = self.answers[-1]
+        with self.supposing():
+            for name, matrix in self._partitions.items():
+                self.scope.bind(name, self.read(matrix))
+            term = self.read(formula)
+            follows = self._follow_through(term, credit, provided)
+            if not follows or answer.name in follows.earlier:
+                raise InputError(f"{formula} must use earlier answers, and not {answer.name}")
+            if breaks_conditions(
+                answer.text, replace(answer, conditions=(f"{answer.name} = {expanded(term)}",))
+            ):
+                raise InputError(f"{formula} does not give the key of {answer.name}")
+        self.answers.pop()
+        self._record(replace(answer, follows=follows))
+
     def unrefuted_mistakes(self) -> list[str]:
         """The declared mistakes that would be marked right. A sound page has none."""
         return [
@@ -167,14 +204,20 @@ class Page(Board):
             if not is_refuted(wrong, answer)
         ]
 
-    def _follow_through(self, formula: Term, credit: float, provided: Sequence[str]) -> FollowThrough | None:
-        answered = {answer.name for answer in self.answers}
+    def _follow_through(
+        self, formula: Term, credit: float, provided: Relations | None
+    ) -> FollowThrough | None:
+        answered = {answer.name: answer for answer in self.answers}
         earlier = {
             part.name: part for part in formula.walk() if isinstance(part, Named) and part.name in answered
         }
         unknown: dict[Term, Term] = {part: Symbol(name, part.shape) for name, part in earlier.items()}
         text = str(expanded(formula.replace(unknown)))
-        return FollowThrough(text, tuple(earlier), credit, tuple(provided)) if earlier else None
+        if provided is None:
+            provided = [f"{name} != 0" for name in earlier if np.any(answered[name].value)]
+        for relation in listed(provided):
+            self.scope.relations(relation)  # or a slip here would show only in marking
+        return FollowThrough(text, tuple(earlier), credit, listed(provided)) if earlier else None
 
     def _frame(self, answer: Answer) -> None:
         self._record(answer)
@@ -184,4 +227,16 @@ class Page(Board):
     def _record(self, answer: Answer) -> None:
         if any(answer.name == other.name for other in self.answers):
             raise InputError(f"{self.id} has two answers named {answer.name}")
+        for fault in answer.faults():
+            raise InputError(fault)
+        if answer.conditions and breaks_conditions(answer.text, answer):
+            raise InputError(f"the key {answer.name} = {answer.text} does not meet its own conditions")
         self.answers.append(answer)
+
+
+def _as_result(result: object) -> Result:
+    if not isinstance(result, Result):
+        raise InputError(
+            f'an answer is a result, as `conclude` or `results["name"]` gives it, not {result!r}'
+        )
+    return result

@@ -47,6 +47,8 @@ class Problem:
 
     def varies(self, pool: Pool) -> Callable[[Writer], Writer]:
         """Decorates the function that poses this problem on each set of values that `pool` yields."""
+        if not callable(pool):
+            raise InputError("`varies` takes the function that yields the pool: leave out its brackets")
 
         def register(write: Writer) -> Writer:
             self.variants = Variants(self.id, pool, write)

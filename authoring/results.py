@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text
 from ..algebra.sizes import Shape, Size
 from ..algebra.terms import Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
@@ -24,6 +25,11 @@ class Result:
     term: Term
     mistakes: tuple[Mistake, ...] = ()
     symbols: tuple[Symbol, ...] = ()  # all that were declared, which a typed answer may use
+
+
+class Results(dict[str, Result]):
+    def __missing__(self, name: str) -> Result:
+        raise InputError(f"no result is named {name}. `conclude` has made: {', '.join(self) or 'none'}")
 
 
 def expanded(term: Term) -> Term:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..algebra.errors import InputError
 from .blame import Degenerate, blaming
 from .pages import Page
 
@@ -28,13 +29,16 @@ class Variants:
     def pool(self) -> list[Given]:
         """Each distinct set of values, in the author's order. `pose` may yet find one degenerate."""
         with blaming(self.write.__code__.co_filename):
-            spelled = [tuple((name, spell(each)) for name, each in values.items()) for values in self.draw()]
+            drawn = list(self.draw())
+            if not all(isinstance(values, Mapping) for values in drawn):
+                raise InputError(f'the pool of {self.id} must yield dictionaries, such as {{"x": [1, 2]}}')
+            spelled = [tuple((name, spell(each)) for name, each in values.items()) for values in drawn]
         return [dict(pairs) for pairs in dict.fromkeys(spelled)]
 
     def pose(self, given: Given) -> Page:
         """The question and its solution for these values. Raises `Degenerate` if they are unfit."""
-        page = Page(self.id, given=given)
         with blaming(self.write.__code__.co_filename):
+            page = Page(self.id, given=given)
             self.write(page)
         if unrefuted := page.unrefuted_mistakes():
             raise Degenerate(f"the mistake {unrefuted[0]!r} gives the right answer")

@@ -68,9 +68,9 @@ class Roster:
     def find(self, text: str) -> list[Student]:
         """Who `text` may mean: by id, else by another id, login or email, else by name. One is a match.
 
-        Case is ignored, and so, as a last resort, are leading zeros that a spreadsheet dropped.
+        Case is ignored, and so, as a last resort, are zeros that a spreadsheet dropped or added.
         """
-        keys = (text, text.casefold(), text.casefold(), _name_key(text), text.lstrip("0"))
+        keys = (text, text.casefold(), text.casefold(), _name_key(text), _number_key(text))
         return next(
             filter(None, (index.get(key) for index, key in zip(self._indexes, keys, strict=True))), []
         )
@@ -155,6 +155,11 @@ def _as_disks_compare(stem: str) -> str:
 def _name_key(name: str) -> str:
     """`Example, Ada` and `Ada Example` are one name."""
     return " ".join(" ".join(reversed(name.casefold().split(",", 1))).split())
+
+
+def _number_key(text: str) -> str:
+    """`007`, `7.0` and a full-width 7 are one number."""
+    return re.sub(r"^0+|\.0+$", "", unicodedata.normalize("NFKC", text))
 
 
 def _columns(table: Table, *groups: tuple[str, ...]) -> list[int]:

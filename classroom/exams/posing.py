@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 
+from ...algebra.errors import InputError
 from ...authoring.blame import Degenerate
 from ...authoring.courses import Course
 from ...proof.standings import Standing
@@ -30,6 +31,8 @@ def pose(course: Course, id: str, values: Values) -> Posed | Degenerate:
         page = problem.variants.pose(dict(values)) if problem.variants else problem.solve()
     except Degenerate as unfit:
         return unfit
+    if not page.question:
+        raise InputError(f"{id} asks nothing: call `page.ask`")
     if not problem.variants and (unrefuted := page.unrefuted_mistakes()):
         raise Unsound(f"{id}: the mistake {unrefuted[0]!r} could not be refuted")
     require_sound(f"{id} with {dict(values)}" if values else id, page.blocks)

@@ -9,7 +9,7 @@ from ...algebra.errors import InputError
 from ...authoring.courses import Course
 from ...reports.markup.parser import parse
 from ...reports.workers import Workers
-from ..roster import Roster, Student
+from ..roster import EMAILS, Roster, Student
 from .dealing import Values, deal
 from .posing import Posed, pose
 from .record import Exam, Layout, Paper, Question, Variant
@@ -53,6 +53,7 @@ def set_exam(
     notices: list[str] = []
     if earlier:
         _check_same_exam(earlier, seed, layout, labels, [problem.id for problem in problems])
+        _check_same_ids(earlier.roster, roster)
         notices += _roster_changes(earlier.roster, roster)
         students = {student.id: student for student in (*earlier.roster.students, *roster.students)}
         roster = Roster(tuple(students.values()), roster.system)
@@ -68,11 +69,11 @@ def set_exam(
         _check_latex(problem.id, posed[-1][0])
         questions.append(Question(problem.id, problem.title, tuple(each.variant for each in posed[-1])))
         hands.append([index[values] for values in hand])
-        if not problem.variants:
-            notices.append(f"{problem.id} has no variants, so it is the same on every paper.")
-        elif len(index) < len(hand):
+        if problem.variants and len(index) < len(hand):
             notices.append(f"{problem.id} has {len(index)} variants for {len(hand)} papers, so some repeat.")
 
+    if fixed := [problem.id for problem in problems if not problem.variants]:
+        notices.append(f"Without variants, so the same on every paper: {', '.join(fixed)}.")
     dealt = [
         Paper(variants, holder if labels else None)
         for holder, variants in zip(holders, zip(*hands, strict=True), strict=True)
@@ -154,6 +155,18 @@ def _check_same_exam(earlier: Exam, seed: str, layout: Layout, labels: list[str]
     for name, (then, now) in settings.items():
         if then != now:
             raise ExamDiffers(f"it has the {name} {then!r}, not {now!r}")
+
+
+def _check_same_ids(then: Roster, now: Roster) -> None:
+    """A student whose id was respelled would pass for a newcomer, and get a second paper for good."""
+    old, new = ({student.id for student in roster.students} for roster in (then, now))
+    for student in now.students:
+        for known in (*then.find(student.id), *then.find(student.cell(*EMAILS))):
+            if student.id not in old and known.id not in new:
+                raise InputError(
+                    f"the roster has {student.id!r} for the student whom this exam knows as {known.id!r}. "
+                    "Put the id back, and format its column as text."
+                )
 
 
 def _first_difference(then: Variant, now: Variant) -> str | None:

@@ -72,13 +72,7 @@ def _answer_faults(answers: tuple[Answer, ...]) -> Iterator[str]:
     names = [answer.name for answer in answers]
     yield from _repeats("the answer", names)
     for index, answer in enumerate(answers):
-        credits = [each.credit for each in (*answer.mistakes, answer.follows) if each]
-        if answer.points < 0 or not all(0 <= credit <= 1 for credit in credits):
-            yield f"{answer.name} needs points of at least 0, and credits from 0 to 1"
-        if answer.kind == "condition" and not answer.conditions:
-            yield f"{answer.name} has no conditions"
-        if answer.kind in ("choice", "set", "partition") and not answer.options:
-            yield f"{answer.name} has no options"
+        yield from answer.faults()
         if answer.follows and not set(answer.follows.earlier) <= set(names[:index]):
             yield f"{answer.name} follows from an answer that does not come before it"
 

@@ -42,6 +42,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _LIGATURE = re.compile("|".join(vocabulary.LIGATURES))
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|\t(?:ext|op\b|imes\b|heta\b|ilde\b)|\r(?:ight|ho\b)")
 _BRACES = re.compile(r"\\.|\$\$?|[{}]", re.DOTALL)
 _OPTION = re.compile(r"[ \t]*\[([^\]]*)\]")
 _OPENING = re.compile(r"\s*\{")
@@ -53,7 +54,11 @@ _ENDINGS = {"}", "&", r"\item", r"\end"}
 
 def parse(latex: str) -> Content:
     """Raises `InputError`, quoting the spot, for LaTeX that is malformed or outside the vocabulary."""
-    return _Parser(latex.replace("\r\n", "\n")).content({""})[0]
+    parser = _Parser(latex.replace("\r\n", "\n"))
+    if control := _CONTROL.search(parser.source):
+        parser.token_start = control.start()
+        parser.fail('it has a control character. In Python, write LaTeX as r"..."')
+    return parser.content({""})[0]
 
 
 def split_document(latex: str) -> tuple[str, str]:

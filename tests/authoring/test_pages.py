@@ -81,3 +81,46 @@ def test_a_fault_is_reported_at_the_authors_line():
         __file__,
         broken.write.__code__.co_firstlineno + 3,
     )
+
+
+def worked(**options):
+    page = Page("sheet/1", given={"S": "[[2, 0], [0, 4]]", "x": "[1, 2]"})
+    page.apply(scaling().results["y"], points=1)
+    page.apply(scaling().results["y"], name="z", **{"points": 1, "via": "y", **options})
+    return page
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda: worked(credit=80), "credits from 0 to 1"),
+        (lambda: worked(points=-1), "points of at least 0"),
+        (lambda: worked(decimals=0.01), "count of places"),
+        (lambda: worked(provided="w != 0"), "w is not declared"),
+        (lambda: worked(conditions="S*z = 2*x"), "does not meet its own conditions"),
+        (lambda: worked().follow("2*y"), "does not give the key"),
+        (lambda: worked().follow("z"), "must use earlier answers"),
+        (lambda: worked().box("S*x"), "an answer is a result"),
+        (lambda: worked().work(scaling()), "hide the numbers"),
+        (lambda: worked().choose("a", "Yes", ["yes", "no"]), "none of the options"),
+        (lambda: Page("sheet/1").work(scaling), "call the derivation"),
+        (lambda: scaling().results["w"], "has made: y"),
+        (lambda: posed(S=[[1, 2], [3]], x=[1, 2]), "the pool gives S"),
+    ],
+)
+def test_an_authors_slip_is_found_before_anything_is_printed(slip, cause):
+    with pytest.raises(InputError, match=cause):
+        slip()
+
+
+def test_a_made_up_zero_is_not_followed_unless_the_author_allows_it():
+    assert worked().answers[1].follows.provided == ("y != 0",)
+    assert worked(provided=[]).answers[1].follows.provided == ()
+
+
+def test_an_answer_follows_from_a_partition():
+    page = Page("sheet/1")
+    page.partition("groups", [["a", "c"], ["b"]], ["a", "b", "c"])
+    page.box(page.state("s", "101").conclude("s"))
+    page.follow("[1, 10, 100]'*groups*[1, 0, 0]", credit=0.5)
+    assert (page.answers[1].follows.earlier, page.answers[1].follows.credit) == (("groups",), 0.5)

@@ -1,7 +1,7 @@
 import pytest
 
 from workings import InputError
-from workings.classroom.roster import file_stems, numbered_roster, read_roster
+from workings.classroom.roster import Roster, Student, file_stems, numbered_roster, read_roster
 
 CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (501),Current Score
 ,,,,,Manual Posting,
@@ -118,3 +118,10 @@ def test_file_names_are_safe_distinct_and_stable():
 
 def test_a_larger_count_keeps_the_ids():
     assert numbered_roster(1200).students[:5] == numbered_roster(5).students
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"), [("70.0", ["070"]), ("７０", ["070"]), ("7.0", ["007"]), ("7.5", [])]
+)
+def test_an_id_is_found_as_a_spreadsheet_respelled_it(text, ids):
+    assert [each.id for each in Roster((Student("007"), Student("070"))).find(text)] == ids

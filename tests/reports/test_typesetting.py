@@ -174,3 +174,9 @@ def test_a_missing_tex_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(InputError, match="needs pdflatex"):
         to_pdf(whole("a"), engine="tex")
+
+
+@pytest.mark.parametrize("latex", ["$\frac{1}{2}$", "\textbf{bold}", "$\beta$"])
+def test_latex_that_python_unescaped_is_refused_with_advice(latex):
+    with pytest.raises(InputError, match="control character"):
+        to_html(latex)
