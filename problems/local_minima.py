@@ -152,6 +152,11 @@ def other_points_by_hand(page: Page) -> None:
     for number, cluster in enumerate(clusters, 1):
         mean = kmeans.best_centre().results["mu"]
         page.apply(mean, name=f"mu_{number}", where={"X": in_rows(cluster)}, via=mean_of(cluster), points=1)
+        members = "clusters*[1, 0, 0, 0]" if number == 1 else "(ones(4) - clusters*[1, 0, 0, 0])"
+        page.follow(
+            f"[[{', '.join(POINTS)}]]*{members}/(ones(4)'*{members})",
+            provided="ones(4)'*clusters*ones(4) < 16",
+        )
 
 
 def compare_all_assignments(page: Page) -> None:

@@ -8,17 +8,19 @@ from functools import lru_cache
 from ...algebra.errors import InputError
 from ...algebra.evaluation import Undefined
 from ...algebra.terms import Term
-from ...authoring.answers import Answer, FollowThrough, WrongAnswer
+from ...authoring.answers import Answer, FollowThrough, WrongAnswer, together
 from ...authoring.results import is_numeric
 from ..tables import became_date
+from .handwriting import numerals
 from .keys import Key, Restated
+from .literals import read_literal
 from .matching import Match, holds, match, places_shown, reals
 from .options import read_pick
 from .records import BLANK, RIGHT, WRONG, Ruling, Scheme, Task, review
 
 RESTATED = Ruling("restated", 0, "This restates the question. The answer has to be worked out.")
 _DATE_SERIAL = re.compile(r"4[5-9]\d{3}|5[0-4]\d{3}")  # how Excel counts the days from 2023 to 2050
-_SPREADSHEET_DIGITS = 15
+_SPREADSHEET_DECIMAL = re.compile(r"-?(?=[\d.]{10,18}$)\d+\.\d+")  # as a cell shows or holds =2/3
 
 _key = lru_cache(maxsize=1024)(Key)
 
@@ -37,7 +39,9 @@ def examine(task: Task) -> Ruling:
     except Restated:
         return RESTATED
     except InputError as error:
-        return review("unreadable", str(error))
+        return review(
+            "unreadable", re.sub("is not declared: .*", "means nothing in this question", str(error))
+        )
     if (form := key.form(typed)) == "restated":
         return RESTATED
     try:
@@ -91,15 +95,14 @@ def _follow_through(key: Key, follows: FollowThrough, typed: Term, task: Task) -
     scope, all_right = key.scope.copy(), True
     listed = " and ".join(follows.earlier)
     for name, text in task.earlier:
-        earlier = _key(task.scheme, name)
         try:
-            own = _own_value(task.scheme, name, text)
+            own, is_right = _own_value(task.scheme, name, text)
         except InputError:
             yield review("undecided", f"it is not the key, and may follow from {name}, which is under review")
             return
         if own is None:
             return
-        all_right = all_right and earlier.match(own) is Match.EXACT
+        all_right = all_right and is_right
         if name in scope:
             scope.forget(name)
         scope.bind(name, own)
@@ -124,27 +127,35 @@ def _follow_through(key: Key, follows: FollowThrough, typed: Term, task: Task) -
         yield Ruling("followed", follows.credit, f"This follows rightly from your own {listed}.")
 
 
-def _own_value(scheme: Scheme, name: str, text: str | None) -> Term | None:
-    """An earlier answer, if it is one to build on. Raises `InputError` if a person has yet to read it."""
+def _own_value(scheme: Scheme, name: str, text: str | None) -> tuple[Term | None, bool]:
+    """An earlier answer, if it is one to build on, and whether it is exactly right.
+
+    Raises `InputError` if a person has yet to read it.
+    """
     if text is None or became_date(text):
         raise InputError("it is under review")
+    if (answer := scheme.answers[name]).options:
+        own = read_literal(together(answer.options, read_pick(text, answer))) if text else None
+        return own, examine(Task(scheme, name, text)) == RIGHT
     key = _key(scheme, name)
     with suppress(Restated):
         if text and (own := key.read(text)).shape == key.term.shape and key.form(own) != "restated":
-            return own
+            return own, key.match(own) is Match.EXACT
     if text and examine(Task(scheme, name, text)).share is None:
         raise InputError("it is under review")
-    return None
+    return None, False
 
 
 def _unexplained(key: Key, typed: Term, text: str) -> Ruling:
     """It matches nothing. Before it is called wrong: could typing or a spreadsheet be to blame?"""
     wanted = key.term.shape
     if typed.shape != wanted:
-        if key.is_numeric and is_numeric(typed) and typed.shape != wanted.transposed:
+        if key.is_numeric and is_numeric(typed):
             with suppress(InputError):
-                if reals(typed) == reals(key.term):
-                    return review("doubtful", f"it has the key's entries, but laid out as {typed.shape}")
+                if reals(key.term) == reals(typed) or reals(key.term) == reals(
+                    key.scope.read(numerals(text))
+                ):
+                    return review("doubtful", f"it has the key's entries, but reads as {typed.shape}")
             with suppress(InputError, Restated):
                 if key.match(key.read(re.sub(r"(?<=\d),(?=\d)", ".", text))):
                     return review("doubtful", "it is right if its commas are decimal points")
@@ -156,7 +167,7 @@ def _unexplained(key: Key, typed: Term, text: str) -> Ruling:
     places = max(places_shown(typed).values(), default=0)
     with suppress(Undefined):
         if places and match(key.term, typed, key.scope, places) >= Match.NEAR:
-            if len(re.sub(r"\D", "", text).lstrip("0")) == _SPREADSHEET_DIGITS:
+            if _SPREADSHEET_DECIMAL.fullmatch(text):
                 return review("doubtful", "a spreadsheet may have made this decimal of an exact answer")
             decimals = key.answer.decimals
             asked = "an exact answer" if decimals is None else f"at least {decimals} decimal places"

@@ -1,22 +1,21 @@
 """One answer's key, read once: it reads what a student typed, and says how well that matches."""
 
-import re
 from functools import cached_property
+from itertools import pairwise, takewhile
 
 from ...algebra.claims import Relation
-from ...algebra.errors import InputError
+from ...algebra.errors import InputError, Unreadable
 from ...algebra.scope import Scope
-from ...algebra.terms import Named, Symbol, Term
+from ...algebra.terms import Apply, Named, Symbol, Term
 from ...authoring.results import is_numeric
 from .conditions import meets
+from .handwriting import in_notation, sides
 from .literals import read_literal
 from .matching import Match, flat, match, value_of
 from .records import Scheme
 from .restating import Form, has_gradient, numeric_form, symbolic_form
 
-_NUMBER = r"[-+−]?[\d.]+(?:/\d+)?"
-_SPACED_LIST = re.compile(rf"(?:\w+ *= *)?(\( *)?(?P<entries>{_NUMBER}(?: +{_NUMBER})+)(?(1) *\))")
-_ROUND_WITH_SEMICOLONS = re.compile(r"\(([^()\\;]+;[^()\\]+)\)")
+_LONGEST_CHAIN = 8
 
 
 class Restated(Exception):
@@ -60,11 +59,43 @@ class Key:
         """Raises `InputError` for text with no single reading, and `Restated`."""
         if (literal := read_literal(text)) and literal.shape == self.term.shape:
             return literal
-        text = re.sub(r"≈|\\approx", "=", text)
-        if not self.term.shape.is_scalar:  # (3 -2) and (3; -2) are lists, where one is asked for
-            spaced = _SPACED_LIST.fullmatch(text)
-            text = f"[{', '.join(spaced['entries'].split())}]" if spaced else text
-            text = _ROUND_WITH_SEMICOLONS.sub(r"[\1]", text)
+        first, *rest = sides(text)
+        if rest and first != self.answer.name and self._names_another(first):
+            raise Unreadable(f"it gives {first}, but the question asks for {self.answer.name}")
+        try:
+            return self._read_one(in_notation(text, self.term.shape))
+        except InputError:
+            if 0 < len(rest) < _LONGEST_CHAIN and (end := self._end_of_chain(first, rest)):
+                return end
+            raise
+
+    def _names_another(self, label: str) -> bool:
+        """Whether it labels another answer that looks alike, or a power of this one."""
+        try:
+            named = self._lookalikes.read(label)
+        except InputError:
+            return False
+        return named != self.unknown and (
+            isinstance(named, Symbol) or (isinstance(named, Apply) and named.operation == "pow")
+        )
+
+    def _end_of_chain(self, first: str, rest: list[str]) -> Term | None:
+        """The result of `p = c + 2v = (8, -9)` or `2/3 = 0.67`, if each side agrees with the one before."""
+        try:
+            terms = [self._read_one(in_notation(side, self.term.shape)) for side in rest]
+            try:
+                terms.insert(0, self._read_one(first))
+            except (InputError, Restated):
+                self._read_one(f"{first} = {rest[-1]}")  # raises unless it is a label
+        except (InputError, Restated):
+            return None
+        links = [match(left, right, self.scope, decimals=1) for left, right in pairwise(terms)]
+        if not links or min(links) < Match.ROUNDED:
+            return None
+        exact = terms[len(list(takewhile(lambda link: link is Match.EXACT, links)))]
+        return exact if self.form(exact) == "worked out" else terms[-1]
+
+    def _read_one(self, text: str) -> Term:
         try:
             return self.scope.read_answer(text, self.term, lenient=True)
         except InputError as unreadable:
@@ -106,6 +137,14 @@ class Key:
 
     def equals(self, target: Term, typed: Term) -> Match:
         return match(target, typed, self.scope, self.answer.decimals)
+
+    @cached_property
+    def _lookalikes(self) -> Scope:
+        scope = Scope()
+        for name, other in self.scheme.answers.items():
+            if not other.options and Key(self.scheme, name).term.shape == self.term.shape:
+                scope.add(Symbol(name, self.term.shape))
+        return scope
 
     def _givens(self) -> list[Term]:
         named = (self.question.find(name) for name in self.scheme.given)

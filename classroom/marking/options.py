@@ -17,6 +17,7 @@ _SPELLINGS = (
     (r"\\(?:emptyset|varnothing)", "∅"),
     (r"\\(?:top|intercal)|⊤|(?<=\w)(?:['′’]|\.T\b| transposed?\b)", "T"),
     (r"\\mid\b", "|"),
+    (r"[‐-―−]", "-"),
     (r"[\\_^]", ""),
 )
 _FILLERS = r"[ \t,&+]|\.$|\b(?:and|only|both|the)\b"
@@ -36,7 +37,8 @@ def read_pick(text: str, answer: Answer) -> Pick:
     options = answer.options
     if text in options and answer.kind != "partition":
         return frozenset([frozenset([text])])
-    plain = re.sub(rf"^{_flexible(_plain(answer.name))}\s*[=:]\s*", "", _plain(text), flags=re.IGNORECASE)
+    label = _flexible(_plain(answer.name.replace("_", " "))).replace(r"\ ", " ?")
+    plain = re.sub(rf"^{label}\s*[=:]\s*", "", _plain(text), flags=re.IGNORECASE)
     outline, found = _outline(plain, options)
     if answer.kind == "partition":
         return _partition(outline, found, options)
@@ -68,6 +70,8 @@ def _outline(plain: str, options: tuple[str, ...]) -> tuple[str | None, list[str
         kind = token.lastgroup or ""
         if kind == "other" or len(meanings.get(kind, "o")) > 1:
             return None, found
+        if kind == "label" and outline.endswith("o"):
+            kind = "divider"
         found += meanings.get(kind, [])
         outline += "o" if kind in meanings else {"open": "(", "close": ")", "divider": "|"}.get(kind, "")
     return outline, found
@@ -86,7 +90,7 @@ def _vocabulary(options: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, li
         spellings |= {word: meant for it, meant in spellings.items() for word in _SYNONYMS[it.casefold()]}
     longest_first = dict(enumerate(sorted(spellings, key=len, reverse=True)))
     kinds = [rf"(?P<o{at}>(?<!\w){_flexible(spelling)}(?!\w))" for at, spelling in longest_first.items()]
-    kinds += [_FILLERS, _GROUP_LABEL]
+    kinds += [_FILLERS, rf"(?P<label>{_GROUP_LABEL})"]
     kinds += [r"(?P<open>[{(\[])", r"(?P<close>[})\]])", r"(?P<divider>[;|\n])", "(?P<other>.)"]
     pattern = re.compile("|".join(kinds), re.IGNORECASE if ignores_case else re.NOFLAG)
     return pattern, {f"o{at}": spellings[spelling] for at, spelling in longest_first.items()}

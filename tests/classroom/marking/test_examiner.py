@@ -47,12 +47,12 @@ def cases(**texts):
         *("(-1; 1)", "x = (-1 +1)"),
         *("np.array([-1.0, 1.0])", r"\boxed{\begin{pmatrix}-1\\1\end{pmatrix}}", "[-14/14, sqrt(1)]"),
     ],
-    wrong=["[1, -1]", "[-1, 1, 0]", "[[-1, 1]]", "-1", "[-1, 1.0000000000000000001]", "[-1, 1/0]", "b"],
+    wrong=["[1, -1]", "[-1, 1, 0]", "-1", "[-1, 1.0000000000000000001]", "[-1, 1/0]", "b"],
     restated=[
         *("A^-1*b", "inv(A) @ b", r"A\b", "x", "[[1,2],[3,4]]^-1*[1,1]", "solve([[1,2],[3,4]], [1,1])"),
         *("[[2,4],[6,8]]^-1*[2,2]", "grad(x'*[-1, 1], x)", "[[4,-2],[-3,1]]*[1,1]/(1*4-2*3)"),
     ],
-    doubtful=["[[-2, 1], [1.5, -0.5]]*[1, 1]", "[5, 7] - [6, 6]"],
+    doubtful=["[[-1, 1]]", "[[-2, 1], [1.5, -0.5]]*[1, 1]", "[5, 7] - [6, 6]"],
     unreadable=["see paper", "[-1, 1", "[[1, 2], [3]]", "±[-1, 1]", "#NAME?", "[-1, 1] or [1, -1]", "M^-1*b"],
     date=["03-Feb", "2027-02-03 00:00:00", "2/3/2027"],
     blank=[""],
@@ -325,3 +325,62 @@ def test_the_short_cut_for_literals_agrees_with_the_parser(height, width, data):
     entry = st.fractions(-99, 99, max_denominator=50).map(str)
     text = listed([listed([data.draw(entry) for _ in range(width)]) for _ in range(height)])
     assert evaluate(read_literal(text), {}) == evaluate(Scope().read(text), {})
+
+
+@cases(
+    right=["p = c + 2v = (7, 9)", "[1, 1] + 2*[3, 4] = [7, 9]", "7\n9", "7; 9", "(7 9)^T", "p^T = (7, 9)"],
+    wrong=["p = c + v = (4, 5)", "9\n7"],
+    restated=["p = c + 2v = c + v + v"],
+    doubtful=["7i + 9j"],
+    unreadable=["p = (4, 5) = (7, 9)", "(7, 9) = (4, 5)", "2p = (7, 9)", "u = (7, 9)", "(7 9"],
+)
+def test_what_is_written_on_an_answer_line(verdict, text):
+    given, other = {"c": "[1, 1]", "v": "[3, 4]"}, answer("u", "[6, 8]")
+    scheme = Scheme(given, {"u": other, "p": answer("p", "[7, 9]")})
+    assert examine(Task(scheme, "p", text)).verdict == verdict
+
+
+@cases(
+    right=["1 -2; 3 4", "1, -2\n3, 4", "((1, -2), (3, 4))", "{{1,-2},{3,4}}", "[1 -2][3 4]", "M = 1 -2; 3 4"],
+    wrong=["1 3; -2 4", "[1 -2; 3 4]'"],
+    unreadable=["M^2 = [1 -2; 3 4]", "M^-1 = [1 -2; 3 4]", "1 -2 3; 4"],
+)
+def test_a_grid_of_numbers(verdict, text):
+    assert rule(answer("M", "[[1, -2], [3, 4]]"), text).verdict == verdict
+
+
+@cases(
+    right=["67%", "66.7 %", "2/3 = 0.67", "λ1 = 4/6 ≈ 0.667", "lam_1 = 14/(14 + 7) = 0.67"],
+    wrong=["66%", "lam_1 = 14/(14 + 7) = 0.7"],
+    unreadable=["2/3 = 0.68", "1/3 = 0.67", "lam_1^2 = 0.67"],
+)
+def test_percentages_and_chains_may_be_rounded(verdict, text):
+    assert rule(answer("lam_1", "2/3", decimals=2), text, {"a": "14", "b": "7"}).verdict == verdict
+
+
+@pytest.mark.parametrize("text", ["0.666666667", "0.6666666666666666"])
+def test_a_fraction_that_a_spreadsheet_worked_out_goes_to_review(text):
+    assert rule(answer("y", "2/3"), text).verdict == "doubtful"
+
+
+def test_labels_and_dashes_around_options():
+    choice = answer("lower_J", "non-rigid", kind="choice", options=("rigid", "non-rigid"))
+    assert rule(choice, "lower J: non–rigid").verdict == "right"
+    groups = answer("groups", "{x_1, x_2}, {x_3}", kind="partition", options=("x_1", "x_2", "x_3"))
+    assert rule(groups, "Cluster 1: x1, x2, Cluster 2: x3").verdict == "right"
+
+
+@pytest.mark.parametrize(
+    ("groups", "verdict"),
+    [
+        ("b, c | a", "followed"),
+        ("a, b | c", "wrong"),
+        ("{a, b, c}", "wrong"),
+        ("", "wrong"),
+        ("?", "undecided"),
+    ],
+)
+def test_follow_through_from_a_partition(groups, verdict):
+    earlier = answer("groups", "{a, b}, {c}", kind="partition", options=("a", "b", "c"))
+    total = FollowThrough("[1, 10, 100]'*groups*[1, 0, 0]", ("groups",))
+    assert rule(answer("s", "11", follows=total), "1", earlier={earlier: groups}).verdict == verdict
