@@ -24,4 +24,6 @@ def blaming(file: str) -> Iterator[None]:
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
         ]
         cause = error.cause if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, AttributeError) and hasattr(error.obj, "cache_info"):  # as `derivation` wraps it
+            cause = f"call it, with brackets: {getattr(error.obj, '__name__', '')}()"
         raise InputError(cause, Place(file, lines[-1] if lines else None)) from error

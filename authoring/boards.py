@@ -99,8 +99,6 @@ class Board:
 
     def recall(self, derivation: "Board") -> Mapping[str, Result]:
         """Carries on from another board without printing it again."""
-        if callable(derivation):
-            raise InputError("call the derivation, with brackets, to get its board")
         self.scope = derivation.scope.copy()
         self.results |= derivation.results
         return derivation.results

@@ -103,7 +103,7 @@ def worked(**options):
         (lambda: worked().box("S*x"), "an answer is a result"),
         (lambda: worked().work(scaling()), "hide the numbers"),
         (lambda: worked().choose("a", "Yes", ["yes", "no"]), "none of the options"),
-        (lambda: Page("sheet/1").work(scaling), "call the derivation"),
+        (lambda: problem("s/1", "A", points=1)(lambda page: page.work(scaling)).solve(), r"scaling\(\)"),
         (lambda: scaling().results["w"], "has made: y"),
         (lambda: posed(S=[[1, 2], [3]], x=[1, 2]), "the pool gives S"),
     ],
