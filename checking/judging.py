@@ -122,7 +122,11 @@ def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
     easy = [
         one for one in faults if not one.case.is_hard and one.case.noise < SAME**2 and one.case.style.size < 8
     ]
-    return replace(finding, mistake=_mistake(battery, [fault, *easy[:: len(easy) // WITNESSES + 1]]))
+    mistakes = _mistakes(battery, [fault, *easy[:: len(easy) // WITNESSES + 1]])
+    mistake = next(mistakes, None)
+    if battery.only and next(mistakes, None):
+        mistake = None  # the inputs that were given cannot tell the two apart
+    return replace(finding, mistake=mistake)
 
 
 def _remark(contract: Contract, fault: Fault) -> str | None:
@@ -169,8 +173,8 @@ def _described(fault: Fault) -> Finding:
     return replace(finding, expected=case.expected, got=outcome.value)
 
 
-def _mistake(battery: Battery, faults: list[Fault]) -> str | None:
-    """The declared mistake that gives what the function gave, on each of these inputs where it is defined."""
+def _mistakes(battery: Battery, faults: list[Fault]) -> Iterator[str]:
+    """The declared mistakes that give what the function gave, on each of these inputs where they can."""
     compared = [fault for fault in faults if fault.broken]
     for name in battery.contract.mistake_names if compared else ():
         # A mistake that only loses accuracy is right on an ordinary input.
@@ -179,8 +183,7 @@ def _mistake(battery: Battery, faults: list[Fault]) -> str | None:
         results = ((fault, battery.mistaken(name, fault.case)) for fault in compared)
         matches = (_explains(mistaken, fault) for fault, mistaken in results if mistaken is not None)
         if next(matches, False) and all(matches):
-            return name
-    return None
+            yield name
 
 
 def _is_right_at_base(battery: Battery, mistake: str) -> bool:

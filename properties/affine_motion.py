@@ -127,3 +127,13 @@ block_models = Contract(
     laws=[Law("it is linear in the flow", lambda flow: ({"flow": -2 * flow}, lambda models: -2 * models))],
     count=40,
 )
+
+affine_flow = Contract(
+    "affine-flow",
+    "affine_flow(model, points)",
+    "The velocities (n x 2) that the model [[ax0, axx, axy], [ay0, ayx, ayy]] gives the points (n x 2).",
+    reference="workings.impl.affine_motion:affine_flow",
+    inputs=lambda draw: {"model": draw.array(2, 3), "points": draw.points(draw.size(1, 300), 2)},
+    answer=lambda model, points: _design(points) @ model.T,
+    count=16,
+)

@@ -117,7 +117,7 @@ def _frames_and_window(draw: Draw) -> Arguments:
 def _least_squares_step(i0: Array, i1: Array, p: tuple[int, int], w: Array) -> Array:
     at = tuple(np.indices(w.shape).reshape(2, -1) + np.array(p)[:, None] - len(w) // 2)
     root = np.sqrt(w.ravel())
-    G = np.column_stack([root * part[at] for part in np.gradient(i0 + 0.0)])
+    G = np.column_stack([root * np.asarray(part)[at] for part in np.gradient(i0 + 0.0)])
     if not np.linalg.cond(G) < 1e4:
         raise np.linalg.LinAlgError("the aperture problem")
     return np.linalg.inv(G.T @ G) @ G.T @ (root * (i0 + 0.0 - i1)[at])

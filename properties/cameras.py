@@ -48,3 +48,31 @@ line_direction = Contract(
     answer=lambda formula, A, p, v: formula(B=A[:2], a=A[2], X=np.append(p, 1), V=np.append(v, 0)),
     count=16,
 )
+
+camera_matrix = Contract(
+    "camera-matrix",
+    "camera_matrix(K, R, t)",
+    "The 3 x 4 matrix K [R t], from the intrinsics K, a rotation R and a translation t.",
+    reference="workings.impl.cameras:camera_matrix",
+    inputs=lambda draw: {"K": np.triu(draw.array(3, 3)), "R": draw.rotation(3), "t": draw.points(3)},
+    answer=lambda K, R, t: K @ R @ np.eye(3, 4) + np.outer(K @ (t + 0.0), [0, 0, 0, 1]),
+    count=12,
+)
+
+
+def _camera_and_direction(draw: Draw) -> Arguments:
+    A, v = draw.array(3, 4), draw.nonzero(3)
+    draw.require(abs(A[2, :3] @ v) > 1e-6 * (abs(A[2, :3]) @ abs(v)))
+    return {"A": A, "v": v}
+
+
+vanishing_point = Contract(
+    "vanishing-point",
+    "vanishing_point(A, v)",
+    "Where the images of all lines along v (3) meet, under the 3 x 4 camera matrix A. It is not at infinity.",
+    formula=lambda: derivations.cameras.freedom().results["x"],
+    reference="workings.impl.cameras:vanishing_point",
+    inputs=_camera_and_direction,
+    answer=lambda formula, A, v: formula(B=A[:2], a=A[2], X=np.append(v, 0)),
+    count=16,
+)

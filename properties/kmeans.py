@@ -143,3 +143,24 @@ distances = Contract(
     answer=lambda x, y, distance: _distances(x, y, distance),
     count=16,
 )
+
+
+def _points_and_labels(draw: Draw) -> Arguments:
+    k = draw.size(2, 3)
+    x = draw.rng.normal(size=(draw.size(12, 40), 2)) * draw.style.scale
+    labels = draw.rng.permutation(len(x)) % k
+    return {"x": x, "start": labels}
+
+
+kmeans_from_labels = Contract(
+    "kmeans-from-labels",
+    "kmeans(x, start)",
+    "Euclidean K-means on the rows of x (n x d), from a first label (0 to k - 1) for each. Returns (labels,"
+    " centres). No ties or empty clusters occur, and 25 rounds are enough.",
+    reference="workings.impl.kmeans:kmeans",
+    inputs=_points_and_labels,
+    independent=False,
+    answer=lambda x, start: _result(x, _centres(x, start, start.max() + 1, "mean"), "euclidean", "mean"),
+    tolerance=1e-9,
+    count=16,
+)

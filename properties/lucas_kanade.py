@@ -105,3 +105,14 @@ inverse_compositional = _alignment(
     "Inverse-compositional" + JOB,
     reference="workings.impl.alignment:inverse_compositional",
 )
+
+corners = Contract(
+    "warped-corners",
+    "corners(M, shape)",
+    "Where the 3 x 3 affine warp M puts the corner pixels of a template of this shape (h, w): 4 x 2, with"
+    " rows (x, y), clockwise from the top left.",
+    reference="workings.impl.alignment:corners",
+    inputs=lambda draw: {"M": draw.affine(), "shape": (draw.size(2), draw.size(3))},
+    answer=lambda M, shape: (M[:2] @ _corners(np.empty(shape))).T[[0, 1, 3, 2]],
+    count=12,
+)

@@ -176,6 +176,11 @@ pca = Contract(
 )
 
 
+pca_by_svd = replace(
+    pca, name="pca-by-svd", signature="pca_by_svd(q, e)", reference="workings.impl.pca:pca_by_svd"
+)
+
+
 def _large_cloud(draw: Draw) -> Arguments:
     """Its spread falls off from axis to axis, but the first few may be equally long."""
     d, is_tall = 230, draw.choice(True, False)

@@ -104,7 +104,7 @@ def _planted_shapes(draw: Draw) -> Arguments:
 
 
 def _pairs(z: Array) -> Array:
-    return np.stack([z.real, z.imag], axis=-1)
+    return np.stack([np.real(z), np.imag(z)], axis=-1)
 
 
 def _model_errors(got: tuple, truth: tuple) -> dict[str, float]:

@@ -108,4 +108,6 @@ def test_each_declared_mistake_fails(contract):
     drawn = battery_for(contract, 0).cases
     passing = {name for name in contract.mistake_names if not any(map(partial(fails, name), drawn))}
     # The directions of a covariance do not depend on what it was divided by.
-    assert passing == ({"divides by n−1", "does not divide by n"} if contract.name == "pca" else set())
+    assert passing == (
+        {"divides by n−1", "does not divide by n"} if contract.name in ("pca", "pca-by-svd") else set()
+    )

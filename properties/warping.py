@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from ..checking.comparing import distance
 from ..checking.contracts import Contract, Convention, Expected, Law
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
@@ -224,4 +225,27 @@ fill_holes = Contract(
     answer=lambda truth: truth,
     tolerance=1e-5,
     count=12,
+)
+
+
+def _sliding_ramp(draw: Draw) -> Arguments:
+    """Bilinear reading is exact on a ramp, and in one motion no collision matters."""
+    grid = _grid(np.empty((draw.size(12, 16), draw.size(14, 18))))
+    slope, velocity, t = draw.rng.normal(size=2), draw.rng.uniform(-3, 3, 2), draw.rng.uniform(0.2, 0.8)
+    i0, i1, truth = ((grid - time * velocity) @ slope for time in (0, 1, t))
+    return {"i0": i0, "i1": i1, "flow": np.zeros(grid.shape) + velocity, "t": t, "truth": truth}
+
+
+interpolate_frame = Contract(
+    "interpolate-frame",
+    "interpolate_frame(i0, i1, flow, t)",
+    "The frame at time t, from the flow that carries i0 to i1: warp the flow forward, fill its holes, and"
+    " read i0 backward, bilinearly. It is tried on translations, and judged 4 pixels in from the border."
+    + LAYOUT,
+    reference="workings.impl.interpolation:interpolate_frame",
+    inputs=_sliding_ramp,
+    answer=lambda truth: truth,
+    errors=lambda got, truth: {"it shows the scene at time t": distance(got[4:-4, 4:-4], truth[4:-4, 4:-4])},
+    tolerance=1e-5,
+    count=8,
 )

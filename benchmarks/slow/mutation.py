@@ -37,7 +37,7 @@ from workings.problems import course
 
 section = run_path(str(Path(__file__).parents[1] / "timing.py"))["section"]
 FOLDER = Path(impl.__file__).parent
-SEEDS = (0, 1, 2)  # only the first can kill
+SEEDS = (0, 1, 2, 3, 4)  # only the first can kill
 FATES = KILLED, SURVIVED, SAME, UNREACHED = "Killed", "Survived", "Same output", "Not reached"
 FINISHED = 10  # the exit status of a trial in which nothing differed
 fork = multiprocessing.get_context("fork")

@@ -75,6 +75,14 @@ def test_a_declared_mistake_is_named(name, function, mistake):
     assert check(name, function).findings[0].mistake.startswith(mistake)
 
 
+def test_mistakes_that_coincide_on_the_given_input_are_not_named():
+    def named(q):
+        return check("covariance", lambda q: covariance(q) * len(q), on=[{"q": q}]).findings[0].mistake
+
+    assert named([[6], [-5]]) is None  # n - 1 is 1
+    assert named([[6], [-5], [0]]) == "does not divide by n"
+
+
 def test_an_undeclared_mistake_gets_no_name():
     assert check("covariance", lambda q: covariance(q) * 1.01).findings[0].mistake is None
     assert check("covariance", lambda q: covariance(q.astype("f"))).findings[0].mistake is None
