@@ -176,7 +176,8 @@ def main() -> None:
         f" original's on the inputs of {len(SEEDS)} seeds, even by another right answer. The last column"
         " is of these two kinds. No input reaches the functions that have no contract, or the"
         " messages that refuse bad input. If all such mutants count as survivors, the share is"
-        f" {total[KILLED] / (total.total() - total[SAME]):.1%}.",
+        f" {total[KILLED] / (total.total() - total[SAME]):.1%}. Some with the same output would differ on bad"
+        " input, or with an optional argument that no contract tries.",
         ["Module", "Mutants", *FATES, "Killed, of those seen to change behaviour"],
         [
             [
