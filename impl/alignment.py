@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, floats, inverse, solve_gramian
-from .images import Border, derivatives, gaussian, warp
+from .images import Border, blur, derivatives, gaussian, warp
 
 BLUR = gaussian(5, 3)
 
@@ -70,6 +70,9 @@ def inverse_compositional(
     gy, gx = derivatives(T, kernel, border)
     lost = (len(T) - len(gx)) // 2  # with "valid", the template's rim has no say
     R = _pseudo_inverse(_jacobian(np.pad(gx, lost), np.pad(gy, lost)), T.shape)
+    # The residual is blurred like the gradient, or steps overshoot on fine texture.
+    # A blur is linear, so it can be folded into R once.
+    R = np.array([blur(row.reshape(T.shape), kernel, "zero").ravel() for row in R])
     for _ in range(iterations):
         dp = R @ (warp(image, warps[-1], T.shape) - T).ravel()
         warps.append(ic_update(warps[-1], p_to_M(dp)))

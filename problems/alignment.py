@@ -199,8 +199,9 @@ def inverse_compositional(page: Page) -> None:
     )
     page.explain(
         "The two are not blurred alike. The inverse-compositional blur acts on the template's coarser"
-        " pixels, so it reaches three times as far. That can help from distant starts, but on fine texture"
-        " it understates the slopes, and the steps may overshoot."
+        " pixels, so it reaches three times as far. That helps from distant starts. So wide a blur"
+        " understates the slopes of fine texture, so the code blurs the residual too, or the steps would"
+        " overshoot."
     )
     show_boxes(page, {"inverse-compositional": inverse}, "green")
     page.part("2. The cost")
@@ -218,8 +219,7 @@ def inverse_compositional(page: Page) -> None:
         page.observe(
             f"On the {both.sum()} starts where both succeed, the median run is within half a pixel after"
             f" {slow:g} forward-additive iterations, or {quick:g} inverse-compositional ones.",
-            "So even if it takes a few more iterations, the inverse-compositional method does less work in"
-            " all.",
+            "So the inverse-compositional method does less work in all.",
             holds=quick < 3 * slow,
             successes_forward=forward.successes,
             successes_inverse=inverse.successes,

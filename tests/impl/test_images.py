@@ -187,3 +187,14 @@ def test_segmentation_recovers_planted_motions(seed, noise):
     assert labels[3, 3] == -1
     assert np.mean(labels == renamed[truth]) > 0.99
     assert_allclose(found[renamed], models, atol=1e-9 + noise)
+
+
+def test_the_default_blur_does_not_overshoot_on_fine_texture():
+    fur = data.photograph("chelsea").grey
+    recovered = 0
+    for x, y in np.ndindex(4, 3):
+        true = np.array([[3, 0, 30 + 80 * x], [0, 3, 30 + 60 * y], [0, 0, 1]])
+        start = true + [[0, 0, 3], [0, 0, -3], [0, 0, 0]]
+        found = alignment.inverse_compositional(fur, images.warp(fur, true, (30, 30)), start)[-1]
+        recovered += np.allclose(found, true, atol=0.05)
+    assert recovered >= 10
