@@ -13,7 +13,13 @@ _MARKDOWN = {r"\\textbf\{([^{}]*)\}": r"**\1**", r"\\emph\{([^{}]*)\}": r"*\1*",
 
 def to_markdown(blocks: Iterable[Block]) -> str:
     """The words and the working. Figures, tables and listings are left to the key."""
-    return "\n\n".join(filter(None, map(_shown, blocks)))
+    return "\n\n".join(text for block in blocks for text in (_shown(block), *_refutations(block)) if text)
+
+
+def _refutations(block: Block) -> list[str]:
+    steps = block.steps if isinstance(block, Chain | Conclusion) else []
+    verdicts = (step.verdict for step in steps if not step.is_definition)
+    return [verdict._repr_markdown_() for verdict in verdicts if verdict.counterexample]
 
 
 def _shown(block: Block) -> str:

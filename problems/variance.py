@@ -247,7 +247,7 @@ SHARES = (
 def work_out_shares(page: Page) -> None:
     general = variance.total().results
     page.apply(general["T"], points=1)
-    page.apply(general["p"], points=1, via="lam_1/T", decimals=2, provided=["T != 1"])
+    page.apply(general["p"], points=1, via="lam_1/T", decimals=2, provided=["T != 1", "T != lam_1"])
 
 
 @problem("shapes/5", "Total variance", points=2)

@@ -79,6 +79,8 @@ def test_a_counterexample_is_worked_out_in_checked_steps():
 def test_a_notebook_shows_each_step_with_its_standing():
     made = board("x, y: real")
     made.chain("(x + y)^2").equals("x^2 + 2*x*y + y^2", "expand in $x$").equals("x^2 + y^2")
-    first, second = made._repr_markdown_().split(r"\\")
+    chain, _, refutation = made._repr_markdown_().partition("\n\n")
+    first, second = chain.split(r"\\")
     assert first.startswith(r"$$\begin{aligned}") and r"\text{expand in }x\text{ (proved)}" in first
     assert "(refuted)" in second
+    assert "x = 1" in refutation
