@@ -15,7 +15,9 @@ def _design(points: Array) -> Array:
 def _points_and_flow(draw: Draw) -> Arguments:
     n = draw.size(3, 1200)
     flow, points = draw.array(n, 2), draw.points(n, 2)
-    if draw.style.pattern == "flat" or not np.ptp(points):
+    if draw.style.pattern == "flat" and not draw.whole and draw.style.size > 4:  # a narrow, slanted strip
+        points = draw.rng.normal(size=(n, 2)) * [draw.style.scale, draw.style.scale * 2e-5] @ draw.rotation(2)
+    elif draw.style.pattern == "flat" or not np.ptp(points):
         points = draw.typed(points + draw.rng.integers(-4, 5, (n, 2)) * draw.style.scale)
     if draw.style.pattern == "ties" and draw.choice(True, False):
         flow = flow[0] - points  # every point is sent to one place

@@ -8,6 +8,9 @@ from ..checking.contracts import Contract, Convention, Function, Law
 from ..checking.inputs import Draw
 from ..checking.running.calls import Arguments
 
+# Nearly rigid, and its diagonal is cos(pi/2) as floats have it: tiny, but not zero.
+_ALMOST_A_QUARTER_TURN = np.array([[6e-17, -1.000001, 0.7], [1.000001, 6e-17, -2.3], [0, 0, 1]])
+
 
 def _warps(draw: Draw) -> Arguments:
     M, dM = draw.affine(), draw.affine()
@@ -18,7 +21,10 @@ def _warps(draw: Draw) -> Arguments:
         dM[:2, 2] *= draw.style.size != 4
     if draw.style.pattern == "thin":  # the first step: M is only a shift, and dM may barely be anything
         M[:2, :2] = np.eye(2)
-        dM = draw.choice(dM, np.eye(3) + dM * [[1], [1], [0]] * 3e-10 / draw.style.scale)
+        step = dM * [[1], [1], [0]] / abs(dM[:2]).max()
+        dM = draw.choice(dM, np.eye(3) + step * 1e-9, np.eye(3) + step * 5e-5, _ALMOST_A_QUARTER_TURN.copy())
+    if draw.style.pattern == "zeros" and draw.style.size == 4:
+        M[:2, 0] = 0  # only dM need be invertible
     if draw.style.pattern == "ties" and draw.choice(True, False):
         dM = M.copy() if draw.whole else M * [1 + 1e-6, 1, 1]
     return {"M": M, "dM": dM}

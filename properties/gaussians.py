@@ -8,6 +8,8 @@ from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
 
 DISTINCT = 7  # points that need an exact score; a long input repeats them
+TIE = 1e-8  # scores that are relatively nearer than this count as equal
+MANY = 260  # more classes than a byte can count
 
 
 def _scores(x: Array, means: Array, covs: Array) -> Array:
@@ -31,6 +33,24 @@ def _beside_the_boundary(draw: Draw, means: Array, covs: Array) -> Array:
     return np.array([2 * line[0] - line[-1], 2 * line[-1] - line[0]])
 
 
+def _barely_decided(pair: Array, means: Array, covs: Array) -> Array:
+    """Moves two points of unlike classes so near the boundary that single precision sees a tie."""
+    scores = _scores(pair, means, covs)
+    one, other = scores.argmax(axis=1)
+    lead = scores[:, one] - scores[:, other]
+    margin = 1.5 * TIE * (1 + abs(scores.max()))
+    along = np.interp([margin, -margin], lead[::-1], [1, 0])
+    return pair[0] + np.outer(along, pair[1] - pair[0])
+
+
+def _many_classes(draw: Draw, means: Array, covs: Array) -> Arguments:
+    """The first class is repeated, and so narrow that it loses a point that is nearest to it."""
+    covs[0] = covs[0] / 1e6
+    x = np.vstack([means[-2:], means[0] + draw.style.scale / 20])
+    which = np.append(np.zeros(MANY, int), np.arange(len(means)))
+    return {"x": x, "means": means[which], "covs": covs[which]}
+
+
 def _classes_and_points(draw: Draw) -> Arguments:
     style = draw.style
     n, d, k = draw.size(1, 1200), draw.size(1, 20 if style.size == 16 else 4), draw.size(2, 5)
@@ -38,6 +58,8 @@ def _classes_and_points(draw: Draw) -> Arguments:
     d = max(d, 3) if style.scale < 1e-3 and style.scope == "all" else d  # so that determinants are tiny
     k = 1 if style.pattern == "flat" and style.size == 1 else k
     means, covs = draw.points(k, d), np.array([draw.posdef(d) for _ in range(k)])
+    if style.size == 40 and not draw.whole:
+        return _many_classes(draw, means, covs)
     if style.pattern in ("near", "one sign"):
         covs = np.multiply.outer(1 + np.arange(k) * (style.gap if style.pattern == "near" else 0), covs[0])
     if style.numbers == "int64" and style.size > 2 and style.scope == "all":
@@ -55,17 +77,18 @@ def _classes_and_points(draw: Draw) -> Arguments:
         x[1:] = candidates[np.argsort(np.ptp(best_two, axis=1))[: 3 * (len(x) - 1) : 3]]
     elif n > 1:
         planted = _beside_the_boundary(draw, means, covs)
+        if len(planted) and style.pattern == "one sign":
+            planted = _barely_decided(planted, means, covs)
         x[: len(planted)] = planted
     return {"x": x[draw.rng.integers(len(x), size=n)] if n > len(x) else x, "means": means, "covs": covs}
 
 
 def _likeliest(formula: Function, x: Array, means: Array, covs: Array) -> Expected:
     points, which = np.unique(x, axis=0, return_inverse=True)
-    scores = [
-        [formula(x=point, mu=mu, Sigma=Sigma) for mu, Sigma in zip(means, covs, strict=True)]
-        for point in points
-    ]
-    scores = np.array(scores)[which.ravel()]
+    classes = np.column_stack([means, covs.reshape(len(covs), -1)])
+    _, distinct, alike = np.unique(classes, axis=0, return_index=True, return_inverse=True)
+    scores = [[formula(x=point, mu=means[k], Sigma=covs[k]) for k in distinct] for point in points]
+    scores = np.array(scores)[np.ix_(which.ravel(), alike.ravel())]
     return Expected(scores.argmax(axis=1), {"scores": scores})
 
 
@@ -75,7 +98,7 @@ def _shortfall(got: Array, scores: Array) -> dict[str, float]:
         return {"each label is a class's index, from 0": 1}
     best = scores.max(axis=1)
     lost = (best - scores[np.arange(len(got)), got.astype(int)]) / (1 + abs(best))
-    return {"each point goes to its likeliest class": float(lost.max() > 1e-8)}
+    return {"each point goes to its likeliest class": float(lost.max() > TIE)}
 
 
 def _signs_for_labels(got: Array) -> str | None:

@@ -15,6 +15,8 @@ def _frames(draw: Draw) -> Arguments:
     i0, i1 = draw.image(*shape), draw.image(*shape)
     if draw.style.pattern == "one sign" and draw.style.scale > 1:
         i0 = i0 / i0.max()  # so dark that it looks as if its range were 0 to 1
+    if i0.dtype == np.uint8 and draw.style.size == 5:
+        i0 = i0 % 2  # as dark, in 8 bits
     return {"i0": i0, "i1": i1, "t": draw.fraction()}
 
 

@@ -15,6 +15,8 @@ def _cloud(draw: Draw, least: int) -> Array:
     n, d = draw.size(least, 1200), draw.size(least)
     if draw.style.size == 16:
         n, d = d, n  # more coordinates than points
+    if draw.style.pattern == "thin" and draw.style.size and n == least:
+        d = 11 * n  # far more, as for images
     if draw.style.size > 100:
         d = min(d, 3)
     if draw.style.pattern == "near":  # eigenvalues that are close, where iterations are slow to settle

@@ -18,6 +18,9 @@ def _line_and_point(draw: Draw) -> Arguments:
     ):  # q may be on the line, or straight across from c
         across = q - c + np.arange(d)
         q = draw.choice(q, c - 2 * v, c + across * (v @ v) - (across @ v) * v)
+    if draw.style.pattern == "flat" and not draw.whole:  # or almost so
+        aside = draw.rng.normal(size=d) * draw.style.scale
+        q = draw.choice(q, c + 2 * v + aside * 1e-7, c + aside - (aside @ v / (v @ v) - 1e-7) * v)
     return {"q": q, "c": c, "v": v}
 
 

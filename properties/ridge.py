@@ -18,6 +18,8 @@ def patch_and_labels(draw: Draw) -> Arguments:
     if draw.style.size > 8:
         shape = draw.choice((8, 7), (2, 35), (17, 3), (9, 6), (67, 1))
     x = draw.image(*shape)
+    if draw.style.pattern == "near" and not draw.whole and draw.choice(True, False):
+        x = x.flat[0] + x * draw.style.gap  # almost constant, so all other frequencies are weak
     return {"x": x, "y": draw.array(*shape), "lam": draw.positive(2)}
 
 
