@@ -1,6 +1,6 @@
 """One answer's key, read once: it reads what a student typed, and says how well that matches."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 
 from ...algebra.claims import Relation
@@ -37,7 +37,7 @@ class Key:
         scope = self.scope.copy()
         for name, text in self.scheme.given.items():
             if name not in scope and name != self.answer.name:
-                scope.bind(name, scope.read(text))
+                scope.bind(name, scope.read(text) if any(map(str.isalpha, text)) else _read_numbers(text))
         return scope
 
     @cached_property
@@ -155,6 +155,12 @@ class Key:
         scope = self.scope.copy()
         scope.add(self.unknown)
         return [relation for text in self.answer.conditions for relation in scope.relations(text)]
+
+
+@lru_cache(maxsize=4096)
+def _read_numbers(text: str) -> Term:
+    """The same given values recur in many variants."""
+    return Scope().read(text)
 
 
 def _is_complex(term: Term) -> bool:
