@@ -27,7 +27,7 @@ BENCHMARKS = {
 }
 INTRODUCTION = """# Performance
 
-`python benchmarks/run.py` measures every figure here and rewrites this page, in about 40 minutes. Name
+`python benchmarks/run.py` measures every figure here and rewrites this page, in about 35 minutes. Name
 benchmarks, as in `python benchmarks/run.py proving keys`, to rerun only those. It needs
 `pip install -e ".[test,benchmarks]"`, and `pdflatex` and `otter` on the PATH. Rivals are timed side by side.
 
