@@ -185,6 +185,7 @@ pca_by_svd = replace(
 
 def _large_cloud(draw: Draw) -> Arguments:
     """Its spread falls off from axis to axis, but the first few may be equally long."""
+    draw.require(draw.style.offset <= 1e9 * draw.style.scale)  # past that, the float answer is inexact
     d, is_tall = 230, draw.choice(True, False)
     arms = draw.orthonormal(d, d) * 0.9 ** np.maximum(np.arange(d), draw.choice(0, 0, 5))
     q = np.vstack([arms.T, -arms.T]) if is_tall else draw.rng.normal(size=(d - 5, d)) @ arms.T

@@ -96,6 +96,7 @@ train_filter = Contract(
 def _kernel_matrix(draw: Draw) -> Arguments:
     samples = _samples(draw)
     X = samples["X"][:, :8] + 0.0
+    draw.require(samples["lam"] > 1e-14 * np.sum(X**2))  # or rounding drops lam from K + lam*I
     return {"K": X.T @ X, "y": samples["y"][:8], "lam": samples["lam"]}
 
 
