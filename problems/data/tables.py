@@ -8,16 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from ...algebra.errors import InputError, Place
+from ...algebra.textfiles import read_text
 
 LABEL_HEADINGS = ("label", "labels", "y", "class", "digit", "target")
 
 
 def read_table(file: Path) -> dict[str, np.ndarray]:
     """The pixels `x` and labels `y`. Rows above the first row of numbers are titles or headings."""
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("this is not UTF-8 text: save it as CSV UTF-8", Place(str(file))) from error
+    text = read_text(file)
     separator = max(";\t,", key=lambda mark: text.count(mark) * (1 if mark == "," else 2))
     headings: list[str] = []
     rows: list[np.ndarray] = []
