@@ -1,0 +1,4 @@
+"""Why a premise may be dropped from a law without harm."""
+
+DEFINED = "the conclusion is defined only if this holds, and the checker requires that it is defined"
+SINGULAR = "a negative power of a singular base is 0 in the kernel, and so both sides are"
