@@ -1,6 +1,7 @@
 """The one error that bad input raises, and the place it points at."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +38,15 @@ class ShapeError(InputError):
 
 class Unreadable(InputError):
     """Text has no reading as mathematics, or more than one."""
+
+
+class Ambiguous(Unreadable):
+    """Text has several readings, which the cause shows.
+
+    `readings` holds them all, as the reader would have returned each, so that a verdict on which they agree
+    may stand. It is empty if one of them is beyond the notation, as the derivative in `(x^2)'` is.
+    """
+
+    def __init__(self, cause: str, place: Place = NOWHERE, readings: tuple[Any, ...] = ()) -> None:
+        super().__init__(cause, place)
+        self.readings = readings
