@@ -14,11 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from ..algebra.errors import InputError, Place
+from ..algebra.textfiles import decode_text
 from ..reports.files import write_atomically
 
 MAX_BYTES = 200_000_000  # of a CSV file, or of an xlsx file once unpacked
 MAX_COLUMNS = 2_000
 HEADER_WITHIN = 30  # rows, not counting empty ones
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 Cell = str | int | float | None
 
@@ -33,6 +36,13 @@ _DATE = re.compile(
     r"|\d\d?:\d\d(?::\d\d)?(?: [AP]M)?",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(  # `sum` and `mean` in lower case may well be logins
+    r"(?:(?i:(?:grand |sub-?|class )?totals?(?: students| général| general)?|number of students|gesamt(?:summe)?"
+    r"|(?:class )?averages?|class mean|summe|mittelwert|durchschnitt|moyenne|promedio|totale|totaal)"
+    r"|Sum|SUM|Mean|MEAN|Median|MEDIAN|Count|COUNT)"
+    r"(?: ?[:=]|(?: ?[:=] ?| )\(?\d+(?: \w+)?\)?)?"
+)
+_FIGURE = re.compile(r"[-+\d.,/% ]*(?:students?|points?|rows?)?|[=#].*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +59,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """The rows below the header, without the empty ones."""
+    """The rows below the header, without the empty ones and those that add up the others."""
 
     file: str
     header: Row
@@ -103,7 +113,7 @@ def read_table(path: str | Path, headings: Collection[str]) -> Table:
     if not matches:
         examples = ", ".join(islice(headings, 4))
         raise InputError(f"found no header row. It needs headings such as: {examples}", Place(file))
-    table = Table(file, rows[start], rows[start + 1 :])
+    table = Table(file, rows[start], [row for row in rows[start + 1 :] if not _is_summary(row)])
     if read is _read_csv:
         _refuse_overflow(table)
     return table
@@ -114,8 +124,22 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]
 
     CSV has no types, so there an apostrophe guards text that a spreadsheet would run. `read_table` drops it.
     """
-    write = _workbook_bytes if path.suffix.lower() == ".xlsx" else _csv_bytes
-    return write_atomically(path, write([header, *rows]))
+    return write_atomically(path, table_bytes(path.name, header, rows))
+
+
+def table_bytes(name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    """What `write_table` puts in a file of this name."""
+    return (_workbook_bytes if name.lower().endswith(".xlsx") else _csv_bytes)([header, *rows])
+
+
+def tables_named(folder: Path, stem: str) -> list[Path]:
+    """The tables whose name fits this pattern in any letter case, and under any suffixes."""
+    named = sorted(it for it in folder.iterdir() if re.match(rf"(?:{stem})\.", it.name, re.IGNORECASE))
+    read = [path for path in named if path.suffix.lower() in SUFFIXES and path.is_file()]
+    for path in named:
+        if path.suffix.lower() in (".xls", ".xlsm", ".ods", ".numbers"):
+            raise InputError("a table is CSV or xlsx. Save it so, and move this away.", Place(str(path)))
+    return read
 
 
 def _find_header(rows: Iterable[Row], known: set[str]) -> tuple[int, int]:
@@ -124,17 +148,19 @@ def _find_header(rows: Iterable[Row], known: set[str]) -> tuple[int, int]:
     return max(counts), counts.index(max(counts))
 
 
+def _is_summary(row: Row) -> bool:
+    """A label such as `Total`, with only figures after it. `Sum` beside a name is somebody."""
+    label, *rest = filter(None, row.cells)
+    return bool(_SUMMARY.fullmatch(label)) and all(map(_FIGURE.fullmatch, rest))
+
+
 def _tidy(cell: str) -> str:
     text = unicodedata.normalize("NFC", _CONTROLS.sub("", cell))
     return text.replace("\xa0", " ").replace("\r\n", "\n").strip()
 
 
 def _read_csv(content: bytes, file: str, known: set[str]) -> list[Row]:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        place = Place(file, content.count(b"\n", 0, error.start) + 1)
-        raise InputError('this is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.', place) from None
+    text = decode_text(content, file)
     csv.field_size_limit(MAX_BYTES)  # one huge answer must not cost the class its table
     separator = max(",;\t", key=lambda it: _find_header(_csv_rows(text, file, it, strict=False), known)[0])
     return list(_csv_rows(text, file, separator, strict=True))

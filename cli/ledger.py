@@ -4,9 +4,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from ..classroom.ledger.gradebooks import FILE as GRADEBOOK
-from ..classroom.ledger.markers import BY_HAND, REVIEW
+from ..classroom.ledger.lists import BY_HAND, CHANGES, REVIEW
 from ..classroom.ledger.marks import Ledger, shown
-from ..classroom.ledger.recording import CHANGES
 from .output import tell
 
 MOST_LISTED = 20

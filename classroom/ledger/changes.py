@@ -4,17 +4,23 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ...algebra.errors import InputError, Place
 from ...reports.files import write_atomically
-from .marks import Change, Key, Mark
+from .marks import Assessment, Change, Key, Mark
 
 FILE = "ledger.json"
 _VERSION = 1
 
 
-def read_standing(folder: Path) -> dict[Key, Mark] | None:
-    """The last run's marks, without their words. None before the first run."""
+class LastRun(NamedTuple):
+    marks: dict[Key, Mark]  # without their words
+    assessment: Assessment | None  # which an older release did not store
+
+
+def read_standing(folder: Path) -> LastRun | None:
+    """None before the first run."""
     if not (path := folder / FILE).exists():
         return None
     try:
@@ -25,7 +31,9 @@ def read_standing(folder: Path) -> dict[Key, Mark] | None:
             Mark(student, id, name, verdict, None if points is None else float(points), float(out_of))
             for student, id, name, verdict, points, out_of in stored["marks"]
         ]
-        return {mark.key: mark for mark in marks}
+        about = stored.get("assessment")
+        assessment = about and Assessment(about["kind"], tuple(about["ids"]), about["seed"])
+        return LastRun({mark.key: mark for mark in marks}, assessment)
     except (ValueError, TypeError, KeyError) as error:
         cause = (
             f"cannot read the last run's marks ({error}). Restore this file, or delete it to start afresh."
@@ -33,9 +41,10 @@ def read_standing(folder: Path) -> dict[Key, Mark] | None:
         raise InputError(cause, Place(str(path))) from None
 
 
-def save_standing(folder: Path, marks: Sequence[Mark]) -> None:
+def save_standing(folder: Path, assessment: Assessment, marks: Sequence[Mark]) -> None:
     rows = [(*mark.key, mark.verdict, mark.points, mark.out_of) for mark in marks]
-    write_atomically(folder / FILE, json.dumps({"version": _VERSION, "marks": rows}))
+    stored = {"version": _VERSION, "assessment": assessment._asdict(), "marks": rows}
+    write_atomically(folder / FILE, json.dumps(stored))
 
 
 def compare(
@@ -50,7 +59,8 @@ def compare(
             held = not confirm and (mark.points or 0) < (before or 0)
             changes.append(Change(*mark.key, before, mark.points, held, _why(old, mark)))
             if held and old:
-                mark = replace(mark, points=before, out_of=max(old.out_of, mark.out_of), held=True)
+                out_of = max(old.out_of, mark.out_of)
+                mark = replace(mark, points=before, out_of=out_of, held=True, in_doubt=mark.points is None)
         kept.append(mark)
     current = {mark.key for mark in marks}
     for old in standing.values():

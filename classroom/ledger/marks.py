@@ -3,12 +3,29 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from math import fsum
 from typing import NamedTuple
 
 from ..roster import Roster
 
 Key = tuple[str, str, str]
+
+
+class Assessment(NamedTuple):
+    """What a folder of marks belongs to."""
+
+    kind: str
+    ids: tuple[str, ...]  # of the questions, or the contracts
+    seed: str = ""  # a digest of the exam's, which is secret
+
+    @classmethod
+    def of_exam(cls, seed: str, questions: Iterable[str]) -> "Assessment":
+        return cls("exam", tuple(questions), sha256(ascii(seed).encode()).hexdigest()[:16])
+
+    @classmethod
+    def of_code(cls, contracts: Iterable[str]) -> "Assessment":
+        return cls("assignment", tuple(contracts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +47,15 @@ class Mark:
     by_hand: bool = False  # a marker is meant to give the points, as for written working
     marker: str = ""  # who gave the points, if a person did
     held: bool = False  # these are an earlier run's points, kept until lower ones are confirmed
+    in_doubt: bool = False  # held, but this run gave no points, so it awaits a person all the same
 
     @property
     def key(self) -> Key:
         return self.student, self.id, self.name
+
+    @property
+    def awaits_a_person(self) -> bool:
+        return self.points is None or self.in_doubt
 
     @property
     def label(self) -> str:
@@ -81,11 +103,11 @@ class Ledger:
 
     @property
     def to_review(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.points is None and not mark.by_hand]
+        return [mark for mark in self.marks if mark.awaits_a_person and not mark.by_hand]
 
     @property
     def to_mark_by_hand(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.points is None and mark.by_hand]
+        return [mark for mark in self.marks if mark.awaits_a_person and mark.by_hand]
 
 
 def total(marks: Iterable[Mark]) -> float | None:

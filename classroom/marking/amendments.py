@@ -1,18 +1,18 @@
 """Corrections made after the exam: the table `amendments.csv`, which we read and never rewrite."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from ...algebra.errors import InputError, Place
 from ...authoring.answers import Answer, WrongAnswer
+from ...reports.folders import OutputFolder
 from ..exams.record import Exam, Paper
-from ..ledger.markers import read_points
-from ..tables import Row, Table, became_date, read_table, write_table
+from ..ledger.entries import read_points
+from ..tables import Row, Table, became_date, read_table, table_bytes, tables_named
 from .headings import Catalogue
 from .records import Scheme
 
-FILES = ("amendments.csv", "amendments.xlsx")
+FILE = "amendments.csv"
 COLUMNS = ("action", "id", "name", "answer", "student", "credit", "reason")
 WORKING = "working"  # the name under which a question's handwritten part is marked
 _ACTIONS = ("correct", "accept", "drop")
@@ -30,11 +30,17 @@ class Amendment(NamedTuple):
     place: Place
 
 
-def read_amendments(folder: Path, exam: Exam, catalogue: Catalogue) -> list[Amendment]:
-    tables = [read_table(folder / file, COLUMNS) for file in FILES if (folder / file).exists()]
-    if not tables:
-        write_table(folder / FILES[0], COLUMNS, [])
-    return [_amendment(table, row, exam, catalogue) for table in tables for row in table.rows]
+def read_amendments(output: OutputFolder, exam: Exam, catalogue: Catalogue) -> list[Amendment]:
+    """A row that an earlier table has too, as it does after "Save as", applies once."""
+    if not (paths := tables_named(output.path, "amendments")):
+        output.give(FILE, table_bytes(FILE, COLUMNS, []))
+    amendments: list[Amendment] = []
+    for table in (read_table(path, COLUMNS) for path in paths):
+        earlier = [each[:-1] for each in amendments]
+        rows = (row for row in table.rows if row.cells != table.header.cells)
+        read = [_amendment(table, row, exam, catalogue) for row in rows]
+        amendments += [each for each in read if each[:-1] not in earlier]
+    return amendments
 
 
 def amended_schemes(exam: Exam, amendments: list[Amendment]) -> list[list[Scheme]]:

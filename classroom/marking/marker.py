@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...algebra.errors import InputError
+from ...reports.folders import File
 from ..exams.record import Exam, Paper
 from ..exams.storage import read_exam
-from ..ledger.marks import Ledger, Mark, Query
+from ..ledger.assessments import require_same_sitting
+from ..ledger.folders import marks_folder
+from ..ledger.marks import Assessment, Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, read_roster
 from .amendments import WORKING, amended_schemes, read_amendments
@@ -19,7 +22,6 @@ from .responses import read_responses
 from .scripts import Script, class_of, gather
 from .watchdog import SECONDS, examine_all
 
-File = str | PathLike[str]
 _DROPPED = Ruling("dropped", 0, "This was dropped, and does not count.")
 _NO_PAPER = review("undecided", "which version did this student sit? State one in the column `version`.")
 
@@ -53,27 +55,30 @@ def mark(
     """
     if not 0 < seconds <= 86_400:
         raise InputError(f"the time for one answer is above 0 and up to 86400 seconds, not {seconds:g}")
-    exam = exam if isinstance(exam, Exam) else read_exam(Path(exam))
-    catalogue, folder = Catalogue(exam), Path(folder)
     files = [answers] if isinstance(answers, str | PathLike) else answers
+    inputs = [each for each in (exam, roster, *files) if isinstance(each, str | PathLike)]
+    exam = exam if isinstance(exam, Exam) else read_exam(Path(exam))
+    catalogue = Catalogue(exam)
     responses = [response for file in files for response in read_responses(Path(file), catalogue)]
     roster = read_roster(Path(roster)) if isinstance(roster, str | PathLike) else roster
     roster = class_of(exam, responses, roster)
     scripts, queries = gather(responses, roster, catalogue)
-    schemes = amended_schemes(exam, read_amendments(folder, exam, catalogue))
 
-    entries: list[_Entry] = []
-    for student, script in scripts.items():
-        own = list(_entries(student, script, exam, schemes))
-        entries += own
-        queries += _not_on_paper(student, script, own)
-    tasks = list(dict.fromkeys(entry.outcome for entry in entries if isinstance(entry.outcome, Task)))
-    examined = examine_all(tasks, seconds)
-    examined = progress(examined, len(tasks), "Marking") if progress else examined
-    rulings = dict(zip(tasks, examined, strict=True))
-    marks = [_mark(entry, rulings, show_keys) for entry in entries]
-    title = title or exam.layout.title
-    return record_marks(marks, roster, folder, title=title, queries=queries, confirm=confirm)
+    with marks_folder(folder, Assessment.of_exam(exam.seed, catalogue.names), inputs) as opened:
+        schemes = amended_schemes(exam, read_amendments(opened.output, exam, catalogue))
+        entries: list[_Entry] = []
+        for student, script in scripts.items():
+            own = list(_entries(student, script, exam, schemes))
+            entries += own
+            queries += _not_on_paper(student, script, own)
+        tasks = list(dict.fromkeys(entry.outcome for entry in entries if isinstance(entry.outcome, Task)))
+        examined = examine_all(tasks, seconds)
+        examined = progress(examined, len(tasks), "Marking") if progress else examined
+        rulings = dict(zip(tasks, examined, strict=True))
+        marks = [_mark(entry, rulings, show_keys) for entry in entries]
+        require_same_sitting(Path(folder), marks, exam.layout.title, title)
+        title = title or exam.layout.title
+        return record_marks(marks, roster, opened, title=title, queries=queries, confirm=confirm)
 
 
 def _entries(student: str, script: Script, exam: Exam, schemes: list[list[Scheme]]) -> Iterator[_Entry]:
