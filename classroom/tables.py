@@ -7,9 +7,10 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,9 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(  # `sum` and `mean` in lower case may well be logins
-    r"(?:(?i:(?:grand |sub-?|class )?totals?(?: students| général| general)?|number of students|gesamt(?:summe)?"
-    r"|(?:class )?averages?|class mean|summe|mittelwert|durchschnitt|moyenne|promedio|totale|totaal)"
-    r"|Sum|SUM|Mean|MEAN|Median|MEDIAN|Count|COUNT)"
+    r"(?:(?i:(?:grand |sub-?|class )?totals?(?: students| général| general)?|number of students"
+    r"|gesamt(?:summe)?|(?:class )?averages?|class mean|summe|mittelwert|durchschnitt|moyenne"
+    r"|promedio|totale|totaal)|Sum|SUM|Mean|MEAN|Median|MEDIAN|Count|COUNT)"
     r"(?: ?[:=]|(?: ?[:=] ?| )\(?\d+(?: \w+)?\)?)?"
 )
 _FIGURE = re.compile(r"[-+\d.,/% ]*(?:students?|points?|rows?)?|[=#].*", re.IGNORECASE)
@@ -55,6 +56,9 @@ class Row:
     def __getitem__(self, column: int | None) -> str:
         """The cell's text: empty for a column that the table lacks or that this row stops short of."""
         return "" if column is None or column >= len(self.cells) else self.cells[column]
+
+
+_HeaderFinder = Callable[[Iterable[Row]], tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -96,8 +100,13 @@ def became_date(cell: str) -> bool:
     return _DATE.fullmatch(cell) is not None
 
 
-def read_table(path: str | Path, headings: Collection[str]) -> Table:
-    """The table in a CSV or xlsx file. Its header is the row that has the most of these headings."""
+def read_table(
+    path: str | Path, headings: Collection[str], recognise: Callable[[Row, Row], bool] | None = None
+) -> Table:
+    """The table in a CSV or xlsx file. Its header is the row that has the most of these headings.
+
+    A row that `recognise` accepts, given the row below it, is the header whatever its headings.
+    """
     file = str(path)
     if Path(path).stat().st_size > MAX_BYTES:
         raise InputError(f"a table may hold at most {MAX_BYTES // 10**6} MB", Place(file))
@@ -105,11 +114,11 @@ def read_table(path: str | Path, headings: Collection[str]) -> Table:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or a locked Excel file. Save it as plain xlsx.", Place(file))
     read = _read_workbook if content.startswith(b"PK\x03\x04") else _read_csv
-    known = {heading_key(heading) for heading in headings}
-    rows = read(content, file, known)
+    find_header = partial(_find_header, {heading_key(heading) for heading in headings}, recognise)
+    rows = read(content, file, find_header)
     if not rows:
         raise InputError("the file is empty", Place(file))
-    matches, start = _find_header(rows, known)
+    matches, start = find_header(rows)
     if not matches:
         examples = ", ".join(islice(headings, 4))
         raise InputError(f"found no header row. It needs headings such as: {examples}", Place(file))
@@ -119,17 +128,35 @@ def read_table(path: str | Path, headings: Collection[str]) -> Table:
     return table
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Path:
+def header_of(content: bytes, headings: Collection[str]) -> tuple[str, ...]:
+    """The likeliest header of a file that may be no table at all, or nothing. Only its top is read."""
+    find_header = partial(_find_header, set(map(heading_key, headings)), None)
+    if content.startswith(b"PK\x03\x04"):
+        readings = [_read_workbook(content, "", find_header)]
+    else:
+        text = content[:20_000].replace(b"\0", b"").decode(errors="ignore")
+        readings = [list(_csv_rows(text, "", separator, strict=False)) for separator in ",;\t"]
+    rows = max(readings, key=lambda rows: find_header(rows)[0])
+    matches, start = find_header(rows)
+    return rows[start].cells if matches else ()
+
+
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]], *, bom: bool = True
+) -> Path:
     """Writes xlsx or CSV, by the suffix. A `str` stays text; pass numbers as numbers, and None for a blank.
 
     CSV has no types, so there an apostrophe guards text that a spreadsheet would run. `read_table` drops it.
     """
-    return write_atomically(path, table_bytes(path.name, header, rows))
+    return write_atomically(path, table_bytes(path.name, header, rows, bom=bom))
 
 
-def table_bytes(name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+def table_bytes(
+    name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]], *, bom: bool = True
+) -> bytes:
     """What `write_table` puts in a file of this name."""
-    return (_workbook_bytes if name.lower().endswith(".xlsx") else _csv_bytes)([header, *rows])
+    table = [header, *rows]
+    return _workbook_bytes(table) if name.lower().endswith(".xlsx") else _csv_bytes(table, bom)
 
 
 def tables_named(folder: Path, stem: str) -> list[Path]:
@@ -142,9 +169,16 @@ def tables_named(folder: Path, stem: str) -> list[Path]:
     return read
 
 
-def _find_header(rows: Iterable[Row], known: set[str]) -> tuple[int, int]:
+def _find_header(
+    known: set[str], recognise: Callable[[Row, Row], bool] | None, rows: Iterable[Row]
+) -> tuple[int, int]:
     """How many known headings the best row has, and its index."""
-    counts = [len(known & set(map(heading_key, row.cells))) for row in islice(rows, HEADER_WITHIN)] or [0]
+    top = [*islice(rows, HEADER_WITHIN + 1), Row(0, ())]
+    counts = [
+        len(known & set(map(heading_key, row.cells)))
+        + MAX_COLUMNS * bool(recognise and recognise(row, below))
+        for row, below in islice(pairwise(top), HEADER_WITHIN)
+    ] or [0]
     return max(counts), counts.index(max(counts))
 
 
@@ -159,10 +193,10 @@ def _tidy(cell: str) -> str:
     return text.replace("\xa0", " ").replace("\r\n", "\n").strip()
 
 
-def _read_csv(content: bytes, file: str, known: set[str]) -> list[Row]:
+def _read_csv(content: bytes, file: str, find_header: _HeaderFinder) -> list[Row]:
     text = decode_text(content, file)
     csv.field_size_limit(MAX_BYTES)  # one huge answer must not cost the class its table
-    separator = max(",;\t", key=lambda it: _find_header(_csv_rows(text, file, it, strict=False), known)[0])
+    separator = max(",;\t", key=lambda it: find_header(_csv_rows(text, file, it, strict=False))[0])
     return list(_csv_rows(text, file, separator, strict=True))
 
 
@@ -196,7 +230,7 @@ def _refuse_overflow(table: Table) -> None:
             )
 
 
-def _read_workbook(content: bytes, file: str, known: set[str]) -> list[Row]:
+def _read_workbook(content: bytes, file: str, find_header: _HeaderFinder) -> list[Row]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
@@ -205,7 +239,7 @@ def _read_workbook(content: bytes, file: str, known: set[str]) -> list[Row]:
         raise InputError(f"cannot read this as an xlsx file ({error})", Place(file)) from None
     if sheets is None:
         raise InputError(f"a table may hold at most {MAX_BYTES // 10**6} MB, unpacked", Place(file))
-    matches = {title: _find_header(rows, known)[0] for title, rows in sheets.items() if rows}
+    matches = {title: find_header(rows)[0] for title, rows in sheets.items() if rows}
     best = [title for title, count in matches.items() if count == max(matches.values())]
     if len(best) > 1 and matches[best[0]]:
         raise InputError(
@@ -263,14 +297,14 @@ def _shown(cell: Any) -> str:
             return _tidy(str(value))
 
 
-def _csv_bytes(rows: list[Sequence[Cell]]) -> bytes:
+def _csv_bytes(rows: list[Sequence[Cell]], bom: bool) -> bytes:
     def guarded(cell: Cell) -> Cell:
         runs = isinstance(cell, str) and re.match(rf"(?!-[\d.]*$)'*{_FORMULA_START}", cell)
         return f"'{cell}" if runs else cell
 
     text = io.StringIO()
     csv.writer(text).writerows(map(guarded, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles names
+    return text.getvalue().encode("utf-8-sig" if bom else "utf-8")  # without the mark, Excel garbles names
 
 
 def _workbook_bytes(rows: list[Sequence[Cell]]) -> bytes:

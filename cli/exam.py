@@ -1,6 +1,5 @@
 """`workings exam`: a different exam for each student, with its key."""
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from ..algebra.errors import InputError
@@ -9,6 +8,7 @@ from ..classroom.exams.setting import MAX_STUDENTS
 from ..classroom.exams.writing import Written, write_exam
 from ..classroom.roster import numbered_roster
 from ..reports.soundness import Unsound
+from ..workers.machine import cores
 from .courses import chosen_course
 from .output import emit, progress, tell
 
@@ -67,6 +67,6 @@ def _write(options: Namespace) -> Written:
         versions=options.versions or 0,
         layout=Layout(options.title, options.paper, options.room),
         exports=options.export,
-        workers=options.workers or min(os.cpu_count() or 1, _DEFAULT_WORKERS),
+        workers=options.workers or min(cores(), _DEFAULT_WORKERS),
         progress=progress,
     )

@@ -17,7 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--show-keys", action="store_true", help="put the right answers in the feedback")
     parser.add_argument("--roster", metavar="FILE", type=Path, help="for versions set without a roster")
     parser.add_argument(
-        "--seconds", type=float, default=SECONDS, help="the most time on one answer (default: %(default)g)"
+        "--seconds",
+        type=float,
+        default=SECONDS,
+        help="the most processor time on one answer (default: %(default)g)",
     )
 
 

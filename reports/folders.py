@@ -15,7 +15,6 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import NoReturn
 
 from ..algebra.errors import InputError, Place
 from .files import drafting, write_atomically
@@ -24,6 +23,8 @@ from .inventory import Inventory
 COPIES = "replaced"
 _LOCK, _DRAFTS = ".workings.lock", ".workings-drafts-"
 _TEXT = (".tex", ".html", ".json", ".md", ".py", ".xml", ".csv", ".txt")
+_EDITED = "this has been changed since it was written, and the run would replace it"
+_FOREIGN = "this command did not write this file, and the run would replace it"
 
 File = str | os.PathLike[str]
 Meaning = Callable[[str, bytes], bytes]  # what is left of a file, given its name, when it is merely resaved
@@ -82,13 +83,17 @@ class OutputFolder:
             return False
         return any(digest in known for digest in self._digests(name, path))
 
+    def is_edited(self, name: str) -> bool:
+        """Whether this command wrote the file that is there, and somebody has changed it since."""
+        return bool(self.inventory.digests(name)) and (self.path / name).exists() and not self.is_own(name)
+
     def check(self, *names: str) -> None:
         """Refuses now, before any long work, if one of these can certainly not be written."""
         for name in names:
             if os.path.lexists(path := self.path / name):
                 self._require_replaceable(path)
                 if not (self.inventory.digests(name) or self.inventory.is_inherited):
-                    _refuse_foreign(path)
+                    raise _refusal(_FOREIGN, path)
 
     def _digests(self, name: str, path: Path) -> Iterator[str]:
         yield sha256(content := path.read_bytes()).hexdigest()[:32]
@@ -150,23 +155,21 @@ class OutputFolder:
             return "write"
         if name in self._set_aside if known else self.inventory.is_inherited:
             return "copy"
-        if known:
-            _refuse("this has been changed since it was written, and the run would replace it", path)
-        _refuse_foreign(path)
+        raise _refusal(_EDITED if known else _FOREIGN, path)
 
     def is_input(self, path: Path) -> bool:
         return path.exists() and any(map(path.samefile, self._inputs))
 
     def _require_replaceable(self, path: Path) -> None:
         if self.is_input(path):
-            _refuse("the run reads this file, and would write over it", path)
+            raise _refusal("the run reads this file, and would write over it", path)
         if path.is_symlink() or not path.is_file():
-            _refuse(f"this {'link' if path.is_symlink() else 'folder'} is where a file must go", path)
+            raise _refusal(f"this {'link' if path.is_symlink() else 'folder'} is where a file must go", path)
 
     def _require_room(self, path: Path) -> None:
         parent = next(folder for folder in path.parents if os.path.lexists(folder))
         if not parent.is_dir():
-            _refuse("this is where a folder must go", parent)
+            raise _refusal("this is where a folder must go", parent)
         if not os.access(parent, os.W_OK):
             raise InputError("this folder is read-only. Nothing was written.", Place(str(parent)))
         if path.exists() and not _can_change(path):
@@ -260,10 +263,6 @@ def _can_change(path: Path) -> bool:
     return bool(path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
 
 
-def _refuse_foreign(path: Path) -> NoReturn:
-    _refuse("this command did not write this file, and the run would replace it", path)
-
-
-def _refuse(cause: str, path: Path) -> NoReturn:
+def _refusal(cause: str, path: Path) -> InputError:
     advice = "Nothing was written. Rename or move it, or choose another folder."
-    raise InputError(f"{cause}. {advice}", Place(str(path)))
+    return InputError(f"{cause}. {advice}", Place(str(path)))

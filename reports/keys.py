@@ -1,5 +1,6 @@
 """Builds answer keys. Every problem is checked, and every page set, before any file is written."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,14 +10,14 @@ from ..algebra.errors import InputError, Place
 from ..authoring.courses import Course
 from ..authoring.problems import Sheet
 from ..proof.standings import Standing
+from ..workers.pool import Progress, Workers
 from . import html
 from .blocks import legend_of
-from .files import write_atomically
+from .folders import output_folder
 from .latex import Paper, document, render
 from .pdf import Engine, require_engine, to_pdf
 from .solutions import Edition, Solution, solve
 from .soundness import Unsound
-from .workers import Progress, Workers
 
 PROBLEMS_PER_WORKER = 4  # fewer do not repay a process's start
 
@@ -45,29 +46,33 @@ def write_keys(
 
     `questions` leaves out the solutions, and `students` the marking guides. A refuted step raises `Unsound`;
     so does an undecided one, unless `draft` prints it flagged. `data` replaces the course's own images and
-    arrays. A script that asks for more than one worker needs the usual `if __name__ == "__main__"`.
+    arrays.
     """
     folder, data = Path(folder), None if data is None else Path(data)
     require_engine(engine)
     if data and not data.exists():
         raise InputError("there is no such file or folder of data", Place(str(data)))
-    if folder.exists() and not folder.is_dir():
-        raise InputError("keys are written to a folder, but this is a file", Place(str(folder)))
     problems = course.select([wanted] if isinstance(wanted, str) else wanted)
     if not problems:
         raise InputError("the course has no problems", Place(str(course.problem_modules.path)))
     edition = Edition(questions, students, draft, data, engine, paper)
 
     crew = Workers(min(workers, len(problems) // PROBLEMS_PER_WORKER), progress, worth_sharing=1)
-    with crew:
+    pages = [f"{name}.html" for name in course.sheets if _is_our_page(folder / f"{name}.html")]
+    with output_folder(folder, "key", inputs=[data], signs=pages) as output, crew:
         ids = [problem.id for problem in problems]
         solutions = _all_sound(crew.map(partial(_attempt, course, edition), ids, "Checking"))
         by_sheet: dict[Sheet, list[Solution]] = {}
         for problem, solution in zip(problems, solutions, strict=True):
             by_sheet.setdefault(course.sheets[problem.sheet], []).append(solution)
         sheets = crew.map(partial(_typeset, edition), list(by_sheet.items()), "Typesetting")
-    files = [file for sheet in sheets for file in sheet.items()]
-    return Keys(solutions, [write_atomically(folder / name, content) for name, content in files])
+        return Keys(solutions, [output.write(*file) for sheet in sheets for file in sheet.items()])
+
+
+def _is_our_page(path: Path) -> bool:
+    """Any release's page has one of these titles."""
+    title = rb"<title>[^<]*: (answer key|solutions|questions)"
+    return path.is_file() and re.search(title, path.read_bytes()) is not None
 
 
 def _attempt(course: Course, edition: Edition, id: str) -> Solution | Unsound:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course
-from ...reports.files import write_atomically
+from ...reports.folders import OutputFolder, output_folder
 from ...reports.pdf import to_pdf
-from ...reports.workers import Progress, Workers
+from ...workers.pool import Progress, Workers
 from ..roster import Roster, Student, file_stems, read_roster
 from ..tables import read_table, write_table
 from .exports import EXPORTS, export
@@ -18,6 +18,7 @@ from .record import Exam, Layout
 from .setting import ExamDiffers, Setting, set_exam
 from .storage import read_exam, save_exam
 
+RECORD, PRINT, VERSIONS = "exam.json", "print.pdf", "versions.pdf"
 ANSWER_COLUMNS = ("student", "id", "name", "answer", "student name")
 
 
@@ -43,14 +44,17 @@ def write_exam(
 ) -> Written:
     """Papers, keys, the print shop's file, a blank answer table and `exam.json` for these problems.
 
-    `exports` may name "moodle" and "qti". With `workers` above 1, a script needs its `__main__` guard.
+    `exports` may name "moodle" and "qti".
     """
-    folder = Path(folder)
     if unknown := set(exports) - EXPORTS.keys():
         raise InputError(f"the exports are {' and '.join(EXPORTS)}, not {min(unknown)!r}")
+    inputs = [roster] if isinstance(roster, str | Path) else []
     roster = read_roster(roster) if isinstance(roster, str | Path) else roster
-    earlier = _earlier_exam(folder)
-    with Workers(workers, progress) as crew:
+    with (
+        output_folder(folder, "exam", inputs=inputs, signs=[RECORD]) as output,
+        Workers(workers, progress) as crew,
+    ):
+        earlier = _earlier_exam(output)
         try:
             setting = set_exam(
                 course,
@@ -67,36 +71,55 @@ def write_exam(
             raise ExamDiffers(cause, Place(str(folder))) from None
         exam = setting.exam
         known = {student.id: student.name for student in earlier.roster.students} if earlier else {}
-        printouts = sorted(_printouts(setting), key=lambda each: each.is_key)  # like pages share layout work
-        for printout in printouts:
-            if printout.student and known.get(printout.student.id) != printout.student.name:
-                for stale in printout.paths(folder):
-                    stale.unlink(missing_ok=True)
-        save_exam(exam, folder / "exam.json")  # first, so that a run that is cut short can be resumed
-        missing = [each for each in printouts if not all(map(Path.exists, each.paths(folder)))]
-        crew.map(partial(typeset, folder), missing, "Typesetting")
-
-    papers = [each for each in printouts if not each.is_key]
-    handed_out = [each for each in papers if each.student] or papers
-    join_for_printing((each.paths(folder)[0] for each in handed_out), folder / "print.pdf")
-    if exam.versions:
-        write_atomically(folder / "versions.pdf", to_pdf(markers_table(exam)))
-    notices = [*setting.notices, *unprintable(exam.roster.students), *_write_blank_answers(exam, folder)]
-    notices += export(setting, exports, folder)
+        output.is_complete = not earlier
+        _write_printouts(setting, known if earlier else None, output, crew)
+        if exam.versions and not (earlier and (output.path / VERSIONS).exists()):
+            output.write(VERSIONS, to_pdf(markers_table(exam)))
+        notices = [*setting.notices, *unprintable(exam.roster.students), *_write_blank_answers(exam, output)]
+        notices += export(setting, exports, output.drafts)
+        if exam != earlier:
+            save_exam(exam, output.drafts / RECORD)
+            output.set_aside(RECORD)  # it was read, so what somebody corrected in it is carried over
+            output.end_with(RECORD)
     return Written(exam, [student.id for student in exam.roster.students if student.id not in known], notices)
 
 
-def _earlier_exam(folder: Path) -> Exam | None:
-    if (folder / "exam.json").exists():
-        return read_exam(folder)
-    if folder.is_file():
-        raise InputError("this is a file, but an exam needs a folder", Place(str(folder)))
-    for name in ("papers/*", "keys/*", "copies/*", "latex/papers/*", "print.pdf", "versions.pdf"):
-        for path in folder.glob(name):
-            raise ExamDiffers(
-                "this is in the way, with no exam.json. Choose another folder.", Place(str(path))
-            )
+def _earlier_exam(output: OutputFolder) -> Exam | None:
+    if (output.path / RECORD).exists():
+        return read_exam(output.path)
+    for pattern in ("papers/*", "keys/*", "copies/*", "latex/papers/*", PRINT, VERSIONS):
+        for path in output.path.glob(pattern):
+            name = path.relative_to(output.path).as_posix()
+            if not (path.name.startswith(".") or output.inventory.is_unfinished and output.is_own(name)):
+                cause = "this is in the way, with no exam.json. Choose another folder."
+                raise ExamDiffers(cause, Place(str(path)))
     return None
+
+
+def _write_printouts(
+    setting: Setting, known: dict[str, str] | None, output: OutputFolder, crew: Workers
+) -> None:
+    """Those that are missing, and those of students whose name is not the one `known` from the last run."""
+
+    def is_current(printout: Printout) -> bool:
+        student = printout.student
+        return known is not None and (not student or known.get(student.id) == student.name)
+
+    printouts = sorted(_printouts(setting), key=lambda each: each.is_key)  # like pages share layout work
+    due = [it for it in printouts if not (is_current(it) and all(map(Path.exists, it.paths(output.path))))]
+    crew.map(partial(typeset, output.drafts), due, "Typesetting")
+    outdated = {path for each in due if not is_current(each) for path in each.paths(output.drafts)}
+    for draft in [path for path in output.drafts.rglob("*") if path.is_file() and path not in outdated]:
+        if (output.path / draft.relative_to(output.drafts)).exists():
+            draft.unlink()
+
+    papers = [each for each in printouts if not each.is_key]
+    handed_out = [
+        draft if (draft := each.paths(output.drafts)[0]).exists() else each.paths(output.path)[0]
+        for each in [each for each in papers if each.student] or papers
+    ]
+    if not output.is_edited(PRINT) or any(path.is_relative_to(output.drafts) for path in handed_out):
+        join_for_printing(handed_out, output.drafts / PRINT)
 
 
 def _printouts(setting: Setting) -> Iterator[Printout]:
@@ -112,14 +135,14 @@ def _printouts(setting: Setting) -> Iterator[Printout]:
                 yield Printout.of(setting, f"{kind}/{stems[student.id]}", paper, student)
 
 
-def _write_blank_answers(exam: Exam, folder: Path) -> Iterator[str]:
+def _write_blank_answers(exam: Exam, output: OutputFolder) -> Iterator[str]:
     """Each student is in one table. One that has been touched is kept, and newcomers get another."""
     listed: set[str] = set()
-    number, path = 1, folder / "answers.xlsx"
-    while (kept := _students_if_touched(path)) is not None:
+    number, name = 1, "answers.xlsx"
+    while (kept := _students_if_touched(name, output)) is not None:
         listed |= kept
         number += 1
-        path = folder / f"answers-{number}.xlsx"
+        name = f"answers-{number}.xlsx"
     rows = [
         (student.id, question.id, answer.name, None, student.name)
         for student in exam.roster.students
@@ -128,18 +151,21 @@ def _write_blank_answers(exam: Exam, folder: Path) -> Iterator[str]:
         for answer in variant.answers
     ]
     if rows or number == 1:
-        write_table(path, ANSWER_COLUMNS, rows)
+        write_table(output.drafts / name, ANSWER_COLUMNS, rows)
     if rows and number > 1:
-        yield f"answers.xlsx has been filled in, so the newcomers' rows are in {path.name}."
+        yield f"answers.xlsx has been changed, so the newcomers' rows are in {name}."
 
 
-def _students_if_touched(path: Path) -> set[str] | None:
+def _students_if_touched(name: str, output: OutputFolder) -> set[str] | None:
+    if output.is_own(name):
+        return None
     try:
-        table = read_table(path, ANSWER_COLUMNS)
+        table = read_table(output.path / name, ANSWER_COLUMNS)
     except FileNotFoundError:
         return None
     except InputError:
         return set()
     student, answer = table.column("student"), table.column("answer")
     is_blank = table.header.cells == ANSWER_COLUMNS and not any(row[answer] for row in table.rows)
-    return None if is_blank else {row[student] for row in table.rows}
+    is_older = output.inventory.is_inherited and not output.inventory.digests(name)
+    return None if is_blank and is_older else {row[student] for row in table.rows}

@@ -17,9 +17,10 @@ from ...checking.contracts import Contract, supply
 from ...checking.faults import fault_in_value
 from ...checking.running.calls import Outcome
 from ...checking.styles import Style
-from ...reports.files import write_atomically
+from ...reports.folders import output_folder
 from ...reports.latex import render, resource
 from .assignments import Assignment, support_files
+from .leaks import refuse_secrets
 from .questions import EXCUSED, TRAITS
 
 SAMPLES = 4
@@ -34,11 +35,15 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
     pairs = list(zip(assignment.questions, contracts, strict=True))
     samples = {contract.function: _samples(contract, assignment.seed + 1) for contract in contracts}
     stub = render("kit/homework.py.jinja", contracts=contracts)
-    if (folder / STUB).exists() and not _is_untouched((folder / STUB).read_bytes()):
-        raise InputError("this holds somebody's work. Choose another folder.", Place(str(folder / STUB)))
-    files: dict[str, str | bytes] = {
-        name: path.read_bytes() for name, path in support_files(assignment.support).items()
+    if assignment.support and folder.exists() and folder.samefile(assignment.support):
+        raise InputError("the kit needs a folder other than that of the support files", Place(str(folder)))
+    support = {
+        name: path
+        for name, path in support_files(assignment.support).items()
+        if not (folder.resolve() in path.parents and assignment.support in folder.resolve().parents)
     }
+    refuse_secrets(assignment, support)
+    files: dict[str, str | bytes] = {name: path.read_bytes() for name, path in support.items()}
     files |= {
         STUB: stub,
         "README.md": render(
@@ -47,7 +52,12 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
         "selfcheck.py": resource("kit/selfcheck.py"),
         "samples.json": json.dumps(samples) + "\n",
     }
-    return [write_atomically(folder / name, content) for name, content in files.items()]
+    with output_folder(folder, "kit", inputs=support.values(), signs=["samples.json"]) as output:
+        # No copy of it may be kept here, where students would find it.
+        if (folder / STUB).is_file() and not _is_untouched((folder / STUB).read_bytes()):
+            raise InputError("this holds somebody's work. Choose another folder.", Place(str(folder / STUB)))
+        output.is_complete = True
+        return [output.write(name, content) for name, content in files.items()]
 
 
 def _is_untouched(stub: bytes) -> bool:

@@ -41,13 +41,13 @@ def read_entries(output: OutputFolder, standing: Mapping[Key, Mark]) -> list[Ent
         output.give(f"{FOLDER}/overrides.csv", table_bytes("overrides.csv", COLUMNS, []))
     entries = [entry for path in _own_tables(output.path) for entry in _entries(path, path.name)]
     for name in (REVIEW, BY_HAND):
-        if _is_edited(output, name):
+        if _may_be_typed_in(output, name):
             new_name = _free_name(home, name)
             typed = list(_entries(output.path / name, new_name))
             if any(it.points is not None or not _repeats(it, entries) for it in typed):
                 output.move(name, f"{FOLDER}/{new_name}")
                 entries += typed
-    if standing and _is_edited(output, MARKS):
+    if standing and _may_be_typed_in(output, MARKS):
         new_name = _free_name(home, MARKS)
         if typed := list(_retyped(output.path / MARKS, standing, new_name)):
             output.give(f"{FOLDER}/{new_name}", table_bytes(new_name, COLUMNS, [it[:6] for it in typed]))
@@ -81,7 +81,7 @@ def _own_tables(folder: Path) -> list[Path]:
     return [*sorted(files, key=lambda path: re.sub(r"\d+", lambda it: it[0].zfill(9), str(path))), *saved]
 
 
-def _is_edited(output: OutputFolder, name: str) -> bool:
+def _may_be_typed_in(output: OutputFolder, name: str) -> bool:
     return (output.path / name).is_file() and not output.is_own(name)
 
 

@@ -23,15 +23,18 @@ class Question(NamedTuple):
 
 
 def write_feedback(ledger: Ledger, folder: Path) -> None:
-    """A page is given its own student's marks alone."""
     stems = file_stems(ledger.by_student)
     names = {student.id: student.name for student in ledger.roster.students}
     for id, marks in ledger.by_student.items():
         if marks:
-            out_of = sum(mark.out_of for mark in marks)
-            values = {"id": id, "name": names.get(id), "total": total(marks), "out_of": out_of}
-            page = _page("feedback", ledger.title, marks=marks, **values)
+            page = feedback_page(ledger.title, id, names.get(id), marks)
             write_atomically(folder / FEEDBACK / f"{stems[id]}.html", page)
+
+
+def feedback_page(title: str, id: str, name: str | None, marks: Sequence[Mark]) -> str:
+    """A page is given its own student's marks alone."""
+    out_of = sum(mark.out_of for mark in marks)
+    return _page("feedback", title, marks=marks, id=id, name=name, total=total(marks), out_of=out_of)
 
 
 def write_class_page(ledger: Ledger, folder: Path) -> None:

@@ -1,13 +1,14 @@
 """Marks a class: from the exam's record and tables of answers, to the ledger and its files."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...algebra.errors import InputError
 from ...reports.folders import File
+from ...workers.pool import Progress
 from ..exams.record import Exam, Paper
 from ..exams.storage import read_exam
 from ..ledger.assessments import require_same_sitting
@@ -46,12 +47,13 @@ def mark(
     confirm: bool = False,
     show_keys: bool = False,
     seconds: float = SECONDS,
-    progress: Callable[[Iterable[Any], int, str], Iterable[Any]] | None = None,
+    progress: Progress | None = None,
 ) -> Ledger:
     """Marks the tables of `answers`, and writes the gradebook, the review list and the pages to `folder`.
 
     The amendments and the markers' tables in that folder apply. No mark goes down unless `confirm`.
-    `roster` is for an exam whose versions were set without one. `seconds` bounds the time on one answer.
+    `roster` is for an exam whose versions were set without one.
+    `seconds` bounds the processor time on one answer.
     """
     if not 0 < seconds <= 86_400:
         raise InputError(f"the time for one answer is above 0 and up to 86400 seconds, not {seconds:g}")
@@ -72,9 +74,7 @@ def mark(
             entries += own
             queries += _not_on_paper(student, script, own)
         tasks = list(dict.fromkeys(entry.outcome for entry in entries if isinstance(entry.outcome, Task)))
-        examined = examine_all(tasks, seconds)
-        examined = progress(examined, len(tasks), "Marking") if progress else examined
-        rulings = dict(zip(tasks, examined, strict=True))
+        rulings = dict(zip(tasks, examine_all(tasks, seconds, progress), strict=True))
         marks = [_mark(entry, rulings, show_keys) for entry in entries]
         require_same_sitting(Path(folder), marks, exam.layout.title, title)
         title = title or exam.layout.title

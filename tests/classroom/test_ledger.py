@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from workings import InputError
-from workings.classroom.ledger.marks import Mark, Query
+from workings.classroom.ledger.folders import marks_folder
+from workings.classroom.ledger.marks import Assessment, Mark, Query
 from workings.classroom.ledger.recording import record_marks
 from workings.classroom.roster import Roster, Student, read_roster
 from workings.classroom.tables import write_table
@@ -27,7 +28,8 @@ def rows(path):
 @pytest.fixture
 def record(tmp_path):
     def record(marks=MARKS, roster=ROSTER, title="Quiz", **options):
-        return record_marks(marks, roster, tmp_path, title=title, **options)
+        with marks_folder(tmp_path, Assessment.of_exam("1", ["q1", "q2"])) as folder:
+            return record_marks(marks, roster, folder, title=title, **options)
 
     return record
 
@@ -151,13 +153,6 @@ def test_a_damaged_ledger_is_not_taken_for_a_first_run(record, tmp_path):
             ],
         ),
         (
-            "Identifier,Full name,Status,Grade,Last modified (grade)\nParticipant 4,Ada Example,,,-\n",
-            [
-                ["Identifier", "Full name", "Grade", "Last modified (grade)"],
-                ["Participant 4", "Ada Example", "2.5", "-"],
-            ],
-        ),
-        (
             "First name,Last name,Email address\nAda,Example,ada@example.org\n",
             [
                 ["First name", "Last name", "Email address", "q1", "q2", "Final Score (501)"],
@@ -165,7 +160,7 @@ def test_a_damaged_ledger_is_not_taken_for_a_first_run(record, tmp_path):
             ],
         ),
     ],
-    ids=["canvas", "moodle-worksheet", "moodle-participants"],
+    ids=["canvas", "moodle-participants"],
 )
 def test_the_gradebook_goes_back_to_the_system_of_the_roster(record, tmp_path, export, gradebook):
     (tmp_path / "roster.csv").write_text(export)

@@ -67,7 +67,7 @@ def test_rows_keep_their_line_numbers(tmp_path):
         ("1,2\n", "no header row"),
         ("id,answer\n1,[3, -2]\n", "line 2, column 3: this row has 3 cells"),
         ('id,answer\n1,"open\n2,b\n', "line 2: cannot read this row"),
-        ("id,answer\n1,é\n".encode("cp1252"), "line 2: this is not UTF-8"),
+        (b"id,answer\n1,\x81\x00\n", "this is not text"),
         (b"PK\x03\x04 cut short", "cannot read this as an xlsx"),
         (b"\xd0\xcf\x11\xe0", "old or a locked"),
     ],

@@ -1,0 +1,117 @@
+"""Keeps what is for staff out of the support folder, which students get in their kit and their code can read.
+
+Files are known by what they hold, since people rename them and copy them out of the folders that we wrote.
+"""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ...algebra.errors import InputError, Place
+from ...reports.folders import some_of
+from ...reports.inventory import recorded_files
+from ..roster import EMAILS, FIRST_NAMES, IDS, LAST_NAMES, LOGINS, NAMES
+from ..tables import SUFFIXES, header_of, heading_key
+from .archives import File, files_in_zip
+from .assignments import Assignment, support_files
+
+MOST_BYTES = 50_000_000  # a larger file is data, and is judged by its name alone
+MOST_NESTING = 2  # of zips
+
+_OUTPUTS = {"key": "an answer key", "exam": "part of an exam", "marks": "part of the marks"}
+_DOWNLOAD = re.compile(r"_assignsubmission_|(?:^|/)[^\W\d_]+(?:_LATE)?_\d+_\d+_[^/]+\.(?:py|ipynb)$")
+_KEY_WORDS = r": (?:answer key|solutions)\b|\bKey (?:·|\\textperiodcentered)|For markers only"
+_SIGNS = (  # the suffixes, what is found in such a file, and what that makes it
+    (".json", r'"format":\s*"workings-exam"', "an exam, with its answers"),
+    (".json", r'^\{"version": \d+, "(?:marks|assessment)"|"submissions": .*"setting": ', "part of the marks"),
+    (".jsonl", r'\{"setting": "\w+[ \w]*", "files": ', "part of the marks"),
+    (".xml", r"<quiz>\s*<question\b|<questestinterop\b", "a question bank, with its answers"),
+    (".tex .html .pdf", _KEY_WORDS, "an answer key"),
+)
+_PEOPLE = set(map(heading_key, ("student", "student name", *IDS[1:], *LOGINS, *EMAILS))) - {"userid", "sid"}
+
+
+def refuse_secrets(assignment: Assignment, files: Mapping[str, Path] | None = None) -> None:
+    """`files` are those of the support folder that students get; by default, all."""
+    if not assignment.support:
+        return
+    files = support_files(assignment.support) if files is None else files
+    functions = [assignment.contract(question.contract).function for question in assignment.questions]
+    outputs = {
+        folder / name: _OUTPUTS[command]
+        for folder in {folder for path in files.values() for folder in path.parents[:3]}
+        for command, names in recorded_files(folder).items()
+        for name in names
+        if command in _OUTPUTS
+    }
+    found: list[str] = []
+    for name, path in files.items():
+        file = File((name,), path.stat().st_size, path.read_bytes)
+        if what := outputs.get(path) or next(_secrets(file, functions, MOST_NESTING), None):
+            found.append(f"{name} ({what})")
+    if found:
+        cause = (
+            f"students may read the support folder, but it holds {some_of(found, 12)}. "
+            "Make a folder with only what they may have."
+        )
+        raise InputError(cause, Place(str(assignment.support)))
+
+
+def _secrets(file: File, functions: Collection[str], nesting: int) -> Iterator[str]:
+    suffix = Path(file.path).suffix.lower()
+    if _DOWNLOAD.search(file.path):
+        yield "a submission"
+    if file.size > MOST_BYTES and not file.is_zip:
+        return
+    with suppress(InputError):  # what we cannot read is not one of these
+        if file.is_zip and nesting:
+            for member in files_in_zip(file.read(), file.path):
+                yield from _secrets(member, functions, nesting - 1)
+        elif suffix in (".py", ".ipynb"):
+            yield from (f"it defines {it}" for it in functions if _defines(_code(file, suffix), it))
+        elif suffix in SUFFIXES and _lists_people(header_of(file.read(), [*_PEOPLE, "id", *NAMES])):
+            yield "a table of students"
+        for suffixes, sign, what in _SIGNS:
+            if suffix in suffixes.split() and re.search(sign, _text(file, suffix), re.DOTALL):
+                yield what
+
+
+def _lists_people(header: Collection[str]) -> bool:
+    """`id,name,x,y` may well be landmarks, but `id,name` alone is a roster."""
+    keys = set(map(heading_key, header)) - {""}
+    first, last, names = (set(map(heading_key, it)) & keys for it in (FIRST_NAMES, LAST_NAMES, NAMES))
+    is_named = (first - {"first"}) and (last - {"last"})
+    return bool(keys & _PEOPLE or is_named or (names and keys - names - {"section", "group"} == {"id"}))
+
+
+def _defines(code: str, function: str) -> bool:
+    """A stub does not count."""
+    definition = rf"^(?:def {function}\(|{function} *= *lambda\b).*?(?=^[^\s#)]|\Z)"
+    bodies = re.findall(definition, code, re.MULTILINE | re.DOTALL)
+    return any(
+        re.search(r"\breturn\b(?! *(?:None)? *$)|\blambda\b", _bare(it), re.MULTILINE) for it in bodies
+    )
+
+
+def _bare(code: str) -> str:
+    return re.sub(r'(?s:""".*?""")|#.*', "", code)
+
+
+def _code(file: File, suffix: str) -> str:
+    text = _text(file, suffix)
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+    return text
+
+
+def _text(file: File, suffix: str) -> str:
+    """Enough to search for words in ASCII, whatever the encoding. Of a PDF, the first page."""
+    if suffix != ".pdf":
+        return file.read().replace(b"\0", b"").replace(b"\r", b"").decode("utf-8-sig", errors="ignore")
+    import pypdfium2
+
+    with suppress(pypdfium2.PdfiumError), closing(pypdfium2.PdfDocument(file.read())) as document:
+        return document[0].get_textpage().get_text_bounded()
+    return ""
