@@ -1,13 +1,9 @@
 """Checks a function, or one in a file, against a contract."""
 
 import ast
-import subprocess
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from threading import Timer
 from typing import Any
 
 from ..algebra.errors import InputError, Place
@@ -15,14 +11,13 @@ from .cases import Battery
 from .contracts import Contract
 from .judging import judge
 from .running.calling import in_process
-from .running.calls import Call, Caller, Outcome, Source, Stopped
+from .running.calls import Source
 from .running.loading import is_file
-from .running.worker import Remote
+from .supervising import Supervised
 from .verdicts import Verdict
 
 Target = Callable[..., Any] | str | Path
 MOST_SECONDS = 86_400
-GRACE = 5  # seconds after its own limit at which a worker is killed
 battery_for = lru_cache(maxsize=64)(Battery)
 
 
@@ -48,7 +43,8 @@ def check(
             raise InputError("an adapter is for a function in a file. Wrap a function object in a lambda")
         return judge(battery(), partial(in_process, function))
     source = source_of(function, contract.function, adapter, support)
-    with _worker(source, seconds or contract.seconds) as caller:  # it starts while the battery is made
+    with Supervised(source, seconds or contract.seconds) as caller:
+        caller.prepare()  # the process starts while the battery is made
         return judge(battery(), caller)
 
 
@@ -72,30 +68,3 @@ def source_of(
         if not Path(folder).is_dir():
             raise InputError("no such folder", Place(str(folder)))
     return Source(location, function, adapter, tuple(str(Path(folder).resolve()) for folder in support))
-
-
-@contextmanager
-def _worker(source: Source, seconds: float) -> Iterator[Caller]:
-    """A process of its own, so that a loop or a crash gets a verdict. It is no sandbox."""
-    command = [sys.executable, "-P", "-B", "-m", Remote.__module__]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    assert process.stdin and process.stdout
-    remote = Remote(source, process.stdin, process.stdout, seconds)
-
-    def caller(calls: Sequence[Call]) -> list[Outcome]:
-        (timer := Timer(seconds + GRACE, process.kill)).start()
-        try:
-            return remote(calls)
-        except Stopped as stop:
-            if timer.finished.is_set():
-                stop.verdict, stop.cause = "timeout", f"the function is still running after {seconds:g} s"
-            raise
-        finally:
-            timer.cancel()
-
-    try:
-        yield caller
-    finally:
-        process.kill()
-        with suppress(OSError), process:
-            pass

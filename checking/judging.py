@@ -13,30 +13,40 @@ from .comparing import AGREES, conformed, distance
 from .contracts import Contract, supply
 from .conventions import find_convention, translated
 from .faults import Fault, fault_in_value, faults_of
+from .pacing import persistently, trial_of
 from .running.calls import Caller, Outcome, Stopped
+from .supervising import entries_of
 from .verdicts import Finding, Kind, Verdict
 
 Run = Callable[[Sequence[Case]], list[Outcome]]
 TURNS = 3  # draws of each simpler style
 WITNESSES = 4  # failures that a mistake must explain
+LEAST_TO_ACCUSE = 10  # inputs: on fewer, a convention cannot be told from a fault
 SAME = 1e-7
 GROSS = 0.01
 
 
 def judge(battery: Battery, caller: Caller) -> Verdict:
     """The one verdict, wherever the caller runs the function."""
-    verdict = partial(Verdict, battery.contract.name, battery.seed, len(battery.cases))
+    verdict = Verdict(battery.contract.name, battery.seed, len(battery.cases))
     try:
-        outcomes = caller([case.call for case in battery.cases])
+        cases, outcomes, shortfall = trial_of(battery, caller)
+        if shortfall and len(cases) < LEAST_TO_ACCUSE:
+            raise shortfall
+        with np.errstate(all="ignore"):
+            found = _findings(battery, cases, outcomes, partial(persistently, caller))
+            findings = tuple(sorted(found, key=lambda finding: list(Kind).index(finding.kind)))
+        if shortfall and not (findings and findings[0].kind is Kind.WRONG):
+            raise shortfall
     except Stopped as stop:
-        return verdict(stopped=stop)
-    with np.errstate(all="ignore"):
-        findings = list(_findings(battery, outcomes, caller))
-    return verdict(tuple(sorted(findings, key=lambda finding: list(Kind).index(finding.kind))))
+        return replace(verdict, stopped=stop)
+    return replace(verdict, calls=len(cases), findings=findings, skipped=len(battery.cases) - len(cases))
 
 
-def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iterator[Finding]:
-    contract, cases = battery.contract, battery.cases
+def _findings(
+    battery: Battery, cases: list[Case], outcomes: list[Outcome], caller: Caller
+) -> Iterator[Finding]:
+    contract = battery.contract
     faults = _by_kind(contract, cases, outcomes)
 
     def run(cases: Sequence[Case]) -> list[Outcome]:
@@ -45,9 +55,14 @@ def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iter
     found = None
     is_wrong = Kind.WRONG in faults
     if is_wrong:
-        # A call that does not come back while we look for the cause leaves the fault as it was found.
-        with suppress(Stopped):
+        try:
             found = find_convention(contract, cases, outcomes, caller)
+        except (
+            Stopped
+        ) as stop:  # a call that plainly fails under another convention leaves the fault as it is
+            if stop.verdict == "undecided" or stop.doubtful:
+                cause = f"the results differ, perhaps only by a convention, which is unknown as {stop.cause}"
+                raise Stopped("undecided", cause) from None
     if found:
         convention, outcomes = found
         finding = _finding(battery, faults[Kind.WRONG], run)
@@ -144,7 +159,7 @@ def _simpler(battery: Battery, fault: Fault, run: Run) -> Fault | None:
         found = _by_kind(battery.contract, cases, run(cases)).get(fault.kind, []) if cases else []
         # A degenerate input may fail in another way, which would hide the first.
         if alike := [one for one in found if _symptom(one) == _symptom(fault)]:
-            return min(alike, key=lambda one: sum(map(_entries, one.case.call.arguments.values())))
+            return min(alike, key=lambda one: entries_of(one.case.call))
     return None
 
 
@@ -156,10 +171,6 @@ def _symptom(fault: Fault) -> tuple[object, ...]:
         bool(fault.outcome.raised),
         isinstance(value, np.ndarray) and np.isfinite(value).all(),
     )
-
-
-def _entries(value: Any) -> int:
-    return value.size if isinstance(value, np.ndarray) else 1
 
 
 def _described(fault: Fault) -> Finding:

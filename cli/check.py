@@ -22,7 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--support", action="append", default=[], metavar="DIR", help="a folder to import from"
     )
     parser.add_argument("--seed", type=int, default=0, help="draw other inputs (default: 0)")
-    parser.add_argument("--seconds", type=float, help="the time limit for all the calls (default: 10)")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        help="processor time for a call, and for a pass over the inputs (default: 10)",
+    )
 
 
 def run(options: Namespace) -> int:

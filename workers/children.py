@@ -57,13 +57,18 @@ def command_for(module: str, *flags: str) -> list[str]:
 
 
 def spawn(
-    serve: Serve, *flags: str, environment: Mapping[str, str] | None = None, folder: Path | None = None
+    serve: Serve,
+    *flags: str,
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+    quiet: bool = False,
 ) -> Child:
-    """In a new interpreter. On Linux it ends with the thread that calls this."""
+    """In a new interpreter. `quiet` drops what it prints. On Linux it ends with the calling thread."""
     process = subprocess.Popen(
         [*command_for(__name__, *flags), f"{serve.__module__}:{serve.__name__}", str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quiet else None,
         env={**ONE_THREAD, **(os.environ if environment is None else environment)},
         cwd=folder,
         process_group=0,

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
+from math import inf
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 if TYPE_CHECKING:
     import psutil
@@ -20,12 +21,13 @@ SLOWDOWN = 30
 class Limit(Enum):
     PROCESSOR = "processor"
     CLOCK = "clock"
+    IN_ALL = "in all"  # of either kind, on all the laps together
 
 
 class Stopwatch:
     """Inside `with`, calls `stop` once if a lap takes more than `seconds`. `passed` then says by which limit.
 
-    `inspect` sees the process at each look, for limits of other kinds.
+    `inspect` is called at each look, for limits of other kinds.
     """
 
     def __init__(
@@ -33,10 +35,11 @@ class Stopwatch:
         process_id: int,
         seconds: float,
         stop: Callable[[], object],
-        inspect: Callable[["psutil.Process"], object] = lambda process: None,
+        inspect: Callable[[], object] = lambda: None,
+        in_all: float = inf,
     ) -> None:
         self._id, self._stop, self._inspect = process_id, stop, inspect
-        self.seconds, self._laps = seconds, 0
+        self.seconds, self._in_all, self._laps = seconds, in_all, 0
         self.passed: Limit | None = None
         self._done, self._thread = Event(), Thread(target=self._watch, daemon=True)
 
@@ -55,24 +58,36 @@ class Stopwatch:
     def _watch(self) -> None:
         if self._done.wait(INTERVAL):
             return  # most work is over before the first look
+        self._inspect()
         import psutil
 
-        lap, start, looks = None, 0.0, 0
         with suppress(psutil.NoSuchProcess):
             process = psutil.Process(self._id)
-            while not self._done.is_set():
-                laps, now = self._laps, _processor_time(process)
+            lap, now = self._laps, _Reading(_processor_time(process), 0)
+            first = start = now
+            while not self._done.wait(INTERVAL):
+                self._inspect()
                 # Looks are counted in place of the clock, which runs on while we are suspended.
-                lap, start, looks = (lap, start, looks + 1) if lap == laps else (laps, now, 0)
-                self._inspect(process)
-                if now - start > self.seconds:
-                    self.passed = Limit.PROCESSOR
-                elif looks * INTERVAL > max(self.seconds, LEAST_WAIT) + SLOWDOWN * (now - start):
-                    self.passed = Limit.CLOCK
+                now = _Reading(_processor_time(process), now.clock + INTERVAL)
+                if lap != self._laps:
+                    lap, start = self._laps, _Reading(_processor_time(process), now.clock)
+                self.passed = now.passes(start, self.seconds) or (
+                    now.passes(first, self._in_all) and Limit.IN_ALL
+                )
                 if self.passed:
                     self._stop()
                     return
-                self._done.wait(INTERVAL)
+
+
+class _Reading(NamedTuple):
+    processor: float
+    clock: float
+
+    def passes(self, start: "_Reading", seconds: float) -> Limit | None:
+        used = self.processor - start.processor
+        if used > seconds:
+            return Limit.PROCESSOR
+        return Limit.CLOCK if self.clock - start.clock > max(seconds, LEAST_WAIT) + SLOWDOWN * used else None
 
 
 def _processor_time(process: "psutil.Process") -> float:

@@ -32,12 +32,14 @@ Caller = Callable[[Sequence[Call]], list[Outcome]]
 class Stopped(Exception):
     """The function could not be loaded, or a call did not come back."""
 
-    verdict: Literal["error", "timeout"]
+    verdict: Literal["error", "timeout", "undecided"]  # the last if it is slow, but makes progress
     cause: str
     file: str | None = None
     line: int | None = None
     unloaded: bool = False  # the file is at fault, or our reading of it, and not what the function computes
     during: Call | None = None
+    doubtful: bool = False  # the machine may be to blame
+    returned: Sequence[Outcome] = ()  # by the calls before
 
 
 @dataclass(frozen=True)

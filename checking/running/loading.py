@@ -15,6 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from .calls import NO_STAND_INS, Source, StandIns, Stopped
+from .leftovers import defuse, mute_pyplot, plotters, quiet_print
 from .reading import Broken, is_notebook, read_program
 from .slicing import EVERY_NAME, mentioned, needed
 
@@ -107,7 +108,8 @@ class Loader:
         part = self._slices[key]
         module = self._modules[key] = ModuleType(f"checked_{path.stem}")
         sys.modules[module.__name__] = module  # dataclasses look there
-        provided = {"__import__": partial(self._import, path.parent, part.mentions), "display": print}
+        provided = {"__import__": partial(self._import, path.parent, part.mentions)}
+        provided |= dict.fromkeys(("print", "display"), quiet_print)
         vars(module).update(__file__=str(path), __builtins__=vars(builtins) | provided)
         for statement, code, names in part.steps:
             try:
@@ -161,11 +163,16 @@ class Loader:
                 {member: self._import(folder, wanted, member, level=level) for member in fromlist or ()}
             )
             return package
-        return builtins.__import__(name, globals, locals, fromlist or ())
+        imported = builtins.__import__(name, globals, locals, fromlist or ())
+        mute_pyplot()
+        return imported
 
 
 def _slice(path: Path, wanted: frozenset[str], target: str | None) -> Slice:
     statements, broken = read_program(path)
+    names_of_pyplot = plotters(statements)
+    for statement in statements:
+        defuse(statement, names_of_pyplot)
     kept = needed(statements, wanted, target)
     return Slice(
         [(statement, _compiled(statement, path), names.binds) for statement, names in kept],

@@ -4,10 +4,12 @@ import ast
 import json
 import re
 import textwrap
-import tokenize
+from contextlib import suppress
+from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
+from ...algebra.textfiles import decode_text
 from .calls import Stopped
 
 MOST_BYTES = 50_000_000  # a notebook holds its pictures
@@ -42,6 +44,14 @@ def read_program(path: Path) -> Program:
     return program
 
 
+def source_text(content: bytes, file: str) -> str:
+    """In the encoding that Python would take, which the file may declare; or else as any other text."""
+    with suppress(SyntaxError, ValueError, LookupError):
+        if "\0" not in (text := decode_source(content)):
+            return text
+    return re.sub(r"\r\n?", "\n", decode_text(content, file))
+
+
 def is_notebook(path: Path) -> bool:
     return path.suffix.lower() == ".ipynb"
 
@@ -63,15 +73,16 @@ def _cells(path: Path) -> list[str]:
         if path.stat().st_size > MOST_BYTES:
             raise ValueError(f"it is larger than {MOST_BYTES // 10**6} MB")
         if not is_notebook(path):
-            with tokenize.open(path) as file:
-                return [file.read()]
-        notebook = json.loads(path.read_bytes())
+            return [source_text(path.read_bytes(), str(path))]
+        notebook = json.loads(decode_text(path.read_bytes(), path))
         cells = [cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]]
         sources = (cell.get("source", cell.get("input", "")) for cell in cells if cell["cell_type"] == "code")
         return [_python_of("".join(source)) for source in sources]
     except (OSError, ValueError, SyntaxError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        kind = "a notebook" if is_notebook(path) else "Python source in UTF-8"
-        raise Stopped("error", f"cannot be read as {kind}: {error}", str(path), unloaded=True) from None
+        kind = "a notebook" if is_notebook(path) else "Python source"
+        raise Stopped(
+            "error", f"cannot be read as {kind}: {getattr(error, 'cause', error)}", str(path), unloaded=True
+        ) from None
 
 
 def _python_of(cell: str) -> str:

@@ -101,13 +101,13 @@ def _note(node: ast.AST, names: Names) -> Iterator[ast.AST]:
         case ast.Global(names=declared):
             names.writes.update(declared)
         case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-            names.writes.update(_root(node))
+            names.writes.update(root_of(node))
         case ast.Expr(value=ast.Call(func=function, args=arguments)):
             writes_first = getattr(function, "attr", getattr(function, "id", "")) in _WRITE_TO_FIRST_ARGUMENT
             if writes_first and arguments:
-                names.writes.update(_root(arguments[0]))
+                names.writes.update(root_of(arguments[0]))
             elif isinstance(function, ast.Attribute):
-                names.writes.update(_root(function))
+                names.writes.update(root_of(function))
         case ast.Call(func=ast.Name(id=name)):
             names.calls.add(name)
     yield from ast.iter_child_nodes(node)
@@ -124,20 +124,20 @@ def _note_scope(node: ast.AST, names: Names) -> None:
         outer += [*node.args.defaults, *filter(None, node.args.kw_defaults)]
     names.reads |= inner.reads - local | _names(outer).reads
     names.writes_when_called |= (inner.writes | inner.writes_when_called) - local
-    names.calls.update(name for decorator in decorators for name in _root(decorator))
+    names.calls.update(name for decorator in decorators for name in root_of(decorator))
     if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
         names.binds.add(node.name)
         names.writes.update(
             name
             for decorator in decorators
             if isinstance(decorator, ast.Attribute)
-            for name in _root(decorator)
+            for name in root_of(decorator)
         )
     elif not isinstance(node, ast.Lambda):
         names.calls |= inner.calls
 
 
-def _root(node: ast.AST) -> list[str]:
+def root_of(node: ast.AST) -> list[str]:
     """The `a` of `a.b[0].c()`, if there is one."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value

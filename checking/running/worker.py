@@ -1,7 +1,8 @@
 """The process in which a function runs, and the judge's end of the pipes to it.
 
 Requests are pickled, since they come from the judge. Replies are lines of JSON, and are not trusted.
-On a crash or a timeout, faulthandler writes the stack down the same pipe: that is how the line is known.
+On a crash, or the signal that time is up, faulthandler writes the stack down the same pipe: that is how
+the line is known.
 """
 
 import faulthandler
@@ -9,10 +10,14 @@ import json
 import os
 import pickle
 import re
+import signal
+import sys
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from time import process_time
 from typing import IO, Any
 
 import numpy as np
@@ -24,25 +29,40 @@ from .loading import Loader, describe
 MOST_REPLY_BYTES = 100_000_000  # for all the calls of one request
 MOST_ASKED = 2_000  # along any axis of an argument to a stand-in
 _NUMERIC = re.compile(r"[<>|][biufc]\d{1,2}")
+_DUMPS = (b"Current thread", b"Thread 0x", b"Fatal Python error", b"Windows fatal exception")
+
+
+class Vanished(Stopped):
+    """The process ended without a word, as one does that is killed from outside."""
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     """Answers `Remote` until the requests end. Standard input and output should lead nowhere."""
     os.environ["MPLBACKEND"] = "Agg"
+    sys.stdout.reconfigure(errors="replace")  # pyright: ignore[reportAttributeAccessIssue]
     faulthandler.enable(replies, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, replies, chain=True)
     loaders: dict[Source, Loader] = {}
     while True:
         try:
             source, calls, seconds, names = pickle.load(requests)
         except EOFError:
             return
-        faulthandler.dump_traceback_later(seconds, exit=True, file=replies)
         loader = loaders.setdefault(source, Loader(source))
         stand_ins = {name: partial(_ask, requests, replies, name) for name in names}
         try:
             seed_globals()
-            for outcome in outcomes(loader.load(list(calls[0].arguments), stand_ins), calls, loader):
-                _reply(replies, [_encoded(outcome.value), *outcome[1:]])
+            function = loader.load(list(calls[0].arguments), stand_ins)
+            _reply(replies, "loaded")
+            start = last = process_time()
+            for count, outcome in enumerate(outcomes(function, calls, loader), 1):
+                now = process_time()
+                _reply(replies, [_encoded(outcome.value), *outcome[1:], round(now - last, 6)])
+                last = now
+                if now - start > seconds and count < len(calls):
+                    _reply(replies, "paused")
+                    break
         except BaseException as error:  # the function may raise even KeyboardInterrupt
             stop = (
                 error
@@ -53,53 +73,59 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 replies,
                 {"cause": stop.cause, "file": stop.file, "line": stop.line, "unloaded": stop.unloaded},
             )
-        faulthandler.cancel_dump_traceback_later()
 
 
 class Remote:
-    """A `Caller` for a function that `serve` runs. Once `ended`, its process is of no more use.
+    """Calls a function that `serve` runs. Once `ended`, its process is of no more use.
 
     Stand-ins run on this side, so their code never reaches that process.
     """
 
     def __init__(
-        self,
-        source: Source,
-        requests: IO[bytes],
-        replies: IO[bytes],
-        seconds: float,
-        stand_ins: StandIns = NO_STAND_INS,
+        self, source: Source, requests: IO[bytes], replies: IO[bytes], stand_ins: StandIns = NO_STAND_INS
     ) -> None:
-        self.source, self.requests, self.replies, self.seconds = source, requests, replies, seconds
+        self.source, self.requests, self.replies = source, requests, replies
         self.stand_ins, self.ended = stand_ins, False
 
-    def __call__(self, calls: Sequence[Call]) -> list[Outcome]:
+    def __call__(
+        self, calls: Sequence[Call], seconds: float, progress: Callable[[Call | None, float], None]
+    ) -> list[Outcome]:
+        """No call starts after `seconds`. `progress` hears of the loading, and of each call with its time."""
         received: list[Outcome] = []
-        line, room = b"", MOST_REPLY_BYTES
+        line, room, loaded = b"", MOST_REPLY_BYTES, False
         try:
-            self._send((self.source, calls, self.seconds, list(self.stand_ins)))
-            for call in calls:
-                while (line := self.replies.readline(room)).startswith(b'["ask"'):
-                    self._send(self._answer(*json.loads(line)[1:]))
-                reply, room = json.loads(line.decode()), room - len(line)
-                if isinstance(reply, dict):
-                    unloaded = bool(reply["unloaded"])
-                    place = _place(reply["file"], reply["line"])
-                    raise Stopped(
-                        "error", str(reply["cause"])[:1000], *place, unloaded, None if unloaded else call
-                    )
-                value, raised, file, number, changed, overwrote = reply
-                written = [name for name in call.arguments if name in changed]
-                raised = None if raised is None else str(raised)[:1000]
-                received.append(
-                    Outcome(_decoded(value), raised, *_place(file, number), written, bool(overwrote))
-                )
+            self._send((self.source, calls, seconds, list(self.stand_ins)))
+            while len(received) < len(calls):
+                call, line = calls[len(received)], b""
+                line = self.replies.readline(room)
+                match json.loads(line.decode()):
+                    case ["ask", *question]:
+                        line = b""
+                        self._send(self._answer(*question))
+                    case "loaded" if not loaded:
+                        loaded = True
+                        progress(None, 0)
+                    case "paused":
+                        raise Stopped("undecided", "the function is slow", returned=received)
+                    case {"cause": cause, "file": file, "line": number, "unloaded": unloaded}:
+                        place, during = _place(file, number), None if unloaded else call
+                        raise Stopped("error", str(cause)[:1000], *place, bool(unloaded), during)
+                    case [value, raised, file, number, changed, overwrote, took]:
+                        written = [name for name in call.arguments if name in changed]
+                        raised = None if raised is None else str(raised)[:1000]
+                        progress(call, float(took))
+                        received.append(
+                            Outcome(_decoded(value), raised, *_place(file, number), written, bool(overwrote))
+                        )
+                        room -= len(line)
+                    case _:
+                        raise ValueError("not a reply")
         except (OSError, ValueError, TypeError, KeyError, RecursionError):
             self.ended = True
             if len(line) >= room:
                 cause = f"the function returns more than {MOST_REPLY_BYTES // 10**6} MB"
                 raise Stopped("error", cause, self.source.location, during=calls[len(received)]) from None
-            raise self._ending(line, calls[len(received)]) from None
+            raise self._ending(line, calls[len(received)] if loaded else None, received) from None
         return received
 
     def _send(self, message: object) -> None:
@@ -120,18 +146,21 @@ class Remote:
         except (ValueError, TypeError, LookupError, ArithmeticError):
             return None
 
-    def _ending(self, line: bytes, during: Call) -> Stopped:
-        dumped = line.startswith((b"Timeout", b"Fatal Python error", b"Windows fatal exception"))
-        dump = (line + self.replies.read(20_000)).decode(errors="replace") if dumped else ""
+    def _ending(self, line: bytes, during: Call | None, returned: list[Outcome]) -> Stopped:
+        dump = ""
+        if line.startswith(_DUMPS):
+            with suppress(OSError):
+                dump = (line + self.replies.read(20_000)).decode(errors="replace")
         name = Path(self.source.location).name.encode("ascii", "backslashreplace").decode()
         frame = re.search(rf'File "(?:.*[/\\])?{re.escape(name)}", line (\d+)', dump)
         place = self.source.location, int(frame[1]) if frame else None
-        loading = bool(re.search(rf'{re.escape(name)}", line \d+ in <module>', dump))
-        who, when = ("the file's top level", (True, None)) if loading else ("the function", (False, during))
-        if dump.startswith("Timeout"):
-            return Stopped("timeout", f"{who} is still running after {self.seconds:g} s", *place, *when)
+        who = "the function" if during else "the file's top level"
         how = f" ({dump.splitlines()[0]})" if dump else ""
-        return Stopped("error", f"{who} ends the interpreter{how}", *place, *when)
+        importing = "<frozen importlib" in dump  # which is a library's doing
+        kind = Stopped if line.endswith(b"\n") else Vanished
+        return kind(
+            "error", f"{who} ends the interpreter{how}", *place, not during, during, importing, returned
+        )
 
 
 def _place(file: Any, line: Any) -> tuple[str | None, int | None]:
@@ -166,10 +195,3 @@ def _decoded(value: Any) -> Any:
         case dict():
             return {key: _decoded(part) for key, part in value.items()}
     return None if value is None else str(value)[:200]
-
-
-if __name__ == "__main__":
-    with open(os.dup(0), "rb") as incoming, open(os.dup(1), "wb") as outgoing:
-        for descriptor in (0, 1, 2):
-            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-        serve(incoming, outgoing)

@@ -3,6 +3,9 @@
 import json
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from ...checking.running.reading import source_text
 
 _FUNCTION = re.compile(r"(?m)^(?:def|class) +(\w+)(.*(?:\n(?![\w@]).*)*)")
 
@@ -26,12 +29,13 @@ def helpers_of(graded: Collection[str], files: Mapping[str, bytes]) -> dict[str,
     return helpers
 
 
+@lru_cache(maxsize=4)  # so that a file's encoding is announced once
 def _text(path: str, content: bytes) -> str:
-    text = content.decode("utf-8-sig", errors="replace")
-    if path.lower().endswith(".ipynb"):
-        try:
+    try:
+        text = source_text(content, path)
+        if path.lower().endswith(".ipynb"):
             cells = json.loads(text)["cells"]
             text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-        except (ValueError, TypeError, KeyError, RecursionError):
-            return ""  # the loader will say what is amiss
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return ""  # the loader will say what is amiss
     return "\n".join(text.splitlines())

@@ -1,21 +1,24 @@
 """Grades a class, and replays one student's verdicts."""
 
 import json
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course, load_course
 from ...checking.checks import battery_for
 from ...reports.files import write_atomically
-from ...reports.workers import Progress
+from ...workers.machine import cores
+from ...workers.pool import Progress, Unfinished, Workers
 from ..ledger.marks import Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, Student, read_roster
 from .assignments import Assignment
-from .executors import cores, dask_cluster, local_pool
+from .cluster import dask_cluster
 from .journal import Journal, digest_of
 from .results import Result, mark_of
 from .sandbox.policy import Policy
@@ -27,7 +30,7 @@ AHEAD = 2  # tasks handed out for each worker
 LEAST_SHARE = 4  # submissions that are worth starting a worker for
 
 Judged = tuple[str, str | None, list[Result]]  # a student's id, the digest of their files, their results
-Running = dict[Future[list[Result]], tuple[str, str]]
+Submit = Callable[[Task], Future[Any]]
 
 
 class Replay(NamedTuple):
@@ -65,8 +68,8 @@ def grade(
     folder.mkdir(parents=True, exist_ok=True)
     journal = Journal(folder, setting := f"{assignment.fingerprint()}{' trusted' * trust}")
     workers = workers or min(cores(), -(-len(handed_in) // LEAST_SHARE))
-    with dask_cluster(scheduler) if scheduler else local_pool(workers) as (executor, workers):
-        judged = _judged(assignment, policy, handed_in, journal, executor, workers)
+    with _workforce(workers, scheduler) as (submit, workers):
+        judged = _judged(assignment, policy, handed_in, journal, submit, workers)
         outcomes = {
             id: (digest, results) for id, digest, results in progress(judged, len(handed_in), "Grading")
         }
@@ -115,8 +118,9 @@ def replay(
     graded = digests.get(submission.student.id)
     differences = [] if graded == digest_of(files) else ["the files are not those that were graded"]
     for before, now in zip(journal.results.get(graded, ()), results, strict=False):
-        if now.verdict == "timeout":  # a loop stops at any of its lines
-            before = before._replace(details=now.details)
+        if now.hurried or before.hurried:  # where a time limit stops a function is a matter of chance
+            review = (before.review and now.review) or before.review
+            before = before._replace(details=now.details, hurried=now.hurried, review=review)
         if before != now:
             how = "the details differ" if before.verdict == now.verdict else f"it was {before.verdict}"
             differences.append(f"{now.contract}: {how}")
@@ -137,42 +141,56 @@ def _class(
     return submissions, students, strays + unplaced
 
 
+@contextmanager
+def _workforce(workers: int, scheduler: str | None) -> Iterator[tuple[Submit, int]]:
+    """What takes the tasks, and how many it runs at once."""
+    if scheduler:
+        with dask_cluster(scheduler) as (executor, threads):
+            yield partial(executor.submit, judge_submission), threads
+    else:
+        with Workers(workers) as pool:
+            pool.fork()  # so that they share the inputs that were made
+            yield partial(pool.submit, judge_submission), pool.count
+
+
 def _judged(
     assignment: Assignment,
     policy: Policy,
     submissions: list[Submission],
     journal: Journal,
-    executor: Executor,
+    submit: Submit,
     workers: int,
 ) -> Iterator[Judged]:
-    """In the order in which they finish."""
-    running: Running = {}
-    try:
-        for submission in submissions:
-            id = submission.student.id
-            try:
-                digest = digest_of(files := submission.read())
-            except (InputError, OSError) as error:
-                yield id, None, unjudged(assignment, getattr(error, "strerror", None) or str(error))
-                continue
-            # What went to review is tried again: the library that it lacked may be installed by now.
-            if (known := journal.results.get(digest)) and not any(result.review for result in known):
-                yield id, digest, known
-                continue
-            running[executor.submit(judge_submission, Task(assignment, policy, files))] = id, digest
-            yield from _collected(running, journal, most_left=AHEAD * workers)
-        yield from _collected(running, journal, most_left=0)
-    except BrokenExecutor:
-        raise InputError("a worker was killed. Run the same command again: it resumes.") from None
+    """In the order in which they finish. Equal files are judged once, so a group's members fare alike."""
+    known = {digest: each for digest, each in journal.results.items() if all(one.is_lasting for one in each)}
+    running: dict[Future[Any], str] = {}
+    waiting: dict[str, list[str]] = {}  # by digest, the students
 
+    def collected(most_left: int) -> Iterator[Judged]:
+        """Tasks are handed out only as room comes free, so that memory does not grow with the class."""
+        while len(running) > most_left:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                digest, results = running.pop(future), future.result()
+                if isinstance(results, Unfinished):
+                    results = unjudged(assignment, "its worker kept being killed, perhaps for lack of memory")
+                journal.add(digest, known.setdefault(digest, results))
+                yield from ((id, digest, results) for id in waiting.pop(digest))
 
-def _collected(running: Running, journal: Journal, most_left: int) -> Iterator[Judged]:
-    """Tasks are handed out only as room comes free, so that memory does not grow with the class."""
-    while len(running) > most_left:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            id, digest = running.pop(future)
-            journal.add(digest, future.result())
-            yield id, digest, future.result()
+    for submission in submissions:
+        id = submission.student.id
+        try:
+            digest = digest_of(files := submission.read())
+        except (InputError, OSError) as error:
+            yield id, None, unjudged(assignment, getattr(error, "strerror", None) or str(error))
+            continue
+        if digest in known:
+            yield id, digest, known[digest]
+            continue
+        if digest not in waiting:
+            running[submit(Task(assignment, policy, files))] = digest
+        waiting.setdefault(digest, []).append(id)
+        yield from collected(most_left=AHEAD * workers)
+    yield from collected(most_left=0)
 
 
 def _marks(assignment: Assignment, submission: Submission, results: list[Result]) -> list[Mark]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...algebra.errors import InputError, Place
+from ...algebra.textfiles import read_text
 from ...authoring.courses import Course
 from ...checking.contracts import Contract
 from ...checking.styles import Style
@@ -70,13 +71,11 @@ def read_questions(course: Course, contracts: Sequence[str], file: str | Path | 
 class _PointsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.text = read_text(path)
         try:
-            self.text = path.read_text(encoding="utf-8-sig")
             self.entries = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"this is not TOML in UTF-8, such as `pca = 4`: {error}", Place(str(path))
-            ) from None
+            raise InputError(f"this is not TOML, such as `pca = 4`: {error}", Place(str(path))) from None
 
     def questions(self, course: Course) -> dict[str, Question]:
         self._require_known(self.entries, course.contracts, "contract")

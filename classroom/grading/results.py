@@ -23,6 +23,12 @@ class Result(NamedTuple):
     mistake: str = ""
     excuse: str = ""  # why a fault in the verdict is not among them
     review: str = ""  # why a person must decide
+    hurried: bool = False  # a time limit had a say in it
+
+    @property
+    def is_lasting(self) -> bool:
+        """Another run would find the same, whatever the machine's speed or what has been installed since."""
+        return not (self.review or self.hurried or self.verdict == "timeout")
 
 
 def mark_of(student: str, question: Question, result: Result, late: bool = False) -> Mark:

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -25,7 +25,8 @@ from .wording import details_of
 MOST_VERSIONS = 4  # files that define one function
 # A library may wrap the refusal in an error of its own.
 _REFUSED = re.compile(r"raises (PermissionError|.*(the sandbox allows no|\[Errno (1|13)\]))")
-_NOT_FOUND = "raises FileNotFoundError"
+# A missing file, or a machine that is out of memory, open files or disk space.
+_NOT_ITS_FAULT = re.compile(r"raises (FileNotFoundError|.*(\[Errno (12|23|28|122)\]|can't start new thread))")
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a Dask worker share batteries, and Arb's precision
 
 
@@ -44,16 +45,23 @@ class Task:
         return {path: self.files[path] for path in paths if path.partition("/")[0] not in replaced}
 
 
-def judge_submission(task: Task) -> list[Result]:
+def judge_submission(
+    task: Task, told: Callable[[list[Result]], object] = lambda results: None
+) -> list[Result]:
+    """`told` gets the results so far, each time there is one more."""
     with _ONE_AT_A_TIME:
         questions = task.assignment.questions
-        results = [_judge_versions(task, question) for question in questions]
+        results: list[Result] = []
+        for question in questions:
+            results.append(_judge_versions(task, question))
+            told(results)
         for index, question in enumerate(questions):
             # One at a time, or two functions that only call each other would excuse each other.
             if _costs(results[index]):
                 results[index] = _followed_through(
                     task, question, results[index], list(filter(_costs, results))
                 )
+                told(results)
         return _with_shared_helpers_reviewed(task, results)
 
 
@@ -75,7 +83,7 @@ def _judge_versions(task: Task, question: Question) -> Result:
     if len(files) > MOST_VERSIONS or len({(each.faults, bool(each.review)) for each in (first, *others)}) > 1:
         verdicts = ", ".join(f"{each.file} ({each.verdict})" for each in (first, *others))
         return first._replace(review=f"{len(files)} files define the function: {verdicts}")
-    return first
+    return first._replace(hurried=any(each.hurried for each in (first, *others)))
 
 
 def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns = NO_STAND_INS) -> Result:
@@ -110,6 +118,7 @@ def _judge_file(task: Task, question: Question, file: str, stand_ins: StandIns =
         next(filter(None, named), ""),
         "It fails only on inputs that the question did not promise." if excused else "",
         details.splitlines()[0] if refused or _needs_review(counted) else "",
+        caller.was_hurried,
     )
 
 
@@ -140,10 +149,10 @@ def _costs(result: Result) -> bool:
 
 
 def _needs_review(verdict: Verdict) -> bool:
-    """We failed to load it, or a missing support file may be what stopped it."""
-    if verdict.stopped:
-        return verdict.stopped.unloaded
-    return any(finding.cause.startswith(_NOT_FOUND) for finding in verdict.findings)
+    """We failed to load it, or the machine or a missing support file may be what stopped it."""
+    if stop := verdict.stopped:
+        return stop.unloaded or stop.doubtful or stop.verdict == "undecided"
+    return any(_NOT_ITS_FAULT.match(finding.cause) for finding in verdict.findings)
 
 
 def _followed_through(task: Task, question: Question, result: Result, failed: list[Result]) -> Result:
@@ -162,6 +171,12 @@ def _followed_through(task: Task, question: Question, result: Result, failed: li
     if not stand_ins:
         return result
     again = _judge_file(task, question, result.file, stand_ins)
+    result = result._replace(hurried=result.hurried or again.hurried)
+    if again.review and again.hurried:
+        cause = (
+            f"it may fail only because it calls {' or '.join(stand_ins)}, but there was no time to find out"
+        )
+        return result._replace(review=cause)
     if again.review or _costs(again):
         return result
     excuse = f"It fails only because it calls your {' or '.join(stand_ins)}, and that fault costs once."

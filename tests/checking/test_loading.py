@@ -58,6 +58,9 @@ GIVE_THREE = {
     "parameters that only share a name": "def f(b, c): return 2 * c - b",
     "keyword-only parameters": "def f(x, *, b, more=1): return x + b",
     "a BOM and CRLF": b"\xef\xbb\xbfdef f(a, b):\r\n    return a + b\r\n",
+    "Windows-1252": "# caf\xe9 \u2013\r\ndef f(a, b): return a + b".encode("cp1252"),
+    "Windows-1252 further down": "def f(a, b):\n    pass\n    return a + b  # \xe9".encode("cp1252"),
+    "UTF-16": "# caf\xe9\r\ndef f(a, b):\r\n    return a + b".encode("utf-16"),
     "a declared encoding": b"# coding: latin-1\n# caf\xe9\ndef f(a, b): return a + b",
 }
 
@@ -117,7 +120,7 @@ def test_an_adapter_reaches_a_class(load):
         ("def g(a, b): pass", "no function `f`. It defines: g", None),
         ("def f(a): pass", "takes (a), but is given (a, b)", 1),
         ("f = 3", "not a function", None),
-        (b"def f(a, b): return '\xff'", "cannot be read", None),
+        (b"def f(a, b): return '\x81'", "cannot be read", None),
     ],
 )
 def test_a_file_that_cannot_load_names_the_cause_and_line(load, text, cause, line):
@@ -128,10 +131,9 @@ def test_a_file_that_cannot_load_names_the_cause_and_line(load, text, cause, lin
 
 
 def test_a_binary_file_is_refused(load):
-    """Whether it has a line depends on Python's version."""
     with pytest.raises(Stopped) as stop:
         load(b"\0\0")
-    assert "null bytes" in stop.value.cause
+    assert "not text" in stop.value.cause
 
 
 def test_results_come_back_as_arrays(load):
@@ -146,6 +148,9 @@ def test_the_worker_holds_nothing_of_the_course_or_the_judge():
     code = "import sys, workings.checking.running.worker; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
     assert {name for name in modules if name.startswith("workings.") and "running" not in name} == {
-        "workings.checking"
+        "workings.checking",
+        "workings.algebra",
+        "workings.algebra.errors",
+        "workings.algebra.textfiles",
     }
     assert not {"sympy", "flint", "hypothesis"} & set(modules)

@@ -1,17 +1,26 @@
-"""The sandbox as the judge sees it: something that makes calls."""
+"""The sandbox as the judge sees it: something that makes calls.
 
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+It enforces, from outside, the limits that the kernel does not have.
+"""
+
+import re
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
-from ....checking.running.calls import NO_STAND_INS, Call, Outcome, Source, StandIns
-from .policy import Policy
+from ....checking.running.calls import NO_STAND_INS, Source, StandIns, Stopped
+from ....checking.supervising import Supervised
+from ....workers.children import Child
+from .policy import MOST_FILE_BYTES, MOST_FILES, MOST_THREADS, Policy
 from .processes import started
-from .watching import Watched
+from .scratch import scratch_folder
+
+MOST_WRITTEN = 8 * MOST_FILE_BYTES  # in all, since a file that is deleted but still open takes room too
+FLOOD_BYTES, HOG_KILOBYTES = 1_000_000, 300_000  # these only explain a timeout
 
 
-class Sandboxed(ExitStack):
-    """A `Caller` for one function of a submission. After a crash or a timeout it starts a new process."""
+class Sandboxed(Supervised):
+    """A `Caller` for one function of a submission."""
 
     def __init__(
         self,
@@ -21,15 +30,44 @@ class Sandboxed(ExitStack):
         seconds: float,
         stand_ins: StandIns = NO_STAND_INS,
     ) -> None:
-        super().__init__()
-        self._policy, self._files, self._seconds = policy, files, seconds
-        self._stand_ins = stand_ins
-        self._source = replace(source, support=(".",))
-        self._caller: Watched | None = None
+        super().__init__(replace(source, support=(".",)), seconds, stand_ins)
+        self._policy, self._files = policy, files
 
-    def __call__(self, calls: Sequence[Call]) -> list[Outcome]:
-        if self._caller is None or self._caller.ended:
-            self.close()
-            process = self.enter_context(started(self._policy, self._files))
-            self._caller = Watched(process, self._source, self._seconds, self._stand_ins)
-        return self._caller(calls)
+    def start(self) -> Child:
+        self._breach: Stopped | None = None
+        self._printed = self._kilobytes = 0
+        self._scratch = self.enter_context(scratch_folder(self._files, self._policy.support))
+        self._child = self.enter_context(started(self._policy, self._scratch))
+        return self._child
+
+    def inspect(self) -> None:
+        self._printed = max(self._printed, self._figure("io", "wchar"))
+        self._kilobytes = max(self._kilobytes, self._figure("status", "VmRSS"))
+        room = self._policy.room
+        if self._figure("status", "Threads") > MOST_THREADS:
+            self._breach = Stopped("error", f"the function starts more than {MOST_THREADS} threads")
+        elif self._scratch.is_overfull() or self._figure("io", "write_bytes") > MOST_WRITTEN:
+            limit = f"{MOST_FILES} files or {MOST_FILE_BYTES >> 20} MB"
+            self._breach = Stopped("error", f"the function writes more than {limit}")
+        elif room and self._figure("status", "RssAnon") > room * 1024:
+            cause = f"the function needs more memory than the {room} MB that this machine has for it"
+            self._breach = Stopped("error", cause, doubtful=True)
+        if self._breach:
+            self._child.kill()
+
+    def explained(self, stop: Stopped) -> Stopped:
+        if self._breach:
+            return replace(self._breach, file=stop.file, line=stop.line, during=stop.during)
+        if stop.verdict == "timeout":
+            stop.cause += ", and floods its output" * (self._printed > FLOOD_BYTES)
+            stop.cause += ", and hogs memory" * (self._kilobytes > HOG_KILOBYTES)
+        return stop
+
+    def _figure(self, file: str, name: str) -> int:
+        """0 where the system does not say."""
+        try:
+            text = Path(f"/proc/{self._child.id}/{file}").read_bytes()
+        except OSError:
+            return 0
+        found = re.search(rb"(?m)^%b:\s*(\d+)" % name.encode(), text)
+        return int(found[1]) if found else 0

@@ -31,6 +31,7 @@ class Policy:
     megabytes: int = MEGABYTES
     trust: bool = False
     user: str | None = None
+    room: int | None = None  # MB in use, past which the machine itself would run out
 
     def require_sandbox(self) -> None:
         if not (self.trust or self.user) and (lacking := lacking_guards()):
@@ -62,7 +63,7 @@ class Policy:
 def library_folders() -> list[Path]:
     """Where students import from: installed packages, and none of the instructor's own folders."""
     installed = [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-    needed = (find_spec(name) for name in ("numpy", "lazy_loader"))
+    needed = (find_spec(name) for name in ("numpy", "lazy_loader", "webencodings"))
     homes = [Path(spec.origin).parents[1] for spec in needed if spec and spec.origin]
     return list(dict.fromkeys([*installed, *homes]))
 

@@ -12,11 +12,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from workings.checking import supervising
 from workings.checking.running import worker
 from workings.checking.running.calls import Call, Source, Stopped
 from workings.classroom.grading.sandbox import processes
 from workings.classroom.grading.sandbox.callers import Sandboxed
 from workings.classroom.grading.sandbox.policy import PACKAGE, Policy
+from workings.classroom.grading.sandbox.scratch import scratch_folder
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -68,7 +70,7 @@ with ThreadPoolExecutor(4) as pool: return sum(pool.map(np.linalg.det, [np.load(
 
 def test_threads_do_not_use_up_the_memory_limit():
     body = """from concurrent.futures import ThreadPoolExecutor
-together = threading.Barrier(32, timeout=5)
+together = threading.Barrier(32, timeout=60)
 with ThreadPoolExecutor(32) as pool: return sum(pool.map(lambda _: together.wait(), range(32)))"""
     assert attempt(body, policy=Policy(megabytes=800)).value == sum(range(32))
 
@@ -123,7 +125,7 @@ def test_a_copy_of_the_package_among_the_libraries(tmp_path, monkeypatch):
 
 
 def test_another_students_scratch_folder():
-    with processes.scratch_folder({"theirs.py": b""}, None) as theirs:
+    with scratch_folder({"theirs.py": b""}, None) as theirs:
         assert_refused("open(x)", str(theirs.path / "theirs.py"))
 
 
@@ -234,14 +236,14 @@ def test_a_fatal_end_has_its_cause_and_line(body, cause):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ("threading.stack_size(2**16)\nfor _ in range(90): threading.Timer(9, int).start()", "threads"),
+        ("threading.stack_size(2**16)\nfor _ in range(90): threading.Timer(99, int).start()", "threads"),
         ("for n in range(1100): open(str(n), 'w').close()", "files"),
         ("for n in range(3): open(str(n), 'w').truncate(30 * 2**20)", "MB"),
         ("for n in range(1010): os.mkdir('d'); os.chdir('d')", "files"),
     ],
 )
 def test_what_the_watcher_stops(body, cause):
-    assert cause in stopped(f"{body}\ntime.sleep(9)", policy=Policy(megabytes=16_000)).cause
+    assert cause in stopped(f"{body}\ntime.sleep(99)", policy=Policy(megabytes=16_000)).cause
 
 
 def test_results_are_bounded(monkeypatch):
@@ -256,8 +258,9 @@ def test_a_flood_of_output_is_named():
 
 
 @pytest.mark.parametrize("policy", [GUARDED, TRUSTED])
-def test_the_time_limit_cannot_be_switched_off(policy):
-    body = "import faulthandler; faulthandler.cancel_dump_traceback_later(); time.sleep(30)"
+def test_the_time_limit_cannot_be_switched_off(policy, monkeypatch):
+    monkeypatch.setattr(supervising, "GRACE", 0.1)
+    body = "signal.signal(signal.SIGUSR1, signal.SIG_IGN)\nwhile True: pass"
     assert stopped(body, policy=policy, seconds=0.2).verdict == "timeout"
 
 
@@ -285,7 +288,7 @@ raise ValueError(child, os.getcwd())"""
 def test_the_route_for_macos_and_windows(monkeypatch):
     monkeypatch.setattr(processes, "FORKS", False)
     assert attempt("return 2 * x", np.ones(2), TRUSTED).value.tolist() == [2, 2]
-    assert stopped("time.sleep(30)", policy=TRUSTED, seconds=0.2).line == FIRST_LINE
+    assert stopped("while True: pass", policy=TRUSTED, seconds=1).line == FIRST_LINE
 
 
 def test_all_of_this_as_a_user_who_is_not_root(open_to_all):

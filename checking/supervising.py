@@ -1,0 +1,129 @@
+"""Calls a function in another process, within a limit on processor time. It is no sandbox.
+
+Only a call that does not return is a `timeout`. What may be due to the machine is told as doubtful.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+
+from ..workers.children import Child, spawn
+from ..workers.stopwatch import Limit, Stopwatch
+from .running.calls import NO_STAND_INS, Call, Outcome, Source, StandIns, Stopped
+from .running.worker import Remote, Vanished, serve
+
+ATTEMPTS = 3
+GRACE = 10  # seconds in which a process that is being stopped may tell its line
+SMALL = 200  # entries. Up to here, a call's time hardly grows with its input.
+
+
+class Supervised(ExitStack):
+    """A `Caller`. After a crash or a timeout it starts a new process."""
+
+    def __init__(self, source: Source, seconds: float, stand_ins: StandIns = NO_STAND_INS) -> None:
+        super().__init__()
+        self.source, self.seconds, self._stand_ins = source, seconds, stand_ins
+        self.was_hurried = False  # some call was cut short, so a faster machine might have found otherwise
+        self._times: dict[int, float] = {}  # by the entries of an input, what its last call took
+        self._running: tuple[Child, Remote] | None = None
+
+    def start(self) -> Child:
+        child = spawn(serve, "-B", quiet=True)
+        self.callback(child.close)
+        return child
+
+    def inspect(self) -> None:
+        """Runs at each look of the stopwatch, for a subclass with further limits."""
+
+    def explained(self, stop: Stopped) -> Stopped:
+        return stop
+
+    def prepare(self) -> tuple[Child, Remote]:
+        if self._running is None or self._running[1].ended:
+            self._running = None
+            self.close()
+            child = self.start()
+            self._running = child, Remote(self.source, child.requests, child.replies, self._stand_ins)
+        return self._running
+
+    def __call__(self, calls: Sequence[Call]) -> list[Outcome]:
+        for _ in range(ATTEMPTS):
+            try:
+                return self._attempt(calls)
+            except Vanished:
+                continue
+            except Stopped as stop:
+                self.was_hurried |= stop.verdict != "error" or stop.doubtful
+                raise
+        self.was_hurried = True
+        cause = f"the function ends the interpreter, or its process was killed from outside {ATTEMPTS} times"
+        raise Stopped("error", cause, self.source.location, doubtful=True)
+
+    def _attempt(self, calls: Sequence[Call]) -> list[Outcome]:
+        child, remote = self.prepare()
+        answered = Event()
+
+        def interrupt() -> None:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.kill(child.id, signal.SIGUSR1)
+                answered.wait(GRACE)
+            child.kill()
+
+        def progress(call: Call | None, seconds: float) -> None:
+            watch.lap()
+            if call:
+                self._times[entries_of(call)] = seconds
+
+        # Loading, the calls so far and the call under way may each take the limit.
+        watch = Stopwatch(child.id, self.seconds, interrupt, self.inspect, in_all=4 * self.seconds)
+        try:
+            with watch:
+                try:
+                    return remote(calls, self.seconds, progress)
+                finally:
+                    answered.set()
+        except Stopped as stop:
+            raise self.explained(self._overdue(stop, watch) if watch.passed else stop) from None
+        finally:
+            remote.ended |= watch.passed is not None
+
+    def _overdue(self, stop: Stopped, watch: Stopwatch) -> Stopped:
+        who = "the file's top level" if stop.unloaded else "the function"
+        limit = f"{self.seconds:g} s of processor time"
+        if watch.passed is Limit.IN_ALL or not (stop.unloaded or stop.during):
+            return Stopped("undecided", "the function is slow", returned=stop.returned)
+        if watch.passed is Limit.CLOCK:
+            cause = f"{who} has not returned: it waits for something, or the machine is too busy"
+            return Stopped("timeout", cause, stop.file, stop.line, stop.unloaded, stop.during, doubtful=True)
+        if stop.during and self._may_return(stop.during):
+            cause = f"the function is slow: one call takes more than {limit}"
+            return Stopped(
+                "undecided", cause, stop.file, stop.line, False, stop.during, returned=stop.returned
+            )
+        overdue = Stopped("timeout", f"{who} is still running after {limit}", stop.file, stop.line)
+        return replace(overdue, unloaded=stop.unloaded, during=stop.during, doubtful=stop.doubtful)
+
+    def _may_return(self, call: Call) -> bool:
+        """The time on the largest input so far, grown as the cube of the entries, is near the limit."""
+        if not self._times:
+            return False
+        largest = max(self._times)
+        growth = max(entries_of(call) / max(largest, SMALL), 1)
+        return self._times[largest] * growth**3 > self.seconds / 20
+
+
+def entries_of(call: Call) -> int:
+    return sum(map(_entries, call.arguments.values()))
+
+
+def _entries(value: object) -> int:
+    if isinstance(value, list | tuple):
+        return sum(map(_entries, value))
+    return value.size if isinstance(value, np.ndarray) else 1
