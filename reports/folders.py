@@ -14,14 +14,15 @@ from datetime import datetime
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from tempfile import mkdtemp
+from secrets import token_hex
 
 from ..algebra.errors import InputError, Place
 from .files import drafting, write_atomically
 from .inventory import Inventory
+from .locks import locked
 
 COPIES = "replaced"
-_LOCK, _DRAFTS = ".workings.lock", ".workings-drafts-"
+_DRAFTS = ".workings-drafts-"
 _TEXT = (".tex", ".html", ".json", ".md", ".py", ".xml", ".csv", ".txt")
 _EDITED = "this has been changed since it was written, and the run would replace it"
 _FOREIGN = "this command did not write this file, and the run would replace it"
@@ -48,7 +49,7 @@ class OutputFolder:
         self.drafts = drafts  # whatever is written below here, by any process, is an output of the run
         self.inventory = inventory
         self.is_complete = False  # if so, what earlier runs wrote and this one does not is removed
-        self._inputs, self._meaning = inputs, meaning
+        self._inputs, self._meaning = set(map(_identity, inputs)), meaning
         self._gifts: dict[str, bytes] = {}
         self._set_aside: set[str] = set()
         self._released: set[str] = set()
@@ -100,7 +101,8 @@ class OutputFolder:
         yield sha256(self._meaning(name, content)).hexdigest()[:32]
 
     def _commit(self) -> None:
-        drafted = [it.relative_to(self.drafts).as_posix() for it in self.drafts.rglob("*") if it.is_file()]
+        drafts = (path for path in self.drafts.rglob("[!.]*") if path.is_file())
+        drafted = [path.relative_to(self.drafts).as_posix() for path in drafts]
         drafted.sort(key=lambda name: (name == self._last, name))
         stale = [name for name in self.inventory.files.keys() - {*drafted} if self.is_complete]
         written: dict[str, set[str]] = {}
@@ -112,7 +114,7 @@ class OutputFolder:
                 written[name] = digests
             copied += [name] * (fate == "copy")
             kept += [name] * (fate == "keep")
-        removed = [name for name in stale if self.is_own(name) and not self.is_input(self.path / name)]
+        removed = {name for name in stale if self.is_own(name) and not self.is_input(self.path / name)}
         for name in (*written, *self._gifts, *removed):
             self._require_room(self.path / name)
 
@@ -125,6 +127,9 @@ class OutputFolder:
         self.inventory.save(earlier | either, unfinished=True)
         for name in removed:
             (self.path / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                for emptied in Path(name).parents[:-1]:
+                    (self.path / emptied).rmdir()
         for name in written:
             with drafting(self.path / name) as draft:
                 shutil.move(self.drafts / name, draft)  # a linked subfolder may be on another disk
@@ -158,7 +163,7 @@ class OutputFolder:
         raise _refusal(_EDITED if known else _FOREIGN, path)
 
     def is_input(self, path: Path) -> bool:
-        return path.exists() and any(map(path.samefile, self._inputs))
+        return path.exists() and _identity(path) in self._inputs
 
     def _require_replaceable(self, path: Path) -> None:
         if self.is_input(path):
@@ -203,13 +208,14 @@ def output_folder(
     inventory shows that an older release wrote here: then a copy is kept of whatever is replaced.
     """
     path = Path(folder)
-    with _locked(path):
+    with locked(path):
         for abandoned in path.glob(f"{_DRAFTS}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         inventory = Inventory(path, command)
         inventory.is_inherited |= inventory.is_new and any((path / sign).is_file() for sign in signs)
         read = [Path(each) for each in inputs if each and Path(each).exists()]
-        drafts = path / Path(mkdtemp(prefix=_DRAFTS, dir=path)).name
+        drafts = path / f"{_DRAFTS}{token_hex(4)}"
+        drafts.mkdir()  # not by tempfile, whose private permissions Windows would pass on to the files
         try:
             yield (output := OutputFolder(path, drafts, inventory, read, meaning))
             output._commit()
@@ -226,32 +232,9 @@ def some_of(names: list[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock when its holder dies. A folder that was made in vain is removed."""
-    from filelock import FileLock, Timeout
-
-    made = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    if not made and not folder.is_dir():
-        raise InputError("the output needs a folder, but this is a file", Place(str(folder)))
-    lock = FileLock(folder / _LOCK, blocking=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        cause = "another run is writing to this folder. Wait until it ends, or choose another folder."
-        raise InputError(cause, Place(str(folder))) from None
-    except OSError as error:
-        raise InputError(f"cannot write to this folder: {error.strerror}", Place(str(folder))) from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            (folder / _LOCK).unlink()
-        lock.release()
-        with suppress(OSError):
-            for each in made:
-                each.rmdir()
+def _identity(path: Path) -> tuple[int, int]:
+    """The same by way of any link, and under any spelling that the disk accepts."""
+    return (status := path.stat()).st_dev, status.st_ino
 
 
 def _can_change(path: Path) -> bool:

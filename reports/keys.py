@@ -58,7 +58,8 @@ def write_keys(
     edition = Edition(questions, students, draft, data, engine, paper)
 
     crew = Workers(min(workers, len(problems) // PROBLEMS_PER_WORKER), progress, worth_sharing=1)
-    pages = [f"{name}.html" for name in course.sheets if _is_our_page(folder / f"{name}.html")]
+    pages = [f"{name}.{suffix}" for name in course.sheets for suffix in ("tex", "html")]
+    pages = [name for name in pages if _is_our_page(folder / name)]
     with output_folder(folder, "key", inputs=[data], signs=pages) as output, crew:
         ids = [problem.id for problem in problems]
         solutions = _all_sound(crew.map(partial(_attempt, course, edition), ids, "Checking"))
@@ -71,7 +72,7 @@ def write_keys(
 
 def _is_our_page(path: Path) -> bool:
     """Any release's page has one of these titles."""
-    title = rb"<title>[^<]*: (answer key|solutions|questions)"
+    title = rb": (answer key|solutions|questions)( \(draft.*\))?(</title>|})"
     return path.is_file() and re.search(title, path.read_bytes()) is not None
 
 

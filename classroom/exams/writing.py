@@ -144,16 +144,24 @@ def _write_blank_answers(exam: Exam, output: OutputFolder) -> Iterator[str]:
         number += 1
         name = f"answers-{number}.xlsx"
     rows = [
-        (student.id, question.id, answer.name, None, student.name)
+        (student.id, question.id, answer.name, "", student.name)
         for student in exam.roster.students
         if student.id not in listed
         for question, variant in exam.posed(student.id)
         for answer in variant.answers
     ]
-    if rows or number == 1:
+    if (rows or number == 1) and not _has_rows(output.path / name, rows):
         write_table(output.drafts / name, ANSWER_COLUMNS, rows)
-    if rows and number > 1:
-        yield f"answers.xlsx has been changed, so the newcomers' rows are in {name}."
+        if number > 1:
+            yield f"answers.xlsx has been changed, so the newcomers' rows are in {name}."
+
+
+def _has_rows(path: Path, rows: Sequence[tuple[str, ...]]) -> bool:
+    """Then it need not be written again, which an open or an older workbook is the better for."""
+    present = read_table(path, ANSWER_COLUMNS).rows if path.exists() else None
+    return present is not None and rows == [
+        tuple(row[at] for at in range(len(ANSWER_COLUMNS))) for row in present
+    ]
 
 
 def _students_if_touched(name: str, output: OutputFolder) -> set[str] | None:

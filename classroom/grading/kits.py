@@ -20,7 +20,7 @@ from ...checking.styles import Style
 from ...reports.folders import output_folder
 from ...reports.latex import render, resource
 from .assignments import Assignment, support_files
-from .leaks import refuse_secrets
+from .leaks import refuse_secrets, secrets_among
 from .questions import EXCUSED, TRAITS
 
 SAMPLES = 4
@@ -56,6 +56,9 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
         # No copy of it may be kept here, where students would find it.
         if (folder / STUB).is_file() and not _is_untouched((folder / STUB).read_bytes()):
             raise InputError("this holds somebody's work. Choose another folder.", Place(str(folder / STUB)))
+        is_older = output.inventory.is_new and output.inventory.is_inherited
+        if is_older and (found := secrets_among(support_files(folder), assignment)):
+            raise InputError(f"this earlier kit holds {found}. Choose another folder.", Place(str(folder)))
         output.is_complete = True
         return [output.write(name, content) for name, content in files.items()]
 

@@ -20,9 +20,9 @@ from .assignments import Assignment, support_files
 MOST_BYTES = 50_000_000  # a larger file is data, and is judged by its name alone
 MOST_NESTING = 2  # of zips
 
-_OUTPUTS = {"key": "an answer key", "exam": "part of an exam", "marks": "part of the marks"}
+_OUTPUTS = {"exam": "part of an exam", "marks": "part of the marks"}
 _DOWNLOAD = re.compile(r"_assignsubmission_|(?:^|/)[^\W\d_]+(?:_LATE)?_\d+_\d+_[^/]+\.(?:py|ipynb)$")
-_KEY_WORDS = r": (?:answer key|solutions)\b|\bKey (?:·|\\textperiodcentered)|For markers only"
+_KEY_WORDS = r": (?:answer key|solutions)(?! *[a-z])|\bKey (?:·|\\textperiodcentered)|For markers only"
 _SIGNS = (  # the suffixes, what is found in such a file, and what that makes it
     (".json", r'"format":\s*"workings-exam"', "an exam, with its answers"),
     (".json", r'^\{"version": \d+, "(?:marks|assessment)"|"submissions": .*"setting": ', "part of the marks"),
@@ -35,9 +35,16 @@ _PEOPLE = set(map(heading_key, ("student", "student name", *IDS[1:], *LOGINS, *E
 
 def refuse_secrets(assignment: Assignment, files: Mapping[str, Path] | None = None) -> None:
     """`files` are those of the support folder that students get; by default, all."""
-    if not assignment.support:
-        return
-    files = support_files(assignment.support) if files is None else files
+    if found := secrets_among(support_files(assignment.support) if files is None else files, assignment):
+        cause = (
+            f"students may read the support folder, but it holds {found}. "
+            "Make a folder with only what they may have."
+        )
+        raise InputError(cause, Place(str(assignment.support)))
+
+
+def secrets_among(files: Mapping[str, Path], assignment: Assignment) -> str:
+    """The names of those that are for staff, by kind, or nothing."""
     functions = [assignment.contract(question.contract).function for question in assignment.questions]
     outputs = {
         folder / name: _OUTPUTS[command]
@@ -46,17 +53,12 @@ def refuse_secrets(assignment: Assignment, files: Mapping[str, Path] | None = No
         for name in names
         if command in _OUTPUTS
     }
-    found: list[str] = []
+    found: dict[str, list[str]] = {}
     for name, path in files.items():
         file = File((name,), path.stat().st_size, path.read_bytes)
         if what := outputs.get(path) or next(_secrets(file, functions, MOST_NESTING), None):
-            found.append(f"{name} ({what})")
-    if found:
-        cause = (
-            f"students may read the support folder, but it holds {some_of(found, 12)}. "
-            "Make a folder with only what they may have."
-        )
-        raise InputError(cause, Place(str(assignment.support)))
+            found.setdefault(what, []).append(name)
+    return "; ".join(f"{what} ({some_of(names, 3)})" for what, names in found.items())
 
 
 def _secrets(file: File, functions: Collection[str], nesting: int) -> Iterator[str]:
@@ -70,7 +72,7 @@ def _secrets(file: File, functions: Collection[str], nesting: int) -> Iterator[s
             for member in files_in_zip(file.read(), file.path):
                 yield from _secrets(member, functions, nesting - 1)
         elif suffix in (".py", ".ipynb"):
-            yield from (f"it defines {it}" for it in functions if _defines(_code(file, suffix), it))
+            yield from (f"code for `{it}`" for it in functions if _defines(_code(file, suffix), it))
         elif suffix in SUFFIXES and _lists_people(header_of(file.read(), [*_PEOPLE, "id", *NAMES])):
             yield "a table of students"
         for suffixes, sign, what in _SIGNS:

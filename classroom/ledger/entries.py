@@ -1,19 +1,20 @@
 """Finds what markers typed: in their own tables, which no run alters, and straight into ours."""
 
-import logging
 import re
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from ...algebra.errors import InputError, Place
 from ...reports.folders import OutputFolder
-from ..tables import SUFFIXES, Table, became_date, read_table, table_bytes, tables_named
+from ..tables import SUFFIXES, Table, became_date, read_table, table_bytes
 from .lists import BY_HAND, CHANGES, COLUMNS, MARKS, REVIEW
 from .marks import Key, Mark, shown
+from .saved import saved_tables
 
 FOLDER = "markers"
+OVERRIDES = f"{FOLDER}/overrides.csv"
 
 
 class Entry(NamedTuple):
@@ -38,13 +39,14 @@ def read_entries(output: OutputFolder, standing: Mapping[Key, Mark]) -> list[Ent
     """Oldest first. What was typed into a table of ours goes to `markers`, since we rewrite the table."""
     home = output.path / FOLDER
     if not home.exists():
-        output.give(f"{FOLDER}/overrides.csv", table_bytes("overrides.csv", COLUMNS, []))
-    entries = [entry for path in _own_tables(output.path) for entry in _entries(path, path.name)]
+        output.give(OVERRIDES, table_bytes(OVERRIDES, COLUMNS, []))
+    entries = [entry for path in _own_tables(output) for entry in _entries(path, path.name)]
     for name in (REVIEW, BY_HAND):
         if _may_be_typed_in(output, name):
             new_name = _free_name(home, name)
             typed = list(_entries(output.path / name, new_name))
-            if any(it.points is not None or not _repeats(it, entries) for it in typed):
+            earlier = {entry[:6] for entry in entries}
+            if any(entry.points is not None or entry[:6] not in earlier for entry in typed):
                 output.move(name, f"{FOLDER}/{new_name}")
                 entries += typed
     if standing and _may_be_typed_in(output, MARKS):
@@ -54,9 +56,6 @@ def read_entries(output: OutputFolder, standing: Mapping[Key, Mark]) -> list[Ent
             entries += typed
     for name in (REVIEW, BY_HAND, MARKS, CHANGES):  # for whatever else was typed, such as a new column
         output.set_aside(name)
-    for path in output.path.iterdir():
-        if re.match(r"marks\.(xlsx?|ods)$|overrides\.", path.name.lower()) and not output.is_input(path):
-            logging.getLogger("workings").warning("No points are read from %s. They go in %s.", path, home)
     return entries
 
 
@@ -69,10 +68,13 @@ def read_points(text: str, place: Place) -> float:
     return float(text.replace(",", "."))
 
 
-def _own_tables(folder: Path) -> list[Path]:
+def _own_tables(output: OutputFolder) -> list[Path]:
     """Those in `markers`, and our lists as they were saved under another name, such as `by-hand.xlsx`."""
+    folder, advice = output.path, f"Points go in a CSV or xlsx file in {output.path / FOLDER}."
     ours = [folder / name for name in (REVIEW, BY_HAND) if (folder / name).exists()]
-    saved = [it for it in tables_named(folder, r"by[-_ ]?hand.*|review") if not any(map(it.samefile, ours))]
+    near = r"by[-_ ]?hand|review|overrides|marks(?!\.csv$)"
+    saved = saved_tables(output, COLUMNS, stem=r"by[-_ ]?hand.*|review", near=near, advice=advice)
+    saved = [path for path in saved if not any(map(path.samefile, ours))]
     files = [path for path in (folder / FOLDER).rglob("*") if path.is_file() and not _is_clutter(path)]
     for path in files:
         if path.suffix.lower() not in SUFFIXES:
@@ -88,10 +90,6 @@ def _may_be_typed_in(output: OutputFolder, name: str) -> bool:
 def _free_name(home: Path, name: str) -> str:
     names = (name.replace(".csv", f"-{number}.csv") for number in count(1))
     return next(each for each in names if not (home / each).exists())
-
-
-def _repeats(entry: Entry, earlier: list[Entry]) -> bool:
-    return any(entry[:6] == each[:6] for each in earlier)
 
 
 def _entries(path: Path, file: str) -> Iterator[Entry]:
@@ -112,14 +110,17 @@ def _entries(path: Path, file: str) -> Iterator[Entry]:
 
 def _retyped(path: Path, standing: Mapping[Key, Mark], file: str) -> Iterator[Entry]:
     """The rows of `marks.csv` whose points are not those that we wrote. `note` serves as the reason."""
-    table = read_table(path, ("student", "id", "name", "points", "verdict"))
-    student, id, name, points = map(table.require, ("student", "id", "name", "points"))
+    try:
+        table = read_table(path, ("student", "id", "name", "points", "verdict"))
+        student, id, name, points = map(table.require, ("student", "id", "name", "points"))
+    except InputError:
+        return  # it is no longer our table, and the copy that is kept will have to do
     note, marker = table.column("note"), table.column("marker")
     unpadded = {(key[0].lstrip("0"), *key[1:]): mark for key, mark in standing.items()}  # as Excel leaves it
     lines = count(2)
-    for row in table.rows:
+    for row, in_its_place in zip(table.rows, chain(standing.values(), repeat(None)), strict=False):
         key = row[student], row[id], row[name]
-        mark = standing.get(key) or unpadded.get(key)
+        mark = standing.get(key) or unpadded.get(key) or in_its_place  # Excel rounds long ids
         if row[points] and not _repeats_header(table, row.cells):
             given = read_points(row[points], place := table.place(row, points))
             if not mark or given != shown(mark.points):

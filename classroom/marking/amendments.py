@@ -8,7 +8,8 @@ from ...authoring.answers import Answer, WrongAnswer
 from ...reports.folders import OutputFolder
 from ..exams.record import Exam, Paper
 from ..ledger.entries import read_points
-from ..tables import Row, Table, became_date, read_table, table_bytes, tables_named
+from ..ledger.saved import saved_tables
+from ..tables import Row, Table, became_date, read_table, table_bytes
 from .headings import Catalogue
 from .records import Scheme
 
@@ -32,7 +33,8 @@ class Amendment(NamedTuple):
 
 def read_amendments(output: OutputFolder, exam: Exam, catalogue: Catalogue) -> list[Amendment]:
     """A row that an earlier table has too, as it does after "Save as", applies once."""
-    if not (paths := tables_named(output.path, "amendments")):
+    advice = f"Amendments go in {FILE} or amendments.xlsx."
+    if not (paths := saved_tables(output, COLUMNS, stem="amendments", near="am+endment", advice=advice)):
         output.give(FILE, table_bytes(FILE, COLUMNS, []))
     amendments: list[Amendment] = []
     for table in (read_table(path, COLUMNS) for path in paths):
