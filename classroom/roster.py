@@ -1,5 +1,6 @@
 """Who is in the class, from a plain table or from what Canvas and Moodle export."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from typing import Literal
 
 from ..algebra.errors import InputError
 from .tables import Row, Table, heading_key, read_table
+from .worksheets import Worksheet, find_worksheet, starts_worksheet
 
 System = Literal["plain", "canvas", "moodle"]
 
@@ -34,10 +36,19 @@ LAST_NAMES = (
     "nom",
     "apellido(s)",
 )
+GROUPS = ("group", "groups", "team", "gruppe", "gruppen", "groupe", "groupes", "grupo", "grupos")
 _FOR_GRADEBOOKS = ("integration id", "root account", "section", "last modified (grade)")
 _HEADINGS = (
     *("id", "name", "email", "student", *IDS, *LOGINS, *EMAILS, *PARTICIPANTS),
-    *(*NAMES, *FIRST_NAMES, *LAST_NAMES, *_FOR_GRADEBOOKS),
+    *(*NAMES, *FIRST_NAMES, *LAST_NAMES, *GROUPS, *_FOR_GRADEBOOKS),
+)
+MOODLE_FOLDER = "Moodle folder"  # among a student's identity cells: where the download had their files
+
+_SUMMARY = re.compile(
+    r"(?:(?:grand|sub|class|overall)\W?)?"
+    r"(?:totals?|totale|average|median|count|summe|gesamt|anzahl|mittelwert|durchschnitt|moyenne|promedio)"
+    r"(?:[\W\d]+(?:number|of|students?|enrolled))*[\W\d]*",
+    re.IGNORECASE,
 )
 
 
@@ -63,7 +74,16 @@ class Roster:
     @property
     def columns(self) -> list[str]:
         """The headings of the identity columns."""
-        return list(dict.fromkeys(heading for student in self.students for heading in student.identity))
+        headings = (heading for student in self.students for heading in student.identity)
+        return [heading for heading in dict.fromkeys(headings) if heading != MOODLE_FOLDER]
+
+    @cached_property
+    def worksheet(self) -> Worksheet | None:
+        """If this is Moodle's grading worksheet. Each student's `identity` is then their whole row."""
+        if self.system != "moodle":
+            return None
+        header = self.columns
+        return find_worksheet(header, [[it.identity.get(at, "") for at in header] for it in self.students])
 
     def find(self, text: str) -> list[Student]:
         """Who `text` may mean: by id, else by another id, login or email, else by name. One is a match.
@@ -75,13 +95,19 @@ class Roster:
             filter(None, (index.get(key) for index, key in zip(self._indexes, keys, strict=True))), []
         )
 
+    def find_by_name(self, name: str) -> list[Student]:
+        return self._indexes[3].get(_name_key(name), [])
+
     @cached_property
     def _indexes(self) -> list[dict[str, list[Student]]]:
         indexes: list[dict[str, list[Student]]] = [{}, {}, {}, {}, {}]
         wanted = set(map(heading_key, (*IDS, *LOGINS, *EMAILS, *PARTICIPANTS)))
+        wanted |= {heading_key(self.worksheet.identifier)} if self.worksheet else set()
         for student in self.students:
             others = {
-                it.casefold() for heading, it in student.identity.items() if heading_key(heading) in wanted
+                cell.casefold()
+                for heading, cell in student.identity.items()
+                if heading_key(heading) in wanted or re.fullmatch(r"[^\s@]+@[^\s@]+", cell)
             }
             numbers = {it.lstrip("0") for it in (student.id, *others) if it.isdecimal()}
             keys = ({student.id}, {student.id.casefold()}, others, {_name_key(student.name)}, numbers)
@@ -98,10 +124,13 @@ def numbered_roster(count: int) -> Roster:
 
 def read_roster(path: str | Path) -> Roster:
     """The students of a CSV or xlsx file, in its order."""
-    table = read_table(path, _HEADINGS)
-    system = _system(table)
-    ids, names = _id_columns(table), _name_columns(table)
+    table = read_table(path, _HEADINGS, starts_worksheet)
+    system, ids, names = _system(table), _id_columns(table), _name_columns(table)
     known = set(map(heading_key, _HEADINGS))
+    if worksheet := find_worksheet(table.header.cells, [row.cells for row in table.rows]):
+        system, ids = "moodle", [*ids, table.header.cells.index(worksheet.identifier)]
+        names = [table.header.cells.index(worksheet.name)] if worksheet.name else names
+        known = set(map(heading_key, table.header.cells)) - {""}
     kept = {heading: at for at, heading in enumerate(table.header.cells) if heading_key(heading) in known}
     lines: dict[str, int] = {}
     students = []
@@ -111,6 +140,9 @@ def read_roster(path: str | Path) -> Roster:
             continue
         id = " ".join(next(filter(None, (row[column] for column in ids)), "" if ids else name).split())
         place = table.place(row, ids[0] if ids else None)
+        if _is_summary(row, id, name):
+            logging.getLogger("workings").warning("%s: this row sums up, so it is no student.", place)
+            continue
         if not id:
             raise InputError(f"{name or 'this row'} has no id", place)
         if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
@@ -133,13 +165,18 @@ def file_stems(ids: Iterable[str]) -> dict[str, str]:
     stems: dict[str, str] = {}
     taken: set[str] = set()
     for id in dict.fromkeys(ids):
-        stem = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", id).encode(errors="replace").decode()
+        stem = portable_name(id)
         while not stem or len(stem.encode()) > 120 or _as_disks_compare(stem) in taken:
             digest = sha256(ascii((id, stem)).encode()).hexdigest()[:8]
             stem = f"{stem.encode()[:100].decode(errors='ignore')}~{digest}"
         taken.add(_as_disks_compare(stem))
         stems[id] = stem
     return stems
+
+
+def portable_name(name: str) -> str:
+    """With `%XX` for what some platform forbids in a file's name."""
+    return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name).encode(errors="replace").decode()
 
 
 _UNSAFE = re.compile(
@@ -152,9 +189,15 @@ def _as_disks_compare(stem: str) -> str:
     return unicodedata.normalize("NFD", stem).upper().casefold()
 
 
+def name_words(name: str) -> list[str]:
+    """Without case, and without the signs that Moodle drops from a file's name, as in O'Neil."""
+    text = re.sub(r"""['’‘ʼ`´"&<>|:\\/]""", "", re.sub("&?amp;", "", name))
+    return unicodedata.normalize("NFKC", text.casefold()).replace("_", " ").split()
+
+
 def _name_key(name: str) -> str:
     """`Example, Ada` and `Ada Example` are one name."""
-    return " ".join(" ".join(reversed(name.casefold().split(",", 1))).split())
+    return " ".join(name_words(" ".join(reversed(name.split(",", 1)))))
 
 
 def _number_key(text: str) -> str:
@@ -187,6 +230,16 @@ def _name_columns(table: Table) -> list[int]:
         return parts
     student = ("student",) if table.column(*IDS) is not None else ()
     return _columns(table, (*NAMES, *student)) or parts
+
+
+def _is_summary(row: Row, id: str, name: str) -> bool:
+    """A row such as `Total`, with nothing beside that word that could belong to a person."""
+    words = [cell for cell in (id, name) if any(map(str.isalpha, cell))]
+    if not (id or name):
+        return any(map(_SUMMARY.fullmatch, row.cells))
+    if not (id and name) and words and words[0] in ("Sum", "SUM", "Mean"):  # beside an id, these are names
+        return True
+    return bool(words) and all(map(_SUMMARY.fullmatch, words))
 
 
 def _is_canvas_filler(table: Table, row: Row, name: str) -> bool:

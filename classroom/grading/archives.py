@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -67,13 +68,20 @@ def files_in_zip(content: Path | bytes, name: str, most_bytes: int = MOST_ARCHIV
         raise InputError(f"this archive is too large. It may hold {limit}.", Place(name))
     files = []
     for member in members:
-        path = _as_text(member.filename).replace("\\", "/")
+        path = _as_text(_name_of(member)).replace("\\", "/")
         parts = tuple(part for part in path.split("/") if part not in ("", "."))
-        if path.startswith("/") or ".." in parts or any(re.match("[A-Za-z]:", part) for part in parts):
+        if path.startswith("/") or ".." in parts or re.match("[A-Za-z]:/", path):
             raise InputError(f"the path {member.filename!r} leads out of the archive", Place(name))
         if parts and not path.endswith("/") and not any(map(_CLUTTER.fullmatch, parts)):
             files.append(File(parts, member.file_size, partial(_unpack, archive, member, parts)))
     return sorted(files, key=lambda file: file.parts)
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS and `zip` write UTF-8 without the flag that says so, and `zipfile` then takes it for CP437."""
+    with suppress(UnicodeError):
+        return member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, parts: tuple[str, ...]) -> bytes:

@@ -8,14 +8,16 @@ from pathlib import Path, PurePosixPath
 
 from ...algebra.errors import InputError, Place
 from ..ledger.marks import Query
-from ..roster import Roster, Student, System
+from ..roster import MOODLE_FOLDER, Roster, Student, System, portable_name
 from .archives import File, files_below, files_in_zip
+from .owners import owners
 
 MOST_BYTES = 100_000_000
 MOST_FILES = 2_000
 
 _CANVAS = re.compile(
-    r"(?:(?P<name>[^\WA-Z]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)|(?P<anonymous>(?:LATE_)?anon_[^\W_]+))"
+    r"(?:(?P<name>[a-z\d_\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)"  # accents may stand alone
+    r"|(?P<anonymous>(?:LATE_)?anon_[^\W_]+))"
     r"_(?:(?P<number>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?")
@@ -30,6 +32,7 @@ class Submission:
     system: System = "plain"
     late: bool = False
     files: list[File] = field(default_factory=list)
+    folder: str = ""  # in Moodle's download
 
     def read(self) -> dict[str, bytes]:
         """By path, with the student's own zips unpacked."""
@@ -48,6 +51,7 @@ class Submission:
             # A helper that was handed in again as `tools-1.py` is still imported as `tools`.
             first = _COPY_NUMBER.sub("", file.path)
             path = first if is_code(first) and first not in paths and first not in contents else file.path
+            path = "/".join(map(portable_name, path.split("/")))
             while path in contents:
                 path = f"again/{path}"
             contents[path] = file.read()
@@ -63,8 +67,7 @@ def is_code(path: str) -> bool:
 def find_submissions(source: Path, skipped: Collection[Path] = ()) -> tuple[list[Submission], list[Query]]:
     """The submissions in a folder, a zip or one file; and the files that are nobody's."""
     files = _listed(source, skipped)
-    numbers = Counter(found["number"] for file in files if (found := _CANVAS.fullmatch(file.parts[0])))
-    from_canvas = all(count == 1 for number, count in numbers.items() if number)  # unlike hw_1_2_NAME.py
+    from_canvas = _is_from_canvas(files)
     submissions: dict[str, Submission] = {}
     strays = []
     for file in files:
@@ -81,33 +84,35 @@ def own_roster(submissions: list[Submission]) -> Roster:
     """The class, as far as the names of the files tell."""
     systems: list[System] = [each.system for each in submissions if each.system != "plain"]
     students = tuple(submission.student for submission in submissions)
-    return Roster(students, systems[0] if systems else "plain")
+    return with_folders(Roster(students, systems[0] if systems else "plain"), submissions)
 
 
 def enrolled(submissions: list[Submission], roster: Roster) -> tuple[list[Submission], list[Query]]:
     """One for each student of the roster, and then those that we cannot place. We never guess."""
-    matches = [_candidates(submission, roster) for submission in submissions]
-    claims = Counter(students[0].id for students in matches if len(students) == 1)
+    matches = owners([(each.system, each.student) for each in submissions], roster)
+    claims = Counter(student.id for match in matches for student in match.students)
     placed = {student.id: Submission(student) for student in roster.students}
     queries = []
-    for submission, students in zip(submissions, matches, strict=True):
+    for submission, (students, problem) in zip(submissions, matches, strict=True):
         own = submission.student
-        if len(students) == 1 and claims[students[0].id] == 1:
-            placed[students[0].id] = replace(submission, student=students[0])
-            continue
-        id = f"{own.id} (unplaced)" if own.id in placed else own.id
-        placed[id] = replace(submission, student=replace(own, id=id))
-        problem = (
-            "is not on the roster" if not students else "fits several students, or shares one with another"
-        )
-        queries.append(Query(f"{own.name or own.id} {problem}. The marks are in marks.csv only.", id))
+        for student in students:
+            if claims[student.id] == 1:
+                placed[student.id] = replace(submission, student=student)
+            else:
+                problem = f"is one of several submissions that fit {student.name or student.id}"
+        if problem:
+            label = own.id
+            id = f"{label} (unplaced)" if label in placed else label
+            placed[id] = replace(submission, student=replace(own, id=id))
+            queries.append(Query(f"{own.name or own.id} {problem}. The marks are in marks.csv only.", id))
     return list(placed.values()), queries
 
 
-def _candidates(submission: Submission, roster: Roster) -> list[Student]:
-    found = roster.find(submission.student.id)
-    by_name = submission.system == "moodle" and not roster.students[0].cell("identifier")
-    return roster.find(submission.student.name) if by_name and not found else found
+def with_folders(roster: Roster, submissions: list[Submission]) -> Roster:
+    """The roster, knowing where Moodle's download had each student's files. Feedback goes back there."""
+    folders = {each.student.id: {MOODLE_FOLDER: each.folder} for each in submissions if each.folder}
+    students = (replace(it, identity=it.identity | folders.get(it.id, {})) for it in roster.students)
+    return replace(roster, students=tuple(students))
 
 
 def _listed(source: Path, skipped: Collection[Path]) -> list[File]:
@@ -127,6 +132,14 @@ def _listed(source: Path, skipped: Collection[Path]) -> list[File]:
     return [file._replace(parts=file.parts[1:]) for file in files] if wrapped else files
 
 
+def _is_from_canvas(files: list[File]) -> bool:
+    """Unlike `hw_1_2_NAME.py` or `NAME_1_2_hw.py`. A group's members do share a file's number."""
+    found = [it for file in files if (it := _CANVAS.fullmatch(file.parts[0])) and it["id"]]
+    numbered = [(it["id"], it["number"]) for it in found if it["number"]]
+    people = {(it["id"], it["name"]) for it in found}
+    return len(set(numbered)) == len(numbered) and len(people) == len(dict(people))
+
+
 def _canvas(file: File) -> Submission | None:
     if "/" in file.path or not (found := _CANVAS.fullmatch(file.path)):
         return None
@@ -141,7 +154,8 @@ def _moodle(file: File) -> Submission | None:
         return None
     id, parts = f"Participant {found['id']}", tuple(filter(None, (found["file"], *file.parts[1:])))
     student = Student(id, found["name"], {"Identifier": id, "Full name": found["name"]})
-    return Submission(student, "moodle", files=[file._replace(parts=parts or file.parts)])
+    folder = f"{found['name']}_{found['id']}_assignsubmission_file"
+    return Submission(student, "moodle", files=[file._replace(parts=parts or file.parts)], folder=folder)
 
 
 def _plain(file: File) -> Submission | None:

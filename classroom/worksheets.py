@@ -1,0 +1,95 @@
+"""Moodle's grading worksheet, in any language. Its headings are translated, but their order is fixed:
+
+identifier, [name, email...], status, [dates], [group], [marker], grade, maximum, [workflow], can be changed,
+[time handed in, typed text], time graded, [comments].
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .tables import Row, heading_key
+
+PARTICIPANT = re.compile(r"(?P<word>[^\W\d_][^\d@]*?)\s*(?P<number>[0-9]+)")
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
+_TIME = re.compile(r"-|(?=.{,80}$)(?=.*\d{4}).*\d ?[:.h時时시] ?\d\d.*")
+
+Cells = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """Which heading plays which part. A part that the worksheet lacks has an empty one."""
+
+    identifier: str
+    grade: str
+    graded_at: str
+    name: str = ""
+    maximum: str = ""
+    changeable: str = ""
+    comments: str = ""
+    groups: tuple[str, ...] = ()  # where the group may be. Only the download's names can tell.
+
+
+def find_worksheet(header: Sequence[str], rows: Cells) -> Worksheet | None:
+    """English headings are believed, so that a worksheet may have been trimmed or reordered."""
+    own = {heading_key(heading): heading for heading in header}
+    if "identifier" in own and ("grade" in own or "lastmodifiedgrade" in own):
+        return Worksheet(
+            own["identifier"],
+            own.get("grade", "Grade"),
+            own.get("lastmodifiedgrade", "Last modified (grade)"),
+            *(own.get(key, "") for key in ("fullname", "maximumgrade", "gradecanbechanged")),
+            own.get("feedbackcomments", ""),
+            (own["group"],) if "group" in own else (),
+        )
+    return _by_structure(header, rows)
+
+
+def starts_worksheet(header: Row, below: Row) -> bool:
+    return not PARTICIPANT.fullmatch(header[0]) and _by_structure(header.cells, [below.cells]) is not None
+
+
+def number_in(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def _by_structure(header: Sequence[str], rows: Cells) -> Worksheet | None:
+    rows = [row for row in rows if row and PARTICIPANT.fullmatch(row[0])]
+    columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(len(header))]
+    if len({found["word"] for row in rows if (found := PARTICIPANT.fullmatch(row[0]))}) != 1:
+        return None
+    times = [at for at, column in enumerate(columns) if all(map(_TIME.fullmatch, column))]
+    for at in range(3, max(times, default=0) - 1):
+        grades, maxima, words = columns[at - 1 : at + 2]
+        if (
+            len(set(map(number_in, maxima))) == 1
+            and number_in(maxima[0])
+            and all(not cell or number_in(cell) is not None for cell in grades)
+            and all(cell and number_in(cell) is None for cell in words)
+            and at + 1 not in times
+        ):
+            later = [each for each in times if each > at][:2]
+            return Worksheet(
+                identifier=header[0],
+                grade=header[at - 1],
+                graded_at=header[later[-1]],
+                name=header[1] if at > 3 and _are_names(columns[1]) else "",
+                maximum=header[at],
+                changeable=header[later[0] - 1],
+                comments="".join(header[later[-1] + 1 :][:1]),
+                groups=_possible_groups(header, columns, status=at - 2),
+            )
+    return None
+
+
+def _are_names(column: Sequence[str]) -> bool:
+    """In blind marking the status comes second, and it repeats."""
+    return len(column) < 3 or 2 * len(set(column)) > len(column)
+
+
+def _possible_groups(header: Sequence[str], columns: Cells, status: int) -> tuple[str, ...]:
+    """The column before the grade is the status, unless a group, a marker or both have pushed it left."""
+    if any("@" in cell for cell in columns[status - 1]):
+        return ()
+    return tuple(header[at] for at in (status, status - 1) if at > 1)
