@@ -1,37 +1,42 @@
-"""Turns answers into what a quiz can mark by itself: one number, or one choice."""
+"""Turns each variant of a problem into one quiz question, with a gap for every entry of its answers."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from hashlib import sha256
-from html import escape
 
-from ....algebra.evaluation import evaluate
-from ....algebra.scope import Scope
-from ....authoring.answers import Answer, WrongAnswer
-from ....reports.html import to_html
+from ....authoring.answers import Answer
 from ..posing import Posed
 from ..setting import Setting
+from .gaps import Gap, Part
+from .markup import quiz_html
+from .numbers import as_numbers
+from .picks import among_mistakes, as_pick
 
-PLACES = 3  # the most that we ask for: Canvas keeps four
-
-
-@dataclass(frozen=True)
-class Response:
-    """A number as text, or a choice as HTML, with its share of the points and the mistake behind it."""
-
-    text: str
-    credit: float
-    mistake: str = ""
+_BRACKETS = "border-collapse: separate; border-left: 2px solid; border-right: 2px solid; border-radius: 6px"
 
 
 @dataclass(frozen=True)
 class Item:
-    """A numeric question, whose first response is the key, or else multiple choice."""
-
-    html: str
+    statement: str
+    parts: list[Part]
     solution: str
-    responses: list[Response]
-    tolerance: float | None = None
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.points for part in self.parts), 6)
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [gap for part in self.parts for gap in part.gaps]
+
+    def html(self, fill: Callable[[int, Gap], str]) -> str:
+        """`fill` writes each gap, given its place in `gaps`."""
+        places = iter(range(len(self.gaps)))
+        blocks = [self.statement]
+        for part in self.parts:
+            rows = [[fill(next(places), it) if isinstance(it, Gap) else it for it in row] for row in part.rows]
+            blocks += [part.prompt, _laid_out(rows)]
+        return "\n".join(blocks)
 
 
 @dataclass(frozen=True)
@@ -43,110 +48,43 @@ class Group:
     items: list[Item]
 
 
-Part = tuple[str, list[Response], float | None]  # a prompt in LaTeX, its responses and its tolerance
-
-
 def question_bank(setting: Setting) -> tuple[list[Group], list[str]]:
     """The groups, and a notice for each thing that a quiz cannot mark."""
     groups, notices = [], []
     for number, (question, posed) in enumerate(zip(setting.exam.questions, setting.posed, strict=True), 1):
+        items, left_out = zip(*map(_item, posed), strict=True)
+        points = Counter(item.points for item in items).most_common(1)[0][0]
+        kept = [at for at, item in enumerate(items) if item.points == points]
+        if points:
+            groups.append(Group(f"{number}. {question.title}", points, [items[at] for at in kept]))
+        for name in dict.fromkeys(name for at in kept for name in left_out[at]):
+            notices.append(
+                f"Not exported: {name} of {question.id} cannot be asked for as numbers, "
+                "and has too few declared mistakes for multiple choice."
+            )
+        if others := len(items) - len(kept):
+            notices.append(f"Not exported: {others} of the variants of {question.id}, which differ in points.")
         first = posed[0].variant
-        pages = [_html(each) for each in posed]
-        for name in dict.fromkeys(it.name for each in posed for it in each.variant.answers if it.points):
-            asked = [
-                (page, answer)
-                for page, each in zip(pages, posed, strict=True)
-                for answer in each.variant.answers
-                if answer.name == name
-            ]
-            made = _groups(f"{number}. {question.title}: {name}", asked)
-            groups += made
-            if not made:
-                notices.append(f"Not exported: {name} of {question.id} is no number, and has no distractors.")
         if working := round(first.points - sum(answer.points for answer in first.answers), 6):
             notices.append(f"Not exported: the {working:g} points for written working in {question.id}.")
     return groups, notices
 
 
-def _groups(title: str, asked: list[tuple[tuple[str, str], Answer]]) -> list[Group]:
-    """The first form that suits every variant, or else the one that suits most."""
-    forms = [[form(answer) for _, answer in asked] for form in (_as_number, _as_choice, _as_entries)]
-    best = max(forms, key=lambda variants: sum(map(bool, variants)))
-    size = max(map(len, best))
-    return [
-        Group(
-            title if size == 1 else f"{title}, entry {at + 1}",
-            asked[0][1].points / size,
-            [
-                Item(statement + to_html(parts[at][0], mathjax=True), solution, *parts[at][1:])
-                for ((statement, solution), _), parts in zip(asked, best, strict=True)
-                if len(parts) == size
-            ],
-        )
-        for at in range(size)
-    ]
+def part_for(answer: Answer) -> Part | None:
+    return as_pick(answer) if answer.options else as_numbers(answer) or among_mistakes(answer)
 
 
-def _html(posed: Posed) -> tuple[str, str]:
-    statement = to_html(posed.variant.statement, posed.figures, mathjax=True)
-    return statement, to_html(posed.solution, posed.solution_figures, mathjax=True)
+def _item(posed: Posed) -> tuple[Item, list[str]]:
+    """With the names of the answers that it leaves out."""
+    parts = {answer.name: part_for(answer) for answer in posed.variant.answers if answer.points}
+    statement = quiz_html(posed.variant.statement, posed.figures)
+    item = Item(statement, list(filter(None, parts.values())), quiz_html(posed.solution, posed.solution_figures))
+    return item, [name for name, part in parts.items() if not part]
 
 
-def _as_number(answer: Answer) -> list[Part]:
-    if answer.kind != "expression" or not isinstance(answer.value, int | float):
-        return []
-    terms = ((Scope(undeclared_are_real=True).read(each.text), each) for each in answer.mistakes)
-    values = ((evaluate(term, {}).to_list(), each) for term, each in terms if not term.symbols)
-    wrong = [(float(value), each) for value, each in values if isinstance(value, int | float)]
-    return list(_numeric(f"Here, enter only ${answer.label}$", answer, answer.value, wrong))
-
-
-def _as_entries(answer: Answer) -> list[Part]:
-    if answer.kind != "expression" or not isinstance(answer.value, list):
-        return []
-    entries: dict[str, float] = {}
-    for i, row in enumerate(answer.value, 1):
-        if isinstance(row, list):
-            entries |= {f"row {i}, column {j}": value for j, value in enumerate(row, 1)}
-        else:
-            entries[f"entry {i}"] = row
-    parts = [
-        part
-        for where, value in entries.items()
-        for part in _numeric(f"Here, enter only {where} of ${answer.label}$", answer, value, [])
-    ]
-    return parts if len(parts) == len(entries) else []
-
-
-def _numeric(
-    prompt: str, answer: Answer, value: float, wrong: list[tuple[float, WrongAnswer]]
-) -> Iterator[Part]:
-    """Nothing if these decimals cannot tell the key from zero or from a mistake."""
-    places = PLACES if answer.decimals is None else answer.decimals
-    tolerance = round(0.5 * 10**-places + 0.0001, 4)  # the student's rounding, and ours to four places
-    rivals = [mistaken for mistaken, _ in wrong] + ([0.0] if value else [])
-    if places <= PLACES and all(abs(rival - value) > 2 * tolerance for rival in rivals):
-        responses = [Response(_decimal(value), 1.0)]
-        responses += [Response(_decimal(mistaken), each.credit, each.name) for mistaken, each in wrong]
-        yield f"{prompt}, to {places} decimal place{'s' * (places != 1)}.", responses, tolerance
-
-
-def _as_choice(answer: Answer) -> list[Part]:
-    def shown(latex: str) -> str:
-        return to_html(f"${latex}$", mathjax=True)
-
-    if answer.kind == "choice":  # its own options are the distractors, named where a mistake leads to one
-        choices = {option: Response(escape(option), 0.0) for option in answer.options}
-        choices |= {
-            each.text: Response(escape(each.text), each.credit, each.name) for each in answer.mistakes
-        }
-        choices[answer.text] = Response(escape(answer.text), 1.0)
-    else:
-        choices = {it.text: Response(shown(it.latex), it.credit, it.name) for it in reversed(answer.mistakes)}
-        choices[answer.text] = Response(shown(answer.latex), 1.0)
-    mixed = sorted(choices.values(), key=lambda choice: sha256((answer.text + choice.text).encode()).digest())
-    return [(f"Here, choose only ${answer.label}$.", mixed, None)] if len(mixed) > 1 else []
-
-
-def _decimal(value: float) -> str:
-    return f"{value:z.4f}".rstrip("0").rstrip(".")
+def _laid_out(rows: list[list[str]]) -> str:
+    if len(rows) == len(rows[0]) == 1:
+        return f'<div style="margin-bottom: 1em">{rows[0][0]}</div>'
+    cell = '<td style="padding: 2px 6px; text-align: center">{}</td>'
+    body = "".join(f"<tr>{''.join(map(cell.format, row))}</tr>" for row in rows)
+    return f'<table style="{_BRACKETS}; margin-bottom: 1em">{body}</table>'
