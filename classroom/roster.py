@@ -1,6 +1,5 @@
 """Who is in the class, from a plain table or from what Canvas and Moodle export."""
 
-import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -43,13 +42,6 @@ _HEADINGS = (
     *(*NAMES, *FIRST_NAMES, *LAST_NAMES, *GROUPS, *_FOR_GRADEBOOKS),
 )
 MOODLE_FOLDER = "Moodle folder"  # among a student's identity cells: where the download had their files
-
-_SUMMARY = re.compile(
-    r"(?:(?:grand|sub|class|overall)\W?)?"
-    r"(?:totals?|totale|average|median|count|summe|gesamt|anzahl|mittelwert|durchschnitt|moyenne|promedio)"
-    r"(?:[\W\d]+(?:number|of|students?|enrolled))*[\W\d]*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -140,9 +132,6 @@ def read_roster(path: str | Path) -> Roster:
             continue
         id = " ".join(next(filter(None, (row[column] for column in ids)), "" if ids else name).split())
         place = table.place(row, ids[0] if ids else None)
-        if _is_summary(row, id, name):
-            logging.getLogger("workings").warning("%s: this row sums up, so it is no student.", place)
-            continue
         if not id:
             raise InputError(f"{name or 'this row'} has no id", place)
         if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
@@ -230,16 +219,6 @@ def _name_columns(table: Table) -> list[int]:
         return parts
     student = ("student",) if table.column(*IDS) is not None else ()
     return _columns(table, (*NAMES, *student)) or parts
-
-
-def _is_summary(row: Row, id: str, name: str) -> bool:
-    """A row such as `Total`, with nothing beside that word that could belong to a person."""
-    words = [cell for cell in (id, name) if any(map(str.isalpha, cell))]
-    if not (id or name):
-        return any(map(_SUMMARY.fullmatch, row.cells))
-    if not (id and name) and words and words[0] in ("Sum", "SUM", "Mean"):  # beside an id, these are names
-        return True
-    return bool(words) and all(map(_SUMMARY.fullmatch, words))
 
 
 def _is_canvas_filler(table: Table, row: Row, name: str) -> bool:

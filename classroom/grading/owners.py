@@ -83,7 +83,11 @@ def _as_participants(senders: list[Student], roster: Roster) -> list[Owners]:
     numbered = {
         found["number"]: (student, found["word"])
         for student in roster.students
-        if (found := PARTICIPANT.fullmatch(student.identity.get(heading) or student.cell(heading) or student.id))
+        if (
+            found := PARTICIPANT.fullmatch(
+                student.identity.get(heading) or student.cell(heading) or student.id
+            )
+        )
         and (roster.worksheet or found["word"] == "Participant")
     }
     if not numbered:

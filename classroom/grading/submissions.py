@@ -101,8 +101,7 @@ def enrolled(submissions: list[Submission], roster: Roster) -> tuple[list[Submis
             else:
                 problem = f"is one of several submissions that fit {student.name or student.id}"
         if problem:
-            label = own.id
-            id = f"{label} (unplaced)" if label in placed else label
+            id = f"{own.id} (unplaced)" if own.id in placed or roster.find(own.id) else own.id
             placed[id] = replace(submission, student=replace(own, id=id))
             queries.append(Query(f"{own.name or own.id} {problem}. The marks are in marks.csv only.", id))
     return list(placed.values()), queries

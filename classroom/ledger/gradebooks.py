@@ -1,28 +1,34 @@
 """The gradebook, in the form that the roster's own system imports."""
 
 import re
-from pathlib import Path
 
+from ...reports.folders import OutputFolder
 from ..roster import Student
-from ..tables import Cell, heading_key, write_table
+from ..tables import Cell, heading_key, table_bytes
 from .marks import Ledger, Mark, shown, total
+from .moodle import feedback_zip, filled_worksheet
 
-FILE = "gradebook.csv"
+FILE, FEEDBACK_ZIP = "gradebook.csv", "feedback.zip"
 _CANVAS_IDENTITY = (
     *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
     *("Integration ID", "Root Account", "Section"),
 )
-_MODIFIED = "Last modified (grade)"
 
 Sheet = tuple[list[str], list[list[Cell]]]
 
 
-def write_gradebook(ledger: Ledger, folder: Path) -> Path:
+def write_gradebook(ledger: Ledger, output: OutputFolder) -> None:
+    """With the feedback, where Moodle can take it back."""
     if ledger.roster.system == "canvas":
-        sheet = _for_canvas
+        header, rows = _for_canvas(ledger)
+    elif worksheet := ledger.roster.worksheet:
+        header, rows = filled_worksheet(ledger, worksheet, earlier=output.path / FILE)
     else:
-        sheet = _moodle_worksheet if "identifier" in map(heading_key, ledger.roster.columns) else _by_question
-    return write_table(folder / FILE, *sheet(ledger))
+        header, rows = _by_question(ledger)
+    is_marked = header[0] != "LastName"  # Canvas would take the byte-order mark for a part of that word
+    output.write(FILE, table_bytes(FILE, header, rows, bom=is_marked))
+    if pages := feedback_zip(ledger):
+        output.write(FEEDBACK_ZIP, pages)
 
 
 def _for_canvas(ledger: Ledger) -> Sheet:
@@ -34,17 +40,6 @@ def _for_canvas(ledger: Ledger) -> Sheet:
     column = re.sub(r"(Current|Final) (?=Score|Points|Grade)", r"\1-", ledger.title)  # or Canvas skips it
     rows = [[*map(student.cell, identity), _total(ledger, student)] for student in ledger.roster.students]
     return [*identity, column], rows
-
-
-def _moodle_worksheet(ledger: Ledger) -> Sheet:
-    identity = [
-        heading for heading in ledger.roster.columns if heading_key(heading) != heading_key(_MODIFIED)
-    ]
-    rows = [
-        [*map(student.cell, identity), _total(ledger, student), student.cell(_MODIFIED) or "-"]
-        for student in ledger.roster.students
-    ]
-    return [*identity, "Grade", _MODIFIED], rows
 
 
 def _by_question(ledger: Ledger) -> Sheet:

@@ -10,9 +10,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
+from urllib.parse import unquote
 
 from ...algebra.errors import InputError
-from ..roster import MOODLE_FOLDER, Student, name_words
+from ..roster import MOODLE_FOLDER, Student, portable_name
 from ..tables import Cell, read_table
 from ..worksheets import PARTICIPANT, Worksheet, number_in
 from .marks import Ledger, Mark, shown, total
@@ -58,7 +59,7 @@ def feedback_zip(ledger: Ledger) -> bytes | None:
         return None
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for folder, members in folders.items():
-            name = folder.rsplit("_", 3)[0]
+            name = unquote(folder.rsplit("_", 3)[0])
             pages = {feedback_page(ledger.title, name, None, ledger.by_student[it.id]) for it in members}
             if len(pages) == 1:
                 entry = zipfile.ZipInfo(f"{folder}/feedback.html")
@@ -69,13 +70,13 @@ def feedback_zip(ledger: Ledger) -> bytes | None:
 
 
 def _folder(student: Student, sheet: Worksheet | None) -> str:
-    """The download's. Without one, the worksheet's number serves, unless Moodle could take it for a group's."""
-    if folder := student.identity.get(MOODLE_FOLDER):
+    """The download's. Else the worksheet's number serves, unless Moodle could take it for a group's."""
+    if (folder := student.identity.get(MOODLE_FOLDER, "")) or not sheet or sheet.groups:
         return folder
-    found = sheet and not sheet.groups and PARTICIPANT.fullmatch(student.identity.get(sheet.identifier, ""))
-    if not found:
+    if not (found := PARTICIPANT.fullmatch(student.identity.get(sheet.identifier, ""))):
         return ""
-    return f"{' '.join(name_words(student.name or found['word'])).title()}_{found['number']}_assignsubmission_file"
+    name = " ".join(re.sub(r"[_/\\]", " ", student.name or found["word"]).split())
+    return f"{portable_name(name)}_{found['number']}_assignsubmission_file"
 
 
 def _scaled(marks: Sequence[Mark], maximum: str | None) -> float | None:

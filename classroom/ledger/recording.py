@@ -43,7 +43,7 @@ def record_marks(
     write_to_do(ledger, output.drafts, remarks, by_hand)
     write_marks(ledger, output.drafts)
     write_changes(ledger, output.drafts)
-    write_gradebook(ledger, output.drafts)
+    write_gradebook(ledger, output)
     write_feedback(ledger, output.drafts)
     write_class_page(ledger, output.drafts)
     save_standing(output.drafts, assessment, settled)

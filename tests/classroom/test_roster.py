@@ -69,6 +69,11 @@ def test_a_student_is_found_by_any_identity(tmp_path, text):
     assert [student.id for student in roster(tmp_path, CANVAS).find(text)] == ["101"]
 
 
+@pytest.mark.parametrize("last", ["Total,2", ",Total", "Average,"])
+def test_a_total_is_not_a_student(tmp_path, last):
+    assert [it.name for it in roster(tmp_path, f"id,name\n1,Sum\n2,Bo\n{last}\n").students] == ["Sum", "Bo"]
+
+
 def test_finding_never_guesses(tmp_path):
     found = roster(tmp_path, "id,name\n07,Ada\n007,Ada\n")
     assert [len(found.find(text)) for text in ("07", "7", "Ada", "Bo", "")] == [1, 2, 2, 0, 0]

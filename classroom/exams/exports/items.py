@@ -34,7 +34,9 @@ class Item:
         places = iter(range(len(self.gaps)))
         blocks = [self.statement]
         for part in self.parts:
-            rows = [[fill(next(places), it) if isinstance(it, Gap) else it for it in row] for row in part.rows]
+            rows = [
+                [fill(next(places), it) if isinstance(it, Gap) else it for it in row] for row in part.rows
+            ]
             blocks += [part.prompt, _laid_out(rows)]
         return "\n".join(blocks)
 
@@ -63,7 +65,9 @@ def question_bank(setting: Setting) -> tuple[list[Group], list[str]]:
                 "and has too few declared mistakes for multiple choice."
             )
         if others := len(items) - len(kept):
-            notices.append(f"Not exported: {others} of the variants of {question.id}, which differ in points.")
+            notices.append(
+                f"Not exported: {others} of the variants of {question.id}, which differ in points."
+            )
         first = posed[0].variant
         if working := round(first.points - sum(answer.points for answer in first.answers), 6):
             notices.append(f"Not exported: the {working:g} points for written working in {question.id}.")
@@ -78,7 +82,9 @@ def _item(posed: Posed) -> tuple[Item, list[str]]:
     """With the names of the answers that it leaves out."""
     parts = {answer.name: part_for(answer) for answer in posed.variant.answers if answer.points}
     statement = quiz_html(posed.variant.statement, posed.figures)
-    item = Item(statement, list(filter(None, parts.values())), quiz_html(posed.solution, posed.solution_figures))
+    item = Item(
+        statement, list(filter(None, parts.values())), quiz_html(posed.solution, posed.solution_figures)
+    )
     return item, [name for name, part in parts.items() if not part]
 
 

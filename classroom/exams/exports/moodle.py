@@ -44,7 +44,9 @@ def _cloze(item: Item) -> str:
 def _weights(item: Item) -> list[int]:
     """Moodle takes whole numbers only. They are the points where those divide evenly, else in proportion."""
     shares = [
-        Fraction(part.points).limit_denominator(1000) / len(part.gaps) for part in item.parts for _ in part.gaps
+        Fraction(part.points).limit_denominator(1000) / len(part.gaps)
+        for part in item.parts
+        for _ in part.gaps
     ]
     scale = lcm(*(share.denominator for share in shares))
     weights = [int(share * scale) for share in shares]

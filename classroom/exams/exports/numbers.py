@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ....algebra.claims import Relation
 from ....algebra.errors import InputError
 from ....algebra.evaluation import Imprecise, TooLarge, Undefined, evaluate
 from ....algebra.evaluation.values import size_names
@@ -38,12 +39,16 @@ def as_numbers(answer: Answer) -> Part | None:
     return None
 
 
-def _boxes(answer: Answer, lead: str, key: np.ndarray, wrong: Wrong, given: Mapping[int, str] = {}) -> Part | None:
+def _boxes(
+    answer: Answer, lead: str, key: np.ndarray, wrong: Wrong, given: Mapping[int, str] = {}
+) -> Part | None:
     """With as many decimals as it takes to tell the key from zero, and from each mistake."""
     rivals = [value for value, _ in wrong if np.any(value != key)] + [0 * key] * bool(key.any())
     nearest = min((np.abs(rival - key).max() for rival in rivals), default=1)
     least = PLACES if answer.decimals is None else answer.decimals
-    places = next((it for it in range(least, max(least, MOST_PLACES) + 1) if nearest > 2 * tolerance(it)), None)
+    places = next(
+        (it for it in range(least, max(least, MOST_PLACES) + 1) if nearest > 2 * tolerance(it)), None
+    )
     if places is None or key.size > MOST_ENTRIES:
         return None
     cells = [
@@ -88,11 +93,13 @@ def _one_of_many(answer: Answer, scope: Scope, key: Term) -> Part | None:
     equations = [
         slopes
         for it in relations
-        if it.sign == "=" and (slopes := _slopes(it.left - it.right, answer.name, value.shape)) is not None
+        if it.sign == "=" and (slopes := _slopes(it, answer.name, value.shape)) is not None
     ]
     known, given = np.vstack([np.zeros(value.size), *equations]), []
     for at, entry in enumerate(np.eye(value.size)):
-        if np.linalg.matrix_rank(more := np.vstack([known, entry]), 1e-9) > np.linalg.matrix_rank(known, 1e-9):
+        if np.linalg.matrix_rank(more := np.vstack([known, entry]), 1e-9) > np.linalg.matrix_rank(
+            known, 1e-9
+        ):
             known, given = more, [*given, at]
     if len(given) == value.size:
         return None
@@ -104,18 +111,27 @@ def _one_of_many(answer: Answer, scope: Scope, key: Term) -> Part | None:
 
 def _entry_latex(key: Term, at: int, value: np.ndarray) -> str:
     exact = evaluate(key, {})
-    return to_latex(Scope().read(str(exact.matrix.entries()[at]))) if exact.is_exact else f"{value.flat[at]:.12g}"
+    return (
+        to_latex(Scope().read(str(exact.matrix.entries()[at])))
+        if exact.is_exact
+        else f"{value.flat[at]:.12g}"
+    )
 
 
-def _slopes(residual: Term, unknown: str, shape: tuple[int, ...]) -> np.ndarray | None:
-    """The matrix of a residual that is affine in the unknown, with rows of unit length."""
+def _slopes(equation: Relation, unknown: str, shape: tuple[int, ...]) -> np.ndarray | None:
+    """The matrix of an equation that is linear in the unknown, with rows of unit length."""
     size, random = int(np.prod(shape)), Random(0)
     probes = [[random.randint(-99, 99) * scale for _ in range(size)] for scale in (1 / 128, 1, 1024) * 2]
     points = np.vstack([np.zeros(size), np.eye(size), probes])
-    found = [_value(residual, {unknown: point.reshape(shape).tolist()}) for point in points]
-    values = np.array([each.ravel() for each in found if each is not None])
-    if len(values) < len(points):
-        return None
+    residuals = []
+    for point in points:
+        left, right = (
+            _value(it, {unknown: point.reshape(shape).tolist()}) for it in (equation.left, equation.right)
+        )
+        if left is None or right is None:
+            return None
+        residuals.append((left - right).ravel())
+    values = np.array(residuals)
     slopes = (values[1 : size + 1] - values[0]).T
     if not np.allclose(values, values[0] + points @ slopes.T, rtol=1e-9, atol=1e-6):
         return None
@@ -142,5 +158,5 @@ def _at_sample_values(answer: Answer, scope: Scope, key: Term) -> Part | None:
 
 
 def _sample(symbol: Symbol, sizes: Mapping[str, int], random: Random) -> list[list[int]]:
-    rows, columns = (size.evaluate(sizes) for size in (symbol.shape.rows, symbol.shape.columns))
+    rows, columns = symbol.shape.at(sizes)
     return [[random.choice((-2, -1, 1, 2, 3)) for _ in range(columns)] for _ in range(rows)]

@@ -21,7 +21,10 @@ def as_pick(answer: Answer) -> Part:
     known = [(answer.text, 1.0, ""), *((it.text, it.credit, it.name) for it in answer.mistakes)]
     if answer.kind == "choice":
         worth = {text: rest for text, *rest in reversed(known)}
-        choices = [Response(html, *worth.get(it, (0.0, ""))) for it, html in zip(answer.options, options, strict=True)]
+        choices = [
+            Response(html, *worth.get(it, (0.0, "")))
+            for it, html in zip(answer.options, options, strict=True)
+        ]
         return Part(f"<p>{label}:</p>", [[Gap("choice", choices)]], answer.points)
     if answer.kind == "set":
         listed = "; ".join(f"({number})&nbsp;{option}" for number, option in enumerate(options, 1))

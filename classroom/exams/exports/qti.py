@@ -112,10 +112,14 @@ def _blanks(ident: str, item: Item) -> Scoring:
             tag("response_label", _material(text, "plain"), ident=f"{ident}_{number}_{at}")
             for at, text in enumerate(texts)
         )
-        responses.append(tag("response_lid", _material(f"box{number}", "plain"), tag("render_choice", *labels), ident=name))
+        responses.append(
+            tag("response_lid", _material(f"box{number}", "plain"), tag("render_choice", *labels), ident=name)
+        )
         rules.append(_rule(tag("varequal", f"{ident}_{number}_0", respident=name), share, go_on="Yes"))
     if any(gap.kind == "number" for gap in item.gaps):
-        item = replace(item, statement=f"{item.statement}\n<p><em>Round as each part says. Type no spaces.</em></p>")
+        item = replace(
+            item, statement=f"{item.statement}\n<p><em>Round as each part says. Type no spaces.</em></p>"
+        )
     return "fill_in_multiple_blanks_question", item.html(_blank), responses, rules
 
 

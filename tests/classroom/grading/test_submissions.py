@@ -68,8 +68,38 @@ def test_canvas(find):
     assert own_roster(found).system == "canvas"
 
 
-def test_names_that_only_look_like_canvas(find):
-    assert list(listing(find(["hw_1_2_ada.py", "hw_1_2_bo.py"])[0])) == ["hw_1_2_ada", "hw_1_2_bo"]
+@pytest.mark.parametrize("stems", [["hw_1_2_ada", "hw_1_2_bo"], ["ada_1_2_hw", "bo_1_3_hw"]])
+def test_names_that_only_look_like_canvas(find, stems):
+    assert list(listing(find([f"{stem}.py" for stem in stems])[0])) == stems
+
+
+def test_canvas_with_a_shared_file_and_combining_marks(find):
+    found, _ = find(["roeida_1_70_hw.py", "i\u0307nce_2_70_hw.py", "कुमारी_3_71_hw.py"])
+    assert listing(found) == {id: ["hw.py"] for id in "123"}
+
+
+def test_a_canvas_group_is_known_from_the_rosters_column(find):
+    groups = {"1": "Team 1", "2": "Team 1", "3": "Team 2", "4": "Team 2"}
+    roster = Roster(tuple(Student(id, identity={"Group": group}) for id, group in groups.items()))
+    placed, queries = enrolled(find(["team1_2_70_hw.py", "roeida_3_71_hw.py"])[0], roster)
+    assert [each.student.id for each in placed if each.files] == ["1", "2", "3"] and not queries
+
+
+def test_moodle_respells_names(find):
+    roster = Roster((Student("a", "Tom O’Hara"), Student("b", "Le\u0302 Vy"), Student("c", "Le Vy")))
+    found, _ = find(["Tom OHara_1_assignsubmission_file/a.py", "Lê Vy_2_assignsubmission_file/b.py"])
+    assert listing(enrolled(found, roster)[0][:2]) == {"a": ["a.py"], "b": ["b.py"]}
+
+
+def test_names_that_windows_forbids_are_respelled(find):
+    names = ["hw.py", "why?.txt", "Q: notes.txt", "aux/nul.txt"]
+    found, _ = find({"ada.zip": zipped(names), "bo.py": b""})
+    assert listing(found)["ada"] == ["%61ux/%6Eul.txt", "Q%3A notes.txt", "hw.py", "why%3F.txt"]
+
+
+def test_utf8_names_without_their_flag():
+    content = zipped(["Pe##a.py"]).replace(b"##", "ñ".encode())
+    assert [file.path for file in files_in_zip(content, "all.zip")] == ["Peña.py"]
 
 
 def test_moodle(find):

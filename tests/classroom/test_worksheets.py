@@ -1,0 +1,157 @@
+"""From Moodle's download and worksheet to what Moodle takes back. Uploads follow its importers' rules."""
+
+import csv
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from workings.classroom.grading.submissions import enrolled, find_submissions, own_roster, with_folders
+from workings.classroom.ledger import moodle
+from workings.classroom.ledger.marks import Mark
+from workings.classroom.ledger.recording import record_marks
+from workings.classroom.roster import read_roster
+
+# The headings of each language, in Moodle's order. The last is made up.
+LANGUAGES = {
+    "Participant ": "Identifier|Full name|Email address|Status|Group|Grade|Maximum Grade|Grade can be changed"
+    "|Last modified (submission)|Last modified (grade)|Feedback comments",
+    "Teilnehmer/in": "ID|Vollständiger Name|E-Mail-Adresse|Status|Gruppe|Bewertung|Bestwertung|Änderbar"
+    "|Zuletzt geändert (Abgabe)|Zuletzt geändert (Bewertung)|Feedback als Kommentar",
+    "参加者": "識別子|氏名|メール|状態|班|評点|最大評点|変更可|更新 (提出)|更新 (評定)|講評",
+}
+PEOPLE = {5: ("Ida Roe", "Red"), 6: ("Tom O'Hara", "Red"), 7: ("Lê Vy", "R&D_2"), 8: ("Ida Roe", "R&D_2")}
+WHEN = "Friday, 1 May 2026, 9:05 AM"
+
+
+@pytest.fixture(params=LANGUAGES)
+def site(request, tmp_path):
+    return Site(tmp_path, request.param)
+
+
+class Site:
+    def __init__(self, folder, word):
+        self.folder, self.word, self.headings = folder, word, LANGUAGES[word].split("|")
+
+    def worksheet(self, without=(4,), maximum="20.00", comment="", locked=()):
+        rows = [
+            [f"{self.word}{n}", name, f"u{n}@x.org", "in", group, "", maximum, "N" if n in locked else "Y"]
+            + [WHEN, "-", comment]
+            for n, (name, group) in PEOPLE.items()
+        ]
+        with open(self.folder / "sheet.csv", "w", encoding="utf-8-sig", newline="") as file:
+            kept = ([it for at, it in enumerate(row) if at not in without] for row in (self.headings, *rows))
+            csv.writer(file).writerows(kept)
+        return read_roster(self.folder / "sheet.csv")
+
+    def grade(self, roster, points, comment=""):
+        """Each folder's file holds the points that it earns, out of 4."""
+        with zipfile.ZipFile(self.folder / "all.zip", "w") as archive:
+            for sender, earned in points.items():
+                archive.writestr(f"{sender}_assignsubmission_file/hw.py", str(earned))
+        found = find_submissions(self.folder / "all.zip")[0]
+        placed, queries = enrolled(found, roster) if roster else (found, [])
+        marks = [
+            Mark(
+                it.student.id, "f", "", "", int(it.read()["hw.py"]) if it.files else None, 4, comment=comment
+            )
+            for it in placed
+        ]
+        roster = with_folders(roster, placed) if roster else own_roster(found)
+        record_marks(marks, roster, self.folder / "out", title="HW", queries=queries, confirm=True)
+        return [query.problem for query in queries]
+
+    def column(self, at):
+        with open(self.folder / "out/gradebook.csv", encoding="utf-8-sig", newline="") as file:
+            rows = {row[self.headings[0]]: row[self.headings[at]] for row in csv.DictReader(file)}
+        return [rows[f"{self.word}{number}"] for number in PEOPLE]
+
+    def pages(self):
+        with zipfile.ZipFile(self.folder / "out/feedback.zip") as archive:
+            return {name.split("/")[0]: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_marks_are_scaled_and_feedback_returns(site):
+    assert not site.grade(site.worksheet(), {"Ida Roe_5": 4, "Tom OHara_6": 1, "Ida Roe_8": 0}, "1 < 2")
+    assert site.column(5) == ["20", "5", "", "0"]
+    assert "f: 1 of 4. 1 &lt; 2" in site.column(10)[1] and "not settled" in site.column(10)[2]
+    assert "<strong>1</strong>" in site.pages()["Tom OHara_6_assignsubmission_file"]
+
+
+@pytest.mark.parametrize("without", [(), (2,), (1, 2), (8, 10)], ids=["all", "no email", "blind", "fewer"])
+def test_each_member_gets_the_mark_of_their_own_group(site, without):
+    """Each group's number is that of a member of the other."""
+    assert not site.grade(site.worksheet(without), {"Red_7": 4, "Ramp;D 2_5": 1})
+    assert site.column(5) == ["20", "20", "5", "5"]
+    pages = site.pages()
+    assert set(pages) == {"Red_7_assignsubmission_file", "Ramp;D 2_5_assignsubmission_file"}
+    assert not any("Ida" in page or "@x.org" in page for page in pages.values())
+
+
+def test_a_number_that_the_name_does_not_bear_out_goes_to_review(site):
+    problems = site.grade(site.worksheet(), {"Red_7": 4, "Tom OHara_5": 4, "Ida Roe_8": 2})
+    assert site.column(5) == ["", "", "", "10"]
+    assert len(problems) == 2 and "has the number of Lê Vy" in problems[0]
+
+
+def test_blind_marking(site):
+    assert not site.grade(site.worksheet((1, 2, 4)), {f"{site.word.strip().replace('/', '')}_6": 2})
+    assert site.column(5) == ["", "10", "", ""]
+
+
+def test_a_correction_is_dated_after_the_first_upload(site, monkeypatch, caplog):
+    roster = site.worksheet(maximum="10,00")
+    site.grade(roster, {"Ida Roe_5": 4, "Tom OHara_6": 1})
+    first, upload = site.column(9), datetime.now(UTC) + timedelta(hours=1)
+
+    class Later(datetime):
+        now = staticmethod(lambda zone: upload + timedelta(hours=1))
+
+    monkeypatch.setattr(moodle, "datetime", Later)
+    for _ in range(2):  # a run that changes nothing must not lose the correction's date
+        site.grade(roster, {"Ida Roe_5": 4, "Tom OHara_6": 3})
+        assert [datetime.fromisoformat(it) > upload for it in site.column(9)] == [False, True, False, False]
+    assert site.column(9)[0] == first[0] and site.column(5)[:2] == ["10", "7.5"]
+    assert caplog.text.count("new grades of: Tom O'Hara.") == 1
+
+
+def test_a_teachers_comment_stays_and_ours_is_replaced(site):
+    site.grade(site.worksheet(comment="See me."), {"Ida Roe_5": 1})
+    site.grade(site.worksheet(comment=site.column(10)[0]), {"Ida Roe_5": 3})
+    assert site.column(10)[0] == "Your marks:<br>\nf: 3 of 4.<br>\nTotal: 3 of 4.<br>\nSee me."
+
+
+def test_a_locked_grade_is_named(site, caplog):
+    site.grade(site.worksheet(locked=[7]), {"Ida Roe_5": 1})
+    assert "See to: Lê Vy." in caplog.text
+
+
+def test_a_member_with_their_own_mark_is_not_shown_to_the_group(site, caplog):
+    roster = site.worksheet(())
+    (site.folder / "out/markers").mkdir(parents=True)
+    (site.folder / "out/markers/kim.csv").write_text("student,id,name,points,reason\nu6@x.org,f,,0,absent\n")
+    site.grade(roster, {"Red_7": 4, "Ramp;D 2_5": 1})
+    assert site.column(5) == ["20", "0", "5", "5"]
+    assert list(site.pages()) == ["Ramp;D 2_5_assignsubmission_file"] and "members of Red" in caplog.text
+
+
+def test_without_a_worksheet_nothing_can_be_uploaded_as_one(tmp_path):
+    """Its number may be a group's, which Moodle would take for a participant's."""
+    Site(tmp_path, "Participant ").grade(None, {"Red_7": 4})
+    assert "Last modified" not in (tmp_path / "out/gradebook.csv").read_text(encoding="utf-8")
+
+
+def test_groups_from_the_list_of_participants(tmp_path):
+    (path := tmp_path / "people.csv").write_text(
+        'First name,Last name,Email address,Groups\nA,A,a@x,"Lab, Red"\nB,B,b@x,Red\nC,C,c@x,"Red, Blue"\n'
+    )
+    problems = Site(tmp_path, "Participant ").grade(read_roster(path), {"Red_1": 4, "Blue_2": 1})
+    with open(tmp_path / "out/gradebook.csv", encoding="utf-8-sig") as file:
+        assert [row["HW"] for row in csv.DictReader(file)] == ["4", "4", ""]
+    assert len(problems) == 2 and "several submissions that fit C C" in problems[0]
+
+
+def test_canvas_gets_no_mark_before_lastname(tmp_path):
+    (path := tmp_path / "canvas.csv").write_text("LastName,FirstName,ID,Section\nRoe,Ida,5,A\n")
+    record_marks([Mark("5", "f", "", "right", 1, 1)], read_roster(path), tmp_path / "out", title="HW")
+    assert (tmp_path / "out/gradebook.csv").read_bytes().startswith(b"LastName,")
