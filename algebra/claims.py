@@ -1,6 +1,7 @@
 """A claim: a relation between terms, under declarations and hypotheses."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from .errors import NOWHERE, Place, ShapeError
@@ -23,6 +24,13 @@ class Relation:
         if self.sign not in ("=", "!=") and not left.is_scalar:
             raise ShapeError(f"{self.sign} compares reals, but the sides are {left}", self.place)
 
+    @property
+    def unfolded(self) -> "Relation":
+        """As `Term.unfolded`, on both sides."""
+        if self.left.is_folded or self.right.is_folded:
+            return replace(self, left=self.left.unfolded, right=self.right.unfolded)
+        return self
+
     def __str__(self) -> str:
         from .printing import relation_to_text
 
@@ -38,6 +46,16 @@ class Claim:
     givens: tuple[Relation, ...]
     steps: tuple[Relation, ...]  # `show A = B = C` has two
     place: Place = field(default=NOWHERE, compare=False)
+
+    @cached_property
+    def unfolded(self) -> "Claim":
+        """The claim in primitive operations alone, as the kernel and the refuter take it."""
+        givens, steps = (tuple(relation.unfolded for relation in each) for each in (self.givens, self.steps))
+        return (
+            self
+            if (givens, steps) == (self.givens, self.steps)
+            else replace(self, givens=givens, steps=steps)
+        )
 
     def split(self) -> list["Claim"]:
         """One claim for each step."""

@@ -1,76 +1,71 @@
-"""Every operation of the notation, with the shape of its result."""
+"""Shape rules, written as patterns such as `m×k, k×n -> m×n`, so that they can be checked or unified."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
 
 from .errors import ShapeError
-from .sizes import ONE, SCALAR, Shape
+from .sizes import Shape, Size
 
 
-def _require(condition: bool, result: Shape, need: str) -> Shape:
-    if not condition:
-        raise ShapeError(need)
-    return result
+class Signature(NamedTuple):
+    """Each size of an argument is one letter or a number. Those of the result may be products."""
+
+    arguments: tuple[Shape, ...]
+    result: Shape
+
+    def renamed(self, fresh: Callable[[], Size]) -> "Signature":
+        """With a fresh unknown for each letter, to be unified with the shapes at hand."""
+        letters = sorted({name for shape in self.arguments for size in shape for name in size.names})
+        unknowns = {letter: fresh() for letter in letters}
+        arguments = tuple(shape.substituted(unknowns) for shape in self.arguments)
+        return Signature(arguments, self.result.substituted(unknowns))
+
+    def match(self, shapes: tuple[Shape, ...]) -> Shape | None:
+        """The shape of the result, if the arguments fit."""
+        letters: dict[str, Size] = {}
+        for pattern, shape in zip(self.arguments, shapes, strict=True):
+            for wanted, size in zip(pattern, shape, strict=True):
+                if size != (wanted if wanted.fixed else letters.setdefault(str(wanted), size)):
+                    return None
+        return self.result.substituted(letters)
 
 
-def _entrywise(a: Shape, b: Shape) -> Shape:
-    return _require(a == b, a, "needs equal shapes")
+class ShapeRule:
+    """The first signature that fits gives the result. `need` says what is wrong if none does."""
+
+    def __init__(self, *signatures: str, need: str = "") -> None:
+        self.signatures = tuple(map(_signature, signatures))
+        self.need = need
+
+    @lru_cache(maxsize=4096)  # noqa: B019 (rules live as long as the process)
+    def __call__(self, *shapes: Shape) -> Shape:
+        for signature in self.signatures:
+            if result := signature.match(shapes):
+                return result
+        raise ShapeError(self.need)
 
 
-def _product(a: Shape, b: Shape) -> Shape:
-    if a.is_scalar or b.is_scalar:
-        return b if a.is_scalar else a
-    return _require(a.columns == b.rows, Shape(a.rows, b.columns), "needs equal inner sizes")
+def _signature(text: str) -> Signature:
+    arguments, result = text.split(" -> ")
+    return Signature(tuple(map(_shape, arguments.split(", "))), _shape(result))
 
 
-def _power(base: Shape, exponent: Shape) -> Shape:
-    return _require(base.is_square and exponent.is_scalar, base, "needs a square base and a real exponent")
+def _shape(text: str) -> Shape:
+    sizes = text.split("×")
+    return Shape(*(Size.of(int(size)) if size.isdigit() else Size([(tuple(size), 1)]) for size in sizes))
 
 
-def _of_square(a: Shape) -> Shape:
-    return _require(a.is_square, SCALAR, "needs a square matrix")
+UNCHANGED = ShapeRule("m×n -> m×n")
+ENTRYWISE = ShapeRule("m×n, m×n -> m×n", need="needs equal shapes")
+TO_REAL = ShapeRule("m×n -> 1×1")
+OF_REAL = ShapeRule("1×1 -> 1×1", need="needs a real")
+OF_TWO_REALS = ShapeRule("1×1, 1×1 -> 1×1", need="needs two reals")
 
 
-def _of_scalar(a: Shape) -> Shape:
-    return _require(a.is_scalar, SCALAR, "needs a real")
+def __getattr__(name: str) -> object:  # until its last users read the records
+    if name != "RESULT_SHAPES":
+        raise AttributeError(name)
+    from .theories import PRIMITIVES
 
-
-def _to_scalar(a: Shape) -> Shape:
-    return SCALAR
-
-
-def _unchanged(a: Shape) -> Shape:
-    return a
-
-
-RESULT_SHAPES: dict[str, Callable[..., Shape]] = {
-    "add": _entrywise,
-    "sub": _entrywise,
-    "neg": _unchanged,
-    "mul": _product,
-    "div": lambda a, b: _require(b.is_scalar, a, "needs a real divisor"),
-    "pow": _power,
-    "transpose": lambda a: a.transposed,
-    "conj": _unchanged,
-    "adjoint": lambda a: a.transposed,  # the conjugate transpose
-    "tr": _of_square,
-    "det": _of_square,
-    "rank": _to_scalar,
-    "sum": _to_scalar,  # of all entries
-    "norm": _to_scalar,  # Euclidean, Frobenius
-    "norm1": _to_scalar,  # the sum of the entries' magnitudes
-    "norminf": _to_scalar,  # the largest of them
-    "rownorms": lambda a: Shape(a.rows, ONE),  # each row's Euclidean norm
-    "median": lambda a: Shape(a.columns, ONE),  # of the rows, coordinate by coordinate
-    **dict.fromkeys(("log", "exp", "sqrt", "abs", "sin", "cos", "tan", "arctan"), _of_scalar),
-    "diag": lambda v: _require(v.is_column, Shape(v.rows, v.rows), "needs a vector"),
-    "kron": lambda a, b: Shape(a.rows * b.rows, a.columns * b.columns),
-    "vec": lambda a: Shape(a.rows * a.columns, ONE),
-    "hadamard": _entrywise,
-    "hdiv": _entrywise,  # division, entry by entry
-    "cross": lambda a, b: _require(a == b == Shape.of(3), a, "needs two 3-vectors"),
-    "grad": lambda f, x: _require(f.is_scalar, x, "needs a real function"),
-    # circ(x)(m, n) = x(m - n), circularly. For a matrix the shifts are 2-D, and it acts on vec.
-    "circ": lambda x: Shape(x.rows * x.columns, x.rows * x.columns),
-    "flip": _unchanged,  # flip(x)(m) = x(-m), circularly, along both axes
-    "conv": _entrywise,  # circular convolution: vec(conv(x, h)) = circ(x)*vec(h)
-}
+    return {name: record.shapes for name, record in PRIMITIVES.items() if name != "sign"}

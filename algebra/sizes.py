@@ -1,7 +1,7 @@
 """Sizes and shapes. A size is a polynomial in size names: `3`, `n`, `n + 1`, `m*n`."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from math import prod
 from typing import NamedTuple
 
@@ -9,17 +9,29 @@ Monomial = tuple[str, ...]
 
 
 class Size:
-    """Two sizes are equal only if they agree for every value of their names."""
+    """Two sizes are equal only if they agree for every value of their names. Equal sizes are one object."""
 
-    __slots__ = ("monomials",)
+    __slots__ = ("monomials", "names", "fixed")
     monomials: tuple[tuple[Monomial, int], ...]
+    names: frozenset[str]
+    fixed: int | None  # the size as a number, if it has no names
 
-    def __init__(self, monomials: Iterable[tuple[Monomial, int]]) -> None:
-        total: Counter[Monomial] = Counter()
+    def __new__(cls, monomials: Iterable[tuple[Monomial, int]]) -> "Size":
+        total: dict[Monomial, int] = {}
         for names, count in monomials:
-            total[tuple(sorted(names))] += count
-        kept = (pair for pair in total.items() if pair[1])
-        self.monomials = tuple(sorted(kept, key=lambda pair: (-len(pair[0]), pair[0])))
+            names = tuple(sorted(names))
+            total[names] = total.get(names, 0) + count
+        kept = tuple(sorted((pair for pair in total.items() if pair[1]), key=lambda p: (-len(p[0]), p[0])))
+        if kept in _SIZES:
+            return _SIZES[kept]
+        size = super().__new__(cls)
+        size.monomials = kept
+        size.names = frozenset(name for names, _ in kept for name in names)
+        size.fixed = None if size.names else size.at({})
+        return _SIZES.setdefault(kept, size)
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return Size, (self.monomials,)
 
     @staticmethod
     def of(size: "Size | int | str") -> "Size":
@@ -27,14 +39,15 @@ class Size:
             return size
         return Size([((size,), 1)] if isinstance(size, str) else [((), size)])
 
-    @property
-    def names(self) -> frozenset[str]:
-        return frozenset(name for names, _ in self.monomials for name in names)
-
-    @property
-    def fixed(self) -> int | None:
-        """The size as a number, if it has no names."""
-        return None if self.names else self.at({})
+    def substituted(self, sizes: Mapping[str, "Size"]) -> "Size":
+        """With these sizes in place of their names."""
+        if self.names.isdisjoint(sizes):
+            return self
+        products = (
+            reduce(Size.__mul__, (Size.of(sizes.get(name, name)) for name in names), Size.of(count))
+            for names, count in self.monomials
+        )
+        return Size(pair for product in products for pair in product.monomials)
 
     def at(self, sizes: Mapping[str, int]) -> int:
         return sum(count * prod(sizes[name] for name in names) for names, count in self.monomials)
@@ -45,12 +58,6 @@ class Size:
     def __mul__(self, other: "Size") -> "Size":
         return Size((a + b, i * j) for a, i in self.monomials for b, j in other.monomials)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Size) and self.monomials == other.monomials
-
-    def __hash__(self) -> int:
-        return hash(self.monomials)
-
     def __repr__(self) -> str:
         def spell(names: Monomial, count: int) -> str:
             return "*".join(names if names and count == 1 else (str(count), *names))
@@ -58,6 +65,7 @@ class Size:
         return " + ".join(spell(*pair) for pair in self.monomials) or "0"
 
 
+_SIZES: dict[object, Size] = {}
 ONE = Size.of(1)
 
 
@@ -87,6 +95,9 @@ class Shape(NamedTuple):
 
     def at(self, sizes: Mapping[str, int]) -> tuple[int, int]:
         return self.rows.at(sizes), self.columns.at(sizes)
+
+    def substituted(self, sizes: Mapping[str, Size]) -> "Shape":
+        return Shape(self.rows.substituted(sizes), self.columns.substituted(sizes))
 
     def __str__(self) -> str:
         rows, columns = (f"({size})" if len(size.monomials) > 1 else str(size) for size in self)

@@ -7,14 +7,20 @@ from functools import cached_property, reduce
 from operator import add
 
 from .errors import ShapeError
-from .shapes import RESULT_SHAPES
+from .records.sketches import Argument, Part
 from .sizes import SCALAR, Shape, Size
+from .theories import CONSTANTS, OPERATIONS
 
 
 class Term:
-    """An expression with a shape. A real is a 1×1 term."""
+    """An expression with a shape. A real is a 1×1 term.
+
+    A new kind of term gives `parts` and `with_parts`, on which the methods here rest. Any other walker
+    that meets a kind that it does not know raises `UnknownTerm`.
+    """
 
     shape: Shape
+    is_folded = False  # whether it holds a derived operation
 
     @property
     def parts(self) -> tuple["Term", ...]:
@@ -36,12 +42,33 @@ class Term:
 
     def replace(self, replacements: Mapping["Term", "Term"]) -> "Term":
         """This term with subterms replaced. A name whose body changes gives way to the new body."""
-        if self in replacements:
-            return replacements[self]
-        parts = tuple(part.replace(replacements) for part in self.parts)
-        return self if parts == self.parts else self.with_parts(parts)
+        done = dict(replacements)
+
+        def replaced(term: Term) -> Term:
+            if term not in done:
+                parts = tuple(map(replaced, term.parts))
+                done[term] = term if parts == term.parts else term.with_parts(parts)
+            return done[term]
+
+        return replaced(self)
 
     def with_parts(self, parts: tuple["Term", ...]) -> "Term":
+        if parts:
+            raise UnknownTerm(self, "rebuild")
+        return self
+
+    @property
+    def unfolded(self) -> "Term":
+        """With each derived operation replaced by its definition. It is this very term if it has none."""
+        return self._unfolding if self.is_folded else self
+
+    @cached_property
+    def _unfolding(self) -> "Term":
+        return self.with_parts(tuple(part.unfolded for part in self.parts))
+
+    @property
+    def bare(self) -> "Term":
+        """What the term stands for, if it is a name made with `:=`."""
         return self
 
     def __str__(self) -> str:
@@ -53,6 +80,11 @@ class Term:
         from .printing import to_latex
 
         return f"${to_latex(self)}$"
+
+
+class UnknownTerm(TypeError):
+    def __init__(self, term: object, job: str) -> None:
+        super().__init__(f"nothing says how to {job} a {type(term).__name__}")
 
 
 @dataclass(frozen=True)
@@ -86,7 +118,7 @@ class Dimension(Term):
 
 @dataclass(frozen=True)
 class Constant(Term):
-    """`I`, `zero`, `ones`, `pi`, `imaginary` (the unit) or `dft`, whose entries are exp(-2πi jk/n)."""
+    """One of `CONSTANTS`, such as `I` or `pi`."""
 
     name: str
     shape: Shape = SCALAR
@@ -103,6 +135,7 @@ class Named(Term):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "shape", self.body.shape)
+        object.__setattr__(self, "is_folded", self.body.is_folded)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -114,10 +147,18 @@ class Named(Term):
     def with_parts(self, parts: tuple[Term, ...]) -> Term:
         return parts[0]
 
+    @cached_property
+    def _unfolding(self) -> Term:
+        return Named(self.name, self.body.unfolded)
+
+    @property
+    def bare(self) -> Term:
+        return self.body.bare
+
 
 @dataclass(frozen=True)
 class Apply(Term):
-    """An operation of `RESULT_SHAPES` on its arguments."""
+    """One of `OPERATIONS` on its arguments."""
 
     operation: str
     arguments: tuple[Term, ...]
@@ -125,14 +166,19 @@ class Apply(Term):
     _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        shapes = [argument.shape for argument in self.arguments]
+        record, shapes, is_folded = OPERATIONS[self.operation], [], False
+        for argument in self.arguments:
+            shapes.append(argument.shape)
+            is_folded |= argument.is_folded
         try:
-            object.__setattr__(self, "shape", RESULT_SHAPES[self.operation](*shapes))
+            object.__setattr__(self, "shape", record.shapes(*shapes))
         except ShapeError as clash:
             found = " and ".join(f"{term} is {term.shape}" for term in self.arguments)
-            raise ShapeError(
-                f"{_SIGNS.get(self.operation, self.operation)} {clash.cause}, but {found}"
-            ) from None
+            raise ShapeError(f"{record.noun or record.name} {clash.cause}, but {found}") from None
+        if record.definition:
+            self._sketch()  # it may refuse these arguments
+        if record.definition or is_folded:
+            object.__setattr__(self, "is_folded", True)
         object.__setattr__(self, "_hash", hash((self.operation, self.arguments)))
 
     def __hash__(self) -> int:
@@ -148,8 +194,25 @@ class Apply(Term):
     def with_parts(self, parts: tuple[Term, ...]) -> Term:
         return Apply(self.operation, parts)
 
+    def _sketch(self) -> Part | None:
+        definition = OPERATIONS[self.operation].definition
+        return definition and definition(
+            *(
+                Argument(position, term.shape, term.value if isinstance(term, Number) else None)
+                for position, term in enumerate(self.arguments)
+            )
+        )
 
-_SIGNS = {"add": "a sum", "sub": "a difference", "mul": "a product", "div": "a quotient", "pow": "a power"}
+    @property
+    def definition(self) -> Term | None:
+        """What a derived operation means, with its arguments as they were written."""
+        return None if (sketch := self._sketch()) is None else _from_sketch(sketch, self.arguments)
+
+    @cached_property
+    def _unfolding(self) -> Term:
+        if (definition := self.definition) is not None:
+            return definition.unfolded
+        return Apply(self.operation, tuple(part.unfolded for part in self.arguments))
 
 
 @dataclass(frozen=True)
@@ -169,6 +232,7 @@ class Block(Term):
                 raise ShapeError(f"the entries of a matrix must line up, but their shapes are [{found}]")
         object.__setattr__(self, "shape", Shape(reduce(add, heights), reduce(add, widths)))
         object.__setattr__(self, "_hash", hash(self.rows))
+        object.__setattr__(self, "is_folded", any(entry.is_folded for row in self.rows for entry in row))
 
     def __hash__(self) -> int:
         return self._hash
@@ -199,3 +263,22 @@ def identity(size: Size) -> Constant:
 
 def zero(shape: Shape) -> Term:
     return number(0) if shape.is_scalar else Constant("zero", shape)
+
+
+def size_as_term(size: Size) -> Term:
+    def monomial(names: tuple[str, ...], count: int) -> Term:
+        factors = [*([number(count)] if count != 1 or not names else []), *map(Dimension, names)]
+        return reduce(lambda a, b: apply("mul", a, b), factors)
+
+    return reduce(lambda a, b: apply("add", a, b), (monomial(*pair) for pair in size.monomials))
+
+
+def _from_sketch(sketch: Part, arguments: tuple[Term, ...]) -> Term:
+    if isinstance(sketch, int | Size):
+        return number(sketch) if isinstance(sketch, int) else size_as_term(sketch)
+    if isinstance(sketch, Argument):
+        return arguments[sketch.position]
+    parts = tuple(_from_sketch(part, arguments) for part in sketch.parts)
+    if sketch.head in ("row", "column"):
+        return Block((parts,) if sketch.head == "row" else tuple((part,) for part in parts))
+    return Constant(sketch.head) if sketch.head in CONSTANTS else Apply(sketch.head, parts)

@@ -9,11 +9,10 @@ import numpy as np
 from ..algebra.errors import InputError
 from ..algebra.evaluation import TooLarge, Undefined, evaluate
 from ..algebra.terms import Apply, Symbol, Term
+from ..algebra.theories import PRIMITIVES
 from .contracts import Contract
 from .floats import in_floats
 from .inputs import Draw, Redraw
-
-_COSTLY = ("pow", "det", "rank", "grad", "kron", "circ")
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,9 @@ class Formula:
 
     def _longest(self, size: str) -> int:
         """Exact work grows quickly with a square matrix, and most of all with its inverse."""
-        parts = list(self.term.walk())
-        eliminated = [a for p in parts if isinstance(p, Apply) and p.operation in _COSTLY for a in p.parts]
+        parts = list(self.term.unfolded.walk())
+        costs = ((p, PRIMITIVES[p.operation].cost) for p in parts if isinstance(p, Apply))
+        eliminated = [a for p, cost in costs if cost in ("elimination", "swelling") for a in p.parts]
         if any(size in part.shape.rows.names for part in eliminated):
             return 8
         return 44 if any(size in p.shape.rows.names & p.shape.columns.names for p in parts) else 320

@@ -1,6 +1,6 @@
 """Evaluates terms exactly, or in rigorous balls where a value is irrational."""
 
-from .failures import Imprecise, TooLarge, Undefined
+from ..exact.failures import Imprecise, TooLarge, Undefined
 from .values import Value, evaluate
 
 __all__ = ["Imprecise", "TooLarge", "Undefined", "Value", "evaluate"]

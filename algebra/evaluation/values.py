@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from flint import acb, arb, ctx, fmpq, fmpq_mat
 
 from ..errors import InputError, ShapeError
+from ..exact.duals import Point
+from ..exact.failures import Imprecise
+from ..exact.matrices import Entry, Matrix, build, dimensions, rational
+from ..exact.scalars import ball
 from ..sizes import Shape, Size
 from ..terms import Block, Constant, Dimension, Number, Symbol, Term, apply
-from .failures import Imprecise
-from .matrices import Entry, Matrix, build, dimensions, rational
-from .programs import Point, Program
-from .scalars import ball
+from .programs import Program
 
 if TYPE_CHECKING:
     import numpy
@@ -175,7 +176,7 @@ def evaluate(
         raise InputError(f"no value was given for {', '.join(missing)}")
     found = {symbol: _matrix(symbol, values[symbol.name]) for symbol in term.symbols}
     point = Point(_infer_sizes(found, sizes or {}), {symbol.name: value for symbol, value in found.items()})
-    if missing := [name for name in size_names(term.walk()) if name not in point.sizes]:
+    if missing := [name for name in size_names(term.unfolded.walk()) if name not in point.sizes]:
         raise InputError(f"no value was given for the size {', '.join(missing)}")
     program = Program([term])
     for bits in (precision, 4 * precision):

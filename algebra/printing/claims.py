@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 
 from ..claims import Claim, Relation
 from ..terms import Named, Symbol, Term
+from ..theories import QUALIFIERS
 from .latex import shape_to_latex, size_to_latex, to_latex
 from .layout import shows_shape
 from .text import to_text
 
 SIGNS = {"=": "=", "!=": r"\neq", "<=": r"\leq", "<": "<", ">=": r"\geq", ">": ">"}
-_WORDS = {"posdef": "positive definite", "skew": "skew-symmetric", "unit": "of unit length"}
 
 
 def _sides(relation: Relation, spell: Callable[[Term, bool], str]) -> tuple[str, str]:
@@ -26,10 +26,11 @@ def relation_to_latex(relation: Relation) -> str:
 
 def declaration_to_text(symbol: Symbol) -> str:
     rows, columns = symbol.shape
+    kinds = [QUALIFIERS[qualifier].kinds for qualifier in symbol.qualifiers]
     kind = f"matrix({rows}, {columns})"
-    if symbol.shape.is_column and symbol.qualifiers <= {"nonzero", "unit", "complex"}:
+    if symbol.shape.is_column and all("vector" in each for each in kinds):
         kind = f"vector({rows})"
-    if symbol.shape.is_scalar and symbol.qualifiers <= {"nonzero", "positive", "complex"}:
+    if symbol.shape.is_scalar and all("real" in each for each in kinds):
         kind = "real"
     return " ".join([f"{symbol.name}:", kind, *sorted(symbol.qualifiers)])
 
@@ -42,8 +43,8 @@ def declaration_to_latex(symbol: Symbol) -> str:
     space = r"\mathbb{C}" if "complex" in symbol.qualifiers else r"\mathbb{R}"
     if not shape.is_scalar:
         space += f"^{{{size_to_latex(shape.rows) if shape.is_column else shape_to_latex(shape)}}}"
-    words = {**_WORDS, "orthonormal": "orthogonal" if shape.is_square else "with orthonormal columns"}
-    said = ", ".join(words.get(qualifier, qualifier) for qualifier in sorted(symbol.qualifiers - {"complex"}))
+    records = (QUALIFIERS[qualifier] for qualifier in sorted(symbol.qualifiers - {"complex"}))
+    said = ", ".join((shape.is_square and each.square_words) or each.words or each.name for each in records)
     return rf"{name} \in {space}" + (rf" \text{{ {said}}}" if said else "")
 
 

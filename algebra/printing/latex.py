@@ -4,20 +4,17 @@ import re
 from functools import reduce
 
 from ..names import GREEK_NAMES, parse_name
-from ..sizes import ONE, Shape, Size
-from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term
-from .layout import Binding, Printed, summands, with_sizes
+from ..records.typesetting import Binding, Operator, Printed, fenced, raised
+from ..sizes import Shape, Size
+from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
+from ..theories import CONSTANTS, OPERATIONS
+from .layout import summands, with_sizes
 
-_INFIX = {
-    "hadamard": r"\odot",
-    "hdiv": r"\oslash",
-    "kron": r"\otimes",
-    "cross": r"\times",
-    "conv": r"\circledast",
-}
-_BUILT_IN = ("sin", "cos", "tan", "arctan", "log", "exp", "det")
-_TALL = re.compile(r"\\frac|\\begin|\\left")
-_STARTS_WITH_FUNCTION = re.compile(r"\\(sin|cos|tan|arctan|log|det)")
+_OPEN_FUNCTIONS = tuple(
+    record.latex.command
+    for record in OPERATIONS.values()
+    if isinstance(record.latex, Operator) and record.latex.drops_brackets
+)
 
 
 def to_latex(term: Term, shape_is_known: bool = False) -> str:
@@ -58,35 +55,26 @@ def _letters(word: str) -> str:
     return word if len(word) == 1 else rf"\mathrm{{{word}}}"
 
 
-def _fenced(text: str, left: str = "(", right: str = ")") -> str:
-    return rf"\left{left} {text} \right{right}" if _TALL.search(text) else _beside(left, text) + right
-
-
-def _beside(left: str, right: str) -> str:
-    return f"{left} {right}" if left[-1].isalpha() else left + right
-
-
-def _within(term: Term, least: Binding) -> str:
-    return _bound(_print(term), least)
-
-
-def _bound(printed: Printed, least: Binding) -> str:
-    return printed.text if printed.binding >= least and not printed.is_negative else _fenced(printed.text)
-
-
 def _print(term: Term) -> Printed:
+    is_marked = False
     match term:
         case Number():
-            return _number(term)
+            head, printed = "number", _number(term)
         case Symbol(name) | Dimension(name) | Named(name):
-            return Printed(name_to_latex(name, bold=term.shape.is_column and not term.shape.is_scalar))
+            head, is_marked = "size" if isinstance(term, Dimension) else "name", bool(parse_name(name).mark)
+            printed = Printed(name_to_latex(name, bold=term.shape.is_column and not term.shape.is_scalar))
         case Constant():
-            return Printed(_constant(term))
+            head, printed = "constant", Printed(_constant(term))
         case Block(rows):
-            lines = [" & ".join(_print(entry).text for entry in row) for row in rows]
-            return Printed(r"\begin{bmatrix} " + r" \\ ".join(lines) + r" \end{bmatrix}")
-    assert isinstance(term, Apply)
-    return _operation(term)
+            lines = r" \\ ".join(" & ".join(_print(entry).text for entry in row) for row in rows)
+            head, printed = "block", Printed(rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}")
+        case Apply(head):
+            printed = _operation(term)
+        case _:
+            raise UnknownTerm(term, "print")
+    return Printed(
+        printed.text, printed.binding, printed.is_open, printed.head or head, term.shape, is_marked
+    )
 
 
 def _number(term: Number) -> Printed:
@@ -103,15 +91,11 @@ def _number(term: Number) -> Printed:
 
 
 def _constant(term: Constant) -> str:
-    if term.name in ("pi", "imaginary"):
-        return r"\pi" if term.name == "pi" else r"\mathrm{i}"
-    text = {"I": "I", "zero": r"\mathbf{0}", "ones": r"\mathbf{1}", "dft": r"\mathcal{F}"}[term.name]
-    if not term.sized and term.name in ("I", "zero"):
-        return text
-    has_one_size = term.name in ("I", "dft") or term.shape.is_column
-    return (
-        text + "_{" + (size_to_latex(term.shape.rows) if has_one_size else shape_to_latex(term.shape)) + "}"
-    )
+    record, shape = CONSTANTS[term.name], term.shape
+    if not record.calls or (record.bare and not term.sized):
+        return record.latex
+    has_one_size = record.is_square or shape.is_column
+    return f"{record.latex}_{{{size_to_latex(shape.rows) if has_one_size else shape_to_latex(shape)}}}"
 
 
 def shape_to_latex(shape: Shape) -> str:
@@ -121,79 +105,25 @@ def shape_to_latex(shape: Shape) -> str:
 
 def _summands(term: Term) -> list[str]:
     (_, head), *tail = summands(term)
-    return [_print(head).text, *(f"{sign} {_within(part, Binding.LOOSE_PRODUCT)}" for sign, part in tail)]
+    return [
+        _print(head).text,
+        *(f"{sign} {_print(part).within(Binding.LOOSE_PRODUCT)}" for sign, part in tail),
+    ]
 
 
 def _operation(term: Apply) -> Printed:
-    operation, first, last = term.operation, term.arguments[0], term.arguments[-1]
-    match operation:
+    """The layout of arithmetic depends on what stands around it. Every other operation has its own."""
+    match term.operation:
         case "add" | "sub":
             return Printed(" ".join(_summands(term)), Binding.SUM)
-        case "neg":
-            inside = _print(first)
-            return Printed("-" + _bound(inside, Binding.PRODUCT), Binding.PRODUCT, inside.is_open)
         case "mul":
             return _product(term)
         case "div":
-            return _quotient(first, last)
+            return _quotient(*term.arguments)
         case "pow":
-            return _power(first, last)
-        case "transpose":
-            return _print(first) if _is_numeral(first) else _raised(first, r"\top")
-        case "adjoint" if not first.shape.is_scalar:
-            return _raised(first, r"\mathsf{H}")
-        case "conj":
-            return Printed(rf"\overline{{{_print(first).text}}}")
-        case "sqrt":
-            return Printed(rf"\sqrt{{{_print(first).text}}}", Binding.POWER)
-        case "abs":
-            inside = _print(first).text
-            return Printed(rf"\left| {inside} \right|" if "|" in inside else _fenced(inside, "|", "|"))
-        case "norm" | "norm1" | "norminf":
-            return _norm(operation, first)
-        case "grad" if last.shape.is_scalar:
-            below = rf"\partial {_print(last).text}"
-            if isinstance(first, Named | Symbol):
-                return Printed(rf"\frac{{\partial {_print(first).text}}}{{{below}}}", Binding.FRACTION)
-            operand = _within(first, Binding.POWER)
-            return Printed(rf"\frac{{\partial}}{{{below}}} {operand}", Binding.LOOSE_PRODUCT)
-        case "grad":
-            return Printed(
-                rf"\nabla_{{{_print(last).text}}} {_within(first, Binding.POWER)}", Binding.LOOSE_PRODUCT
-            )
-        case _ if operation in _INFIX:
-            is_chain = isinstance(first, Apply) and first.operation == operation in ("hadamard", "kron")
-            left = _print(first).text if is_chain else _within(first, Binding.FRACTION)
-            return Printed(
-                f"{left} {_INFIX[operation]} {_within(last, Binding.FRACTION)}", Binding.LOOSE_PRODUCT
-            )
-    return _function(operation, first)
-
-
-def _is_numeral(term: Term) -> bool:
-    """Its transpose is not printed, since a transposed 1 is read as a row of ones."""
-    is_transpose = isinstance(term, Apply) and term.operation == "transpose"
-    return _is_numeral(term.parts[0]) if is_transpose else isinstance(term, Number)
-
-
-def _function(name: str, argument: Term, exponent: str = "") -> Printed:
-    head = ("\\" + name if name in _BUILT_IN else rf"\operatorname{{{name}}}") + exponent
-    inside = _print(argument).text
-    is_letter = isinstance(argument, Symbol | Named | Number) and re.fullmatch(r"[\\\w]+", inside)
-    is_log_det = name == "log" and isinstance(argument, Apply) and argument.operation == "det"
-    if (name in _BUILT_IN and name != "exp" and is_letter) or is_log_det:
-        return Printed(f"{head} {inside}", Binding.PRODUCT, is_open=True)
-    if name == "det" and isinstance(argument, Block):
-        return Printed(f"{head} {inside}", Binding.LOOSE_PRODUCT)
-    return Printed(head + _fenced(inside), Binding.POWER if exponent else Binding.ATOM)
-
-
-def _norm(operation: str, argument: Term) -> Printed:
-    is_matrix = ONE not in argument.shape
-    orders = {"norm": ("", "_F"), "norm1": ("_1", "_{1,1}"), "norminf": (r"_\infty", r"_{\max}")}
-    inside = _print(argument).text
-    text = rf"\left\| {inside} \right\|" if "|" in inside else _fenced(inside, r"\|", r"\|")
-    return Printed(text + orders[operation][is_matrix])
+            return _power(*term.arguments)
+    notation = OPERATIONS[term.operation].latex or Operator(rf"\operatorname{{{term.operation}}}")
+    return notation(*map(_print, term.arguments))
 
 
 def _product(term: Term) -> Printed:
@@ -217,11 +147,11 @@ def _product(term: Term) -> Printed:
             or (index and printed.is_negative)
             or (is_grouped and not stands_alone)
         ):
-            printed = Printed(_fenced(printed.text))
+            printed = Printed(fenced(printed.text))
         pieces.append(printed)
         if prefix.shape.is_scalar:
             if not factor.shape.is_scalar and index < len(others):
-                pieces[start:] = [Printed(_fenced(reduce(_juxtapose, pieces[start:]).text))]
+                pieces[start:] = [Printed(fenced(reduce(_juxtapose, pieces[start:]).text))]
             start = len(pieces)
     return reduce(_juxtapose, pieces)._replace(binding=Binding.PRODUCT)
 
@@ -236,7 +166,7 @@ def _juxtapose(left: Printed, right: Printed) -> Printed:
     is_ones_after_digit = left.text[-1].isdigit() and right.text.startswith(r"\mathbf{1}")
     if is_mixed_number or is_ones_after_digit or re.match(r"[0-9.]|\\mathbf\{0", right.text):
         gap = r" \cdot "
-    elif right.text.startswith(r"\Delta ") or (left.is_open and not _STARTS_WITH_FUNCTION.match(right.text)):
+    elif right.text.startswith(r"\Delta ") or (left.is_open and not right.text.startswith(_OPEN_FUNCTIONS)):
         gap = r" \, "
     return Printed(left.text + gap + right.text, Binding.PRODUCT, right.is_open)
 
@@ -248,7 +178,7 @@ def _quotient(top: Term, bottom: Term) -> Printed:
     has_matrices = any(not part.shape.is_scalar for part in top.walk())
     is_scaled = has_matrices and not bottom.parts and not above.text[0].isdigit()  # as in ½ x'Ax
     if is_scaled or (r"\begin" in above.text and not top.shape.is_scalar):
-        factor = above if above.binding >= Binding.PRODUCT else Printed(_fenced(above.text))
+        factor = above if above.binding >= Binding.PRODUCT else Printed(fenced(above.text))
         return _juxtapose(Printed(rf"{sign}\frac{{1}}{{{below}}}"), factor)
     return Printed(rf"{sign}\frac{{{above.text}}}{{{below}}}", Binding.PRODUCT if sign else Binding.FRACTION)
 
@@ -260,13 +190,7 @@ def _power(base: Term, exponent: Term) -> Printed:
             script = f"{top}/{bottom}" if top.value.denominator == bottom.value.denominator == 1 else script
         case Number(value, None):
             script = str(value)
-    if isinstance(base, Apply) and base.operation in ("sin", "cos", "tan") and script.isdigit():
-        return _function(base.operation, base.arguments[0], f"^{{{script}}}")
-    return _raised(base, script)
-
-
-def _raised(base: Term, script: str) -> Printed:
-    text = _within(base, Binding.ATOM)
-    if isinstance(base, Symbol | Named) and parse_name(base.name).mark:
-        text = f"({text})"
-    return Printed(f"{text}^{script}" if script == r"\top" else f"{text}^{{{script}}}", Binding.POWER)
+    notation = OPERATIONS[base.operation].latex if isinstance(base, Apply) else None
+    if isinstance(notation, Operator) and notation.takes_power and script.isdigit():
+        return notation(*map(_print, base.parts), power=f"^{{{script}}}")
+    return raised(_print(base), script)

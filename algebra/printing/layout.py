@@ -1,28 +1,7 @@
-"""What the two printers share: how tightly each form binds, and where a size must be written."""
+"""What the two printers share: the terms of a sum, and where a size must be written."""
 
-from enum import IntEnum
-from typing import NamedTuple
-
-from ..terms import Apply, Block, Constant, Symbol, Term
-
-
-class Binding(IntEnum):
-    SUM = 1
-    LOOSE_PRODUCT = 2  # with a sign such as ⊙
-    PRODUCT = 3
-    FRACTION = 4
-    POWER = 5
-    ATOM = 6
-
-
-class Printed(NamedTuple):
-    text: str
-    binding: Binding = Binding.ATOM
-    is_open: bool = False  # it ends in an argument with no brackets, as in \sin t
-
-    @property
-    def is_negative(self) -> bool:
-        return self.text.startswith("-")
+from ..terms import Apply, Block, Constant, Named, Symbol, Term
+from ..theories import CONSTANTS
 
 
 def summands(term: Term) -> list[tuple[str, Term]]:
@@ -39,7 +18,7 @@ def shows_shape(term: Term) -> bool:
     if term.shape.is_scalar:
         return True
     if isinstance(term, Constant):
-        return term.sized or term.name not in ("I", "zero")
+        return term.sized or not CONSTANTS[term.name].bare
     if isinstance(term, Apply) and term.operation in _PASSES_SIZE:
         return any(shows_shape(part) for part in term.arguments if not part.shape.is_scalar)
     return True
@@ -50,7 +29,7 @@ _PASSES_SIZE = ("add", "sub", "neg", "mul", "div", "pow", "transpose")
 
 def with_sizes(term: Term, shape_is_known: bool = False) -> Term:
     """The term with `sized` set on each `I` and `0` whose place does not tell its size."""
-    constants = [part for part in term.walk() if isinstance(part, Constant) and part.name in ("I", "zero")]
+    constants = [part for part in term.walk() if isinstance(part, Constant) and CONSTANTS[part.name].bare]
     if not constants:
         return term
     return _sized(term, shape_is_known, any(isinstance(s, Symbol) and s.name == "I" for s in term.symbols))
@@ -71,8 +50,10 @@ def _sized(term: Term, known: bool, always: bool) -> Term:
             for i, row in enumerate(term.rows)
         ]
         return Block(tuple(rows))
-    if not isinstance(term, Apply):
+    if isinstance(term, Named) or not term.parts:
         return term
+    if not isinstance(term, Apply):
+        return term.with_parts(tuple(_sized(part, False, always) for part in term.parts))
     known = term.operation in _PASSES_SIZE and not term.shape.is_scalar and (known or shows_shape(term))
     is_product = term.operation == "mul" and not any(part.shape.is_scalar for part in term.arguments)
     parts = []

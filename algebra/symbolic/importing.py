@@ -11,26 +11,15 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..claims import Claim, Relation, Sign
 from ..errors import InputError
+from ..records.operations import Counterpart
 from ..sizes import Shape, Size
 from ..terms import Block, Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
+from ..theories import CONSTANTS, OPERATIONS, QUALIFIERS
 
-_OPERATIONS = {
-    sympy.Transpose: "transpose",
-    sympy.Adjoint: "adjoint",
-    sympy.conjugate: "conj",
-    sympy.Trace: "tr",
-    sympy.Determinant: "det",
-    sympy.DiagMatrix: "diag",
-    sympy.Abs: "abs",
-    sympy.atan: "arctan",
-    **{getattr(sympy, name): name for name in ("log", "exp", "sin", "cos", "tan")},
-}
+_OPERATIONS = {each.sympy.name: each for each in OPERATIONS.values() if isinstance(each.sympy, Counterpart)}
+_CONSTANTS = {each.sympy.name: each for each in CONSTANTS.values() if isinstance(each.sympy, Counterpart)}
+_QUALIFIERS = {each.sympy: each.name for each in QUALIFIERS.values() if each.sympy}
 _SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<=": "<=", "<": "<", ">=": ">=", ">": ">"}
-_QUALIFIERS = {
-    "positive_definite": "posdef",
-    "orthogonal": "orthonormal",
-    **{name: name for name in ("invertible", "symmetric", "diagonal", "positive", "nonzero")},
-}
 
 
 def from_sympy(expression: Any, symbols: Iterable[Symbol | Named] = ()) -> Term:
@@ -71,7 +60,7 @@ class _Importer:
         symbol, qualifier = self.term(predicate.arguments[0]), _QUALIFIERS.get(str(predicate.function.name))
         if qualifier is None or not isinstance(symbol, Symbol):
             raise InputError(f"cannot assume {predicate}: a symbol may be {', '.join(_QUALIFIERS)}")
-        if not (symbol.shape.is_scalar if qualifier in ("positive", "nonzero") else symbol.shape.is_square):
+        if not (symbol.shape.is_scalar if "real" in QUALIFIERS[qualifier].kinds else symbol.shape.is_square):
             raise InputError(f"cannot assume {predicate} of something {symbol.shape}")
         self.known[symbol.name] = Symbol(symbol.name, symbol.shape, symbol.qualifiers | {qualifier})
 
@@ -114,23 +103,23 @@ class _Importer:
             return self._product(e)
         if isinstance(e, sympy.Pow | sympy.MatPow):
             return self._power(*e.args) if len(e.args) == 2 else self._power(e.args[0], sympy.S.NegativeOne)
-        if operation := _OPERATIONS.get(type(e)):
-            inside = self.term(e.args[0])
-            return (
-                inside
-                if inside.shape.is_scalar and operation in ("tr", "det", "transpose")
-                else apply(operation, inside)
-            )
+        if operation := _OPERATIONS.get(_class_name(e)):
+            return self._operation(operation.name, [self.term(part) for part in e.args])
         return self._other(e)
 
+    def _operation(self, name: str, parts: list[Term]) -> Term:
+        if OPERATIONS[name].arity == 2:  # SymPy's take any number of arguments
+            return reduce(lambda a, b: apply(name, a, b), parts)
+        is_idle = parts[0].shape.is_scalar and name in ("tr", "det", "transpose")
+        return parts[0] if is_idle else apply(name, parts[0])
+
     def _other(self, e: Any) -> Term:
-        for kind, name in ((sympy.Identity, "I"), (sympy.ZeroMatrix, "zero"), (sympy.OneMatrix, "ones")):
-            if isinstance(e, kind):
-                shape = _shape(e)
-                return number(name != "zero") if shape.is_scalar else Constant(name, shape)
-        if isinstance(e, sympy.HadamardProduct | sympy.KroneckerProduct):
-            operation = "kron" if isinstance(e, sympy.KroneckerProduct) else "hadamard"
-            return reduce(lambda a, b: apply(operation, a, b), map(self.term, e.args))
+        if constant := _CONSTANTS.get(_class_name(e)):
+            if not constant.calls:
+                return Constant(constant.name)
+            return (
+                number(constant.name != "zero") if _shape(e).is_scalar else Constant(constant.name, _shape(e))
+            )
         if isinstance(e, sympy.HadamardPower) and e.exp == -1:
             return apply("hdiv", Constant("ones", _shape(e)), self.term(e.base))
         if isinstance(e, MatrixElement) and e.parent.shape == (1, 1):
@@ -139,8 +128,6 @@ class _Importer:
             return apply("grad", self.term(e.expr), self.term(e.variables[0]))
         if e is sympy.E:
             return apply("exp", number(1))
-        if e is sympy.pi or e is sympy.I:
-            return Constant("pi" if e is sympy.pi else "imaginary")
         raise InputError(f"the notation has nothing like SymPy's {type(e).__name__}, in {e}")
 
     def _symbol(self, e: Any) -> Term:
@@ -203,6 +190,11 @@ class _Importer:
         if exponent == sympy.S.Half and term.shape.is_scalar:
             return apply("sqrt", term)
         return term if exponent == 1 else apply("pow", term, self.term(exponent))
+
+
+def _class_name(e: Any) -> str:
+    """Empty for a class that is not SymPy's own, such as `Function("sin")`."""
+    return type(e).__name__ if (type(e).__module__ or "").startswith("sympy.") else ""
 
 
 def _multiply(factors: list[Term]) -> Term:

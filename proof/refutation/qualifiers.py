@@ -2,39 +2,23 @@
 
 from collections.abc import Set
 
-from flint import acb_mat, fmpq_mat
+from flint import acb_mat
 
-from ...algebra.evaluation.matrices import (
-    Matrix,
-    conjugate,
-    determinant,
-    dimensions,
-    eye,
-    is_zero,
-    real_part,
-    subtract,
-    tabulate,
-    zeros,
-)
+from ...algebra.exact.matrices import Matrix, dimensions, is_zero, subtract, tabulate, zeros
+from ...algebra.qualifiers import implied, implying, patterned
+from ...algebra.theories import QUALIFIERS
 
-ORTHONORMAL = frozenset({"orthonormal", "rotation", "unit"})
-SYMMETRIC = frozenset({"symmetric", "posdef"})
-PATTERNS = SYMMETRIC | {"skew", "diagonal"}  # linear conditions on the entries
-NOT_ZERO = ORTHONORMAL | {"invertible", "posdef", "nonzero", "positive"}
+ORTHONORMAL, SYMMETRIC, NOT_ZERO = implying("orthonormal"), implying("symmetric"), implying("nonzero")
+# Linear conditions on the entries.
+PATTERNS = frozenset(name for name in QUALIFIERS if any(q.mirror or q.vanishes for q in implied({name})))
 
 
 def with_pattern(qualifiers: Set[str], a: Matrix) -> Matrix:
     """The matrix that agrees with this one above the diagonal, as far as the pattern lets it."""
     if not qualifiers & PATTERNS:
         return a
-    skew, mirrored, x = "skew" in qualifiers, bool(qualifiers & SYMMETRIC), a.tolist()
-    if skew and (mirrored or "diagonal" in qualifiers):
-        return zeros(*dimensions(a))
-    if "diagonal" in qualifiers:
-        return tabulate(*dimensions(a), lambda i, j: x[i][j] if i == j else 0)
-    if skew:
-        return tabulate(*dimensions(a), lambda i, j: x[i][j] if i < j else -x[j][i] if i > j else 0)
-    return tabulate(*dimensions(a), lambda i, j: x[min(i, j)][max(i, j)])
+    x = a.tolist()
+    return tabulate(*dimensions(a), patterned(qualifiers, lambda i, j: x[i][j]))
 
 
 def pattern_basis(qualifiers: Set[str], rows: int, columns: int) -> list[Matrix]:
@@ -64,21 +48,11 @@ def meets_open_conditions(qualifiers: Set[str], a: Matrix) -> bool:
     """The conditions that balls can confirm, for a value that was built to meet the others."""
     if type(a) is acb_mat and not ("complex" in qualifiers or is_zero(a.imag)):
         return False
-    if "positive" in qualifiers and not all(entry > 0 for entry in real_part(a).entries()):
-        return False
-    if "nonzero" in qualifiers and is_zero(a) is not False:
-        return False
-    if "invertible" in qualifiers and is_zero(determinant(a)) is not False:
-        return False
-    # The eigenvalues of a symmetric matrix are real, so Descartes' rule of signs is exact.
-    return "posdef" not in qualifiers or all(c > 0 for c in real_part(-a).charpoly().coeffs())
+    return all(each.inequality(a) for each in implied(qualifiers) if each.inequality)
 
 
 def meets(qualifiers: Set[str], a: Matrix) -> bool:
     if qualifiers & PATTERNS and not is_zero(subtract(a, with_pattern(qualifiers, a))):
         return False
-    if qualifiers & (ORTHONORMAL | {"posdef", "positive"}) and not is_zero(a - conjugate(a)):
-        return False
-    if qualifiers & ORTHONORMAL and not (type(a) is fmpq_mat and a.transpose() * a == eye(a.ncols())):
-        return False
-    return ("rotation" not in qualifiers or a.det() == 1) and meets_open_conditions(qualifiers, a)
+    equations = (each.equation for each in implied(qualifiers) if each.equation)
+    return all(equation(a) for equation in equations) and meets_open_conditions(qualifiers, a)

@@ -1,79 +1,22 @@
 """What the qualifiers and plain hypotheses make evident: the range of a real, and bounds on a rank."""
 
 from collections.abc import Iterable
-from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from math import inf
-from typing import NamedTuple
 
 from ...algebra.claims import Relation
+from ...algebra.qualifiers import implied
+from ...algebra.records.bounds import ANY, NONZERO, NOT_NEGATIVE, POSITIVE, Range, modest
 from ...algebra.sizes import Size
-from ...algebra.terms import Apply, Constant, Dimension, Named, Number, Symbol, Term, apply, number
-from .qualifiers import NOT_ZERO, ORTHONORMAL, SYMMETRIC
+from ...algebra.terms import Apply, Constant, Dimension, Number, Symbol, Term, UnknownTerm, apply, number
+from ...algebra.theories import CONSTANTS, PRIMITIVES, QUALIFIERS
 
-End = Fraction | float
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_LONGEST = 10**100
-
-
-class Range(NamedTuple):
-    """A closed interval, less a few points."""
-
-    low: End = -inf
-    high: End = inf
-    holes: frozenset[End] = frozenset()
-
-    def has(self, x: End) -> bool:
-        return self.low <= x <= self.high and x not in self.holes
-
-    @property
-    def signs(self) -> set[int]:
-        return {s for s, there in ((-1, self.low < 0), (0, self.has(0)), (1, self.high > 0)) if there}
-
-    @property
-    def is_empty(self) -> bool:
-        return self.low >= self.high and not self.has(self.low)
-
-    def meet(self, other: "Range") -> "Range":
-        return Range(max(self.low, other.low), min(self.high, other.high), self.holes | other.holes)
-
-    def negated(self) -> "Range":
-        return Range(-self.high, -self.low, frozenset(-x for x in self.holes))
-
-    def plus(self, other: "Range") -> "Range":
-        ends = ((self.low, other.low), (self.high, other.high))
-        holes = frozenset(a + b for a, b in ends if a in self.holes or b in other.holes)
-        return _modest(self.low + other.low, self.high + other.high, holes)
-
-    def times(self, other: "Range") -> "Range":
-        corners = [a * b if a and b else 0 for a in self[:2] for b in other[:2]]  # pyright: ignore[reportOperatorIssue]
-        return _modest(min(corners), max(corners), frozenset() if self.has(0) or other.has(0) else _ZERO)
-
-    def reciprocal(self) -> "Range":
-        if self.low == self.high != 0:
-            return Range(1 / Fraction(self.low), 1 / Fraction(self.low))
-        return Range(0 if self.low >= 0 else -inf, 0 if self.high <= 0 else inf, _ZERO)
-
-
-def _modest(low: End, high: End, holes: frozenset[End] = frozenset()) -> Range:
-    """Ends with very many digits are let go: all but their sign."""
-
-    def is_long(x: End) -> bool:
-        return isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) > _LONGEST
-
-    if not (is_long(low) or is_long(high)):
-        return Range(low, high, holes)
-    return Range(0 if low >= 0 else -inf, 0 if high <= 0 else inf, holes if low <= 0 <= high else _ZERO)
-
-
-_ZERO: frozenset[End] = frozenset({0})
-ANY, POSITIVE, NOT_NEGATIVE, NONZERO = Range(), Range(0, inf, _ZERO), Range(0), Range(holes=_ZERO)
 
 
 def bare(term: Term) -> Term:
-    while isinstance(term, Named):
-        term = term.body
-    return term
+    """The term in primitive operations, and not under a name."""
+    return term.unfolded.bare
 
 
 def factors(term: Term) -> list[Term]:
@@ -87,7 +30,7 @@ def factors(term: Term) -> list[Term]:
 
 def is_complex(term: Term) -> bool:
     return any(
-        "complex" in part.qualifiers if isinstance(part, Symbol) else part.name in ("imaginary", "dft")
+        "complex" in part.qualifiers if isinstance(part, Symbol) else CONSTANTS[part.name].is_complex
         for part in term.walk()
         if isinstance(part, Symbol | Constant)
     )
@@ -95,14 +38,9 @@ def is_complex(term: Term) -> bool:
 
 def rank_bounds(term: Term) -> set[Size]:
     """Sizes that the rank cannot pass."""
-    match bare(term):
-        case Apply("mul", parts):
-            found = [rank_bounds(part) for part in parts if not part.shape.is_scalar]
-        case Apply("transpose" | "adjoint" | "neg" | "div", (a, *_)):
-            found = [rank_bounds(a)]
-        case _:
-            found = []
-    return set(term.shape).union(*found)
+    term = bare(term)
+    parts = term.parts if isinstance(term, Apply) and PRIMITIVES[term.operation].never_raises_rank else ()
+    return set(term.shape).union(*(rank_bounds(part) for part in parts if not part.shape.is_scalar))
 
 
 class Evident:
@@ -112,7 +50,7 @@ class Evident:
         self._known: dict[Term, Range] = {}
         self.range = cache(self._range)
         self.is_invertible = cache(self._is_invertible)
-        for given in givens:
+        for given in (given.unfolded for given in givens):
             if given.left.shape.is_scalar:
                 self._learn(given.left, given.sign, given.right)
                 self._learn(given.right, _MIRRORED[given.sign], given.left)
@@ -150,71 +88,28 @@ class Evident:
         term = bare(term)
         if not term.shape.is_square:
             return ANY
-        if isinstance(term, Apply) and term.operation in ("norm", "norm1", "norminf", "abs"):
-            inner = bare(term.arguments[0])
-            is_unit = isinstance(inner, Symbol) and "unit" in inner.qualifiers and term.operation == "norm"
-            found = Range(1, 1) if is_unit else POSITIVE if self.is_nonzero(inner) else NOT_NEGATIVE
-        else:
-            found = ANY if is_complex(term) else self._real_range(term)
-        return found.meet(self._known.get(term, ANY))
+        is_real = (isinstance(term, Apply) and PRIMITIVES[term.operation].is_always_real) or not is_complex(
+            term
+        )
+        return (self._real_range(term) if is_real else ANY).meet(self._known.get(term, ANY))
 
     def _real_range(self, term: Term) -> Range:
-        of = self.range
         match term:
             case Number(value):
-                return _modest(value, value)
+                return modest(value, value)
             case Dimension():
                 return Range(1)
             case Constant(name):
-                return {"I": Range(1, 1), "zero": Range(0, 0), "pi": Range(3, 4)}.get(name, ANY)
+                return CONSTANTS[name].bounds
             case Symbol(_, shape, qualifiers):
-                if "skew" in qualifiers:
-                    return Range(0, 0)
-                if "posdef" in qualifiers or (shape.is_scalar and "positive" in qualifiers):
-                    return POSITIVE
-                return NONZERO if shape.is_scalar and qualifiers & NOT_ZERO else ANY
-            case Apply("add", (a, b)):
-                return of(a).plus(of(b))
-            case Apply("sub", (a, b)):
-                return Range(0, 0) if a == b else of(a).plus(of(b).negated())
-            case Apply("neg", (a,)):
-                return of(a).negated()
-            case Apply("transpose", (a,)):
-                return of(a)
-            case Apply("mul", (a, b)) if a.shape.is_scalar or b.shape.is_scalar:
-                return of(a).times(of(b)).meet(NOT_NEGATIVE if a == b else ANY)
-            case Apply("mul"):
-                return self._sandwich(factors(term))
-            case Apply("div", (a, b)):
-                return of(a).times(of(b).reciprocal())
-            case Apply("pow", (a, b)):
-                return self._power(a, of(b))
-            case Apply("tr", (a,)):
-                return of(a).times(Range(1))
-            case Apply("det", (a,)):
-                signs = of(a).signs
-                found = POSITIVE if signs == {1} else NOT_NEGATIVE if -1 not in signs else ANY
-                if isinstance(a, Symbol) and a.qualifiers & ORTHONORMAL:
-                    return Range(1 if "rotation" in a.qualifiers else -1, 1, _ZERO)
-                return found.meet(NONZERO if self.is_invertible(a) else ANY)
-            case Apply("sqrt", (a,)):
-                return NOT_NEGATIVE if of(a).has(0) else POSITIVE
-            case Apply("exp"):
-                return POSITIVE
-            case Apply("sin" | "cos"):
-                return Range(-1, 1)
-        return ANY
+                start = NONZERO if shape.is_scalar and self.has(term, "nonzero") else ANY
+                return reduce(Range.meet, (each.bounds for each in implied(qualifiers)), start)
+            case Apply(operation, arguments):
+                return PRIMITIVES[operation].bounds(self, *arguments)
+        raise UnknownTerm(term, "bound")
 
-    def _power(self, base: Term, exponent: Range) -> Range:
-        found = self.range(base)
-        if isinstance(base, Symbol) and base.qualifiers & SYMMETRIC and exponent[:2] == (2, 2):
-            return POSITIVE if self.is_invertible(base) else NOT_NEGATIVE
-        if not base.shape.is_scalar:  # an inverse keeps the sign of the quadratic form
-            return POSITIVE if found.signs == {1} and exponent[:2] == (-1, -1) else ANY
-        if exponent.low == exponent.high and exponent.low % 2 == 0:
-            square = found.times(found) if exponent.low == 2 else ANY
-            return square.meet(NOT_NEGATIVE if found.has(0) else POSITIVE)
-        return Range(0 if found.low >= 0 else -inf, inf, frozenset() if found.has(0) else _ZERO)
+    def product_range(self, left: Term, right: Term) -> Range:
+        return self._sandwich(factors(left) + factors(right))
 
     def _sandwich(self, parts: list[Term]) -> Range:
         """Of a product that reads B'*M*B."""
@@ -224,18 +119,26 @@ class Evident:
         if not (_transposes(first, last) or _transposes(last, first)):
             return ANY
         inside = self._sandwich(middle)
-        if isinstance(last, Symbol) and last.qualifiers & ORTHONORMAL:
+        if self.has(last, "orthonormal"):
             return inside
         one_to_one = self.is_nonzero(last) if last.shape.is_column else self.is_invertible(last)
         return inside.times(POSITIVE if one_to_one else NOT_NEGATIVE)
 
+    def has(self, term: Term, qualifier: str) -> bool:
+        """Whether the term is a symbol whose declaration says or implies this."""
+        return isinstance(term := term.bare, Symbol) and QUALIFIERS[qualifier] in implied(term.qualifiers)
+
+    def is_complex(self, term: Term) -> bool:
+        return is_complex(term)
+
+    def is_count(self, term: Term) -> bool:
+        return isinstance(term.bare, Dimension)
+
     def is_nonzero(self, term: Term) -> bool:
         match bare(term):
-            case Symbol(_, _, qualifiers) if qualifiers & NOT_ZERO:
-                return True
             case Apply("mul", (a, b)) if not term.shape.is_square:
                 return self.is_invertible(a) and self.is_nonzero(b)
-        return self.is_invertible(term)
+        return self.has(term, "nonzero") or self.is_invertible(term)
 
     def _is_invertible(self, term: Term) -> bool:
         term = bare(term)
@@ -244,19 +147,29 @@ class Evident:
         if not self.range(term).has(0):
             return True
         match term:
-            case Symbol(_, shape, qualifiers):
-                return bool(
-                    qualifiers & (NOT_ZERO if shape.is_scalar else NOT_ZERO - {"nonzero", "positive"})
-                )
             case Constant(name):
-                return name in ("dft", "imaginary")
-            case Apply("mul" | "kron" | "transpose" | "adjoint" | "conj" | "neg", parts):
-                return all(map(self.is_invertible, parts))
-            case Apply("div", (a, _)):
-                return self.is_invertible(a)
-            case Apply("pow", (a, b)):
-                return self.is_invertible(a) or self.range(b).signs == {-1}
-        return False
+                return CONSTANTS[name].is_invertible
+            case Apply(operation, arguments):
+                return PRIMITIVES[operation].is_invertible(self, *arguments)
+        enough = ("nonzero",) if term.shape.is_scalar else ("invertible", "orthonormal")
+        return any(self.has(term, qualifier) for qualifier in enough)
+
+    def may_have_kinks(self, term: Term) -> bool:
+        """Whether it holds an operation with kinks, other than a magnitude or a root that is squared."""
+        used = [term]
+        for whole in term.walk():
+            match whole:
+                case Apply("pow", (base, exponent)) if self.range(exponent)[:2] == (2, 2):
+                    used += [] if _is_smooth_once_squared(bare(base)) else [base]
+                case _ if whole.bare is whole:
+                    used += whole.parts
+        return any(
+            isinstance(part := bare(each), Apply) and PRIMITIVES[part.operation].has_kinks for each in used
+        )
+
+
+def _is_smooth_once_squared(term: Term) -> bool:
+    return isinstance(term, Apply) and term.operation in ("norm", "abs", "sqrt")
 
 
 def _transposes(a: Term, b: Term) -> bool:

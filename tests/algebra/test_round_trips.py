@@ -63,7 +63,7 @@ def build(operation, draw, pool):
     if operation == "block":
         height, width = draw.choice([(2, 1), (1, 2), (2, 2)])
         return Block(tuple(tuple(draw.choices(pool, k=width)) for _ in range(height)))
-    arguments = draw.choices(pool, k=RESULT_SHAPES[operation].__code__.co_argcount)
+    arguments = draw.choices(pool, k=len(RESULT_SHAPES[operation].signatures[0].arguments))
     if operation == "grad":
         arguments[1] = draw.choice(SCOPE.symbols)
     if operation == "pow" and draw.random() < 0.6:

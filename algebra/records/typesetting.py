@@ -1,0 +1,89 @@
+"""How a record says what it looks like: a notation makes a `Printed` from its arguments' `Printed`."""
+
+import re
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..sizes import SCALAR, Shape
+
+_TALL = re.compile(r"\\frac|\\begin|\\left")
+
+
+class Binding(IntEnum):
+    SUM = 1
+    LOOSE_PRODUCT = 2  # with a sign such as ⊙
+    PRODUCT = 3
+    FRACTION = 4
+    POWER = 5
+    ATOM = 6
+
+
+class Printed(NamedTuple):
+    text: str
+    binding: Binding = Binding.ATOM
+    is_open: bool = False  # it ends in an argument with no brackets, as in \sin t
+    # The printer fills these in. The head is an operation, or name, size, number, constant or block.
+    head: str = ""
+    shape: Shape = SCALAR
+    is_marked: bool = False  # a name that ends in a superscript, as x^* does
+
+    @property
+    def is_negative(self) -> bool:
+        return self.text.startswith("-")
+
+    def within(self, least: Binding) -> str:
+        """The text, in brackets unless it binds at least so tightly."""
+        return self.text if self.binding >= least and not self.is_negative else fenced(self.text)
+
+
+Notation = Callable[..., Printed]
+
+
+def called(name: str, *arguments: Printed) -> Printed:
+    return Printed(f"{name}({', '.join(argument.text for argument in arguments)})")
+
+
+def fenced(text: str, left: str = "(", right: str = ")") -> str:
+    """Brackets that grow if there is tall LaTeX inside."""
+    if _TALL.search(text):
+        return rf"\left{left} {text} \right{right}"
+    return left + " " * left[-1].isalpha() + text + " " * right[-1].isalpha() + right
+
+
+def barred(inside: Printed, bar: str) -> str:
+    return rf"\left{bar} {inside.text} \right{bar}" if "|" in inside.text else fenced(inside.text, bar, bar)
+
+
+def raised(base: Printed, script: str) -> Printed:
+    text = f"({base.text})" if base.is_marked else base.within(Binding.ATOM)
+    return Printed(f"{text}^{script}" if script == r"\top" else f"{text}^{{{script}}}", Binding.POWER)
+
+
+def infix(sign: str, chains: str = "") -> Notation:
+    """A sign such as ⊙. A left side whose head is `chains` needs no brackets."""
+
+    def notation(left: Printed, right: Printed) -> Printed:
+        first = left.text if left.head == chains else left.within(Binding.FRACTION)
+        return Printed(f"{first} {sign} {right.within(Binding.FRACTION)}", Binding.LOOSE_PRODUCT)
+
+    return notation
+
+
+class Operator(NamedTuple):
+    """A function's name in LaTeX, before its arguments."""
+
+    command: str
+    drops_brackets: bool = False  # around a letter, as in \sin t
+    also_around: str = ""  # and around this head, as in \log \det A
+    takes_power: bool = False  # as in \sin^2 t
+
+    def __call__(self, *arguments: Printed, power: str = "") -> Printed:
+        head, inside = self.command + power, ", ".join(argument.text for argument in arguments)
+        kind = arguments[0].head
+        if self.drops_brackets and kind == self.also_around == "block":
+            return Printed(f"{head} {inside}", Binding.LOOSE_PRODUCT)
+        is_letter = kind in ("name", "number") and re.fullmatch(r"[\\\w]+", inside)
+        if self.drops_brackets and (is_letter or kind == self.also_around):
+            return Printed(f"{head} {inside}", Binding.PRODUCT, is_open=True)
+        return Printed(head + fenced(inside), Binding.POWER if power else Binding.ATOM)

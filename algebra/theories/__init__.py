@@ -1,0 +1,48 @@
+"""Every operation, constant and qualifier of the notation, each in one record, and one file to a theory.
+
+`proof/kernel/theories/` holds what is trusted about the same theories, and `proof/search/theories/` when to
+try it. An operation that can be defined by others is `Derived`, and needs nothing but its record here.
+"""
+
+from ..records.operations import Derived, KnownConstant, Primitive, Qualifier
+from . import (
+    angles,
+    arithmetic,
+    calculus,
+    determinants,
+    entries,
+    exponentials,
+    fourier,
+    kronecker,
+    norms,
+    ranks,
+    roots,
+    rotations,
+    spectra,
+)
+
+_RECORDS = [
+    *arithmetic.RECORDS,
+    *determinants.RECORDS,
+    *ranks.RECORDS,
+    *entries.RECORDS,
+    *kronecker.RECORDS,
+    *norms.RECORDS,
+    *roots.RECORDS,
+    *exponentials.RECORDS,
+    *angles.RECORDS,
+    *rotations.RECORDS,
+    *fourier.RECORDS,
+    *spectra.RECORDS,
+    *calculus.RECORDS,
+]
+
+OPERATIONS = {record.name: record for record in _RECORDS if isinstance(record, Primitive | Derived)}
+PRIMITIVES = {record.name: record for record in _RECORDS if isinstance(record, Primitive)}
+CONSTANTS = {record.name: record for record in _RECORDS if isinstance(record, KnownConstant)}
+QUALIFIERS = {record.name: record for record in _RECORDS if isinstance(record, Qualifier)}
+
+CALLS: dict[str, dict[int, Primitive | Derived]] = {}  # by the name called, then by the number of arguments
+for _record in OPERATIONS.values():
+    for _call in _record.calls:
+        CALLS.setdefault(_call, {})[_record.arity] = _record
