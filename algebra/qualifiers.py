@@ -27,7 +27,7 @@ def implying(name: str) -> frozenset[str]:
 
 
 def patterned(qualifiers: Set[str], entry: Entries) -> Entries:
-    """The entries of the matrix that has the qualifiers' pattern, and these entries where it leaves them free."""
+    """The entries of a matrix with the qualifiers' pattern. Where that leaves one free, it is `entry`'s."""
     records = implied(qualifiers)
     mirrors = [each.mirror for each in records if each.mirror]
     gaps = [each.vanishes for each in records if each.vanishes]

@@ -27,7 +27,7 @@ def ball(x: Entry) -> Entry:
 
 def finite(y: Entry) -> Entry:
     """The result of a function, as a rational if its ball is exact."""
-    if not y.isfinite():
+    if not y.is_finite():
         raise Imprecise("its argument cannot be told from a pole")
     return rational(y) if type(y) is arb and y.is_exact() else y
 

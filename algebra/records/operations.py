@@ -1,4 +1,4 @@
-"""The records of operations, constants and qualifiers. A field that could make a verdict wrong has no default."""
+"""The records of operations, constants and qualifiers. No default can make a verdict wrong."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,9 +1,7 @@
 """Roots, magnitudes and signs, and the larger and the smaller of two reals."""
 
-from flint import acb
-
 from ..exact import scalars
-from ..exact.duals import Dual, Quantity, conjugate, divide, of_number, plain, plus, real_part, times
+from ..exact.duals import Quantity, conjugate, divide, of_number, plus, real_part, times
 from ..exact.matrices import scalar
 from ..records.bounds import NOT_NEGATIVE, POSITIVE, Range, everywhere, of_magnitude, where_real_is
 from ..records.operations import Counterpart, Derived, Primitive
@@ -19,12 +17,8 @@ def root_slope(_: Quantity, y: Quantity, dx: Quantity) -> Quantity:
 magnitude = of_number(abs, lambda x, y, dx: divide(real_part(times(conjugate(x), dx)), y))
 
 
-def _sign(a: Quantity) -> Quantity:
-    """z/|z|, and 0 at 0, where it has no slope."""
-    x = plain(a)[0, 0]
-    if type(a) is Dual or (type(x) is acb and not x.imag.is_zero()):
-        return divide(a, magnitude(a))
-    return scalar(scalars.known_sign(x))
+# The sign is flat, and the division fails at 0, where it has no slope.
+_sign = of_number(scalars.known_sign, lambda x, _, dx: times(scalar(0), divide(dx, x)))
 
 
 def _nth_root(x: Argument, degree: Argument) -> Sketch:
@@ -81,7 +75,7 @@ RECORDS = [
         name="sign",
         calls=("sign", "sgn"),
         shapes=OF_REAL,
-        domain=everywhere,
+        domain=lambda known, term, x: (term, "defined") if known.is_complex(x) else None,
         has_kinks=True,
         exact=_sign,
         code=lambda xp, x: xp.sign(x),

@@ -31,6 +31,7 @@ class Reading:
 
     def __init__(self, claim: Claim, entrywise: bool) -> None:
         reader = Reader(entrywise)
+        claim = claim.unfolded
         (step,) = claim.steps
         used = [
             symbol for r in (*claim.givens, step) for side in (r.left, r.right) for symbol in side.symbols
