@@ -1,13 +1,27 @@
 """The rank."""
 
-from flint import fmpq_mat
+from flint import acb_mat, fmpq_mat
 
 from ..exact.duals import Dual, Quantity, plain
 from ..exact.failures import Imprecise
-from ..exact.matrices import conjugate, determinant, dimensions, is_zero, scalar
+from ..exact.matrices import (
+    Matrix,
+    assemble,
+    build,
+    conjugate,
+    determinant,
+    dimensions,
+    is_zero,
+    rational,
+    scalar,
+)
 from ..records.bounds import everywhere
 from ..records.operations import Primitive
 from ..shapes import TO_REAL
+
+
+def _rationals(balls: Matrix) -> Matrix:
+    return build(*dimensions(balls), [*map(rational, balls.entries())])
 
 
 def _rank(a: Quantity) -> Quantity:
@@ -15,6 +29,10 @@ def _rank(a: Quantity) -> Quantity:
     full = min(dimensions(matrix))
     if type(matrix) is fmpq_mat and (type(a) is not Dual or matrix.rank() == full):
         return scalar(matrix.rank())
+    if type(a) is not Dual and all(entry.is_exact() for entry in matrix.entries()):
+        z = acb_mat(matrix)
+        x, y = _rationals(z.real), _rationals(z.imag)
+        return scalar(assemble(2, [x, -y, y, x]).rank() // 2)  # the same map, on real and imaginary parts
     tall = matrix if matrix.ncols() == full else matrix.transpose()
     if is_zero(determinant(conjugate(tall).transpose() * tall)) is False:
         return scalar(full)

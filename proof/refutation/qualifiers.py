@@ -18,7 +18,7 @@ def with_pattern(qualifiers: Set[str], a: Matrix) -> Matrix:
     if not qualifiers & PATTERNS:
         return a
     x = a.tolist()
-    return tabulate(*dimensions(a), patterned(qualifiers, lambda i, j: x[i][j]))
+    return tabulate(*dimensions(a), patterned(PATTERNS & qualifiers, lambda i, j: x[i][j]))
 
 
 def pattern_basis(qualifiers: Set[str], rows: int, columns: int) -> list[Matrix]:

@@ -8,7 +8,7 @@ from ...algebra.claims import Relation
 from ...algebra.qualifiers import implied
 from ...algebra.records.bounds import ANY, NONZERO, NOT_NEGATIVE, POSITIVE, Range, modest
 from ...algebra.sizes import Size
-from ...algebra.terms import Apply, Constant, Dimension, Number, Symbol, Term, UnknownTerm, apply, number
+from ...algebra.terms import Apply, Constant, Dimension, Number, Symbol, Term, apply, number
 from ...algebra.theories import CONSTANTS, PRIMITIVES, QUALIFIERS
 
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -106,7 +106,7 @@ class Evident:
                 return reduce(Range.meet, (each.bounds for each in implied(qualifiers)), start)
             case Apply(operation, arguments):
                 return PRIMITIVES[operation].bounds(self, *arguments)
-        raise UnknownTerm(term, "bound")
+        return ANY
 
     def product_range(self, left: Term, right: Term) -> Range:
         return self._sandwich(factors(left) + factors(right))
