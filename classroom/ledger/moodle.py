@@ -53,7 +53,8 @@ def feedback_zip(ledger: Ledger) -> bytes | None:
     """Moodle gives a folder's page to every member of a group, so it may hold nothing of one alone."""
     folders: dict[str, list[Student]] = {}
     for student in ledger.roster.students:
-        if (folder := _folder(student, ledger.roster.worksheet)) and ledger.by_student[student.id]:
+        has_news = any(mark.points is not None for mark in ledger.by_student[student.id])
+        if (folder := _folder(student, ledger.roster.worksheet)) and has_news:
             folders.setdefault(folder, []).append(student)
     if not folders:
         return None

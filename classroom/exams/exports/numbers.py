@@ -56,7 +56,7 @@ def _boxes(
         for at, entry in enumerate(key.flat)
     ]
     rows = [cells[start : start + key.shape[1]] for start in range(0, key.size, key.shape[1])]
-    prompt = f"{lead}, to {places} decimal place{'s' * (places != 1)} where it is not exact:"
+    prompt = f"{lead}, in decimals, to {places} place{'s' * (places != 1)}:"
     return Part(quiz_html(prompt), rows, answer.points)
 
 

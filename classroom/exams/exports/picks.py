@@ -55,7 +55,7 @@ def among_mistakes(answer: Answer) -> Part | None:
 
 
 def _shown(option: str) -> str:
-    return rf"\({option}\)" if re.fullmatch(r"[A-Za-z](?:[_^][A-Za-z0-9])+", option) else escape(option)
+    return rf"\({option}\)" if re.fullmatch(r"[A-Za-z](?:[_^][A-Za-z0-9])*", option) else escape(option)
 
 
 def _numberings(text: str, answer: Answer) -> Iterator[Sequence[int]]:

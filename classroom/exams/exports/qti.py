@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
@@ -116,10 +115,6 @@ def _blanks(ident: str, item: Item) -> Scoring:
             tag("response_lid", _material(f"box{number}", "plain"), tag("render_choice", *labels), ident=name)
         )
         rules.append(_rule(tag("varequal", f"{ident}_{number}_0", respident=name), share, go_on="Yes"))
-    if any(gap.kind == "number" for gap in item.gaps):
-        item = replace(
-            item, statement=f"{item.statement}\n<p><em>Round as each part says. Type no spaces.</em></p>"
-        )
     return "fill_in_multiple_blanks_question", item.html(_blank), responses, rules
 
 

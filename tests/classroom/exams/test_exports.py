@@ -145,8 +145,8 @@ def test_qti_as_an_independent_reader_sees_it(exported, tmp_path):
         }
         assert canvas_score(item, [f"{each:g}" for each in (s.value, *w.value)]) == 1
     assert [float(key) for key in reader.get_correct_idents(in_canvas(THIRD, tmp_path))] == [0.3333]
-    item = in_canvas(Answer("x", "b", "x", "", "choice", points=1, options=("a", "b")), tmp_path)
-    assert dict(reader.get_choices(item))[min(reader.get_correct_idents(item))] == "b"
+    item = in_canvas(Answer("x", "no", "x", "", "choice", points=1, options=("yes", "no")), tmp_path)
+    assert dict(reader.get_choices(item))[min(reader.get_correct_idents(item))] == "no"
 
 
 def test_rounding(tmp_path):
@@ -163,7 +163,7 @@ def test_rounding(tmp_path):
 
 def test_more_places_are_asked_for_where_rounding_would_accept_a_wrong_number():
     text = in_moodle(replace(THIRD, mistakes=(WrongAnswer("close", "0.3334", ""),)))
-    assert "5 decimal places" in text and [moodle_score(text, [it]) for it in (0.33333, 0.3334)] == [1, 0]
+    assert "to 5 places" in text and [moodle_score(text, [it]) for it in (0.33333, 0.3334)] == [1, 0]
     text = in_moodle(replace(THIRD, text="0.00004"))
     assert [moodle_score(text, [it]) for it in (0.00004, 0)] == [1, 0]
 
