@@ -11,7 +11,7 @@ from typing import Literal
 
 from ..algebra.errors import InputError
 from .tables import Row, Table, heading_key, read_table
-from .worksheets import Worksheet, find_worksheet, starts_worksheet
+from .worksheets import Worksheet, find_worksheet, number_in, starts_worksheet
 
 System = Literal["plain", "canvas", "moodle"]
 
@@ -101,7 +101,7 @@ class Roster:
                 for heading, cell in student.identity.items()
                 if heading_key(heading) in wanted or re.fullmatch(r"[^\s@]+@[^\s@]+", cell)
             }
-            numbers = {it.lstrip("0") for it in (student.id, *others) if it.isdecimal()}
+            numbers = {_number_key(it) for it in (student.id, *others) if re.fullmatch(r"\d+(\.0+)?", it)}
             keys = ({student.id}, {student.id.casefold()}, others, {_name_key(student.name)}, numbers)
             for index, found in zip(indexes, keys, strict=True):
                 for key in found - {""}:
@@ -123,6 +123,7 @@ def read_roster(path: str | Path) -> Roster:
         system, ids = "moodle", [*ids, table.header.cells.index(worksheet.identifier)]
         names = [table.header.cells.index(worksheet.name)] if worksheet.name else names
         known = set(map(heading_key, table.header.cells)) - {""}
+        _require_one_maximum(table, worksheet)
     kept = {heading: at for at, heading in enumerate(table.header.cells) if heading_key(heading) in known}
     lines: dict[str, int] = {}
     students = []
@@ -219,6 +220,18 @@ def _name_columns(table: Table) -> list[int]:
         return parts
     student = ("student",) if table.column(*IDS) is not None else ()
     return _columns(table, (*NAMES, *student)) or parts
+
+
+def _require_one_maximum(table: Table, worksheet: Worksheet) -> None:
+    """Grades are scaled to it, so a wrong one would go unseen."""
+    if not worksheet.maximum:
+        return
+    column = table.header.cells.index(worksheet.maximum)
+    rows = [row for row in table.rows if row.cells != table.header.cells]
+    for row in rows:
+        if not number_in(row[column]) or number_in(row[column]) != number_in(rows[0][column]):
+            cause = f"the maximum grade is one number in every row, but here it is {row[column]!r}"
+            raise InputError(cause, table.place(row, column))
 
 
 def _is_canvas_filler(table: Table, row: Row, name: str) -> bool:

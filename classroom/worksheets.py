@@ -5,6 +5,7 @@ identifier, [name, email...], status, [dates], [group], [marker], grade, maximum
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,6 +29,7 @@ class Worksheet:
     maximum: str = ""
     changeable: str = ""
     comments: str = ""
+    scale: str = ""  # in place of a maximum: the words that a grade may be
     groups: tuple[str, ...] = ()  # where the group may be. Only the download's names can tell.
 
 
@@ -40,14 +42,19 @@ def find_worksheet(header: Sequence[str], rows: Cells) -> Worksheet | None:
             own.get("grade", "Grade"),
             own.get("lastmodifiedgrade", "Last modified (grade)"),
             *(own.get(key, "") for key in ("fullname", "maximumgrade", "gradecanbechanged")),
-            own.get("feedbackcomments", ""),
+            *(own.get(key, "") for key in ("feedbackcomments", "scale")),
             (own["group"],) if "group" in own else (),
         )
     return _by_structure(header, rows)
 
 
 def starts_worksheet(header: Row, below: Row) -> bool:
-    return not PARTICIPANT.fullmatch(header[0]) and _by_structure(header.cells, [below.cells]) is not None
+    """Headings are words, and differ. So a student's row is never taken for them."""
+    headings = [cell for cell in header.cells if cell]
+    is_header = len(set(headings)) == len(headings) and not any(
+        _NUMBER.fullmatch(it) or "\n" in it for it in headings
+    )
+    return is_header and bool(header[0]) and _by_structure(header.cells, [below.cells]) is not None
 
 
 def number_in(cell: str) -> float | None:
@@ -62,12 +69,14 @@ def _by_structure(header: Sequence[str], rows: Cells) -> Worksheet | None:
     times = [at for at, column in enumerate(columns) if all(map(_TIME.fullmatch, column))]
     for at in range(3, max(times, default=0) - 1):
         grades, maxima, words = columns[at - 1 : at + 2]
+        is_scale = len(set(maxima)) == 1 and "\n" in maxima[0]
+        is_maximum = _mostly_numbers(maxima) and 2 * sum(any(map(str.isalpha, it)) for it in grades) <= len(
+            rows
+        )
         if (
-            len(set(map(number_in, maxima))) == 1
-            and number_in(maxima[0])
-            and all(not cell or number_in(cell) is not None for cell in grades)
-            and all(cell and number_in(cell) is None for cell in words)
+            (is_scale or is_maximum)
             and at + 1 not in times
+            and all(any(map(str.isalpha, it)) for it in words)
         ):
             later = [each for each in times if each > at][:2]
             return Worksheet(
@@ -75,12 +84,19 @@ def _by_structure(header: Sequence[str], rows: Cells) -> Worksheet | None:
                 grade=header[at - 1],
                 graded_at=header[later[-1]],
                 name=header[1] if at > 3 and _are_names(columns[1]) else "",
-                maximum=header[at],
+                maximum="" if is_scale else header[at],
+                scale=header[at] if is_scale else "",
                 changeable=header[later[0] - 1],
                 comments="".join(header[later[-1] + 1 :][:1]),
                 groups=_possible_groups(header, columns, status=at - 2),
             )
     return None
+
+
+def _mostly_numbers(column: Sequence[str]) -> bool:
+    """One number, down most of the column. A cell that was typed over is for the reader to refuse."""
+    number, count = Counter(map(number_in, column)).most_common(1)[0]
+    return bool(number) and 2 * count > len(column)
 
 
 def _are_names(column: Sequence[str]) -> bool:

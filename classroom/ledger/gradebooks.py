@@ -1,10 +1,12 @@
 """The gradebook, in the form that the roster's own system imports."""
 
+import logging
 import re
 
 from ...reports.folders import OutputFolder
 from ..roster import Student
 from ..tables import Cell, heading_key, table_bytes
+from ..worksheets import PARTICIPANT
 from .marks import Ledger, Mark, shown, total
 from .moodle import feedback_zip, filled_worksheet
 
@@ -25,6 +27,10 @@ def write_gradebook(ledger: Ledger, output: OutputFolder) -> None:
         header, rows = filled_worksheet(ledger, worksheet, earlier=output.path / FILE)
     else:
         header, rows = _by_question(ledger)
+        if any(PARTICIPANT.fullmatch(it.cell("identifier")) for it in ledger.roster.students):
+            logging.getLogger("workings").warning(
+                "To upload these grades to Moodle, give its grading worksheet as the roster."
+            )
     is_marked = header[0] != "LastName"  # Canvas would take the byte-order mark for a part of that word
     output.write(FILE, table_bytes(FILE, header, rows, bom=is_marked))
     if pages := feedback_zip(ledger):

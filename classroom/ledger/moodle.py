@@ -36,7 +36,7 @@ def filled_worksheet(ledger: Ledger, sheet: Worksheet, earlier: Path) -> tuple[l
     corrected = []
     for student in ledger.roster.students:
         marks, cells = ledger.by_student[student.id], student.identity
-        grade = _scaled(marks, cells.get(sheet.maximum)) if not _has_scale(student) else None
+        grade = None if sheet.scale else _scaled(marks, cells.get(sheet.maximum))
         comment = _comment(marks, cells.get(sheet.comments, "")) if sheet.comments else ""
         old_grade, old_comment, date = before.get(cells.get(sheet.identifier, ""), (None, "", ""))
         if old_grade is not None and old_grade != grade:
@@ -87,10 +87,6 @@ def _scaled(marks: Sequence[Mark], maximum: str | None) -> float | None:
     return shown(min(points / out_of, 1) * most) if out_of else None
 
 
-def _has_scale(student: Student) -> bool:
-    return bool(student.cell("scale"))
-
-
 def _comment(marks: Sequence[Mark], present: str) -> str:
     """HTML, as Moodle shows it. What a teacher wrote there stays, below ours."""
     if not marks:
@@ -126,7 +122,7 @@ def _warn(students: Sequence[Student], sheet: Worksheet, corrected: list[Student
         _log.warning("Moodle skips a grade that is locked or overridden. See to: %s.", listed(locked))
     if corrected:
         _log.warning("Upload the worksheet again, for the new grades of: %s.", listed(corrected))
-    if _has_scale(students[0]):
+    if sheet.scale:
         _log.warning("The assignment is graded on a scale, so the worksheet has comments but no grades.")
     elif not sheet.maximum:
         _log.warning("The worksheet has no maximum grade, so its grades are the points, not scaled.")

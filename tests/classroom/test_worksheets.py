@@ -1,16 +1,20 @@
 """From Moodle's download and worksheet to what Moodle takes back. Uploads follow its importers' rules."""
 
 import csv
+import json
 import zipfile
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from workings import InputError
+from workings.classroom.exams.decoding import decoder
 from workings.classroom.grading.submissions import enrolled, find_submissions, own_roster, with_folders
 from workings.classroom.ledger import moodle
 from workings.classroom.ledger.marks import Mark
 from workings.classroom.ledger.recording import record_marks
-from workings.classroom.roster import read_roster
+from workings.classroom.roster import Roster, read_roster
 
 # The headings of each language, in Moodle's order. The last is made up.
 LANGUAGES = {
@@ -119,6 +123,26 @@ def test_a_teachers_comment_stays_and_ours_is_replaced(site):
     site.grade(site.worksheet(comment="See me."), {"Ida Roe_5": 1})
     site.grade(site.worksheet(comment=site.column(10)[0]), {"Ida Roe_5": 3})
     assert site.column(10)[0] == "Your marks:<br>\nf: 3 of 4.<br>\nTotal: 3 of 4.<br>\nSee me."
+
+
+def test_a_maximum_that_was_typed_over_is_refused(site):
+    site.worksheet()
+    head, _, tail = (path := site.folder / "sheet.csv").read_bytes().rpartition(b"20.00")
+    path.write_bytes(head + b"2" + tail)
+    with pytest.raises(InputError, match="line 5, column 6: the maximum grade"):
+        read_roster(path)
+
+
+def test_a_scale_gets_comments_and_no_grades(site, caplog):
+    site.headings[6] = site.headings[6].replace("Maximum Grade", "Scale")
+    site.grade(site.worksheet(maximum="fail\npass"), {"Ida Roe_5": 4})
+    assert site.column(5) == [""] * 4 and "4 of 4" in site.column(10)[0] and "on a scale" in caplog.text
+
+
+def test_the_worksheet_survives_in_an_exams_record(site):
+    roster = site.worksheet()
+    stored = decoder(Roster)(json.loads(json.dumps(asdict(roster))))
+    assert stored.worksheet == roster.worksheet is not None
 
 
 def test_a_locked_grade_is_named(site, caplog):
