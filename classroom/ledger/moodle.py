@@ -33,7 +33,7 @@ def filled_worksheet(ledger: Ledger, sheet: Worksheet, earlier: Path) -> tuple[l
     header = [heading for heading in header if heading]
     before, now = _earlier_rows(earlier, sheet), datetime.now(UTC).isoformat(timespec="seconds")
     rows: list[list[Cell]] = []
-    corrected = []
+    corrected, contested = [], []
     for student in ledger.roster.students:
         marks, cells = ledger.by_student[student.id], student.identity
         grade = None if sheet.scale else _scaled(marks, cells.get(sheet.maximum))
@@ -41,11 +41,13 @@ def filled_worksheet(ledger: Ledger, sheet: Worksheet, earlier: Path) -> tuple[l
         old_grade, old_comment, date = before.get(cells.get(sheet.identifier, ""), (None, "", ""))
         if old_grade is not None and old_grade != grade:
             corrected.append(student)
-        if not date or (old_grade, old_comment.split()) != (grade, comment.split()):
+        if grade is not None and number_in(cells.get(sheet.grade, "")) not in (None, old_grade, grade):
+            contested.append(student)
+        if not date or (old_grade, _ours(old_comment)) != (grade, _ours(comment)):
             date = now
         filled = cells | {sheet.grade: grade, sheet.comments: comment, sheet.graded_at: date}
         rows.append([filled.get(heading) for heading in header])
-    _warn(ledger.roster.students, sheet, corrected)
+    _warn(ledger.roster.students, sheet, corrected, contested)
     return header, rows
 
 
@@ -95,11 +97,16 @@ def _comment(marks: Sequence[Mark], present: str) -> str:
     for mark in marks:
         points = "awaits a marker" if mark.points is None else f"{shown(mark.points)} of {shown(mark.out_of)}"
         mistake = f"The mistake: {mark.mistake}." if mark.mistake not in mark.comment else ""
+        points += " from the earlier marking" * mark.held
         lines += f"{mark.label}: {points}. {mark.comment} {mistake}".strip().splitlines()
     points, out_of = shown(total(marks)), shown(sum(mark.out_of for mark in marks))
     lines.append("Total: not settled yet." if points is None else f"Total: {points} of {out_of}.")
     theirs = _OUR_COMMENT.sub("", present).strip()
     return "<br>\n".join(filter(None, (*map(escape, lines), theirs)))
+
+
+def _ours(comment: str) -> list[str]:
+    return " ".join(_OUR_COMMENT.findall(comment)).replace("<br>", " ").split()
 
 
 def _earlier_rows(path: Path, sheet: Worksheet) -> dict[str, tuple[float | None, str, str]]:
@@ -112,7 +119,9 @@ def _earlier_rows(path: Path, sheet: Worksheet) -> dict[str, tuple[float | None,
     return {}
 
 
-def _warn(students: Sequence[Student], sheet: Worksheet, corrected: list[Student]) -> None:
+def _warn(
+    students: Sequence[Student], sheet: Worksheet, corrected: list[Student], contested: list[Student]
+) -> None:
     def listed(some: list[Student]) -> str:
         return ", ".join(it.name or it.id for it in some[:10]) + ", and more" * (len(some) > 10)
 
@@ -122,6 +131,8 @@ def _warn(students: Sequence[Student], sheet: Worksheet, corrected: list[Student
         _log.warning("Moodle skips a grade that is locked or overridden. See to: %s.", listed(locked))
     if corrected:
         _log.warning("Upload the worksheet again, for the new grades of: %s.", listed(corrected))
+    if contested:
+        _log.warning("Moodle has other grades for: %s. Check its preview of the upload.", listed(contested))
     if sheet.scale:
         _log.warning("The assignment is graded on a scale, so the worksheet has comments but no grades.")
     elif not sheet.maximum:

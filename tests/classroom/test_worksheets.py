@@ -5,6 +5,7 @@ import json
 import zipfile
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,9 +38,9 @@ class Site:
     def __init__(self, folder, word):
         self.folder, self.word, self.headings = folder, word, LANGUAGES[word].split("|")
 
-    def worksheet(self, without=(4,), maximum="20.00", comment="", locked=()):
+    def worksheet(self, without=(4,), maximum="20.00", comment="", locked=(), grade=""):
         rows = [
-            [f"{self.word}{n}", name, f"u{n}@x.org", "in", group, "", maximum, "N" if n in locked else "Y"]
+            [f"{self.word}{n}", name, f"u{n}@x.org", "in", group, grade, maximum, "N" if n in locked else "Y"]
             + [WHEN, "-", comment]
             for n, (name, group) in PEOPLE.items()
         ]
@@ -75,6 +76,10 @@ class Site:
             return {name.split("/")[0]: archive.read(name).decode() for name in archive.namelist()}
 
 
+def run_at(monkeypatch, time):
+    monkeypatch.setattr(moodle, "datetime", SimpleNamespace(now=lambda zone: time))
+
+
 def test_marks_are_scaled_and_feedback_returns(site):
     assert not site.grade(site.worksheet(), {"Ida Roe_5": 4, "Tom OHara_6": 1, "Ida Roe_8": 0}, "1 < 2")
     assert site.column(5) == ["20", "5", "", "0"]
@@ -107,11 +112,7 @@ def test_a_correction_is_dated_after_the_first_upload(site, monkeypatch, caplog)
     roster = site.worksheet(maximum="10,00")
     site.grade(roster, {"Ida Roe_5": 4, "Tom OHara_6": 1})
     first, upload = site.column(9), datetime.now(UTC) + timedelta(hours=1)
-
-    class Later(datetime):
-        now = staticmethod(lambda zone: upload + timedelta(hours=1))
-
-    monkeypatch.setattr(moodle, "datetime", Later)
+    run_at(monkeypatch, upload + timedelta(hours=1))
     for _ in range(2):  # a run that changes nothing must not lose the correction's date
         site.grade(roster, {"Ida Roe_5": 4, "Tom OHara_6": 3})
         assert [datetime.fromisoformat(it) > upload for it in site.column(9)] == [False, True, False, False]
@@ -143,6 +144,14 @@ def test_the_worksheet_survives_in_an_exams_record(site):
     roster = site.worksheet()
     stored = decoder(Roster)(json.loads(json.dumps(asdict(roster))))
     assert stored.worksheet == roster.worksheet is not None
+
+
+def test_a_grade_that_was_changed_in_moodle_is_not_undone(site, monkeypatch, caplog):
+    site.grade(site.worksheet(), {"Ida Roe_5": 1})
+    first = site.column(9)[0]
+    run_at(monkeypatch, datetime.now(UTC) + timedelta(hours=1))
+    site.grade(site.worksheet(grade="15.00", comment="Raised on appeal."), {"Ida Roe_5": 1})
+    assert site.column(9)[0] == first and "other grades for: Ida Roe." in caplog.text
 
 
 def test_a_locked_grade_is_named(site, caplog):
