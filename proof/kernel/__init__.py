@@ -1,10 +1,13 @@
 """The only code that can make a Theorem. It checks a certificate, and searches for nothing.
 
-The core is polynomials.py, statements.py, reading.py, logic.py, wellformed.py and checker.py.
-The other files are tables.
+reading.py turns a claim into statements about polynomials, and checker.py follows a certificate from those
+that may be assumed to the one to be shown. This core knows sums, products, transposes, traces, inverses and
+blocks. Everything else that is trusted is in theories/, which fills the tables of tables.py.
 """
 
-from .checker import Certificate, Step, Theorem
-from .polynomials import Rejected
+from . import logic as logic
+from . import theories as theories
+from .checker import Certificate, Given, Lemma, Split, Step, Theorem
+from .limits import OutOfTime, Rejected
 
-__all__ = ["Certificate", "Rejected", "Step", "Theorem"]
+__all__ = ["Certificate", "Given", "Lemma", "OutOfTime", "Rejected", "Split", "Step", "Theorem"]

@@ -7,10 +7,12 @@ A slot is some adjacent columns of an identity matrix. One of a single column is
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from ...algebra.sizes import ONE, Shape, Size
-from .polynomials import Atom, Poly, Rejected, constant, identity, of_size, remembered, total, trace
+from .limits import Rejected, check_time
+from .polynomials import Atom, Poly, constant, identity, of_size, remembered, total, trace
+from .tables import MEETINGS, SAME, UNKNOWN, leaf
 
 MAX_SPELLED = 64  # rows or columns that are written out one by one
 _NOTHING, _MINUS = Size.of(0), Size.of(-1)
@@ -28,6 +30,12 @@ def slot(offset: Size, width: Size, height: Size) -> Poly:
         return Atom("slot", offset, Shape(height, width)).poly
     columns = (slot(offset + Size.of(i), ONE, height) * unit.T for i, unit in enumerate(units(width)))
     return total(Shape(height, width), columns)
+
+
+def _checked_slot(offset: Size, shape: Shape) -> Poly:
+    if not (at_least(offset + ONE, ONE) and at_least(shape.rows, offset + shape.columns)):
+        raise Rejected("a slot must lie inside its identity matrix")
+    return slot(offset, shape.columns, shape.rows)
 
 
 @remembered
@@ -91,11 +99,17 @@ def _overlap(a: Atom, b: Atom) -> Poly | None:
     return None
 
 
+leaf("ones", lambda shape: ones(shape.rows), transpose=UNKNOWN, conjugate=SAME)
+leaf("slot", _checked_slot, transpose=UNKNOWN, conjugate=SAME)
+MEETINGS.append(meet)
+
+
 def block(rows: Sequence[Sequence[Poly]]) -> Poly:
     heights, widths = tuple(row[0].shape.rows for row in rows), tuple(part.shape.columns for part in rows[0])
     lefts, rights = slots(heights), slots(widths)
     if any([part.shape for part in row] != [(row[0].shape.rows, w) for w in widths] for row in rows):
         raise Rejected("blocks must line up")
+    check_time()
     placed = (
         left * part * right.T
         for left, row in zip(lefts, rows, strict=True)
@@ -122,12 +136,37 @@ def is_literal(poly: Poly) -> bool:
 
 
 def entries(poly: Poly) -> list[list[Poly]]:
+    check_time()
     rows = [left.T * poly for left in units(poly.shape.rows)]
     return [[row * right for right in units(poly.shape.columns)] for row in rows]
 
 
 def entrywise(function: Callable[..., Poly], *polys: Poly) -> Poly:
     return block([list(map(function, *rows)) for rows in zip(*map(entries, polys), strict=True)])
+
+
+def as_numbers(poly: Poly) -> fmpq_mat | None:
+    """A literal of rationals, as FLINT's matrix."""
+    if any(monomial for monomial, _ in poly.terms) or not is_literal(poly):
+        return None
+    rows, columns = poly.shape.at({})
+    if max(rows, columns) > MAX_SPELLED or any(
+        len(w) not in (0, (rows > 1) + (columns > 1)) for _, w in poly.terms
+    ):
+        return None
+    numbers = fmpq_mat(rows, columns)
+    for (_, word), c in poly.terms.items():
+        at = {turned: unit.arguments[0].fixed for unit, turned in map(_constant_letter, word)}
+        for place in [(at.get(False, 0), at.get(True, 0))] if word else [(i, i) for i in range(rows)]:
+            numbers[place] += c
+    return numbers
+
+
+def of_numbers(numbers: fmpq_mat) -> Poly:
+    shape = Shape.of(numbers.nrows(), numbers.ncols())
+    lefts, rights = [unit.word for unit in units(shape.rows)], [unit.T.word for unit in units(shape.columns)]
+    words = (left + right for left in lefts for right in rights)
+    return Poly(shape, {((), word): c for word, c in zip(words, numbers.entries(), strict=True) if c})
 
 
 @remembered

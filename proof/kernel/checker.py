@@ -1,29 +1,58 @@
 """Checks a certificate, step by step. A Theorem cannot be made without passing."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...algebra.claims import Claim
+from ...algebra.claims import Claim, Relation
 from ...algebra.errors import ShapeError
-from . import facts, logic, rules
-from .polynomials import Poly, Rejected
-from .reading import read
-from .statements import Inference, conditions
+from ...algebra.sizes import SCALAR
+from .instances import instance
+from .limits import Rejected, check_time
+from .polynomials import Poly
+from .reading import Reading, read
+from .statements import RULES as RULES
+from .statements import (
+    Inference,
+    Rule,
+    Sequent,
+    Statement,
+    conditions,
+    nonnegative,
+    nonzero,
+    positive,
+    real,
+    zero,
+)
 from .wellformed import is_plain
-
-RULES = logic.TABLE | rules.TABLE | facts.TABLE
 
 
 class Step(NamedTuple):
-    """A rule's name, and what to apply it to: polynomials, sizes, words and tuples of these."""
+    """A rule or a lemma, and what to apply it to: polynomials, sizes, names and tuples of these."""
 
-    rule: str
+    rule: "Rule | Lemma"
     arguments: tuple[Any, ...]
 
 
+class Given(NamedTuple):
+    """Takes up a hypothesis that first owes something, by its place in `Reading.hypotheses`."""
+
+    place: int
+
+
+class Split(NamedTuple):
+    """Ends a proof in two cases. Each has steps of its own to the goal, or to a contradiction."""
+
+    statement: Statement  # that a scalar is zero, or that a real is not negative
+    if_true: "Steps"
+    if_false: "Steps"
+
+
+Steps = tuple[Step | Given | Split, ...]
+
+
 class Certificate(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: Steps
     entrywise: bool = False
 
 
@@ -33,36 +62,96 @@ class Theorem:
 
     claim: Claim
     certificate: Certificate
+    facts: tuple[str, ...] = field(init=False, compare=False)  # the classical facts that it takes on trust
+    givens_used: tuple[Relation, ...] = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
         reading = read(self.claim, self.certificate.entrywise)
-        known = {conclusion for premises, conclusion in reading.hypotheses if not premises}
-        for step in self.certificate.steps:
-            if not is_plain(step.arguments):
-                raise Rejected("a certificate holds only names, numbers, sizes and well-formed polynomials")
-            premises, conclusion = infer(step, reading.hypotheses)
-            if not all(premise in known or premise.is_evident for premise in premises):
-                raise Rejected(f"a premise of {step.rule} has not been shown")
-            known.add(conclusion)
-        owed, goal = reading.goal
-        if not all(statement in known or statement.is_evident for statement in (*owed, goal)):
-            raise Rejected("the steps do not reach the goal")
+        check, assumed = _Check(reading), {h.conclusion for h in reading.hypotheses if not h.premises}
+        try:
+            check.follow(self.certificate.steps, assumed, ())
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise Rejected("a step does not apply to its arguments") from error
+        givens = zip(self.claim.givens, reading.givens, strict=True)
+        object.__setattr__(self, "givens_used", tuple(given for given, says in givens if says in check.used))
+        object.__setattr__(self, "facts", tuple(dict.fromkeys(check.facts)))
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A theorem used as a rule. Its arguments stand for the claim's symbols, in the order declared."""
+
+    theorem: Theorem
+
+    @property
+    def meaning(self) -> str:
+        return f"the lemma {self.theorem.claim.steps[0]}"
 
     @property
     def facts(self) -> tuple[str, ...]:
-        """The classical facts that the proof takes on trust."""
-        used = (facts.TABLE[step.rule] for step in self.certificate.steps if step.rule in facts.TABLE)
-        return tuple(dict.fromkeys(fact.meaning for fact in used))
+        return self.theorem.facts
+
+    def __call__(self, *arguments: Poly) -> Sequent:
+        return instance(read(self.theorem.claim, self.theorem.certificate.entrywise), arguments)
 
 
-def infer(step: Step, hypotheses: tuple[Inference, ...]) -> Inference:
+class _Check:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.used: set[Statement] = set()
+        self.facts: list[str] = []
+
+    def follow(self, steps: Steps, known: set[Statement], excluded: tuple[Statement, ...]) -> None:
+        """Follows the steps to the goal. In a case of a split, `excluded` holds the cases not taken."""
+        for step in steps:
+            check_time()
+            if isinstance(step, Split):
+                premises, yes, no = cases(step.statement)
+                self._require(premises, known, "the cases may leave something out")
+                self.follow(step.if_true, known | {yes}, (*excluded, no))
+                self.follow(step.if_false, known | {no}, (*excluded, yes))
+                return
+            if isinstance(step, Step):
+                if not _is_trusted(step.rule) or not is_plain(step.arguments):
+                    raise Rejected("a step holds only a rule or a lemma, and plain, well-formed arguments")
+                self.facts += step.rule.facts
+            premises, conclusion = infer(step, self.reading.hypotheses)
+            self._require(premises, known, "a premise has not been shown")
+            known.add(conclusion)
+        clashes = [each for each in known if each in excluded or each.is_absurd] if excluded else []
+        owed, goal = self.reading.goal
+        self._require(clashes or (*owed, goal), known, "the steps do not reach the goal")
+
+    def _require(self, statements: Sequence[Statement], known: set[Statement], otherwise: str) -> None:
+        if not all(statement in known or statement.is_evident for statement in statements):
+            raise Rejected(otherwise)
+        self.used.update(statements)
+
+
+def _is_trusted(rule: Rule | Lemma) -> bool:
+    return type(rule.theorem) is Theorem if type(rule) is Lemma else rule in RULES.values()
+
+
+def cases(statement: Statement) -> tuple[list[Statement], Statement, Statement]:
+    """What a split needs, and its two cases: the statement and its opposite."""
+    poly, sign = statement
+    if not is_plain(poly) or poly.shape != SCALAR or sign not in ("=", ">="):
+        raise Rejected("a split asks whether a scalar is zero, or whether a real is negative")
+    if poly.indices:  # each index or outcome could fall in a different case
+        raise Rejected("a split cannot depend on a bound index or on chance")
+    if sign == "=":
+        return conditions([poly]), zero(poly), nonzero(poly)
+    return [*conditions([poly]), real(poly)], nonnegative(poly), positive(-poly)
+
+
+def infer(step: Step | Given, hypotheses: tuple[Inference, ...]) -> Inference:
     """What a step needs and gives. All that it mentions must be defined."""
+    if isinstance(step, Given):
+        return hypotheses[step.place]
     try:
-        if step.rule == "hypothesis":
-            return hypotheses[step.arguments[0]]
-        *premises, conclusion = RULES[step.rule](*step.arguments)
-    except (LookupError, TypeError, ValueError, AttributeError, ShapeError) as error:
-        raise Rejected(f"{step.rule} does not apply to these arguments") from error
+        *premises, conclusion = step.rule(*step.arguments)
+    except ShapeError as error:
+        raise Rejected("the arguments' shapes do not fit") from error
     return Inference(
         (*conditions(_polynomials(step.arguments)), *premises, *conditions([conclusion.poly])), conclusion
     )

@@ -1,37 +1,31 @@
-"""The rules of equality. Each returns its premises and, last, its conclusion."""
+"""The rules of equality, and the sign of a number. Each returns its premises and, last, its conclusion."""
 
 from flint import arb, fmpq
 
-from ...algebra.shapes import RESULT_SHAPES
 from ...algebra.sizes import SCALAR, Size
 from .blocks import slots
-from .polynomials import OPERATIONS, PI, Atom, Poly, Rejected, total
-from .statements import DOMAINS, Sequent, Statement, Table, equal, invertible, zero
+from .limits import Rejected
+from .polynomials import Atom, Poly, total
+from .statements import Sequent, Statement, equal, invertible, needs, rule, zero
+from .tables import ENCLOSURES, OPERATIONS
 
-TABLE = Table()
-rule = TABLE.rule
 
-
-@rule()
+@rule(None)
 def combination(*summands: tuple[Poly, Poly, Poly]) -> Sequent:
     """add up multiples"""
     multiples = [left * middle * right for left, middle, right in summands]
     return *(zero(middle) for _, middle, _ in summands), zero(total(multiples[0].shape, multiples))
 
 
-@rule()
+@rule(None)
 def congruence(operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Sequent:
     """do the same to both sides"""
-    defined = [DOMAINS[operation](*old)] if operation in DOMAINS else []
-    if operation in ("div", "hdiv"):
-        raise Rejected("a quotient is a product with an inverse")
-    if operation in RESULT_SHAPES:
-        RESULT_SHAPES[operation](*(argument.shape for argument in old))
-    same = [equal(a, b) for a, b in zip(old, new, strict=True)]
-    return *defined, *same, equal(OPERATIONS[operation](*old), OPERATIONS[operation](*new))
+    # An index is no polynomial, so this never carries an equation for one index under a binder.
+    same, function = [equal(a, b) for a, b in zip(old, new, strict=True)], OPERATIONS[operation]
+    return *needs(operation, old), *same, equal(function(*old), function(*new))
 
 
-@rule()
+@rule(None)
 def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
     """equals have the same sign"""
     if sign not in ("!=", ">", ">="):
@@ -39,7 +33,7 @@ def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
     return Statement(old, sign), equal(old, new), Statement(new, sign)
 
 
-@rule()
+@rule(None)
 def cancellation(factor: Poly, rest: Poly) -> Sequent:
     """an invertible factor may be cancelled"""
     if factor.shape != SCALAR and factor.shape.columns != rest.shape.rows:
@@ -47,7 +41,7 @@ def cancellation(factor: Poly, rest: Poly) -> Sequent:
     return invertible(factor), zero(factor * rest), zero(rest)
 
 
-@rule()
+@rule(None)
 def by_blocks(matrix: Poly, heights: tuple[Size, ...], widths: tuple[Size, ...]) -> Sequent:
     """a matrix is zero if each of its blocks is"""
     lefts, rights = slots(heights), slots(widths)
@@ -77,9 +71,5 @@ def enclosure(a: Poly) -> arb:
 
 
 def _enclose(atom: Atom) -> arb:
-    if atom.operation in ("sqrt", "log", "exp", "sin", "cos", "arctan"):
-        inner = enclosure(atom.parts[0])
-        return getattr(inner, atom.operation.replace("arc", "a"))() if inner.is_finite() else arb.nan()
-    if atom.operation == "inverse":
-        return 1 / enclosure(atom.parts[0])
-    return arb.pi() if atom == PI else arb.nan()
+    inner = [enclosure(part) for part in atom.parts] if atom.operation in ENCLOSURES else [arb.nan()]
+    return ENCLOSURES[atom.operation](*inner) if all(part.is_finite() for part in inner) else arb.nan()

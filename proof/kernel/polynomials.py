@@ -6,12 +6,14 @@ Equal polynomials have equal values at every size, wherever their atoms are defi
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, reduce
 from operator import mul
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from ...algebra.shapes import RESULT_SHAPES
+from ...algebra.errors import ShapeError
 from ...algebra.sizes import ONE, SCALAR, Shape, Size
+from .limits import Rejected, check_time
+from .tables import INSIDE, KINDS, MEETINGS, NEGATED, OPERATIONS, SAME, SQUARES, UNKNOWN, AtomKind
 
 Rational = int | fmpq
 Monomial = tuple[tuple["Atom", int], ...]  # scalars with their exponents, sorted
@@ -20,28 +22,27 @@ Terms = dict[tuple[Monomial, Word], Rational]
 
 MAX_PRODUCT = 250_000  # pairs of terms in one multiplication
 MAX_POWER = 200_000  # bits in a coefficient of a power
+_LONG, _MANY = 1000, 16  # characters and terms, past which the clock is read
 remembered = lru_cache(maxsize=1 << 15)
 
-OPERATIONS: dict[str, Callable[..., "Poly"]] = {}  # by name; operations.py fills it
-_SHAPES = RESULT_SHAPES | dict.fromkeys(("inverse", "reciprocal", "power"), lambda shape, *_: shape)
-_SYMMETRIC = {"symmetric", "diag", "dft", "conjugate dft", "reversal"}
-_COMMUTE_WITH_TRANSPOSE = {"inverse", "power", "kron", "hadamard", "reciprocal"}
-_REAL_VALUED = {"sqrt", "log", "arctan", "rank", "norm1", "norminf", "rownorms"}
-_CONJUGATES = {"complex": "conjugate", "conjugate": "complex", "dft": "conjugate dft", "conjugate dft": "dft"}
+
+class Index(NamedTuple):
+    """What a quantity varies with. It is free among a leaf's arguments, and bound among an operation's."""
+
+    name: str
 
 
-class Rejected(Exception):
-    """The kernel cannot read this claim, or this step does not follow."""
+CHANCE = Index("the outcome")  # what is random varies with this, and an expectation binds it
 
 
 class Atom(str):
     """What the normal form does not look into: a leaf such as a symbol, or an operation on polynomials.
 
-    It is its own canonical spelling, so atoms compare, sort and hash as text does. A leaf's last argument is
-    its shape.
+    It is its own canonical spelling, so atoms compare, sort and hash as text does.
     """
 
     operation: str
+    kind: AtomKind
     arguments: tuple[Any, ...]
     parts: tuple["Poly", ...]
     shape: Shape
@@ -52,18 +53,22 @@ class Atom(str):
     def __new__(cls, operation: str, *arguments: Any) -> "Atom":
         spelled = (repr(argument) if type(argument) is str else str(argument) for argument in arguments)
         atom = super().__new__(cls, f"{operation}({','.join(spelled)})")
-        atom.operation, atom.arguments = operation, arguments
-        atom.parts = arguments if isinstance(arguments[0], Poly) else ()
-        atom.shape = _SHAPES[operation](*(part.shape for part in atom.parts)) if atom.parts else arguments[-1]
+        if len(atom) > _LONG:
+            check_time()
+        atom.operation, atom.kind, atom.arguments = operation, KINDS[operation], arguments
+        atom.parts = tuple(argument for argument in arguments if isinstance(argument, Poly))
+        atom.shape = atom.kind.shape(*arguments)
         atom.is_row, atom.is_column = atom.shape.rows == ONE, atom.shape.columns == ONE
-        has_imaginary_part = operation in _CONJUGATES or operation == "imaginary"
-        atom.is_real = operation in _REAL_VALUED or (
-            not has_imaginary_part and all(part.is_real for part in atom.parts)
-        )
+        conjugate = atom.kind.conjugate
+        atom.is_real = conjugate is SAME or (conjugate is INSIDE and all(part.is_real for part in atom.parts))
         return atom
 
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return (self.operation, *self.arguments)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Atom, (self.operation, *self.arguments)
+
+    def rebuilt(self, change: Callable[["Poly"], "Poly"]) -> "Poly":
+        """The same operation on changed parts."""
+        return self.kind.build(*(change(each) if isinstance(each, Poly) else each for each in self.arguments))
 
     @property
     def poly(self) -> "Poly":
@@ -75,9 +80,15 @@ class Atom(str):
         return frozenset((self,)).union(*(part.inside for part in self.parts))
 
     @cached_property
+    def indices(self) -> frozenset[Index]:
+        """Its free indices. CHANCE is among them if it is random."""
+        own = frozenset(argument for argument in self.arguments if isinstance(argument, Index))
+        return frozenset().union(*(part.indices for part in self.parts)) - own if self.parts else own
+
+    @cached_property
     def square(self) -> "Poly | None":
-        """What a square root squares to."""
-        return self.parts[0] if self.operation == "sqrt" else constant(-1) if self == IMAGINARY else None
+        """What it squares to, if it is a root."""
+        return SQUARES[self.operation](*self.parts) if self.operation in SQUARES else None
 
 
 class Poly:
@@ -103,13 +114,17 @@ class Poly:
         return Poly(_product_shape(self.shape, other.shape), _multiply(self.terms, other.terms))
 
     def __pow__(self, exponent: int) -> "Poly":
+        return self.raised(exponent, mul)
+
+    def raised(self, exponent: int, times: Callable[["Poly", "Poly"], "Poly"]) -> "Poly":
         bits = max((fmpq(c).height_bits() for c in self.terms.values()), default=1)
+        check_time()
         if not 0 <= exponent * bits <= MAX_POWER or not self.shape.is_square:
             raise Rejected("this power is out of range")
         if exponent < 2:
             return self if exponent else identity(self.shape.rows)
-        half = self ** (exponent // 2)
-        return half * half * self if exponent % 2 else half * half
+        half = self.raised(exponent // 2, times)
+        return times(times(half, half), self) if exponent % 2 else times(half, half)
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -145,6 +160,16 @@ class Poly:
         return all(atom.is_real for atom in self.atoms)
 
     @property
+    def indices(self) -> frozenset[Index]:
+        return frozenset().union(*(atom.indices for atom in self.atoms))
+
+    @property
+    def word(self) -> Word:
+        """That of its only term."""
+        ((_, word),) = self.terms
+        return word
+
+    @property
     def number(self) -> Rational | None:
         """c, if this is c times the identity (or c itself) for a rational c."""
         return None if self.atoms else self.terms.get(((), ()), 0)
@@ -156,26 +181,36 @@ class Poly:
             for word, scalars in _grouped(self.terms)
         ]
 
-    def linearly(self, shape: Shape, image: Callable[[Word], "Poly"]) -> "Poly":
-        """The result of the linear map that takes each word to its image."""
-        return total(shape, (scalar * image(word) for scalar, word in self.by_word()))
+    def linearly(self, shape: Shape, image: Callable[["Poly"], "Poly"], *, binds: Index | None) -> "Poly":
+        """A linear map's result, from its image of each word.
 
-    def mapped(self, image: Callable[[Atom], "Poly"]) -> "Poly":
-        """This polynomial with each atom replaced by its image."""
+        Scalars are pulled out, except those that vary with the index that the map binds, as a sum or an
+        expectation does. They stay with the word.
+        """
+        outside: dict[tuple[Monomial, Word], Terms] = {}
+        for (monomial, word), c in self.terms.items():
+            kept = tuple(pair for pair in monomial if binds in pair[0].indices) if binds else ()
+            outside.setdefault((kept, word), {})[tuple(p for p in monomial if p not in kept), ()] = c
+        images = (Poly(SCALAR, c) * image(Poly(self.shape, {key: 1})) for key, c in outside.items())
+        return total(shape, images)
+
+    def mapped(self, image: Callable[[Atom], "Poly"], shape: Shape | None = None) -> "Poly":
+        """This polynomial with each atom replaced by its image, which may give it another shape."""
+        result = shape or self.shape
 
         def term(monomial: Monomial, word: Word, c: Rational) -> Poly:
             scalars = (image(a) ** k if k > 0 else OPERATIONS["inverse"](image(a)) ** -k for a, k in monomial)
-            return (
-                product([*scalars, *map(image, word)] if word else [*scalars, identity(self.shape.rows)]) * c
-            )
+            return product([*scalars, *map(image, word)] if word else [*scalars, identity(result.rows)]) * c
 
-        return total(self.shape, (term(*key, c) for key, c in self.terms.items()))
+        return total(result, (term(*key, c) for key, c in self.terms.items()))
 
     @cached_property
     def T(self) -> "Poly":
         if self.shape == SCALAR:
             return self
-        return self.linearly(self.shape.transposed, lambda word: _transposed(word, self.shape.rows))
+        return total(
+            self.shape.transposed, (c * _transposed(word, self.shape.rows) for c, word in self.by_word())
+        )
 
     @cached_property
     def conj(self) -> "Poly":
@@ -212,6 +247,8 @@ def total(shape: Shape, polys: Iterable[Poly]) -> Poly:
     for poly in polys:
         if poly.shape != shape:
             raise Rejected("a sum needs equal shapes")
+        if len(poly.terms) > _MANY:
+            check_time()
         for key, c in poly.terms.items():
             terms[key] = terms.get(key, 0) + c
     return Poly(shape, {key: c for key, c in terms.items() if c})
@@ -225,24 +262,30 @@ def product(polys: Iterable[Poly]) -> Poly:
 def trace(poly: Poly) -> Poly:
     if not poly.shape.is_square:
         raise Rejected("a trace needs a square matrix")
-    return poly.linearly(SCALAR, lambda word: _trace(word) if word else of_size(poly.shape.rows))
+    return total(
+        SCALAR, (c * (_trace(word) if word else of_size(poly.shape.rows)) for c, word in poly.by_word())
+    )
 
 
-IMAGINARY = Atom("imaginary", SCALAR)
-PI = Atom("pi", SCALAR)
+def squared_norm(a: Poly) -> Poly:
+    return trace(a.H * a)
+
+
+def bilinearly(a: Poly, b: Poly, shape: Shape, image: Callable[[Poly, Poly], Poly]) -> Poly:
+    return a.linearly(shape, lambda u: b.linearly(shape, lambda v: image(u, v), binds=None), binds=None)
 
 
 @remembered
 def _meet(left: Atom, right: Atom) -> Poly | None:
-    from .blocks import meet  # its table is written in polynomials
-
-    return meet(left, right)
+    return next((met for meeting in MEETINGS if (met := meeting(left, right)) is not None), None)
 
 
 def _product_shape(a: Shape, b: Shape) -> Shape:
-    if a is SCALAR or b is SCALAR:
-        return b if a is SCALAR else a
-    return RESULT_SHAPES["mul"](a, b)
+    if SCALAR in (a, b):
+        return b if a == SCALAR else a
+    if a.columns != b.rows:
+        raise ShapeError("a product needs equal inner sizes")
+    return Shape(a.rows, b.columns)
 
 
 def _grouped(terms: Terms) -> Iterable[tuple[Word, list[tuple[Monomial, Rational]]]]:
@@ -254,11 +297,13 @@ def _grouped(terms: Terms) -> Iterable[tuple[Word, list[tuple[Monomial, Rational
 
 def _multiply(left: Terms, right: Terms) -> Terms:
     terms: Terms = {}
-    rights = _grouped(right)
+    rights, is_large = _grouped(right), len(left) * len(right) > _MANY
     for u, left_scalars in _grouped(left):
         for v, right_scalars in rights:
             for (released, word), k in _concatenate(u, v).items():
                 for m, a in left_scalars:
+                    if is_large:
+                        check_time()
                     for n, b in right_scalars:
                         for monomial, c in _multiply_scalars(m + n + released):
                             terms[monomial, word] = terms.get((monomial, word), 0) + a * b * c * k
@@ -302,6 +347,7 @@ def _trace(word: Word) -> Poly:
         return trace(of_word(word[start or -1 :]) * of_word(word[: start or -1]))
 
     def least(word: Word) -> Word:
+        check_time()
         return word if word[0].is_row else min(word[i:] + word[:i] for i in range(len(word)))
 
     mirrored, sign = (), 1
@@ -320,10 +366,10 @@ def _transposed(word: Word, size: Size) -> Poly:
     if len(word) != 1:
         return product(_transposed((letter,), ONE) for letter in reversed(word)) if word else identity(size)
     (letter,) = word
-    if letter.operation in _SYMMETRIC or letter.operation == "skew":
-        return -letter.poly if letter.operation == "skew" else letter.poly
-    if letter.operation in _COMMUTE_WITH_TRANSPOSE:
-        turned = OPERATIONS[letter.operation](*(part.T for part in letter.parts))
+    if letter.kind.transpose in (SAME, NEGATED):
+        return letter.poly if letter.kind.transpose is SAME else -letter.poly
+    if letter.kind.transpose is INSIDE:
+        turned = letter.rebuilt(lambda part: part.T)
         if [(monomial, len(word)) for monomial, word in turned.terms] == [((), 1)]:
             return turned
     return letter.parts[0] if letter.operation == "transpose" else Atom("transpose", letter.poly).poly
@@ -331,8 +377,13 @@ def _transposed(word: Word, size: Size) -> Poly:
 
 @remembered
 def _conjugate(atom: Atom) -> Poly:
-    if atom.is_real or atom == IMAGINARY:
+    conjugate = atom.kind.conjugate
+    if atom.is_real or conjugate is NEGATED:
         return atom.poly if atom.is_real else -atom.poly
-    if atom.operation in _CONJUGATES:
-        return Atom(_CONJUGATES[atom.operation], *atom.arguments).poly
-    return OPERATIONS[atom.operation](*(part.conj for part in atom.parts))
+    if conjugate is UNKNOWN:
+        raise Rejected(f"the kernel does not know the conjugate of {atom.operation}")
+    return (
+        Atom(conjugate, *atom.arguments).poly
+        if isinstance(conjugate, str)
+        else atom.rebuilt(lambda part: part.conj)
+    )

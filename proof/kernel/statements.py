@@ -1,12 +1,12 @@
 """What the kernel can know: that a polynomial is zero, is not, or has a sign."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...algebra.sizes import ONE, SCALAR, Size
-from .operations import cos, det, diag, squared_norm, vec
-from .polynomials import Atom, Poly, Rejected, remembered
+from ...algebra.sizes import SCALAR
+from .polynomials import Atom, Poly, remembered, squared_norm
+from .tables import OPERATIONS, Records, sizes_in
 
 
 class Statement(NamedTuple):
@@ -25,21 +25,35 @@ class Statement(NamedTuple):
             return False
         return {"=": c == 0, "!=": c != 0, ">": c > 0, ">=": c >= 0 and self.poly.shape.is_square}[self.sign]
 
+    @property
+    def is_absurd(self) -> bool:
+        return self.poly.shape == SCALAR and not self.poly.atoms and not self.is_evident
+
+
+class Owed(NamedTuple):
+    """In a domain: what the normal form relies on, though the operation may be defined without it."""
+
+    statement: Statement
+
 
 class Inference(NamedTuple):
     premises: tuple[Statement, ...]
     conclusion: Statement
 
 
+Sequent = tuple[Statement, ...]
+
+
 @dataclass(frozen=True)
 class Rule:
-    """A function from arguments to premises and, last, a conclusion.
+    """A function from arguments to premises and, last, a conclusion. It is used only where both are defined.
 
-    `shapes` has two characters for each argument: "mn nm" is an m×n and an n×m matrix, and "11" a scalar.
+    `shapes` is as in `sizes_in`. Arguments may be complex unless a premise says otherwise.
     """
 
-    function: Callable[..., tuple[Statement, ...]]
+    function: Callable[..., Sequent]
     shapes: str | None
+    facts: tuple[str, ...] = ()  # what a theorem that uses it must say that it takes on trust
 
     @property
     def name(self) -> str:
@@ -49,23 +63,35 @@ class Rule:
     def meaning(self) -> str:
         return self.function.__doc__ or self.name.replace("_", " ")
 
-    def __call__(self, *arguments: Any) -> tuple[Statement, ...]:
+    def __call__(self, *arguments: Any) -> Sequent:
         if self.shapes:
-            sizes: dict[str, Size] = {"1": ONE, "3": Size.of(3)}
-            for shape, argument in zip(self.shapes.split(), arguments, strict=True):
-                if [sizes.setdefault(*pair) for pair in zip(shape, argument.shape, strict=True)] != [
-                    *argument.shape
-                ]:
-                    raise Rejected(f"{self.name} needs the shapes {self.shapes}")
+            sizes_in(self.shapes, arguments)
         return self.function(*arguments)
 
-
-class Table(dict[str, Rule]):
-    def rule(self, shapes: str | None = None) -> Callable[[Callable[..., tuple[Statement, ...]]], Rule]:
-        return lambda function: self.setdefault(function.__name__, Rule(function, shapes))
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rule_named, (self.name,)
 
 
-Sequent = tuple[Statement, ...]
+RULES: dict[str, Rule] = Records()
+
+
+def _rule_named(name: str) -> Rule:
+    return RULES[name]
+
+
+def rule(shapes: str | None, is_fact: bool = False) -> Callable[[Callable[..., Sequent]], Rule]:
+    """Declares a trusted law."""
+
+    def declare(function: Callable[..., Sequent]) -> Rule:
+        RULES[function.__name__] = Rule(function, shapes, (function.__doc__ or "",) * is_fact)
+        return RULES[function.__name__]
+
+    return declare
+
+
+def fact(shapes: str) -> Callable[[Callable[..., Sequent]], Rule]:
+    """Declares a classical theorem. A verdict that rests on it quotes its docstring."""
+    return rule(shapes, is_fact=True)
 
 
 def zero(a: Poly) -> Statement:
@@ -81,7 +107,7 @@ def nonzero(a: Poly) -> Statement:
 
 
 def invertible(a: Poly) -> Statement:
-    return nonzero(det(a))
+    return nonzero(OPERATIONS["det"](a))
 
 
 def positive(a: Poly) -> Statement:
@@ -96,14 +122,15 @@ def real(a: Poly) -> Statement:
     return equal(a, a.conj)
 
 
-DOMAINS: dict[str, Callable[[Poly], Statement]] = {
-    "inverse": invertible,
-    "reciprocal": lambda a: invertible(diag(vec(a))),
-    "sqrt": nonnegative,
-    "log": positive,
-    "arctan": real,
-    "tan": lambda a: nonzero(cos(a)),
-}
+def of_reals(condition: Callable[[Poly], Statement]) -> Callable[[Poly], list[Statement | Owed]]:
+    """The domain of a function of which the kernel knows nothing off the real line."""
+    return lambda a: [condition(a)] if a.is_real else [Owed(real(a)), condition(a)]
+
+
+def needs(operation: str, arguments: Sequence[Poly]) -> list[Statement]:
+    """What must hold for an operation to equal its normal form."""
+    domain = OPERATIONS[operation].domain(*arguments)
+    return [each.statement if isinstance(each, Owed) else each for each in domain]
 
 
 def conditions(polys: Iterable[Poly]) -> list[Statement]:
@@ -119,5 +146,5 @@ def conditions(polys: Iterable[Poly]) -> list[Statement]:
 
 @remembered
 def _conditions(atom: Atom) -> dict[Statement, None]:
-    own = [DOMAINS[atom.operation](*atom.parts)] if atom.operation in DOMAINS else []
+    own = [each for each in OPERATIONS[atom.operation].domain(*atom.arguments) if not isinstance(each, Owed)]
     return dict.fromkeys(conditions(atom.parts) + own)

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ...algebra.sizes import ONE, SCALAR, Size
 from .blocks import at_least
-from .polynomials import OPERATIONS, Atom, Poly, of_word, remembered
+from .polynomials import Atom, Poly, of_word, remembered
 
 
 def is_plain(data: Any) -> bool:
@@ -36,30 +36,7 @@ def _is_size(size: Size) -> bool:
 
 @remembered
 def _is_atom(atom: Atom) -> bool:
-    shape = atom.shape
-    if atom.parts:
-        are_polynomials = all(_is_polynomial(part, atom.operation == "tr") for part in atom.parts)
-        return (
-            are_polynomials
-            and atom.operation in OPERATIONS
-            and atom in OPERATIONS[atom.operation](*atom.parts).atoms
-        )
-    if not all(map(_is_size, shape)):
-        return False
-    match atom.operation:
-        case "symbol" | "complex" | "conjugate" | "diagonal of":
-            return True
-        case "symmetric" | "skew" | "dft" | "conjugate dft" | "reversal":
-            return shape.is_square and shape != SCALAR
-        case "size" | "pi" | "imaginary":
-            return shape == SCALAR and len(atom.arguments) == 1 + (atom.operation == "size")
-        case "ones":
-            return shape.is_column and shape != SCALAR
-        case "slot":
-            offset = atom.arguments[0]
-            return (
-                shape != SCALAR
-                and at_least(offset + ONE, ONE)
-                and at_least(shape.rows, offset + shape.columns)
-            )
-    return False
+    are_polynomials = all(_is_polynomial(part, atom.operation == "tr") for part in atom.parts)
+    return (
+        are_polynomials and all(map(_is_size, atom.shape)) and atom in atom.kind.build(*atom.arguments).atoms
+    )

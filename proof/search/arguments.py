@@ -2,8 +2,11 @@
 
 from flint import fmpq
 
-from ..kernel.polynomials import PI, Atom, Poly, constant
+from ..kernel.polynomials import Atom, Poly, constant
+from ..kernel.statements import Rule
+from ..kernel.theories.angles import PI
 from .factoring import Factored, primes
+from .ledger import UNIT
 from .orders import only_atom, scalar, terms
 from .state import Search
 
@@ -16,7 +19,7 @@ def signed_factors(search: Search, poly: Poly, sign: str) -> tuple[Factored, Fac
     signed, others, turns = primes(c), [], int(c < 0)
     for factor, k in powers:
         turn = (
-            search.signs.sign_of(factor, sign, None if len(factor.terms) < 8 else 0)
+            search.sign_of(factor, sign, None if len(factor.terms) < 8 else 0)
             if len(factor.terms) < 40
             else 0
         )
@@ -53,3 +56,11 @@ def split(search: Search, atom: Atom, family: tuple[str, ...]) -> tuple[Poly, Po
 
 def is_negated(a: Poly) -> bool:
     return len(a.terms) == 1 and next(iter(a.terms.values())) < 0
+
+
+def takes_out_scalar(search: Search, atom: Atom, law: Rule) -> bool:
+    """Applies the law for a multiple of a matrix, if the atom's argument is one."""
+    factor, rest = search.content(*atom.parts)
+    if factor != UNIT:
+        search.define(atom, law, factor, rest)
+    return factor != UNIT

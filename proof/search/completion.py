@@ -5,12 +5,16 @@ from heapq import heappop, heappush
 from itertools import count, islice
 
 from ...algebra.sizes import SCALAR
+from ..kernel import logic
 from ..kernel.checker import Step
-from ..kernel.operations import inverse, is_diagonal
-from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
+from ..kernel.polynomials import Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
+from ..kernel.tables import OPERATIONS
+from ..kernel.theories import arithmetic
+from ..kernel.theories.arithmetic import inverse
+from ..kernel.theories.entries import is_diagonal
 from .factoring import common_divisor, divided, factors
-from .ledger import UNIT, Exhausted, Ledger, Summand
+from .ledger import UNIT, Contradiction, Ledger, Summand
 from .orders import by_size, contains, denominator, lead, over, powers_of, quotient, readings, scalar, stretch
 from .partitions import blocks_of, partition
 from .rewriting import Rewrite, Rewriter
@@ -74,7 +78,7 @@ class Completion(Rewriter):
         if not word and relation.shape != SCALAR:
             self.waiting.append(self.image("tr", relation))
         elif not word and not monomial:
-            raise Exhausted  # the hypotheses contradict each other, and such a claim is not a theorem
+            raise Contradiction(zero(relation))
         elif (
             not any(self._eliminate(relation, a) for a in _candidates(relation))
             and len(word) <= _LONGEST_WORD
@@ -95,10 +99,10 @@ class Completion(Rewriter):
                 if factor * rest != relation:
                     break
                 if is_unit:
-                    self.ledger.record(zero(rest), Step("cancellation", (factor, rest)))
+                    self.ledger.record(zero(rest), Step(logic.cancellation, (factor, rest)))
                 else:
                     self.ledger.add((divided(rest, factor), relation))
-                    self.ledger.record(zero(rest), Step("root_of_zero_square", (rest,)))
+                    self.ledger.record(zero(rest), Step(arithmetic.root_of_zero_square, (rest,)))
                 relation = rest
         return relation
 

@@ -1,14 +1,18 @@
 """Puts a certificate into words."""
 
+from collections.abc import Sequence
+from itertools import count
+
 from ...algebra.sizes import SCALAR
-from ..kernel import Theorem
-from ..kernel.checker import RULES, infer
+from ..kernel.checker import Split, Step, Steps, Theorem, cases, infer
 from ..kernel.polynomials import Poly
 from ..kernel.reading import read
 from ..kernel.statements import Statement
 from .spelling import to_term
 
 _LONGEST = 40  # terms of a polynomial that are written out
+
+
 _OF_MATRICES = {">": "is positive definite", ">=": "is positive semidefinite"}
 
 
@@ -25,24 +29,37 @@ def _text(statement: Statement) -> str:
 def explain(theorem: Theorem) -> list[str]:
     """A numbered line for each statement of the proof, with the rule and the lines that give it."""
     reading = read(theorem.claim, theorem.certificate.entrywise)
-    numbers: dict[Statement, int] = {}
-    lines = []
+    lines: list[str] = []
+    counter = count(1)
 
-    def write(statement: Statement, reason: str) -> None:
-        numbers[statement] = len(numbers) + 1
-        lines.append(f"({len(numbers)}) {_text(statement)}   [{reason}]")
+    def follow(steps: Steps, numbers: dict[Statement, int], excluded: list[Statement], indent: str) -> None:
+        def write(statement: Statement, reason: str) -> None:
+            numbers[statement] = next(counter)
+            lines.append(f"{indent}({numbers[statement]}) {_text(statement)}   [{reason}]")
 
-    def cite(premises: tuple[Statement, ...]) -> str:
-        needed = [premise for premise in dict.fromkeys(premises) if not premise.is_evident]
-        for premise in needed:
-            if premise not in numbers:
-                write(premise, "given, or implied by the claim being defined")
-        return "".join(f", ({number})" for number in sorted(numbers[premise] for premise in needed))
+        def cite(premises: Sequence[Statement]) -> str:
+            needed = [premise for premise in dict.fromkeys(premises) if not premise.is_evident]
+            for premise in needed:
+                if premise not in numbers:
+                    write(premise, "given, or implied by the claim being defined")
+            return "".join(f", ({number})" for number in sorted(numbers[premise] for premise in needed))
 
-    for step in theorem.certificate.steps:
-        premises, conclusion = infer(step, reading.hypotheses)
-        write(conclusion, (RULES[step.rule].meaning if step.rule in RULES else "given") + cite(premises))
-    owed, goal = reading.goal
-    how = "multiply out, entry by entry" if theorem.certificate.entrywise else "multiply out"
-    reason = how + cite((*owed, goal))
-    return [*lines, f"So {theorem.claim.steps[0]}   [{reason}]"]
+        for step in steps:
+            if isinstance(step, Split):
+                _, yes, no = cases(step.statement)
+                for taken, other, case in ((yes, no, step.if_true), (no, yes, step.if_false)):
+                    lines.append(f"{indent}Case ({(number := next(counter))}) {_text(taken)}:")
+                    follow(case, numbers | {taken: number}, [*excluded, other], indent + "  ")
+                lines.append(f"{indent}So {theorem.claim.steps[0]}   [both cases]")
+                return
+            premises, conclusion = infer(step, reading.hypotheses)
+            write(conclusion, (step.rule.meaning if isinstance(step, Step) else "given") + cite(premises))
+        if clashes := [each for each in numbers if each in excluded or each.is_absurd]:
+            lines.append(f"{indent}So this case cannot arise   [it would contradict ({numbers[clashes[0]]})]")
+            return
+        how = "multiply out, entry by entry" if theorem.certificate.entrywise else "multiply out"
+        reason = how + cite((*reading.goal.premises, reading.goal.conclusion))
+        lines.append(f"{indent}So {theorem.claim.steps[0]}   [{reason}]")
+
+    follow(theorem.certificate.steps, {}, [], "")
+    return lines

@@ -1,55 +1,15 @@
-"""Applies the laws of each atom in sight."""
+"""Runs the agenda's tactics on what is in sight: the goal, and the equations known so far."""
 
-from collections.abc import Callable
 from itertools import combinations
 
 from ..kernel.polynomials import Atom, Poly
-from . import (
-    angles,
-    determinants,
-    entrywise,
-    exponentials,
-    fourier,
-    inverses,
-    kronecker,
-    powers,
-    ranks,
-    roots,
-    traces,
-)
-from .orders import by_size, words
+from .agenda import BOUNDS, LAWS, STUCK, SWEEPS, Cost, Tactic, from_effort
+from .orders import by_size
 from .state import Search
-
-# The laws of each kind of atom. A stage waits until those before it have nothing to add.
-STAGES: tuple[dict[str, Callable[[Search, Atom], None]], ...] = (
-    {"inverse": inverses.relations, **dict.fromkeys(("dft", "conjugate dft", "reversal"), fourier.constants)},
-    {"kron": kronecker.product, "vec": kronecker.stacked},
-    {"circ": fourier.circulant},
-    dict.fromkeys(("diag", "conv", "reciprocal"), lambda search, atom: None),  # only their arguments
-    {
-        "tr": traces.trace,
-        "diag": entrywise.diagonal,
-        "hadamard": entrywise.product,
-        **dict.fromkeys(("norm1", "norminf", "rownorms"), entrywise.norm),
-        "median": entrywise.median,
-    },
-    {
-        "inverse": roots.reciprocal,
-        "sqrt": roots.root,
-        "log": exponentials.logarithm,
-        "exp": exponentials.exponential,
-        "sin": angles.angle,
-        "cos": angles.angle,
-        "arctan": angles.arctangent,
-        "power": powers.symbolic_power,
-    },
-    {"inverse": inverses.eliminate},
-    {"det": determinants.determinant, "rank": ranks.exact_rank},
-)
 
 
 def explore(search: Search, *polys: Poly) -> bool:
-    """Goes stage by stage, innermost atoms first, until the rewrites change. False if they did not."""
+    """Applies laws, the cheapest and innermost first, until the rewrites change. False if they did not."""
     algebra = search.algebra
     version = algebra.version
     in_sight = [algebra.reduce(poly) for poly in (*polys, *search.sought)]
@@ -57,36 +17,75 @@ def explore(search: Search, *polys: Poly) -> bool:
     atoms = sorted(frozenset().union(*(poly.inside for poly in in_sight)), key=by_size)
     search.seen.update(atoms)
     search.ledger.spend(len(atoms))
-    for stage in STAGES:
-        present = [atom for atom in atoms if atom.operation in stage]
-        for atom in present:
-            if not algebra.is_defined(atom):
-                _rewrite_inside(search, atom)
-            laws = stage[atom.operation]
-            if not algebra.is_defined(atom) and search.first_time(laws, atom, min(search.effort, 3)):
-                laws(search, atom)
-        if "kron" in stage and present:
-            kronecker.in_words(search, (word for poly in in_sight for word in words(poly)))
-        if "det" in stage:  # one that was solved for may turn out to be another
-            solved = [r.monomial[0][0] for r in algebra.rewrites if r.defines and r.monomial]
-            for atom in (atom for atom in solved if atom.operation in stage):
-                _rewrite_inside(search, atom)
+    sweeps = SWEEPS.on(search.effort, atoms)
+    for cost in sorted({tactic.cost for tactic in (*LAWS.tactics, *sweeps)}):
+        for atom in atoms:
+            if tactics := [each for each in LAWS.due(search.effort, atom.operation) if each.cost == cost]:
+                _apply(search, atom, tactics)
+        for sweep in sweeps:
+            if sweep.cost == cost:
+                sweep.run(search, in_sight)
         algebra.settle()
         if algebra.version != version:
             return True
     return False
 
 
-def _rewrite_inside(search: Search, atom: Atom) -> None:
+def _apply(search: Search, atom: Atom, tactics: list[Tactic]) -> None:
+    if not search.algebra.is_defined(atom):
+        rewrite_inside(search, atom)
+    for tactic in tactics:  # each of the first few rounds tries again, since more is known by then
+        if not search.algebra.is_defined(atom) and search.first_time(tactic.run, atom, min(search.effort, 3)):
+            tactic.run(search, atom)
+
+
+def rewrite_inside(search: Search, atom: Atom) -> None:
+    """Replaces an atom by the same operation on its rewritten arguments."""
     reduced = atom.parts if atom.operation == "tr" else tuple(map(search.algebra.reduce, atom.parts))
     is_simpler = reduced != atom.parts and not any(atom in part.inside for part in reduced)
-    if is_simpler and search.first_time("congruence", atom, reduced):
+    if is_simpler and search.first_time(rewrite_inside, atom, reduced):
         search.algebra.define(atom, search.congruence(atom.operation, atom.parts, reduced))
 
 
-def identify(search: Search, atoms: list[Atom]) -> None:
+def gather_bounds(search: Search, goal: Poly) -> None:
+    """Takes in the instances of inequalities that bear on a goal."""
+    atoms = sorted(goal.inside | search.algebra.reduce(goal).inside, key=by_size)
+    for atom in atoms:
+        for tactic in BOUNDS.due(search.effort, atom.operation):
+            for instance in tactic.run(search, atom, atoms):
+                if search.first_time(*instance):
+                    search.bound(*instance)
+
+
+def deepen(search: Search, goal: Poly) -> None:
+    """What is done when the laws have nothing to add: the tactics for that, and then some completion."""
+    for tactic in STUCK.on(search.effort, goal.inside):
+        tactic.run(search, goal)
+    for _ in range(2**search.effort):
+        if not search.algebra.complete(8) or search.algebra.reduce(goal) != goal:
+            break
+
+
+@STUCK.add("tr", cost=Cost.ARGUMENTS)
+def _join_traces(search: Search, goal: Poly) -> None:
+    search.algebra.join_traces(sorted(goal.inside, key=by_size))
+
+
+@STUCK.add(cost=Cost.ARGUMENTS, efforts=from_effort(1))
+def _identify(search: Search, goal: Poly) -> None:
     """Equates atoms whose arguments differ only in how their fractions are written."""
-    applied = [atom for atom in atoms if atom.parts and atom.operation not in ("tr", "transpose")]
-    for a, b in combinations(applied, 2):
+    applied = (atom for atom in goal.inside if atom.parts and atom.operation not in ("tr", "transpose"))
+    for a, b in combinations(sorted(applied, key=by_size), 2):
         if a.operation == b.operation and [p.shape for p in a.parts] == [p.shape for p in b.parts]:
             search.algebra.define(b, search.congruence(a.operation, b.parts, a.parts))
+
+
+@STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))
+def _close_traces(search: Search, goal: Poly) -> None:
+    search.algebra.close(sorted(search.seen.union(*(poly.atoms for poly, _ in search.known)), key=by_size))
+
+
+@STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(3))
+def _take_up_postponed(search: Search, goal: Poly) -> None:
+    while search.algebra.postponed:
+        search.algebra.learn(search.algebra.postponed.pop())

@@ -6,11 +6,12 @@ from functools import reduce
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from ...algebra.sizes import SCALAR
-from ..kernel.operations import inverse
 from ..kernel.polynomials import Atom, Poly, Terms, constant, product, remembered
+from ..kernel.theories.arithmetic import inverse
 
 Factored = list[tuple[Poly, int]]
-_LARGEST_TO_FACTOR = 600  # terms
+_LARGEST_TO_FACTOR = 600  # terms. FLINT cannot be interrupted, so it is given nothing that may take long.
+_HIGHEST_TO_FACTOR = 200  # degree
 
 
 def _to_flint(polys: Sequence[Poly]) -> tuple[list[Atom], list[fmpq_mpoly]]:
@@ -37,7 +38,8 @@ def factors(poly: Poly) -> tuple[fmpq, Factored]:
     if len(poly.terms) == 1:
         (((monomial, _), c),) = poly.terms.items()
         return fmpq(c), [(atom.poly, k) for atom, k in monomial]
-    if not poly or len(poly.terms) > _LARGEST_TO_FACTOR:
+    degree = max((k for monomial, _ in poly.terms for _, k in monomial), default=0)
+    if not poly or len(poly.terms) > _LARGEST_TO_FACTOR or degree > _HIGHEST_TO_FACTOR:
         return fmpq(1), [(poly, 1)]
     atoms, (converted,) = _to_flint([poly])
     c, found = converted.factor()

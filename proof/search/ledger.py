@@ -1,12 +1,13 @@
 """What the search has shown so far, each statement with the step that showed it."""
 
 from collections.abc import Callable, Iterable
-from time import process_time
 
 from flint import fmpq
 
-from ..kernel.checker import Step, infer
-from ..kernel.polynomials import Poly, Rejected, constant, total
+from ..kernel import logic
+from ..kernel.checker import Given, Step, Steps, infer
+from ..kernel.limits import Rejected, check_time
+from ..kernel.polynomials import Poly, constant, total
 from ..kernel.statements import Inference, Statement, zero
 
 Summand = tuple[Poly, Poly, Poly]  # left * (something known to be zero) * right
@@ -14,13 +15,19 @@ UNIT, HALF = constant(1), fmpq(1, 2)
 
 
 class Exhausted(Exception):
-    """The search has used up its work or its time."""
+    """The search has used up its work."""
+
+
+class Contradiction(Exhausted):
+    """The ledger holds the absurd statement that this carries. That ends a case, but proves no claim."""
 
 
 class Ledger:
-    def __init__(self, hypotheses: tuple[Inference, ...], work: int, deadline: float) -> None:
-        self.hypotheses, self.work, self.deadline = hypotheses, work, deadline
-        self.steps: dict[Statement, Step | None] = {h.conclusion: None for h in hypotheses if not h.premises}
+    def __init__(self, hypotheses: tuple[Inference, ...], work: int) -> None:
+        self.hypotheses, self.work = hypotheses, work
+        self.steps: dict[Statement, Step | Given | None] = {
+            h.conclusion: None for h in hypotheses if not h.premises
+        }
 
     def __contains__(self, statement: Statement) -> bool:
         return statement in self.steps or statement.is_evident
@@ -28,10 +35,11 @@ class Ledger:
     def spend(self, work: int) -> None:
         """Work is counted in terms handled, so that a verdict does not depend on the machine."""
         self.work -= work
-        if self.work < 0 or process_time() > self.deadline:
+        check_time()
+        if self.work < 0:
             raise Exhausted
 
-    def record(self, statement: Statement, step: Step) -> None:
+    def record(self, statement: Statement, step: Step | Given) -> None:
         self.steps.setdefault(statement, step)
 
     def combine(self, summands: Iterable[Summand], result: Poly | None = None) -> Poly:
@@ -42,21 +50,21 @@ class Ledger:
             result = total(multiples[0].shape, multiples)
             self.spend(sum(len(multiple.terms) for multiple in multiples))
         if result:
-            self.record(zero(result), Step("combination", tuple(s for s in summands if s[1])))
+            self.record(zero(result), Step(logic.combination, tuple(s for s in summands if s[1])))
         return result
 
     def add(self, *zeros: Poly | tuple[Poly, Poly]) -> Poly:
         """As `combine`, for zeros that stand alone or with a multiplier on their left."""
         return self.combine((*z, UNIT) if isinstance(z, tuple) else (UNIT, z, UNIT) for z in zeros)
 
-    def steps_to(self, goals: Iterable[Statement], show: Callable[[Statement], bool]) -> tuple[Step, ...]:
+    def steps_to(self, goals: Iterable[Statement], show: Callable[[Statement], bool]) -> Steps:
         """Just the steps that the goals rest on, in order. `show` meets any side condition still open."""
-        ordered: list[Step] = []
+        ordered: list[Step | Given] = []
         visited: set[Statement] = set()
-        waiting: list[Statement | Step] = [*reversed(list(goals))]
+        waiting: list[Statement | Step | Given] = [*reversed(list(goals))]
         while waiting:
             item = waiting.pop()
-            if isinstance(item, Step):
+            if isinstance(item, Step | Given):
                 ordered.append(item)
             elif item not in visited and not item.is_evident:
                 visited.add(item)

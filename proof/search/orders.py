@@ -88,15 +88,11 @@ def only_atom(poly: Poly) -> Atom | None:
     return next((atom for atom in poly.atoms if atom.poly == poly), None) if len(poly.terms) == 1 else None
 
 
-def only_word(poly: Poly) -> Word:
-    return next(iter(poly.terms))[1]
-
-
 @remembered
 def readings(atom: Atom) -> list[Word]:
     """The words whose trace is this atom, up to sign: its rotations and those of its transpose."""
-    word = only_word(atom.parts[0])
-    mirrored = tuple(only_word(letter.poly.T)[0] for letter in reversed(word))
+    word = atom.parts[0].word
+    mirrored = tuple(letter.poly.T.word[0] for letter in reversed(word))
     turns = range(1 if word[0].is_row else len(word))
     return list(dict.fromkeys(w[i:] + w[:i] for w in (word, mirrored) for i in turns))
 

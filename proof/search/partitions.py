@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from ...algebra.sizes import ONE, Size
 from ..kernel.blocks import MAX_SPELLED, slots
-from ..kernel.polynomials import Poly, Rejected
+from ..kernel.limits import Rejected
+from ..kernel.polynomials import Poly
 
 Sides = tuple[Size, ...]
 _MINUS = Size.of(-1)

@@ -1,15 +1,16 @@
 """Takes determinants of products and of relations, and so finds which matrices are invertible."""
 
-from itertools import combinations_with_replacement
-
 from ...algebra.sizes import SCALAR
 from ...algebra.terms import Apply, Named
+from ..kernel import logic
 from ..kernel.blocks import is_literal
-from ..kernel.operations import det, inverse
-from ..kernel.polynomials import Atom, Poly, Word, identity
+from ..kernel.polynomials import Poly, Word, identity
 from ..kernel.statements import invertible
+from ..kernel.theories import determinants, kronecker
+from ..kernel.theories.arithmetic import inverse
+from ..kernel.theories.determinants import det
 from .ledger import UNIT
-from .orders import over, poly_weight, terms
+from .orders import over, terms
 from .state import Search
 
 
@@ -34,23 +35,23 @@ def as_written(search: Search) -> None:
 def _split(search: Search, a: Poly, b: Poly, is_kron: bool) -> None:
     if not is_kron:
         eye = identity((a * b).shape.rows)
-        search.learn("determinant_of_product", a * eye, b * eye)
+        search.learn(determinants.determinant_of_product, a * eye, b * eye)
         return
-    search.learn("determinant_of_kron", a, b)
-    if all(search.signs.show(invertible(part), 0) and search.inverse(part) for part in (a, b)):
-        search.learn("mixed_product", a, b, inverse(a), inverse(b))
+    search.learn(kronecker.determinant_of_kron, a, b)
+    if all(search.show(invertible(part), 0) and search.inverse(part) for part in (a, b)):
+        search.learn(kronecker.mixed_product, a, b, inverse(a), inverse(b))
 
 
 def _equate(search: Search, left: Poly, right: Poly) -> None:
     """Equal matrices have equal determinants, so if one is invertible then so is the other."""
     if is_literal(left) or not search.first_time("equate", left, right):
         return
-    if (relation := search.use("congruence", "det", (left,), (right,))) is not None:
+    if (relation := search.use(logic.congruence, "det", (left,), (right,))) is not None:
         search.algebra.learn(relation)
         search.ledger.add((-UNIT, relation))
         for a, b in ((left, right), (right, left)):
-            if search.signs.via(invertible(a), det(b), 0):
-                search.signs.learn(invertible(a))
+            if search.via(invertible(a), det(b), 0):
+                search.assume(invertible(a))
 
 
 def in_relations(search: Search) -> None:
@@ -71,20 +72,7 @@ def _factor(search: Search, relation: Poly, word: Word) -> None:
     eye = identity(relation.shape.rows) * scale
     a, b = (x.poly + eye * relation.terms.get(((), (y,)), 0) for x, y in (word, word[::-1]))
     if (right := a * b - relation * scale).number:
-        search.learn("determinant_of_product", a, b)
+        search.learn(determinants.determinant_of_product, a, b)
         _equate(search, a * b, right)
         search.algebra.settle()
         search.invert(a)
-
-
-def in_pairs(search: Search, atoms: list[Atom]) -> None:
-    """Multiplies two determinants together where that gives one no larger than those at hand."""
-    matrices = [atom.parts[0] for atom in atoms if atom.operation == "det" and len(atom.parts[0].terms) > 1]
-    for a, b in combinations_with_replacement(matrices[:6], 2):
-        for left, right in ((a, b), (b, a), (a.T, b), (a, b.T)):
-            if a.shape == b.shape and search.first_time("pair", left, right):
-                both = search.algebra.reduce(left * right)
-                if any(
-                    len(both.terms) <= len(m.terms) and poly_weight(both) <= poly_weight(m) for m in matrices
-                ):
-                    search.learn("determinant_of_product", left, right)

@@ -7,24 +7,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...algebra.sizes import SCALAR, Shape
+from ..kernel import logic
 from ..kernel.checker import Step
-from ..kernel.operations import inverse
-from ..kernel.polynomials import OPERATIONS, Atom, Monomial, Poly, Word
+from ..kernel.polynomials import Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
+from ..kernel.tables import OPERATIONS
+from ..kernel.theories import arithmetic
+from ..kernel.theories.arithmetic import inverse
 from .ledger import UNIT, Ledger, Summand
-from .orders import (
-    Key,
-    by_size,
-    denominator,
-    only_word,
-    order,
-    over,
-    powers_of,
-    quotient,
-    readings,
-    scalar,
-    stretch,
-)
+from .orders import Key, by_size, denominator, order, over, powers_of, quotient, readings, scalar, stretch
 
 _MAX_DENOMINATORS = 60
 
@@ -76,7 +67,7 @@ class Rewriter:
     def image(self, operation: str, relation: Poly) -> Poly:
         """A linear operation on a known zero, recorded as one."""
         result = OPERATIONS[operation](relation)
-        self.ledger.record(zero(result), Step("congruence", (operation, (relation,), (relation * 0,))))
+        self.ledger.record(zero(result), Step(logic.congruence, (operation, (relation,), (relation * 0,))))
         return result
 
     def is_defined(self, atom: Atom) -> bool:
@@ -190,7 +181,7 @@ class Rewriter:
     def cancelling(self, divisor: Poly) -> Poly:
         """divisor/divisor - 1, recorded as zero."""
         relation = inverse(divisor) * divisor - 1
-        self.ledger.record(zero(relation), Step("inverse_on_the_left", (divisor,)))
+        self.ledger.record(zero(relation), Step(arithmetic.inverse_on_the_left, (divisor,)))
         return relation
 
     def follow(self, links: list[Link]) -> Poly:
@@ -207,7 +198,7 @@ class Rewriter:
                 multiple = before if factor is UNIT else factor * before
                 self.ledger.combine([(UNIT, multiple - after, UNIT), (UNIT, after, UNIT)], multiple)
                 if factor is not UNIT:
-                    self.ledger.record(zero(before), Step("cancellation", (factor, before)))
+                    self.ledger.record(zero(before), Step(logic.cancellation, (factor, before)))
 
     def is_zero(self, poly: Poly) -> bool:
         if zero(poly) in self.ledger:
@@ -224,4 +215,4 @@ def _handle(rewrite: Rewrite) -> Atom:
 
 
 def _trace_order(atom: Atom) -> tuple[object, ...]:
-    return order(((), only_word(atom.parts[0])))
+    return order(((), atom.parts[0].word))

@@ -1,15 +1,17 @@
 """Writes the kernel's polynomials as terms of the notation again."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 
 from flint import fmpq
 
 from ...algebra.sizes import ONE, SCALAR, Shape, Size
-from ...algebra.terms import Block, Constant, Dimension, Named, Symbol, Term, apply, identity, number, zero
-from ..kernel.polynomials import Atom, Monomial, Poly, Word, of_size
+from ...algebra.terms import Block, Constant, Dimension, Symbol, Term, apply, identity, number, zero
+from ..kernel.polynomials import Atom, Monomial, Poly, Word
 from .orders import order
 
+SPELLINGS: dict[str, Callable[[Atom], Term]] = {}  # for atoms that are not an operation of the same name
 _QUALIFIERS = {"symbol": (), "symmetric": ("symmetric",), "skew": ("skew",), "complex": ("complex",)}
 
 
@@ -60,7 +62,8 @@ def _slot(offset: Size, shape: Shape) -> Term:
 
 def _atom(atom: Atom) -> Term:
     operation, shape, parts = atom.operation, atom.shape, [to_term(part) for part in atom.parts]
-    dft = Constant("dft", shape, sized=True)
+    if operation in SPELLINGS:
+        return SPELLINGS[operation](atom)
     match operation:
         case "symbol" | "symmetric" | "skew" | "complex":
             return Symbol(atom.arguments[0], shape, frozenset(_QUALIFIERS[operation]))
@@ -71,12 +74,8 @@ def _atom(atom: Atom) -> Term:
             return apply("mul", matrix, Constant("ones", shape, sized=True))
         case "size":
             return Dimension(atom.arguments[0])
-        case "pi" | "imaginary" | "ones" | "dft":
+        case "pi" | "imaginary" | "ones":
             return Constant(operation, shape, sized=True)
-        case "conjugate dft":
-            return apply("conj", dft)
-        case "reversal":
-            return Named("Flip", apply("div", apply("mul", dft, dft), to_term(of_size(shape.rows))))
         case "slot":
             return _slot(atom.arguments[0], shape)
         case "inverse":

@@ -1,17 +1,15 @@
 """Finds squares to take away from a polynomial that should not be negative."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...algebra.sizes import SCALAR
-from ..kernel.gradients import gradient
-from ..kernel.polynomials import Poly, Rejected, Word, constant, identity, of_word, total
+from ..kernel.polynomials import Poly, Word, constant, identity, of_word, total
 from ..kernel.statements import nonnegative, positive
+from ..kernel.theories import arithmetic, determinants, norms
+from .agenda import CENTRES, Cost
 from .ledger import HALF
-from .orders import by_size, only_word, powers_of, readings
-
-if TYPE_CHECKING:
-    from .state import Search
+from .orders import by_size, powers_of, readings
+from .state import Search
 
 Square = tuple[Poly, Poly, Poly]  # c, M and W, for c*W'*M*W or its trace
 
@@ -24,42 +22,28 @@ def hermitian_halves(word: Word) -> Iterator[tuple[Poly, Poly]]:
             yield of_word(word[length:-length], half.shape.rows), half
 
 
-def squares_in(search: "Search", poly: Poly) -> Iterator[Poly]:
+def squares_in(search: Search, poly: Poly) -> Iterator[Poly]:
     """Polynomials recorded as not negative, each of which accounts for some of this one."""
     if poly.shape == SCALAR:
-        squares = (s for find in (_about_a_point, _in_traces, _in_scalars) for s in find(search, poly))
+        squares = (s for tactic in CENTRES.due(search.effort) for s in tactic.run(search, poly))
     else:
         squares = _in_words(search, poly)
     for c, weight, half in squares:
-        if search.signs.show(nonnegative(c), 0) and search.holds("squares_are_nonnegative", weight, half):
+        if search.show(nonnegative(c), 0) and search.holds(norms.squares_are_nonnegative, weight, half):
             square = half.H * weight * half
             if poly.shape == SCALAR:
-                square = search.use("trace_is_nonnegative", square)
-            if square and search.holds("multiple_is_nonnegative", c, square):
+                square = search.use(determinants.trace_is_nonnegative, square)
+            if square and search.holds(arithmetic.multiple_is_nonnegative, c, square):
                 yield c * square
 
 
-def _in_scalars(search: "Search", poly: Poly) -> Iterator[Square]:
-    """Completes the square in one scalar, or in a power of it."""
-    for atom in sorted(poly.atoms, key=by_size):
-        powers = powers_of(poly, atom)
-        top = max(powers)
-        is_even = top > 0 and top % 2 == 0 and atom.is_real and min(powers) >= 0
-        if is_even and search.signs.show(positive(powers[top]), 0) and (scale := search.inverse(powers[top])):
-            for low in sorted((k for k in powers if top // 2 <= k < top), reverse=True):
-                shift = powers[low] * scale * atom.poly ** (low - top // 2) * HALF
-                yield powers[top], constant(1), atom.poly ** (top // 2) + shift
-
-
-def _completed(
-    search: "Search", own: Word, c: Poly, others: list[tuple[Poly, list[Word]]]
-) -> Iterator[Square]:
+def _completed(search: Search, own: Word, c: Poly, others: list[tuple[Poly, list[Word]]]) -> Iterator[Square]:
     """Completes c*W'*M*W with the terms that begin with W'."""
-    if not search.signs.show(positive(c), 0) or not (scale := search.inverse(c)):
+    if not search.show(positive(c), 0) or not (scale := search.inverse(c)):
         return
     for weight, half in hermitian_halves(own):
-        length, shifts = len(only_word(half)), []
-        undo = search.inverse(weight) if search.signs.show(positive(weight), 0) else None
+        length, shifts = len(half.word), []
+        undo = search.inverse(weight) if search.show(positive(weight), 0) else None
         for coefficient, words in others:
             if word := next((w for w in words if w[: len(own) - length] == own[:-length]), None):
                 shifts.append(coefficient * of_word(word[len(own) - length :], half.shape.rows))
@@ -70,7 +54,8 @@ def _completed(
             yield c, weight, half + shift
 
 
-def _in_traces(search: "Search", poly: Poly) -> Iterator[Square]:
+@CENTRES.add(cost=Cost.MATRICES)
+def _in_traces(search: Search, poly: Poly) -> Iterator[Square]:
     traces = sorted((atom for atom in poly.atoms if atom.operation == "tr"), key=by_size, reverse=True)
     linear = {atom: c for atom in traces if (c := powers_of(poly, atom).get(1))}
     for atom, c in linear.items():
@@ -79,26 +64,22 @@ def _in_traces(search: "Search", poly: Poly) -> Iterator[Square]:
             yield from _completed(search, word, c, others)
 
 
-def _in_words(search: "Search", poly: Poly) -> Iterator[Square]:
+@CENTRES.add(cost=Cost.SCALARS)
+def _in_scalars(search: Search, poly: Poly) -> Iterator[Square]:
+    """Completes the square in one scalar, or in a power of it."""
+    for atom in sorted(poly.atoms, key=by_size):
+        powers = powers_of(poly, atom)
+        top = max(powers)
+        is_even = top > 0 and top % 2 == 0 and atom.is_real and min(powers) >= 0
+        if is_even and search.show(positive(powers[top]), 0) and (scale := search.inverse(powers[top])):
+            for low in sorted((k for k in powers if top // 2 <= k < top), reverse=True):
+                shift = powers[low] * scale * atom.poly ** (low - top // 2) * HALF
+                yield powers[top], constant(1), atom.poly ** (top // 2) + shift
+
+
+def _in_words(search: Search, poly: Poly) -> Iterator[Square]:
     yield constant(1), identity(poly.shape.rows), poly  # a projector is its own square
     for c, word in poly.by_word():
         yield from _completed(
             search, word, c, [(d * 2, [other]) for d, other in poly.by_word() if other != word]
         )
-
-
-def _about_a_point(search: "Search", poly: Poly) -> Iterator[Square]:
-    """For a quadratic in x whose gradient vanishes at some p of the claim, (x - p)'*H*(x - p)."""
-    unknowns = [atom for atom in sorted(poly.inside) if atom.operation == "symbol" and atom.shape != SCALAR]
-    for x in unknowns:
-        try:
-            slope, owed = gradient(poly, x)
-        except Rejected:
-            continue
-        ending = {(m, w[:-1]): c for (m, w), c in slope.terms.items() if w[-1:] == (x,)}
-        hessian = Poly(identity(x.shape.rows).shape, ending)
-        if owed or not hessian or x in hessian.inside or x in (slope - hessian * x.poly).inside:
-            continue
-        for point in (value for value in search.values if value.shape == x.shape and x not in value.inside):
-            if search.algebra.is_zero(slope - hessian * (x.poly - point)):
-                yield constant(HALF), hessian, x.poly - point

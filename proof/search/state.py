@@ -1,38 +1,50 @@
-"""One search for one claim: its ledger, its rewrites, and the means of applying the kernel's rules."""
+"""One search for one claim: what it has shown, its rewrites, and the means of applying the kernel's rules."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ...algebra.claims import Claim
 from ...algebra.sizes import SCALAR
-from ..kernel.checker import Step, infer
-from ..kernel.operations import inverse
-from ..kernel.polynomials import Atom, Poly, Rejected
+from ..kernel import logic
+from ..kernel.checker import Lemma, Step, infer
+from ..kernel.limits import Rejected
+from ..kernel.polynomials import Atom, Poly
 from ..kernel.reading import Reading
-from ..kernel.statements import DOMAINS, Statement, conditions, invertible
+from ..kernel.statements import Rule, Statement, conditions, invertible, needs, nonnegative, nonzero
+from ..kernel.theories import arithmetic
+from ..kernel.theories.arithmetic import inverse
+from .agenda import PROPOSITIONS, SIGNS, Proposition
 from .completion import Completion
 from .factoring import Factored, common_divisor, divided, factors
 from .ledger import Ledger
 from .orders import denominator, lead, over
 from .partitions import partition
-from .signs import Signs
+
+Law = Rule | Proposition
+Instance = tuple[Any, ...]  # a law, and its arguments
+_DEEPEST = 16  # questions about signs that may be open at once
 
 
 class Search:
-    def __init__(self, claim: Claim, reading: Reading, work: int, deadline: float) -> None:
-        self.claim, self.reading = claim, reading
-        self.values = list(dict.fromkeys(value.poly for value in reading.values.values()))
-        self.ledger = Ledger(reading.hypotheses, work, deadline)
-        self.signs = Signs(self)
-        self.algebra = Completion(self.ledger, self.signs.is_unit)
-        self.effort = 0  # rises with each round, and lets costlier things be tried
+    def __init__(self, reading: Reading, work: int, prove: Callable[[Proposition], Lemma]) -> None:
+        self.claim, self.reading, self._prove = reading.claim, reading, prove
+        self.values = list(dict.fromkeys(value.poly for value in reading.values.values()))  # of its subterms
+        self.ledger = Ledger(reading.hypotheses, work)
+        self.algebra = Completion(self.ledger, self.is_unit)
+        self.known: list[Statement] = []  # hypotheses about signs, and instances of inequalities
+        self.effort = 0  # the round, which decides the tactics that are due
+        self.depth = 1  # how many known inequalities or squares may be taken away in turn
         self.seen: set[Atom] = set()
         self.sought: list[Poly] = []  # polynomials that would settle the goal, were they zero
-        self.done: set[tuple[Any, ...]] = set()
+        self.lemmas = PROPOSITIONS  # while one is being proved, only those before it
+        self._done: set[tuple[Any, ...]] = set()
+        self._failed: dict[Statement, tuple[int, int, int]] = {}
+        self._open: set[Statement] = set()
 
     def first_time(self, *task: Any) -> bool:
-        if task in self.done:
+        """True once for each task, so that a tactic does not repeat itself."""
+        if task in self._done:
             return False
-        self.done.add(task)
+        self._done.add(task)
         return True
 
     def like(self, atom: Atom, *operations: str) -> list[Atom]:
@@ -44,23 +56,56 @@ class Search:
         """Puts a statement that the ledger holds to use."""
         if statement.sign == "=":
             self.algebra.learn(statement.poly)
-        else:
-            self.signs.learn(statement)
+        elif statement not in self.known and not statement.is_evident:
+            self.known.append(statement)
 
-    def show(self, statement: Statement) -> bool:
+    def show(self, statement: Statement, depth: int | None = None) -> bool:
         """Tries to put a statement in the ledger, with the rewrites as they stand."""
         if statement in self.ledger:
             return True
         if statement.sign != "=":
-            return self.signs.show(statement)
+            return self._show_sign(statement, self.depth if depth is None else depth)
         if self.algebra.is_zero(statement.poly):
             return True
         cuts = partition(statement.poly)
-        return cuts is not None and self.use("by_blocks", statement.poly, *cuts) is not None
+        return cuts is not None and self.holds(logic.by_blocks, statement.poly, *cuts)
 
-    def use(self, rule: str, *arguments: Any) -> Poly | None:
-        """Applies a rule if its premises can be shown, and gives its conclusion's polynomial."""
-        step = Step(rule, arguments)
+    def _show_sign(self, statement: Statement, depth: int) -> bool:
+        means = (self.algebra.version, len(self.known), depth)
+        is_hopeless = not statement.poly.atoms or self._failed.get(statement, (-1,)) >= means
+        if is_hopeless or statement in self._open or len(self._open) > _DEEPEST:
+            return False
+        self.ledger.spend(20 + len(statement.poly.terms) ** 2 // 4)
+        self._open.add(statement)
+        outer, self.depth = self.depth, 0  # for the premises of the rules that it uses
+        try:
+            tactics = SIGNS.due(self.effort, statement.sign)
+            any(statement in self.ledger for tactic in tactics for _ in tactic.run(self, statement, depth))
+        finally:
+            self._open.remove(statement)
+            self.depth = outer
+        self._failed[statement] = means
+        return statement in self.ledger
+
+    def is_unit(self, poly: Poly) -> bool:
+        """Whether a scalar can be divided by, at a glance."""
+        return self.show(nonzero(poly), 0) and self.inverse(poly) is not None
+
+    def sign_of(self, poly: Poly, sign: str, depth: int | None = None) -> int:
+        """1 or -1 if the polynomial or its negative has that sign, else 0."""
+        return next((k for k in (1, -1) if self.show(Statement(poly * k, sign), depth)), 0)
+
+    def via(self, statement: Statement, equal: Poly, depth: int) -> bool:
+        """Shows a sign by showing it of an equal polynomial."""
+        if equal == statement.poly or not self.show(Statement(equal, statement.sign), depth):
+            return False
+        return self.holds(logic.replacement, statement.sign, equal, statement.poly)
+
+    def use(self, law: Law, *arguments: Any) -> Poly | None:
+        """Applies a law if its premises can be shown, and gives its conclusion's polynomial."""
+        if isinstance(law, Proposition) and law not in self.lemmas:
+            return None
+        step = Step(self._prove(law) if isinstance(law, Proposition) else law, arguments)
         try:
             premises, conclusion = infer(step, ())
         except Rejected:
@@ -72,24 +117,33 @@ class Search:
             self.ledger.record(conclusion, step)
         return conclusion.poly
 
-    def holds(self, rule: str, *arguments: Any) -> bool:
-        return self.use(rule, *arguments) is not None
+    def holds(self, law: Law, *arguments: Any) -> bool:
+        return self.use(law, *arguments) is not None
 
-    def learn(self, rule: str, *arguments: Any) -> None:
-        self.algebra.learn(self.use(rule, *arguments))
+    def learn(self, law: Law, *arguments: Any) -> None:
+        """Applies a law that gives an equation, and rewrites by it from now on."""
+        self.algebra.learn(self.use(law, *arguments))
 
-    def define(self, atom: Atom, rule: str, *arguments: Any) -> None:
-        self.algebra.define(atom, self.use(rule, *arguments))
+    def define(self, atom: Atom, law: Law, *arguments: Any) -> None:
+        """As `learn`, and solves the equation for this atom if that can be done."""
+        self.algebra.define(atom, self.use(law, *arguments))
+
+    def bound(self, law: Law, *arguments: Any) -> None:
+        """Applies a law that gives something not negative, which may then be taken away from goals."""
+        if (gap := self.use(law, *arguments)) is not None:
+            self.assume(nonnegative(gap))
 
     def congruence(self, operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Poly | None:
         """operation(old) - operation(new), recorded as zero, if the arguments can be shown equal."""
-        if operation in DOMAINS and all(self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True)):
-            before, after = DOMAINS[operation](*old), DOMAINS[operation](*new)
+        if (domain := needs(operation, old)) and all(
+            self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True)
+        ):
+            before, after = domain[-1], needs(operation, new)[-1]
             if operation == "inverse":
-                self.use("congruence", "det", old, new)
-            if self.holds("replacement", before.sign, before.poly, after.poly):
-                self.signs.learn(after)
-        return self.use("congruence", operation, old, new)
+                self.use(logic.congruence, "det", old, new)
+            if self.holds(logic.replacement, before.sign, before.poly, after.poly):
+                self.assume(after)
+        return self.use(logic.congruence, operation, old, new)
 
     def inverse(self, poly: Poly) -> Poly | None:
         """Its inverse, if that can be shown to exist."""
@@ -101,13 +155,13 @@ class Search:
 
     def invert(self, matrix: Poly) -> Poly | None:
         """As `inverse`, and takes in the relations that make it one."""
-        if not self.signs.show(invertible(matrix)) or (result := self.inverse(matrix)) is None:
+        if not self.show(invertible(matrix)) or (result := self.inverse(matrix)) is None:
             return None
         for letter in sorted(
             atom for atom in result.atoms if atom.operation == "inverse" and atom.shape != SCALAR
         ):
-            self.learn("inverse_on_the_left", *letter.parts)
-            self.learn("inverse_on_the_right", *letter.parts)
+            self.learn(arithmetic.inverse_on_the_left, *letter.parts)
+            self.learn(arithmetic.inverse_on_the_right, *letter.parts)
         return result
 
     def content(self, matrix: Poly) -> tuple[Poly, Poly]:

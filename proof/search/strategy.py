@@ -1,51 +1,69 @@
-"""The order in which things are tried: rewriting first, then the laws of each atom, then completion."""
+"""The course of a search: rounds of rising effort on the claim as a whole, and failing that, cases."""
 
-from time import process_time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 
 from ...algebra.claims import Claim
+from ...algebra.documents import read_claims
 from ...algebra.sizes import SCALAR
 from ...algebra.terms import Apply, Block, Constant, Symbol, Term
-from ..kernel import Certificate, Rejected, Step, Theorem
+from ..kernel import logic
+from ..kernel.checker import Certificate, Given, Lemma, Split, Steps, Theorem, cases
+from ..kernel.limits import OutOfTime, Rejected, within
 from ..kernel.polynomials import Poly
-from ..kernel.reading import read
+from ..kernel.reading import Reading, read
 from ..kernel.statements import Statement, zero
-from . import exponentials, hypotheses, inequalities, products
-from .exploration import explore, identify
-from .indirect import indirectly
-from .ledger import Exhausted
+from .agenda import EFFORTS, PROPOSITIONS, SPLITS, ZEROS, Proposition
+from .exploration import deepen, explore, gather_bounds
+from .ledger import Contradiction, Exhausted
 from .orders import by_size
 from .partitions import blocks_of, partition
 from .state import Search
 
 WORK = 250_000  # terms handled in one attempt
-_EFFORTS = 8
+_LEMMA_WORK = 250_000
+_MOST_SPLITS = 6  # one inside another
 
 
 def find_proof(claim: Claim, seconds: float = 10.0) -> Theorem | None:
-    """A theorem for a claim of one step, or None if no proof was found.
+    """A theorem for a claim of one step, or None if no proof was found. A fault in the search is raised.
 
     The work is bounded by a count, so the result does not depend on the machine unless `seconds` runs out.
     """
-    deadline = process_time() + seconds
-    for entrywise, work in _attempts(claim):
-        try:
-            if (steps := _search(claim, entrywise, work, deadline)) is not None:
+    with suppress(OutOfTime, RecursionError), within(seconds):
+        for entrywise, work, method in _attempts(claim.unfolded):
+            try:
+                steps = method(read(claim, entrywise), work)
+            except (Rejected, Exhausted, RecursionError):
+                continue
+            if steps is not None:
                 return Theorem(claim, Certificate(steps, entrywise))
-        except (Rejected, Exhausted, RecursionError):
-            continue
     return None
 
 
-def _attempts(claim: Claim) -> list[tuple[bool, int]]:
-    """Whether to write fixed sizes out entry by entry, and how much work to allow."""
+@cache
+def prove_lemma(proposition: Proposition) -> Lemma:
+    [claim] = read_claims("claim lemma\n" + proposition.text.replace("; ", "\n"))
+    if isinstance(claim, Claim):
+        with suppress(Rejected, Exhausted):
+            search = _start(reading := read(claim, False), _LEMMA_WORK)
+            search.lemmas = PROPOSITIONS[: PROPOSITIONS.index(proposition)]
+            proposition.hint(search, *(reading.values[symbol].poly for symbol in claim.symbols))
+            if (steps := _finish(search)) is not None:
+                return Lemma(Theorem(claim, Certificate(steps)))
+    raise RuntimeError(f"the lemma {proposition.hint.__name__} was not proved")
+
+
+def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], Steps | None]]]:
+    """Whether to write fixed sizes out entry by entry, how much work to allow, and how to go about it."""
     sides = [side for relation in (*claim.givens, *claim.steps) for side in (relation.left, relation.right)]
     parts = [term for side in sides for term in side.walk()]
     sizes = (size for term in parts if isinstance(term, Symbol | Constant) for size in term.shape)
     if not any((size.fixed or 0) > 1 for size in sizes):
-        return [(False, WORK)]
-    if any(map(_has_entries, parts)):
-        return [(True, WORK), (False, WORK)]
-    return [(False, WORK // 10), (True, WORK), (False, WORK)]
+        return [(False, WORK, _directly), (False, WORK // 5, _in_cases)]
+    first = [] if any(map(_has_entries, parts)) else [(False, WORK // 10, _directly)]
+    return [*first, (True, WORK, _directly), (False, WORK, _directly), (True, WORK // 5, _in_cases)]
 
 
 def _has_entries(term: Term) -> bool:
@@ -54,83 +72,108 @@ def _has_entries(term: Term) -> bool:
     return isinstance(term, Apply) and term.operation == "cross"
 
 
-def _search(claim: Claim, entrywise: bool, work: int, deadline: float) -> tuple[Step, ...] | None:
-    if process_time() > deadline:
-        raise Exhausted
-    reading = read(claim, entrywise)
+def _directly(reading: Reading, work: int) -> Steps | None:
     owed, goal = reading.goal
     if goal.is_evident and not owed:
         return ()
-    search = Search(claim, reading, work, deadline)
-    for premises, conclusion in reading.hypotheses:
-        if not premises:
+    return _finish(_start(reading, work))
+
+
+def _start(reading: Reading, work: int, assumed: Sequence[Statement] = ()) -> Search:
+    """A search that has taken in the hypotheses."""
+    search = Search(reading, work, prove_lemma)
+    search.ledger.steps.update(dict.fromkeys(assumed))
+    for statement in (*(each.conclusion for each in reading.hypotheses if not each.premises), *assumed):
+        search.assume(statement)
+    for place, (premises, conclusion) in enumerate(reading.hypotheses):
+        if premises and all(_prove(search, premise, EFFORTS) for premise in premises):
+            search.ledger.record(conclusion, Given(place))
             search.assume(conclusion)
-    for index, (premises, conclusion) in enumerate(reading.hypotheses):
-        if premises and all(_prove(search, premise) for premise in premises):
-            search.ledger.record(conclusion, Step("hypothesis", (index,)))
-            search.assume(conclusion)
-    if not all(_prove(search, statement) for statement in (*owed, goal)):
+    return search
+
+
+def _finish(search: Search, efforts: range = EFFORTS) -> Steps | None:
+    owed, goal = search.reading.goal
+    if not all(_prove(search, statement, efforts) for statement in (*owed, goal)):
         return None
     return search.ledger.steps_to((*owed, goal), search.show)
 
 
-def _prove(search: Search, goal: Statement) -> bool:
+def _in_cases(
+    reading: Reading, work: int, assumed: tuple[Statement, ...] = (), excluded: tuple[Statement, ...] = ()
+) -> Steps | None:
+    """Splits for as long as a tactic proposes it. Each case is a new search, under what has been assumed."""
+    atoms = frozenset().union(*(value.poly.inside for value in reading.values.values()))
+    if not SPLITS.on(0, atoms):
+        return None
+    search = _start(reading, work, assumed)
+    try:
+        if (steps := _finish(search, EFFORTS[:1])) is not None:
+            return steps
+        if len(assumed) < _MOST_SPLITS and (statement := _next_split(search, assumed + excluded)):
+            premises, yes, no = cases(statement)
+            before = search.ledger.steps_to(premises, search.show)
+            if (if_true := _in_cases(reading, work, (*assumed, yes), (*excluded, no))) is None:
+                return None
+            if_false = _in_cases(reading, work, (*assumed, no), (*excluded, yes))
+            return None if if_false is None else (*before, Split(statement, if_true, if_false))
+        for statement in excluded:  # the case may be impossible
+            if search.show(statement, 3):
+                return search.ledger.steps_to([statement], search.show)
+        return _finish(search) if assumed else None
+    except Contradiction as found:
+        return search.ledger.steps_to(found.args, search.show) if assumed else None
+
+
+def _next_split(search: Search, settled: tuple[Statement, ...]) -> Statement | None:
+    """The first that a tactic proposes, for the innermost atom that is still in use."""
+    for atom in sorted(search.seen, key=by_size):
+        for tactic in () if search.algebra.is_defined(atom) else SPLITS.due(0, atom.operation):
+            if statement := next((each for each in tactic.run(search, atom) if each not in settled), None):
+                return statement
+    return None
+
+
+def _prove(search: Search, goal: Statement, efforts: range) -> bool:
     if goal in search.ledger:
         return True
     if goal.sign == "=":
-        return _prove_zero(search, goal.poly)
-    for effort in range(_EFFORTS):
-        search.effort, search.signs.depth = effort, min(effort + 1, 5)
+        return _prove_zero(search, goal.poly, efforts)
+    for effort in efforts:
+        search.effort, search.depth = effort, min(effort + 1, 5)
         search.algebra.settle()
         if search.show(goal):
             return True
-        while explore(search, goal.poly, *(known.poly for known in search.signs.known)):
+        while explore(search, goal.poly, *(known.poly for known in search.known)):
             pass
-        inequalities.gather(search, goal.poly)
-        if effort:
-            _deepen(search, goal.poly)
+        gather_bounds(search, goal.poly)
+        if effort:  # the first round's bounds are tried before anything costly
+            deepen(search, goal.poly)
     return search.show(goal)
 
 
-def _prove_zero(search: Search, goal: Poly) -> bool:
+def _prove_zero(search: Search, goal: Poly, efforts: range) -> bool:
     algebra = search.algebra
     algebra.settle()
     if algebra.is_zero(goal):
         return True
     if cuts := partition(goal):
         parts = (left * goal * right for left, right in blocks_of(*cuts))
-        return all(_prove_zero(search, part) for part in parts) and search.holds("by_blocks", goal, *cuts)
+        return all(_prove_zero(search, part, efforts) for part in parts) and search.holds(
+            logic.by_blocks, goal, *cuts
+        )
     links = algebra.links(goal)
-    for effort in range(_EFFORTS):
+    for effort in efforts:
         search.effort = effort
         while (rest := links[-1].after) and (explore(search, rest) or algebra.reduce(rest) != rest):
             links += algebra.links(rest)
         if partition(rest):
-            if not _prove_zero(search, rest):
+            if not _prove_zero(search, rest, efforts):
                 return False
-        elif rest and not indirectly(search, rest):
-            _deepen(search, rest)
+        elif rest and not any(tactic.run(search, rest) for tactic in ZEROS.on(effort, rest.atoms)):
+            deepen(search, rest)
             links += algebra.links(rest)
         if zero(links[-1].after) in search.ledger:
             algebra.retrace(links)
             return True
     return False
-
-
-def _deepen(search: Search, goal: Poly) -> None:
-    algebra = search.algebra
-    atoms = sorted(goal.inside, key=by_size)
-    hypotheses.draw_on(search, goal)
-    algebra.join_traces(atoms)
-    if search.effort:
-        identify(search, atoms)
-        products.in_pairs(search, atoms)
-        exponentials.logarithms_together(search, atoms)
-        exponentials.exponentials_together(search, goal)
-        algebra.close(sorted(search.seen.union(*(p.atoms for p, _ in search.signs.known)), key=by_size))
-    if search.effort > 2:
-        while algebra.postponed:
-            algebra.learn(algebra.postponed.pop())
-    for _ in range(2**search.effort):
-        if not algebra.complete(8) or algebra.reduce(goal) != goal:
-            break

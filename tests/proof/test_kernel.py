@@ -14,9 +14,10 @@ from workings.algebra.sizes import SCALAR, Shape, Size
 from workings.algebra.terms import apply, number
 from workings.proof import kernel
 from workings.proof.kernel import Certificate, Rejected, Step, Theorem
-from workings.proof.kernel.operations import inverse
 from workings.proof.kernel.polynomials import Atom, Poly, constant, identity
 from workings.proof.kernel.reading import read
+from workings.proof.kernel.statements import RULES
+from workings.proof.kernel.theories.arithmetic import inverse
 from workings.proof.search import find_proof
 
 ONE = constant(1)
@@ -31,7 +32,9 @@ def claim(text):
 
 
 def check(text, *steps):
-    return Theorem(claim(text), Certificate(tuple(Step(rule, tuple(rest)) for rule, *rest in steps)))
+    return Theorem(
+        claim(text), Certificate(tuple(Step(RULES.get(rule, rule), tuple(rest)) for rule, *rest in steps))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -61,11 +64,11 @@ def test_a_changed_coefficient_is_rejected(theorems):
     rng, tried = random.Random(0), 0
     for theorem in theorems:
         steps, entrywise = theorem.certificate
-        for i in (i for i, step in enumerate(steps) if step.rule == "combination"):
+        for i in (i for i, step in enumerate(steps) if getattr(step, "rule", None) is RULES["combination"]):
             summands = list(steps[i].arguments)
             j, k = rng.randrange(len(summands)), rng.randrange(3)
             summands[j] = tuple(part * 2 if at == k else part for at, part in enumerate(summands[j]))
-            changed = (*steps[:i], Step("combination", tuple(summands)), *steps[i + 1 :])
+            changed = (*steps[:i], Step(RULES["combination"], tuple(summands)), *steps[i + 1 :])
             tried += 1
             with pytest.raises(Rejected):
                 Theorem(theorem.claim, Certificate(changed, entrywise))
@@ -158,7 +161,8 @@ def test_a_forgery_is_rejected(name):
         Atom("symmetric", "S", Shape.of("m", "n")),
         Atom("transpose", A * 2),
         Atom("exp", STRAY.T * Atom("symbol", "v", Shape.of(2, 1)).poly),
-        Atom("something else", SCALAR),
+        Atom("ones", Shape.of("n", "n")),
+        Atom("pi", "twice", SCALAR),
     ],
 )
 def test_an_atom_that_the_kernel_would_not_build_is_rejected(atom):
@@ -178,8 +182,9 @@ def test_a_theorem_names_the_facts_that_it_uses():
 
 
 def test_the_kernel_imports_only_the_trusted_base():
-    trusted = {"claims", "errors", "shapes", "sizes", "terms"}
-    for path in Path(kernel.__file__).parent.glob("*.py"):
+    trusted = {"claims", "errors", "sizes", "terms"}
+    for path in Path(kernel.__file__).parent.rglob("*.py"):
+        depth = len(path.relative_to(Path(kernel.__file__).parent).parts)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level > 1:
-                assert node.level == 3 and node.module.removeprefix("algebra.") in trusted, path.name
+            if isinstance(node, ast.ImportFrom) and node.level > depth:
+                assert node.level == depth + 2 and node.module.removeprefix("algebra.") in trusted, path.name

@@ -7,10 +7,10 @@ import pytest
 
 from workings.algebra.evaluation import Imprecise, Undefined, evaluate
 from workings.algebra.scope import Scope
-from workings.algebra.shapes import RESULT_SHAPES
-from workings.algebra.terms import Apply
-from workings.proof.kernel.gradients import PULLBACKS
+from workings.algebra.terms import Apply, apply
+from workings.algebra.theories import OPERATIONS
 from workings.proof.kernel.reading import Reader
+from workings.proof.kernel.tables import KINDS
 from workings.proof.search.spelling import to_term
 from workings.tests.proof.laws.trials import BLUR, holds
 
@@ -36,12 +36,23 @@ rownorms(X); rownorms(E); rownorms(u'); median(X); median(E); median([[1, 7], [4
 [[0, 1], [0, 0]]*E
 grad(tr(A*B^-1*A')/det(A), A); grad(u'*S^-1*v + tr(S*A*S), S); grad(tr(A*K*K), K); grad(u'*D*A*D*v, D)
 grad(sin(u'*v)*cos(s*u'*u)*exp(norm(u))/log(2 + u'*u), u); grad(s^n*arctan(s*t), s)
-grad(det(M) + a'*M^2*b, M)
+rank([[1, 2], [2, 4]]); grad(det(M) + a'*M^2*b, M)
 grad(v'*grad((u'*A*u)^2, u), u); grad(tr(A*diag(u)) + v'*circ(u)*u, u); grad(tr(hadamard(X, X)*Y'), X)
 grad(vec(X)'*kron(A, w*w' + I)*vec(Y), Y); grad(norm(kron(A, X))^2, X); grad(u'*grad(tr(S^3), S)*v, S)
 """
 SCOPE = Scope(DECLARATIONS)
 TEXTS = [text.strip() for text in TERMS.replace("\n", ";").split(";") if text.strip()]
+
+s, c = SCOPE.read("s"), SCOPE.read("c")
+BUILT = {
+    "sign(c)": apply("sign", c),
+    "grad(s*sign(s), s)": apply("grad", apply("mul", s, apply("sign", s)), s),
+}
+TEXTS += BUILT
+
+
+def term_of(text):
+    return BUILT.get(text) or SCOPE.read(text)
 
 
 def value_for(rng, symbol, sizes):
@@ -55,7 +66,7 @@ def value_for(rng, symbol, sizes):
 @pytest.mark.parametrize("entrywise", [False, True])
 @pytest.mark.parametrize("text", TEXTS)
 def test_a_normal_form_has_the_value_of_its_term(text, entrywise):
-    term, rng, compared = SCOPE.read(text), random.Random(text), 0
+    term, rng, compared = term_of(text), random.Random(text), 0
     poly, owed = Reader(entrywise).read(term)
     for _ in range(40):
         sizes = {"m": rng.randint(1, 4), "n": rng.randint(1, 3)}
@@ -72,7 +83,11 @@ def test_a_normal_form_has_the_value_of_its_term(text, entrywise):
 
 
 def test_those_terms_use_every_operation_and_every_rule_of_differentiation():
-    terms = [part for text in TEXTS for part in SCOPE.read(text).walk() if isinstance(part, Apply)]
-    assert {term.operation for term in terms} == set(RESULT_SHAPES)
+    terms = [part for text in TEXTS for part in term_of(text).walk() if isinstance(part, Apply)]
+    assert {term.operation for term in terms} == {
+        name for name, each in OPERATIONS.items() if not each.definition
+    }
     functions = [Reader(False).read(term.arguments[0]).poly for term in terms if term.operation == "grad"]
-    assert {atom.operation for poly in functions for atom in poly.inside} >= set(PULLBACKS)
+    assert {atom.operation for poly in functions for atom in poly.inside} >= {
+        name for name, kind in KINDS.items() if kind.derivative
+    }

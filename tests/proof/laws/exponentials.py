@@ -1,8 +1,9 @@
-from workings.proof.kernel.polynomials import IMAGINARY, PI
+from workings.proof.kernel.theories.angles import PI
+from workings.proof.kernel.theories.arithmetic import IMAGINARY
 from workings.tests.proof.laws.reasons import DEFINED
 
 REDUNDANT = {
-    **{(law, 1): DEFINED for law in ("power_of_positive", "exp_of_log", "log_of_product", "log_is_concave")},
+    **{(law, 1): DEFINED for law in ("power_of_positive", "exp_of_log", "log_of_product")},
     ("log_of_product", 2): DEFINED,
 }
 

@@ -6,10 +6,13 @@ import pytest
 
 from workings.algebra.sizes import SCALAR
 from workings.proof.kernel.blocks import block
-from workings.proof.kernel.checker import RULES
-from workings.proof.kernel.operations import det, inverse, sqrt
-from workings.proof.kernel.polynomials import PI, Atom, Rejected, constant, identity
-from workings.proof.kernel.statements import Rule, Statement, equal, nonnegative, zero
+from workings.proof.kernel.limits import Rejected
+from workings.proof.kernel.polynomials import Atom, constant, identity
+from workings.proof.kernel.statements import RULES, Rule, Statement, equal, nonnegative, zero
+from workings.proof.kernel.theories.angles import PI
+from workings.proof.kernel.theories.arithmetic import inverse
+from workings.proof.kernel.theories.determinants import det
+from workings.proof.kernel.theories.roots import sqrt
 from workings.tests.proof.laws.trials import REDUNDANT, count_premises, examine, holds, trial, without_premise
 
 # The rules of equality take arguments of any number and kind, so each is tried in a typical use.

@@ -19,8 +19,10 @@ from flint import fmpq
 from workings.algebra.evaluation import Imprecise, Undefined, evaluate
 from workings.algebra.sizes import Shape, Size
 from workings.algebra.terms import Apply, Dimension, zero
-from workings.proof.kernel.polynomials import PI, Atom, Poly, Rejected, constant, of_size
+from workings.proof.kernel.limits import Rejected
+from workings.proof.kernel.polynomials import Atom, Poly, constant, of_size
 from workings.proof.kernel.statements import conditions
+from workings.proof.kernel.theories.angles import PI
 from workings.proof.search.spelling import to_term
 
 BLUR = 1e-9  # the evaluator is exact, or good to 100 bits; this only absorbs the conversion to floats

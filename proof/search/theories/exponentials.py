@@ -1,25 +1,36 @@
-"""Brings logarithms and exponentials to a common form."""
+"""Brings logarithms and exponentials to a common form, and bounds them by their tangents."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 from flint import fmpq
 
-from ..kernel.operations import sqrt
-from ..kernel.polynomials import IMAGINARY, Atom, Monomial, Poly, constant
-from .arguments import LARGEST_MULTIPLE, is_negated, signed_factors, split
-from .factoring import multiplied
-from .ledger import UNIT
-from .orders import only_atom, powers_of
-from .state import Search
+from ...kernel import logic
+from ...kernel.polynomials import Atom, Monomial, Poly, constant
+from ...kernel.theories import angles, roots
+from ...kernel.theories import exponentials as laws
+from ...kernel.theories.arithmetic import IMAGINARY
+from ...kernel.theories.exponentials import log
+from ...kernel.theories.roots import sqrt
+from ..agenda import BOUNDS, LAWS, STUCK, Cost, from_effort, lemma, sign_by
+from ..arguments import LARGEST_MULTIPLE, is_negated, signed_factors, split
+from ..factoring import multiplied
+from ..ledger import UNIT
+from ..orders import by_size, only_atom, powers_of
+from ..state import Instance, Search
+
+sign_by("exp >", laws.exp_is_positive)
+sign_by("exp !=", laws.exp_is_nonzero)
 
 
+@LAWS.add("log", cost=Cost.SCALARS)
 def logarithm(search: Search, atom: Atom) -> None:
     (a,) = atom.parts
     if inner := only_atom(a):
         if inner.operation == "exp":
-            search.define(atom, "log_of_exp", *inner.parts)
+            search.define(atom, laws.log_of_exp, *inner.parts)
         elif inner.operation == "sqrt":
-            search.define(atom, "log_of_product", a, a)
+            search.define(atom, laws.log_of_product, a, a)
         return
     pieces, others = signed_factors(search, a, ">")
     pieces += [(factor * factor, k // 2) for factor, k in others if k % 2 == 0]
@@ -29,30 +40,32 @@ def logarithm(search: Search, atom: Atom) -> None:
     above, below, zeros = constant(1), a, []
     for piece, k in pieces:
         for _ in range(abs(k)):
-            if (relation := search.use("log_of_product", above if k > 0 else below, piece)) is None:
+            if (relation := search.use(laws.log_of_product, above if k > 0 else below, piece)) is None:
                 return
             zeros.append((constant(1 if k > 0 else -1), relation))
             above, below = (above * piece, below) if k > 0 else (above, below * piece)
-    if (link := search.use("congruence", "log", (below,), (above,))) is not None:
+    if (link := search.use(logic.congruence, "log", (below,), (above,))) is not None:
         search.algebra.define(atom, search.ledger.add(link, *zeros))
 
 
-def logarithms_together(search: Search, atoms: list[Atom]) -> None:
+@STUCK.add("log", cost=Cost.SCALARS, efforts=from_effort(1))
+def logarithms_together(search: Search, goal: Poly) -> None:
     """Adds two logarithms where roots cancel in the product of their arguments."""
-    arguments = [atom.parts[0] for atom in atoms if atom.operation == "log"]
+    arguments = [atom.parts[0] for atom in sorted(goal.inside, key=by_size) if atom.operation == "log"]
     for a, b in combinations(arguments, 2):
         if len(search.algebra.reduce(a * b).terms) <= min(len(a.terms), len(b.terms)) > 1:
-            search.learn("log_of_product", a, b)
+            search.learn(laws.log_of_product, a, b)
 
 
+@LAWS.add("exp", cost=Cost.SCALARS)
 def exponential(search: Search, atom: Atom) -> None:
     (a,) = atom.parts
     if is_negated(a):
-        search.define(atom, "exp_of_sum", a, -a)
+        search.define(atom, laws.exp_of_sum, a, -a)
     elif len(a.terms) == 1 and IMAGINARY in a.atoms:
-        search.define(atom, "exp_of_imaginary", powers_of(a, IMAGINARY)[1])
+        search.define(atom, angles.exp_of_imaginary, powers_of(a, IMAGINARY)[1])
     elif parts := split(search, atom, ("exp",)):
-        search.define(atom, "exp_of_sum", *parts)
+        search.define(atom, laws.exp_of_sum, *parts)
     elif (
         len(a.atoms) == 1 and (inner := min(a.atoms)).operation == "log" and (c := powers_of(a, inner).get(1))
     ):
@@ -62,27 +75,31 @@ def exponential(search: Search, atom: Atom) -> None:
 def _root_by_exponential(search: Search, atom: Atom, base: Poly, degree: int) -> None:
     """exp(log(b)/q), raised to the power q, is b."""
     step = atom.parts[0]
-    relation = search.use("exp_of_log", base)
+    relation = search.use(laws.exp_of_log, base)
     if relation is None or degree > LARGEST_MULTIPLE:
         return
     for k in range(degree - 1, 0, -1):
-        if (link := search.use("exp_of_sum", step * k, step)) is None:
+        if (link := search.use(laws.exp_of_sum, step * k, step)) is None:
             return
         relation = search.ledger.add(relation, (-(atom.poly ** (degree - 1 - k)), link))
     search.algebra.define(atom, relation)
     if degree % 2 == 0:
         search.define(
-            atom if degree == 2 else min(sqrt(base).atoms), "square_root", base, atom.poly ** (degree // 2)
+            atom if degree == 2 else min(sqrt(base).atoms),
+            roots.square_root,
+            base,
+            atom.poly ** (degree // 2),
         )
 
 
+@STUCK.add("exp", cost=Cost.SCALARS, efforts=from_effort(1))
 def exponentials_together(search: Search, goal: Poly) -> None:
     """Equates two products of exponentials whose exponents add up to the same fraction."""
     products = {tuple(pair for pair in monomial if pair[0].operation == "exp") for monomial, _ in goal.terms}
     for pair in combinations(sorted(products)[:6], 2):
         if all(0 < k < LARGEST_MULTIPLE for factors in pair for _, k in factors):
             (left, a), (right, b) = (_one_exponential(search, factors) for factors in pair)
-            if link := search.use("congruence", "exp", (a,), (b,)):
+            if link := search.use(logic.congruence, "exp", (a,), (b,)):
                 search.algebra.learn(search.ledger.add(link, (-UNIT, left), right))
 
 
@@ -90,6 +107,16 @@ def _one_exponential(search: Search, factors: Monomial) -> tuple[Poly, Poly]:
     """exp(s) minus the product, recorded as zero, and s."""
     relation = exponent = constant(0)
     for atom in (atom for atom, k in factors for _ in range(k)):
-        link = search.use("exp_of_sum", exponent, *atom.parts) or constant(0)
+        link = search.use(laws.exp_of_sum, exponent, *atom.parts) or constant(0)
         relation, exponent = search.ledger.add(link, (atom.poly, relation)), exponent + atom.parts[0]
     return relation, exponent
+
+
+@lemma("let a: real positive; show log(a) <= a - 1")
+def log_is_concave(search: Search, a: Poly) -> None:
+    search.bound(laws.exp_is_convex, log(a))
+
+
+@BOUNDS.add("exp", "log")
+def _tangent(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    yield laws.exp_is_convex if atom.operation == "exp" else log_is_concave, *atom.parts

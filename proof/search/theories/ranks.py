@@ -3,19 +3,24 @@
 from collections.abc import Iterator
 from itertools import product
 
-from ...algebra.sizes import SCALAR
-from ..kernel.blocks import is_literal, units
-from ..kernel.operations import squared_norm
-from ..kernel.polynomials import Atom, Poly, identity, of_word
-from ..kernel.statements import nonnegative, nonzero
-from .orders import around, terms
-from .state import Search
+from ....algebra.sizes import SCALAR
+from ...kernel import logic
+from ...kernel.blocks import is_literal, units
+from ...kernel.polynomials import Atom, Poly, identity, of_word, squared_norm
+from ...kernel.statements import nonzero
+from ...kernel.theories import arithmetic
+from ...kernel.theories import ranks as laws
+from ..agenda import ATOM_SIGNS, LAWS, Cost
+from ..orders import around, terms
+from ..state import Search
 
 
+@LAWS.add("rank", cost=Cost.SEARCHES)
 def exact_rank(search: Search, atom: Atom) -> None:
+    """The rank is tr(A*G) for any G with A*G*A = A. If none is found, it is bounded."""
     (a,) = atom.parts
     for candidate in _generalised_inverses(search, a):
-        if relation := search.use("rank_as_trace", a, candidate):
+        if relation := search.use(laws.rank_as_trace, a, candidate):
             search.algebra.define(atom, relation)
             return
     _bounds(search, a)
@@ -54,7 +59,7 @@ def _by_elimination(search: Search, a: Poly) -> Poly:
     for row in units(a.shape.rows):
         for column in units(a.shape.columns):
             pivot = search.algebra.reduce(row.T * rest * column)
-            if pivot and search.signs.show(nonzero(pivot)) and (undone := search.inverse(pivot)):
+            if pivot and search.show(nonzero(pivot)) and (undone := search.inverse(pivot)):
                 step = (column - found * (a * column)) * (row.T - row.T * a * found) * undone
                 found = search.algebra.reduce(found + step)
                 rest = search.algebra.reduce(a - a * found * a)
@@ -62,27 +67,22 @@ def _by_elimination(search: Search, a: Poly) -> Poly:
     return found
 
 
-def _bound(search: Search, rule: str, *arguments: Poly) -> None:
-    if (gap := search.use(rule, *arguments)) is not None:
-        search.signs.learn(nonnegative(gap))
-
-
 def _bounds(search: Search, a: Poly) -> None:
     """By its sides, by its terms, and by the factors that the claim writes."""
     rows, columns = map(identity, a.shape)
-    _bound(search, "rank_of_product", rows, rows, a)
-    _bound(search, "rank_of_product", a, columns, columns)
+    search.bound(laws.rank_of_product, rows, rows, a)
+    search.bound(laws.rank_of_product, a, columns, columns)
     if len(a.by_word()) > 1:
-        _bound(search, "rank_of_sum", terms(a)[0], a - terms(a)[0])
+        search.bound(laws.rank_of_sum, terms(a)[0], a - terms(a)[0])
     matrices = [value for value in search.values if value.shape != SCALAR]
     for half in (half for matrix in matrices for half in (matrix, matrix.H) if half.H * half == a):
-        search.learn("rank_of_gram", half)
-        search.learn("rank_of_conjugate", half)
+        search.learn(laws.rank_of_gram, half)
+        search.learn(laws.rank_of_conjugate, half)
     for left, right in product(matrices, repeat=2):
         if left.shape.columns == right.shape.rows and left * right in (a, a.T):
-            _bound(search, "rank_of_product", identity(left.shape.rows), left, right)
-            _bound(search, "rank_of_product", left, right, identity(right.shape.columns))
-            _bound(search, "rank_of_product", left, identity(left.shape.columns), right)
+            search.bound(laws.rank_of_product, identity(left.shape.rows), left, right)
+            search.bound(laws.rank_of_product, left, right, identity(right.shape.columns))
+            search.bound(laws.rank_of_product, left, identity(left.shape.columns), right)
 
 
 def _without_first_factor(search: Search, a: Poly) -> None:
@@ -96,12 +96,18 @@ def _without_first_factor(search: Search, a: Poly) -> None:
     if undone is None or not inner.atoms:
         return
     undo, columns = undone if outer.shape.is_square else undone * outer.H, identity(a.shape.columns)
-    search.learn("congruence", "rank", (undo * a,), (inner,))
+    search.learn(logic.congruence, "rank", (undo * a,), (inner,))
     search.algebra.settle()
     down, up = (
-        search.use("rank_of_product", outer, inner, columns),
-        search.use("rank_of_product", undo, a, columns),
+        search.use(laws.rank_of_product, outer, inner, columns),
+        search.use(laws.rank_of_product, undo, a, columns),
     )
     if down is not None and up is not None:
-        search.use("replacement", ">=", up, -down)
-        search.learn("zero_between", down)
+        search.use(logic.replacement, ">=", up, -down)
+        search.learn(arithmetic.zero_between, down)
+
+
+@ATOM_SIGNS.add("rank >=")
+def _rank_is_nonnegative(search: Search, atom: Atom, sign: str, depth: int) -> Iterator[object]:
+    rows, columns = map(identity, atom.parts[0].shape)
+    yield search.use(laws.rank_of_product, rows * 0, *atom.parts, columns)

@@ -1,0 +1,19 @@
+"""What is trusted about each operation and qualifier, one theory a file.
+
+A file gives its operations' normal forms, then says how each atom behaves, then lists its laws. A law returns
+its premises and, last, its conclusion. tests/proof/laws/ holds every law to the exact evaluator.
+"""
+
+from . import angles as angles
+from . import arithmetic as arithmetic
+from . import calculus as calculus
+from . import determinants as determinants
+from . import entries as entries
+from . import exponentials as exponentials
+from . import fourier as fourier
+from . import kronecker as kronecker
+from . import norms as norms
+from . import ranks as ranks
+from . import roots as roots
+from . import rotations as rotations
+from . import spectra as spectra

@@ -1,0 +1,92 @@
+"""The exponential, the logarithm, and powers whose exponents need not be whole."""
+
+from collections.abc import Iterator
+
+from flint import arb
+
+from ....algebra.sizes import SCALAR
+from ..limits import Rejected
+from ..polynomials import Poly
+from ..statements import (
+    Owed,
+    Sequent,
+    Statement,
+    equal,
+    fact,
+    invertible,
+    nonnegative,
+    nonzero,
+    of_reals,
+    positive,
+    real,
+    rule,
+)
+from ..tables import ENCLOSURES, INSIDE, SAME, everywhere, operation, smooth
+from .arithmetic import inverse, is_integer, power
+from .roots import scalar_function, sqrt
+
+exp = scalar_function("exp", everywhere, {0: 1}, INSIDE, smooth(lambda g, y, a: [g * y]))
+log = scalar_function("log", of_reals(positive), {1: 0}, SAME, smooth(lambda g, y, a: [g * inverse(a)]))
+ENCLOSURES["exp"], ENCLOSURES["log"] = arb.exp, arb.log
+
+
+def _has_power(base: Poly, exponent: Poly) -> Iterator[Statement | Owed]:
+    k = exponent.number
+    if k is not None and k < 0:
+        yield invertible(base)
+    if k is not None and not is_integer(exponent):  # a negative real takes whole exponents only
+        yield from of_reals(nonnegative)(base)
+    if not is_integer(exponent if k is None else exponent * 2):
+        yield Owed(positive(base))
+
+
+@operation("nn 11", lambda base, exponent: [*_has_power(base, exponent)], "pow")
+def any_power(base: Poly, exponent: Poly) -> Poly:
+    if is_integer(exponent):
+        return power(base, exponent)
+    if base.shape != SCALAR:
+        raise Rejected("a matrix takes only integer powers")
+    if exponent.number is not None and is_integer(exponent * 2):
+        return power(sqrt(base), exponent * 2)
+    return exp(exponent * log(base))
+
+
+@rule("11 11")
+def power_of_positive(a: Poly, k: Poly) -> Sequent:
+    return positive(a), equal(power(a, k), exp(k * log(a)))
+
+
+@rule("11 11")
+def exp_of_sum(a: Poly, b: Poly) -> Sequent:
+    return (equal(exp(a + b), exp(a) * exp(b)),)
+
+
+@rule("11")
+def exp_is_nonzero(a: Poly) -> Sequent:
+    return (nonzero(exp(a)),)
+
+
+@rule("11")
+def exp_is_positive(a: Poly) -> Sequent:
+    return real(a), positive(exp(a))
+
+
+@rule("11")
+def exp_of_log(a: Poly) -> Sequent:
+    return positive(a), equal(exp(log(a)), a)
+
+
+@rule("11")
+def log_of_exp(a: Poly) -> Sequent:
+    return real(a), equal(log(exp(a)), a)
+
+
+@rule("11 11")
+def log_of_product(a: Poly, b: Poly) -> Sequent:
+    return positive(a), positive(b), equal(log(a * b), log(a) + log(b))
+
+
+@fact("11")
+def exp_is_convex(a: Poly) -> Sequent:
+    """exp lies above its tangents"""
+    return real(a), nonnegative(exp(a) - a - 1)

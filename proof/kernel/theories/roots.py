@@ -1,0 +1,71 @@
+"""Square roots, magnitudes and signs. `max` and `min` are defined through the magnitude."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flint import arb, fmpq
+
+from ..limits import Rejected
+from ..polynomials import Atom, Poly, constant, squared_norm
+from ..statements import Sequent, equal, nonnegative, nonzero, of_reals, positive, rule
+from ..tables import (
+    ENCLOSURES,
+    INSIDE,
+    SAME,
+    SQUARES,
+    Derivative,
+    Mirror,
+    everywhere,
+    opaque,
+    operation,
+    to_scalar,
+)
+from .arithmetic import inverse
+
+
+def scalar_function(
+    name: str, domain: Callable[..., Any], exact: dict[int, int], conjugate: Mirror, derivative: Derivative
+) -> Callable[[Poly], Poly]:
+    """Declares a function of a scalar that is an atom, but for some exact values."""
+    values = {constant(argument): constant(value) for argument, value in exact.items()}
+    function = operation("11", domain, name)(lambda a: values[a] if a in values else Atom(name, a).poly)
+    opaque(name, shape=to_scalar, transpose=SAME, conjugate=conjugate, derivative=derivative)
+    return function
+
+
+# A gradient may exist at a root of zero, as that of norm(x)^3 does. So being positive is owed, not assumed.
+_slope = Derivative(lambda g, y, a: [g * inverse(y) * fmpq(1, 2)], lambda a: [positive(a)])
+sqrt = scalar_function("sqrt", of_reals(nonnegative), {0: 0, 1: 1}, SAME, _slope)
+SQUARES["sqrt"] = lambda a: a
+ENCLOSURES["sqrt"] = arb.sqrt
+
+
+@operation("11", everywhere, "abs")
+def magnitude(a: Poly) -> Poly:
+    return sqrt(squared_norm(a))
+
+
+def _flat(weight: Poly, _: Poly, a: Poly) -> list[Poly]:
+    if not a.is_real:
+        raise Rejected("no rule differentiates the sign of a complex number")
+    return [weight * 0]
+
+
+sign = scalar_function(
+    "sign", everywhere, {0: 0, 1: 1, -1: -1}, INSIDE, Derivative(_flat, lambda a: [nonzero(a)])
+)
+
+
+@rule("11")
+def root_is_nonnegative(a: Poly) -> Sequent:
+    return nonnegative(a), nonnegative(sqrt(a))
+
+
+@rule("11 11")
+def square_root(a: Poly, root: Poly) -> Sequent:
+    return nonnegative(a), nonnegative(root), equal(root * root, a), equal(sqrt(a), root)
+
+
+@rule("11")
+def sign_times_magnitude(a: Poly) -> Sequent:
+    return (equal(sign(a) * magnitude(a), a),)

@@ -1,0 +1,21 @@
+"""Orthonormal columns, rotations, and the cross product."""
+
+from ..blocks import block, entries
+from ..polynomials import Poly, constant, identity
+from ..statements import Statement, equal
+from ..tables import QUALIFIERS, Qualifier, everywhere, operation
+from .determinants import det
+
+
+def _orthonormal(a: Poly) -> list[Statement]:
+    return [equal(a.T * a, identity(a.shape.columns))] if a.is_real else []
+
+
+QUALIFIERS["unit"] = QUALIFIERS["orthonormal"] = Qualifier(_orthonormal, None)
+QUALIFIERS["rotation"] = Qualifier(lambda a: [*_orthonormal(a), equal(det(a), constant(1))] * a.is_real, None)
+
+
+@operation("31 31", everywhere)
+def cross(a: Poly, b: Poly) -> Poly:
+    ([a0], [a1], [a2]), ([b0], [b1], [b2]) = entries(a), entries(b)
+    return block([[a1 * b2 - a2 * b1], [a2 * b0 - a0 * b2], [a0 * b1 - a1 * b0]])

@@ -1,0 +1,17 @@
+"""When each of the kernel's laws is worth trying. A file here has the name of the kernel's theory.
+
+To add one, write its tactics as agenda.py describes, and import it below.
+"""
+
+from . import angles as angles
+from . import arithmetic as arithmetic
+from . import calculus as calculus
+from . import determinants as determinants
+from . import entries as entries
+from . import exponentials as exponentials
+from . import fourier as fourier
+from . import kronecker as kronecker
+from . import norms as norms
+from . import ranks as ranks
+from . import roots as roots
+from . import spectra as spectra
