@@ -43,9 +43,9 @@ grad(vec(X)'*kron(A, w*w' + I)*vec(Y), Y); grad(norm(kron(A, X))^2, X); grad(u'*
 SCOPE = Scope(DECLARATIONS)
 TEXTS = [text.strip() for text in TERMS.replace("\n", ";").split(";") if text.strip()]
 
-s, c = SCOPE.read("s"), SCOPE.read("c")
+s = SCOPE.read("s")
 BUILT = {
-    "sign(c)": apply("sign", c),
+    "sign(s)": apply("sign", s),
     "grad(s*sign(s), s)": apply("grad", apply("mul", s, apply("sign", s)), s),
 }
 TEXTS += BUILT

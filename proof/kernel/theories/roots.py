@@ -5,12 +5,10 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from ..limits import Rejected
 from ..polynomials import Atom, Poly, constant, squared_norm
-from ..statements import Sequent, equal, nonnegative, nonzero, of_reals, positive, rule
+from ..statements import Sequent, equal, nonnegative, nonzero, of_reals, positive, real, rule
 from ..tables import (
     ENCLOSURES,
-    INSIDE,
     SAME,
     SQUARES,
     Derivative,
@@ -45,15 +43,8 @@ def magnitude(a: Poly) -> Poly:
     return sqrt(squared_norm(a))
 
 
-def _flat(weight: Poly, _: Poly, a: Poly) -> list[Poly]:
-    if not a.is_real:
-        raise Rejected("no rule differentiates the sign of a complex number")
-    return [weight * 0]
-
-
-sign = scalar_function(
-    "sign", everywhere, {0: 0, 1: 1, -1: -1}, INSIDE, Derivative(_flat, lambda a: [nonzero(a)])
-)
+_flat = Derivative(lambda g, y, a: [g * 0], lambda a: [nonzero(a)])
+sign = scalar_function("sign", of_reals(real), {0: 0, 1: 1, -1: -1}, SAME, _flat)
 
 
 @rule("11")
