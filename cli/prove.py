@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..proof.prover import SECONDS, is_notes, judge_document
 from ..proof.standings import Standing
-from ..proof.verdicts import WEAKEST_FIRST, Verdicts
+from ..proof.verdicts import WEAKEST_FIRST, Verdict, Verdicts
 from .output import emit, tell
 
 
@@ -14,10 +14,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="a .claims file, or LaTeX notes in a .tex file"
     )
-    parser.add_argument("--explain", action="store_true", help="print the steps of each proof")
     parser.add_argument(
-        "--seconds", type=float, default=SECONDS, help="processor time for each search on one step"
+        "--explain",
+        action="store_true",
+        help="print each claim as it was read, the hypotheses used, and the proof",
     )
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="processor time for one step")
+
+
+def _as_read(verdict: Verdict) -> list[str]:
+    lines = [f"| {line}" for line in (verdict.reading or "").splitlines()[1:]]
+    is_listed = verdict.written is not None or verdict.standing is not Standing.PROVED
+    return lines + [f"using the hypothesis: {each}" for each in verdict.hypotheses if not is_listed]
 
 
 def run(options: argparse.Namespace) -> int:
@@ -28,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
         if options.json:
             emit(**verdict.to_json(), **({"explanation": explanation} if options.explain else {}))
         elif not verdict.error:
-            print(verdict, *explanation, sep="\n    ", flush=True)
+            print(verdict, *_as_read(verdict) * options.explain, *explanation, sep="\n    ", flush=True)
     errors = [verdict for verdict in verdicts if verdict.error]
     for verdict in errors:
         tell(f"workings: could not judge {verdict.name}: {verdict.error}")

@@ -1,8 +1,11 @@
 """Judges claims: tries cheaply to refute each step, then to prove it, and failing that tests it hard."""
 
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,15 +19,16 @@ from .refutation.emptiness import EmptyDomain, place_of, require_plausible, requ
 from .refutation.hunts import Hunt
 from .refutation.ranges import Evident
 from .standings import Standing
-from .verdicts import Verdict, Verdicts
+from .verdicts import HOLDING, Verdict, Verdicts
 
 if TYPE_CHECKING:
+    from ..algebra.documents import Unread
     from .kernel import Theorem
 
-SECONDS = 10.0  # of processor time for each search on one step. Their own limits on work come first.
+SECONDS = 10.0  # of processor time for all the work on one step. The searches' own limits come first.
+_SHARE_OF_PROOF = 0.6  # of the time that is left, so that a claim with no proof can still be tested
 Source = str | PathLike[str]  # text, or the path of a file
-_NOTES = (".tex", ".ltx")
-_DISPLAY = re.compile(r"\\begin\{(?:align|equation|gather|document)|^\s*\\\[", re.MULTILINE)
+_DISPLAY = re.compile(r"\\begin\{(?:align|equation|gather|document)|^\s*(?:\\\[|\$\$)", re.MULTILINE)
 
 
 def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
@@ -33,20 +37,27 @@ def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
     from .search import find_proof
 
     try:
-        theorem = find_proof(claim, seconds)
-    except Exception:  # the search is not trusted: a fault in it may cost a proof, but no verdict
+        theorem = find_proof(claim, seconds) if seconds > 0 else None
+    except Exception as fault:  # the search is not trusted: a fault in it may cost a proof, but no verdict
+        warnings.warn(
+            f"the proof search failed: {fault!r}", RuntimeWarning, stacklevel=2
+        )  # an error in tests
         return None
     return theorem if isinstance(theorem, Theorem) and theorem.claim == claim else None
 
 
 def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     [step] = claim.steps
-    hunt = Hunt(claim, seconds)
+
+    def proves(lemma: Claim) -> bool:
+        return _theorem(lemma, min(seconds / 10, hunt.seconds_left)) is not None
+
+    hunt = Hunt(claim, seconds, proves)
     evidence = hunt.evidence
 
     def verdict(standing: Standing, reason: str = "", **fields: Any) -> Verdict:
-        place = place_of(step, claim)
-        return Verdict(claim.name, standing, reason=reason, claim=claim, step=step, place=place, **fields)
+        fields = {"hypotheses": claim.givens, "place": place_of(step, claim), **fields}
+        return Verdict(claim.name, standing, reason=reason, claim=claim, step=step, **fields)
 
     def refuted(found: Counterexample) -> Verdict:
         reason = str(evidence.failure) if found.right == "undefined" else ""
@@ -66,11 +77,12 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
             if found := hunt.find_witness(granted + new):
                 return refuted(found)
             if not evidence.has_witness:
-                require_possible(hunt.domain, evidence, lambda absurd: bool(_theorem(absurd, seconds / 10)))
+                require_possible(hunt.domain, evidence, proves)
                 return verdict(Standing.UNDECIDED, evidence.why_no_witness())
     stated = tuple(map(str, granted + new))
-    if (theorem := _theorem(claim, seconds)) and not evidence.doubt:
-        return verdict(Standing.PROVED, conditions=stated, facts=tuple(theorem.facts), theorems=(theorem,))
+    if (theorem := _theorem(claim, hunt.seconds_left * _SHARE_OF_PROOF)) and not evidence.doubt:
+        used = {"facts": tuple(theorem.facts), "hypotheses": claim.givens}
+        return verdict(Standing.PROVED, conditions=stated, theorems=(theorem,), **used)
     with hunt:
         if found := hunt.scrutinise(granted + new):
             return refuted(found)
@@ -92,6 +104,7 @@ def _judge(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
         claim=claim,
         conditions=tuple(dict.fromkeys(each for step in found for each in step.conditions)),
         facts=tuple(dict.fromkeys(each for step in found for each in step.facts)),
+        hypotheses=tuple(dict.fromkeys(each for step in found for each in step.hypotheses)),
         theorems=tuple(each for step in found for each in step.theorems),
     )
 
@@ -115,35 +128,60 @@ def counterexample(claim: Claim, seconds: float = SECONDS) -> Counterexample | N
     return None
 
 
+def _judge_entry(entry: "Claim | Unread", judge_claim: Callable[[Claim], Verdict]) -> Verdict:
+    """Text with several readings has a standing only if they all have the same."""
+    try:
+        if isinstance(entry, Claim):
+            return judge_claim(entry)
+        found = Verdicts()
+        with suppress(InputError):
+            found += map(judge_claim, entry.readings)
+        holds = {verdict.standing in HOLDING for verdict in found} == {True}
+        fails = {verdict.standing for verdict in found} == {Standing.REFUTED}
+        if len(found) < len(entry.readings) or not (holds or fails):
+            raise entry.error
+        hypotheses = tuple(dict.fromkeys(each for verdict in found for each in verdict.hypotheses))
+        conditions = tuple(dict.fromkeys(each for verdict in found for each in verdict.conditions))
+        return replace(found.weakest, readings=entry.readings, hypotheses=hypotheses, conditions=conditions)
+    except InputError as error:
+        return Verdict(entry.name, Standing.UNDECIDED, reason=str(error), place=error.place, error=error)
+    except RecursionError:
+        return Verdict(entry.name, Standing.UNDECIDED, reason="it is nested too deeply to judge")
+
+
 def _is_path(source: Source) -> bool:
-    return not isinstance(source, str) or (
-        "\n" not in source and source.lower().endswith((".claims", *_NOTES))
-    )
+    from ..algebra.documents import NOTES, UNREAD_FORMATS
+
+    suffixes = (".claims", *NOTES, *UNREAD_FORMATS)
+    return not isinstance(source, str) or ("\n" not in source and source.lower().endswith(suffixes))
 
 
 def is_notes(source: Source) -> bool:
     """Whether it is LaTeX, in which much may lie outside the notation."""
+    from ..algebra.documents import NOTES
+
     text = str(source)
-    return text.lower().endswith(_NOTES) if _is_path(source) else bool(_DISPLAY.search(text))
+    return text.lower().endswith(NOTES) if _is_path(source) else bool(_DISPLAY.search(text))
 
 
 def judge_document(source: Source, seconds: float = SECONDS) -> Iterator[Verdict]:
     """A verdict on each claim of a text or a file. One that is bad input is undecided, with its `error`."""
-    from ..algebra.documents import read_claims, read_file
+    from ..algebra.documents import plain_lines, read_claims, text_of
 
     file = str(source) if _is_path(source) else None
-    entries = read_file(Path(source)) if file else read_claims(str(source), tex=is_notes(source))
+    text = text_of(Path(source)) if file else plain_lines(str(source))
+    if is_notes(source):
+        from ..algebra.documents.notes import read_notes
+        from .notes import Argument
+
+        argument = Argument(entries := read_notes(text, file), judge, seconds)
+        for index, noted in enumerate(entries):
+            yield argument.finish(index, _judge_entry(noted.entry, partial(argument.judge, index)))
+    else:
+        for entry in (entries := read_claims(text, file)):
+            yield _judge_entry(entry, partial(judge, seconds=seconds))
     if not entries:
         raise InputError("there are no claims to judge", Place(file))
-    for entry in entries:
-        try:
-            if not isinstance(entry, Claim):
-                raise entry.error
-            yield judge(entry, seconds)
-        except InputError as error:
-            yield Verdict(entry.name, Standing.UNDECIDED, reason=str(error), place=error.place, error=error)
-        except RecursionError:
-            yield Verdict(entry.name, Standing.UNDECIDED, reason="it is nested too deeply to judge")
 
 
 def prove(source: Any, given: Any = (), seconds: float = SECONDS) -> Verdicts:

@@ -1,11 +1,12 @@
 """What became of a claim, as text, as JSON and in a notebook."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.errors import NOWHERE, InputError, Place
-from ..algebra.printing import relation_to_latex, relation_to_text
+from ..algebra.printing import claim_to_text, relation_to_latex, relation_to_text
 from .refutation.counterexamples import Counterexample
 from .standings import Standing
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from .kernel import Theorem
 
 WEAKEST_FIRST = (Standing.REFUTED, Standing.UNDECIDED, Standing.TESTED, Standing.PROVED)
+HOLDING = (Standing.PROVED, Standing.TESTED)
+_SPELLING = re.compile(r"[\s*{}&~]|\\(?:left|right|cdot|[,;! ])|\\(?=[A-Za-z])")  # what leaves text plain
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Verdict:
     place: Place = NOWHERE
     theorems: tuple["Theorem", ...] = ()  # one for each step that was proved
     error: InputError | None = None  # why it could not be judged at all
+    hypotheses: tuple[Relation, ...] = ()  # those that its proof used, or else all that were in force
+    readings: tuple[Claim, ...] = ()  # if the text has several, on which the verdict is the same
+    written: str | None = None  # the step as it stands in LaTeX notes
+
+    @property
+    def reading(self) -> str | None:
+        """The claim as it was read, which `prove` can check again."""
+        return self.claim and claim_to_text(self.claim)
 
     def explain(self) -> list[str]:
         """The steps of the proof, a line each."""
@@ -39,6 +50,11 @@ class Verdict:
 
     def _notes(self) -> list[str]:
         notes = [self.reason] if self.reason else []
+        if self.readings:
+            ways = ("; ".join(map(str, (*each.givens, *each.steps))) for each in self.readings)
+            notes.append("alike whether read as " + " or as ".join(ways))
+        if self.written is not None:
+            notes += [f"given {hypothesis}" for hypothesis in self.hypotheses]
         if self.standing is not Standing.REFUTED:
             notes += [f"where {condition}" for condition in self.conditions]
         return notes + [f"using the fact: {fact}" for fact in self.facts]
@@ -50,6 +66,9 @@ class Verdict:
         if self.step and self.standing is not Standing.PROVED:
             step = relation_to_text(self.step)
             lines.insert(0, f"{self.place}: {step}" if self.place != NOWHERE else step)
+        elif self.step and self.written and not self.readings:
+            step = relation_to_text(self.step)
+            lines[:0] = [f"read as {step}"] * (_SPELLING.sub("", step) != _SPELLING.sub("", self.written))
         return "\n    ".join([f"{self.standing:9} {self.name}", *lines])
 
     __repr__ = __str__
@@ -70,6 +89,8 @@ class Verdict:
             "conditions": self.conditions,
             "facts": self.facts,
             "step": self.step and relation_to_text(self.step),
+            "reading": self.reading,
+            "hypotheses": [relation_to_text(hypothesis) for hypothesis in self.hypotheses],
             "line": self.place.line,
             "column": self.place.column,
             "error": self.error and self.error.cause,

@@ -1,193 +1,190 @@
-"""Cuts displayed mathematics into statements, and each statement into sides and signs."""
+"""Puts the pieces of a display together as statements, each with the conditions and words that qualify it."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from ..reading.functions import FUNCTION_NAMES
-from .macros import Traced, argument_at
+from .decorations import undecorated, unstacked
+from .macros import Traced
+from .pieces import IS_BLANK, SIGN, SPACES, STARTS_WITH_SIGN, Piece, needs_more, rows, starts_with_operator
+from .remarks import Joint, is_caveat, is_universal, joint_of
 
-_SIGN = (
-    r":=|[<>]=?|=|[≤≥≠≈]"
-    r"|\\(?:[lg]eq?|[lg]eqslant|neq?|coloneqq|triangleq|equiv|approx|propto|simeq|sim|cong"
-    r"|doteq|eqqcolon|succeq|preceq|succ|prec|ll|gg)(?![A-Za-z])"
+IN_A_SYSTEM = "it is one of a system"
+
+_NAME = r"\s*(?:\\?[A-Za-z]+|\\[a-z]+\s*\{\s*\\?[A-Za-z]+\s*\})(?:_\w|_\{\w+\})?"
+_SPACE_OF_REALS = r"\s*\\in\s*\\(?:mathbb\s*\{?\s*R\s*\}?|R)\s*(?:\^(?:\s*\w|\{[^{}+]*\}))?"
+_ANY_VALUE = re.compile(rf"{SPACES}{_NAME}(?P<space>{_SPACE_OF_REALS})?{SPACES}$")
+_BOUND = re.compile(rf"{SPACES}{_NAME}\s*(?:[<>≤≥≠]|\\[lgn]eq?)\s*-?[\d.]+{SPACES}$")
+_BRACKETED = re.compile(
+    rf"{SPACES}(?:\\left)?[(\[](?P<inside>[^()]*(?:\([^()]*\)[^()]*)*?)(?:\\right)?[)\]]\s*$"
 )
-_OPERATOR = r"[-+*/]|\\(?:times|cdot|odot|otimes)(?![A-Za-z])"
-_MARK = re.compile(
-    rf"""(?P<row>\\\\\*?(?:\[[-0-9. ]+[a-z]{{2}}\])?)
-    |(?P<open>\\begin\s*\{{[^{{}}]*\}}|\{{)|(?P<close>\\end\s*\{{[^{{}}]*\}}|\}})
-    |(?P<in>[(\[]|\\langle|\\\{{)|(?P<out>[)\]]|\\rangle|\\\}})
-    |(?P<sign>{_SIGN})
-    |(?P<gap>&|\\q?quad(?![A-Za-z]))
-    |(?P<words>\\(?:text(?:rm|it|bf|normal)?|mbox|(?:short)?intertext)\s*(?=\{{))
-    |(?P<stop>[,;]|\.(?![0-9])|\\(?:implies|iff|(?:Long)?[RrLl](?:eftr)?ightarrow|therefore|because)(?![A-Za-z]))
-    |\\(?:left|right)\.|\\[A-Za-z]+|\\.""",
-    re.VERBOSE | re.DOTALL,
-)
-# Each decoration: how many arguments it takes, and which of them is mathematics.
-_DECORATIONS = {
-    **dict.fromkeys(("nonumber", "notag", "qedhere", "displaybreak", "allowbreak", "MoveEqLeft"), (0, None)),
-    **dict.fromkeys(("label", "tag", "tag*", "color", "phantom", "hphantom", "hspace", "hspace*"), (1, None)),
-    **dict.fromkeys(("lefteqn", "shoveleft", "shoveright", "boxed", "Aboxed", "mathrel"), (1, 0)),
-    **dict.fromkeys(("overset", "underset", "stackrel", "textcolor"), (2, 1)),
-    **dict.fromkeys(("underbrace", "overbrace"), (1, 0)),
-}
-_DECORATION = re.compile(
-    r"\\(?P<name>[A-Za-z]+\*?)|\\\\"
-    r"|(?P<idle>(?<![\^_}])(?<!frac)\{\})"
-)
-_INNER = re.compile(
-    r"\\(?:begin|end)\s*\{(?:aligned|split|gathered|multlined)\}(?:\[[tbc]\])?|\\begin\{alignedat\}\{\d\}|\\end\{alignedat\}"
-)
-_SPACES = r"(?:\s|\\[,;:! ]|~|\\(?:left|right)\.)*"
-_IS_BLANK = re.compile(rf"{_SPACES}$")
-_STARTS_WITH_SIGN = re.compile(rf"{_SPACES}(?:{_SIGN})")
-_STARTS_WITH_OPERATOR = re.compile(rf"{_SPACES}(?:{_OPERATOR})")
-_NEEDS_MORE = re.compile(rf"(?:{_SIGN}|{_OPERATOR}){_SPACES}$")
-_REASON = re.compile(
-    r"\s*(?:\\left)?[(\[]\s*(?:\\(?:text|mbox|eqref|ref|because).*|\d+[)\]]\s*)$|\s*\\forall", re.DOTALL
-)
+_REASON = re.compile(r"\s*(?:\\(?:eqref|ref|because).*|\d+\s*|.*\\(?:text|mbox).*)$", re.DOTALL)
 
 
-class Statement(NamedTuple):
+@dataclass(eq=False)
+class Statement:
     """A chain. It has one more side than signs, and its first side is blank if it continues another."""
 
     sides: list[Traced]
     signs: list[Traced]
-    words: str  # the text that leads into it on its row, such as "where"
+    joint: Joint | None = None  # to the statement before
+    starts_clause: bool = True  # if not, it is listed with the one before, as in `a = 1, b = 2`
+    conditions: list["Statement"] = field(default_factory=list)  # what follows "if" or ∀
+    remarks: dict[int, list[str]] = field(default_factory=dict)  # the words beside each sign, by its index
+    caveat: str = ""  # why it may be meant for some values only
 
-
-class _Piece(NamedTuple):
-    """What stands between two breaks."""
-
-    start: int
-    stop: int
-    signs: list[tuple[int, int]]
-    breaks: list[str]  # the kinds of break before it
-    words: str
-
-
-def is_blank(side: Traced) -> bool:
-    return bool(_IS_BLANK.match(side.text))
+    @property
+    def text(self) -> str:
+        signs = [*(sign.text for sign in self.signs), ""]
+        return " ".join(
+            "".join(side.text + sign for side, sign in zip(self.sides, signs, strict=True)).split()
+        )
 
 
 def statements(display: Traced, is_one_formula: bool) -> list[Statement]:
-    display = _undecorated(display)
-    found: list[Statement] = []
-    pieces = list(_pieces(display.text))
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
-        text = display.text[piece.start : piece.stop]
-        if piece.breaks[-1:] in (["gap"], ["words"]) and "row" not in piece.breaks and _REASON.match(text):
-            continue
-        edges = [piece.start, *(edge for sign in piece.signs for edge in sign), piece.stop]
-        parts = [display.cut(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
-        sides, signs = parts[::2], parts[1::2]
-        is_left_side = (
-            following is not None
-            and following.breaks == ["gap"] * len(following.breaks)
-            and bool(_STARTS_WITH_SIGN.match(display.text, following.start))
-        )
-        if not found or not _continues(found[-1], piece, text, bool(signs) or is_left_side, is_one_formula):
-            found.append(Statement(sides, signs, piece.words))
-            continue
-        last = found[-1]
-        if signs and last.signs and is_blank(last.sides[-1]) and is_blank(sides[0]):
-            last.signs.pop()  # the sign is repeated after the line break
-            last.sides.pop()
-        last.sides[-1] = Traced.join([last.sides[-1], Traced.at(" ", display.origins[piece.start]), sides[0]])
-        last.sides.extend(sides[1:])
-        last.signs.extend(signs)
-    return found
+    display, is_system = unstacked(undecorated(display))
+    layout = _Layout(display, is_one_formula, is_system)
+    for row in rows(display.text):
+        layout.add_row(row)
+    return layout.found + layout.waiting
 
 
-def _continues(last: Statement, piece: _Piece, text: str, has_sign: bool, is_one_formula: bool) -> bool:
-    end = last.sides[-1]
-    if _STARTS_WITH_SIGN.match(text) or is_blank(end) or _NEEDS_MORE.search(end.text[-40:]):
-        return True
-    after_row = piece.breaks[piece.breaks.index("row") + 1 :] if "row" in piece.breaks else None
-    if "stop" in piece.breaks or piece.words:
-        return False
-    is_indented = after_row is not None and (is_one_formula or "gap" in after_row)
-    if _STARTS_WITH_OPERATOR.match(text):
-        is_minus = re.match(rf"{_SPACES}-", text) and (after_row is None or len(after_row) < 2)
-        return not (has_sign and last.signs and is_minus and not is_one_formula)
-    return is_indented and (is_one_formula or not has_sign)
+class _Layout:
+    def __init__(self, display: Traced, is_one_formula: bool, is_system: bool) -> None:
+        self.found: list[Statement] = []
+        self.waiting: list[Statement] = []  # conditions that came before any statement
+        self._display, self._is_one_formula, self._is_system = display, is_one_formula, is_system
+        self._words = ""  # the latest, if no mathematics has come since
+        self._heading: list[str] = []  # words between rows, which speak of the rows below
+        self._above: dict[int, Statement] = {}  # the statement whose sign last stood in each column
 
-
-def _pieces(text: str) -> Iterator[_Piece]:
-    depth = brackets = start = position = 0
-    signs: list[tuple[int, int]] = []
-    breaks: list[str] = []
-    words = ""
-    while mark := _MARK.search(text, position):
-        kind, position = mark.lastgroup, mark.end()
-        depth += (kind == "open") - (kind == "close")
-        brackets += 0 if depth else (kind == "in") - (kind == "out")
-        if depth or kind not in ("sign", "row", "gap", "words", "stop"):
-            continue
-        said = ""
-        if kind == "words" and (argument := argument_at(text, position)):
-            said = text[argument[0] : argument[1]].strip()
-            if (
-                said in FUNCTION_NAMES
-                or len(said) == 1
-                and said.isalpha()
-                or text[: mark.start()].endswith(("_", "^"))
-                or _is_operand(text[start : mark.start()], breaks, mark[0], text[argument[2] :][:80])
-            ):
+    def add_row(self, row: list[Piece]) -> None:
+        here: list[Statement] = []
+        conditions: list[Statement] = []
+        remarks: list[str] = []
+        columns: dict[int, Statement] = {}
+        opening = ""  # the words that began the conditions being read
+        for piece, following in zip(row, [*row[1:], None], strict=False):
+            if piece.words is not None:
+                self._words = piece.words or self._words
+                if joint_of(piece.words) is not Joint.IF or following is None:
+                    remarks.append(piece.words)
                 continue
-            position = argument[2]
-        if kind == "sign":
-            signs += [mark.span()] * (brackets <= 0)
-        elif brackets <= 0 or (
-            kind == "row" and _STARTS_WITH_SIGN.match(text[position:][:80].replace("&", ""))
-        ):
-            if not _IS_BLANK.match(text[start : mark.start()]):
-                yield _Piece(start, mark.start(), signs, breaks, words)
-                signs, breaks, words = [], [], ""
-            breaks.append(kind)
-            words, start, brackets = "" if kind == "row" else said or words, position, 0
-    if not _IS_BLANK.match(text[start:]):
-        yield _Piece(start, len(text), signs, breaks, words)
+            words, self._words = self._words, ""
+            joint, new = joint_of(words), self._cut(piece.start, piece.stop, piece.signs)
+            is_apart = "row" not in piece.breaks and bool(piece.breaks)
+            if joint is Joint.IF:
+                opening = words
+            elif joint or (not here and words != "and" and any(each.signs for each in conditions)):
+                opening = ""
+            last = (conditions or [None])[-1] if opening else self._continued(piece, here)
+            is_left_side = following is not None and self._is_rest_of_chain(following)
+            if last and not joint and self._continues(last, new, piece, is_left_side):
+                known = len(last.signs)
+                _extend(last, new)
+            elif opening:
+                conditions.append(new)
+                new.caveat = "" if is_universal(opening) else opening
+                continue
+            elif is_apart and not is_left_side and (aside := self._aside(piece)):
+                (remarks.append(aside.text) if _REASON.match(aside.text) else conditions.append(aside))
+                continue
+            else:
+                known, last = 0, new
+                if here and not joint and _BOUND.match(new.text) and not _BOUND.match(here[-1].text):
+                    joint = Joint.SINCE  # as in `\sqrt{x^2} = x, \quad x \ge 0`
+                self._start(new, joint, here)
+            if not opening:
+                here += [last] * (last not in here)
+                if new.signs:
+                    columns.setdefault(piece.column, last)
+                for index in range(known, len(last.signs)):
+                    last.remarks[index] = list(self._heading)
+        self._above |= columns
+        self._qualify(here, conditions, remarks)
+
+    def _start(self, new: Statement, joint: Joint | None, here: list[Statement]) -> None:
+        is_listed = bool(here) or (self._is_system and bool(self.found))
+        new.joint, new.starts_clause = joint, not is_listed or joint not in (None, Joint.OR)
+        if self._is_system:
+            new.caveat = IN_A_SYSTEM
+        if joint is Joint.OR:
+            for each in (new, *self.found[-1:]):
+                each.caveat = 'it is joined to another by "or"'
+        if not new.signs and not self._is_system:
+            for each in here:
+                each.caveat = f'"{new.text}" stands beside it'
+        self.found.append(new)
+
+    def _qualify(self, here: list[Statement], conditions: list[Statement], remarks: list[str]) -> None:
+        """Gives the conditions and words of a row to its statements, or else to their neighbours."""
+        if not here and remarks:
+            self._heading = remarks
+            remarks = [words for words in remarks if joint_of(words.split(" ")[0]) is Joint.IF]
+        self.waiting += conditions
+        if not (spoken_of := here or self.found[-1:]):
+            return
+        conditions, self.waiting = self.waiting, []
+        # `∀ x` narrows nothing, but in `∀ x, y > 0` the bound may be x's too.
+        is_plain = all(_ANY_VALUE.match(each.text) and not each.caveat for each in conditions)
+        for statement in spoken_of:
+            statement.conditions += [] if is_plain else conditions
+            for beside in statement.remarks.values():
+                beside += filter(is_caveat, remarks)
+
+    def _cut(self, start: int, stop: int, signs: list[tuple[int, int]]) -> Statement:
+        edges = [start, *(edge for sign in signs for edge in sign), stop]
+        parts = [self._display.cut(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+        return Statement(parts[::2], parts[1::2])
+
+    def _aside(self, piece: Piece) -> Statement | None:
+        """What is in brackets, apart from the formula: a reason, or a condition such as `(x > 0)`."""
+        if piece.signs or (match := _BRACKETED.match(self._display.text, piece.start, piece.stop)) is None:
+            return None
+        signs = [sign.span() for sign in re.compile(SIGN).finditer(self._display.text, *match.span("inside"))]
+        if _REASON.match(match["inside"]):
+            return self._cut(*match.span("inside"), [])
+        return self._cut(*match.span("inside"), signs) if signs else None
+
+    def _is_rest_of_chain(self, piece: Piece) -> bool:
+        is_near = piece.words is None and set(piece.breaks) <= {"gap", "space"}
+        return is_near and bool(STARTS_WITH_SIGN.match(self._display.text, piece.start))
+
+    def _continued(self, piece: Piece, here: list[Statement]) -> Statement | None:
+        """The statement that a piece would go on with: the unfinished one beside it, or the one above it."""
+        last = (here or self.found or [None])[-1]
+        if here and (not here[-1].signs or needs_more(here[-1].text) or piece.column < 2):
+            return last
+        is_under_sign = not here or STARTS_WITH_SIGN.match(self._display.text, piece.start)
+        if is_under_sign and piece.column and last and last.signs:
+            return self._above.get(piece.column, last)
+        return last
+
+    def _continues(self, last: Statement, new: Statement, piece: Piece, is_left_side: bool) -> bool:
+        text, end = self._display.text[piece.start : piece.stop], last.sides[-1].text
+        if STARTS_WITH_SIGN.match(text) or IS_BLANK.match(end) or needs_more(end):
+            return True
+        has_sign, breaks = bool(new.signs) or is_left_side, piece.breaks
+        after_row = breaks[breaks.index("row") + 1 :] if "row" in breaks else None
+        if {"stop", "words", "arrow"} & set(breaks) or (after_row is None and self._aside(piece)):
+            return False
+        if starts_with_operator(text):
+            is_minus = re.match(rf"{SPACES}-", text) and (after_row is None or len(after_row) < 2)
+            return not (has_sign and last.signs and is_minus and not self._is_one_formula)
+        if set(breaks) == {"space"}:
+            return not (has_sign and last.signs)
+        is_indented = after_row is not None and (self._is_one_formula or "gap" in after_row)
+        return is_indented and (self._is_one_formula or not has_sign)
 
 
-def _is_operand(before: str, breaks: list[str], command: str, after: str) -> bool:
-    """Whether words stand for a quantity, as in `\\text{cost} = a` and `a = \\text{const}`."""
-    if "intertext" in command:
-        return False
-    if _IS_BLANK.match(before) and ("row" in breaks or not breaks):
-        return bool(_STARTS_WITH_SIGN.match(after.replace("&", "")))
-    return bool(_NEEDS_MORE.search(before[-40:]))
-
-
-def without_breaks(side: Traced) -> Traced:
-    """The side without the line breaks that fall inside its brackets. Those of its matrices stay."""
-    characters, depth = list(side.text), 0
-    for mark in _MARK.finditer(side.text):
-        depth += (mark.lastgroup == "open") - (mark.lastgroup == "close")
-        if depth == 0 and mark.lastgroup in ("row", "gap"):
-            characters[mark.start() : mark.end()] = " " * len(mark[0])
-    return side._replace(text="".join(characters))
-
-
-def _undecorated(display: Traced) -> Traced:
-    """The display with spaces in place of its labels, colours, braces under terms and the like."""
-    text = _INNER.sub(lambda match: " " * len(match[0]), display.text)
-    characters = list(text)
-    for command in _DECORATION.finditer(text):
-        if command["idle"]:
-            characters[command.start() : command.end()] = "  "
-        if command["name"] not in _DECORATIONS:
-            continue
-        count, kept = _DECORATIONS[command["name"]]
-        end, arguments = command.end(), []
-        while len(arguments) < count and (argument := argument_at(text, end)):
-            arguments.append(argument)
-            end = argument[2]
-        is_brace = command["name"].endswith("brace")
-        if is_brace and text[end : end + 1] in ("_", "^") and (note := argument_at(text, end + 1)):
-            end = note[2]
-        start, stop, _ = arguments[kept] if kept is not None and len(arguments) == count else (end, end, end)
-        characters[command.start() : start] = " " * (start - command.start())
-        characters[stop:end] = " " * (end - stop)
-    return display._replace(text="".join(characters))
+def _extend(last: Statement, more: Statement) -> None:
+    if (
+        more.signs
+        and last.signs
+        and all(IS_BLANK.match(side.text) for side in (last.sides[-1], more.sides[0]))
+    ):
+        last.signs.pop()  # the sign is repeated after the line break
+        last.sides.pop()
+    origin = (more.sides[0].origins or more.signs[0].origins)[0]
+    last.sides[-1] = Traced.join([last.sides[-1], Traced.at(" ", origin), more.sides[0]])
+    last.sides.extend(more.sides[1:])
+    last.signs.extend(more.signs)

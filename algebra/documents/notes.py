@@ -1,77 +1,101 @@
-"""Reads an instructor's `.tex` notes. Each `=` of a display is a claim, or is listed as unread."""
+"""Reads an instructor's `.tex` notes. Each sign of a display is a claim, or is listed as unread."""
 
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
-from itertools import zip_longest
+from typing import NamedTuple
 
-from ..claims import Claim
-from ..errors import InputError, Place, Unreadable
+from ..claims import Claim, Relation
+from ..errors import Ambiguous, InputError, Place, Unreadable
 from ..reading.declarations import Definition, read_declaration, read_names
 from ..reading.source import Source
 from ..scope import Scope
-from ..terms import Named, Symbol
-from .displays import Statement, is_blank, statements, without_breaks
+from ..terms import Dimension, Named, Symbol
+from .decorations import DISPLAYS, WANTED
+from .directives import DIRECTIVE, is_directive, may_be_prose
+from .displays import Statement, statements
 from .macros import Macros, Traced
+from .pieces import IS_BLANK, SIGN, may_be_two, without_breaks
+from .remarks import Joint, is_caveat
 from .unread import Unread
 
-# A comment such as "% let me check" is prose: a declaration has a colon, and a hypothesis a sign.
-_KEYWORD = r"let(?=[ \t].*:)|given(?=[ \t:].*(?:[=<>]|\\[lgn]e))|claim(?=[ \t:]+\S)"
-_DIRECTIVE = rf"%+[ \t]*(?i:(?P<keyword>{_KEYWORD})):?"
 _HIDDEN = re.compile(
     rf"""(?P<hidden>\\begin\{{(?P<name>verbatim\*?|comment|lstlisting|minted)\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
     |\\(?:url|href)\{{[^{{}}\n]*\}}|\\verb\*?(?P<fence>[^A-Za-z\s]).*?(?P=fence)|\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)|\\end\{{document\}}(?s:.*))
-    |\\.|{_DIRECTIVE}[^\n%]*|(?P<comment>%.*)""",
+    |\\.|{DIRECTIVE}(?P<text>[^\n%]*)(?P<rest>.*)|(?P<comment>%.*)""",
     re.VERBOSE | re.MULTILINE,
-)
-_ENVIRONMENTS = (
-    "equation|align|x?alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
 )
 _START = re.compile(
-    rf"""\\begin\s*\{{(?P<environment>(?:{_ENVIRONMENTS})\*?)\}}
+    rf"""\\begin\s*\{{(?P<environment>(?:{DISPLAYS})\*?)\}}
         (?:(?:(?<=at\}})|(?<=at\*\}})|(?<=IEEEeqnarray\}})|(?<=empheq\}})(?:\[[^\]]*\])?)\{{[\w*]+\}})?
     |(?P<bracket>\\\[|\$\$)|\\(?:input|include|subfile)(?![A-Za-z])\s*\{{?(?P<file>[^{{}}\s]*)
-    |(?P<stray>&[ \t]*=|\\be(?:q|a|qn|qa)?(?![A-Za-z]))
-    |\\\((?:[^\n]|\n(?!\s*\n)){{0,2000}}?\\\)|\$(?:\\.|[^$\\%\n]|\n(?!\s*\n))+\$|\\.|{_DIRECTIVE}(?P<text>.*)""",
+    |(?P<stray>&[ \t]*(?:=|\\[lgn]eq?\b)|\\be(?:q|a|qn|qa)?(?![A-Za-z]))
+    |\\\((?:[^\n]|\n(?!\s*\n)){{0,2000}}?\\\)|\$(?:\\.|[^$\\%\n]|\n(?!\s*\n))+\$|\\.|{DIRECTIVE}(?P<text>.*)""",
     re.VERBOSE | re.MULTILINE,
 )
-_INNER_DIRECTIVE = re.compile(rf"\\.|{_DIRECTIVE}(?P<text>.*)", re.MULTILINE)
-_IF = re.compile(r"\b(if|iff|when|whenever|provided|assuming|subject|s\.t)\b", re.IGNORECASE)
-_CONDITION = re.compile(rf"{_IF.pattern}|\b(where|for|with)\b", re.IGNORECASE)
-# Each =, but for those in labels and those that the next row repeats.
-_ASIDE = re.compile(r"\\(?:label|(?:eq)?ref)\s*\{[^{}]*\}|=(?:\s|\\no(?:tag|number))*\\\\(?=[\s&]*=)|=")
+_INNER_DIRECTIVE = re.compile(rf"\\.|{DIRECTIVE}(?P<text>.*)", re.MULTILINE)
+# Each sign, but for those in labels and those that the next row repeats.
+_ANY_SIGN = re.compile(
+    rf"\\(?:label|(?:eq)?ref)\s*\{{[^{{}}]*\}}|(?:{SIGN})(?:\s|\\no(?:tag|number))*\\\\(?=[\s&]*(?:{SIGN}))"
+    rf"|(?P<sign>{SIGN})|\\\\"
+)
 _DEFINES = (":=", r"\coloneqq", r"\triangleq")
 
-_Event = tuple[int, Callable[[], None]]  # where it stands, and what to do there
+
+class Position(NamedTuple):
+    """Where a relation stands in the argument. A clause is what an arrow or a word joins to another."""
+
+    display: int
+    clause: int
+    joint: Joint | None  # of its clause to the one before
+    link: int  # its index in its chain
+    links: int
 
 
-def read_notes(text: str, file: str | None) -> list[Claim | Unread]:
-    shown = _HIDDEN.sub(
-        lambda match: " " * len(match[0]) if match["hidden"] or match["comment"] else match[0], text
-    )
+class Noted(NamedTuple):
+    """A relation of the notes, with what its surroundings say of it."""
+
+    entry: Claim | Unread
+    position: Position | None = None  # None if it is no relation, but a comment or a remark that was not read
+    written: str = ""
+    caveat: str = ""  # why it may be meant for some values only, so that a counterexample shows no error
+    declared: Mapping[str, int] = {}  # where each name in force was declared: notes reuse their letters
+
+
+_Event = tuple[int, Callable[[], None], Position | None]  # its offset, and what to do there
+
+
+def read_notes(text: str, file: str | None) -> list[Noted]:
+    shown = _HIDDEN.sub(_blanked, text)
     notes = _Notes(text, file)
-    for origin, act in sorted(
-        notes.events(Macros().expand(Traced(shown, range(len(shown))))), key=lambda e: e[0]
-    ):
+    events = notes.events(Macros().expand(Traced(shown, range(len(shown)))))
+    for origin, act, position in sorted(events, key=lambda event: event[0]):
         try:
             act()
         except InputError as error:
-            notes.found.append(Unread(notes.name(origin), error))
+            notes.found.append(Noted(Unread(notes.name(origin), error), position))
     return notes.found
+
+
+def _blanked(match: re.Match[str]) -> str:
+    if match["keyword"] and is_directive(match["keyword"], match["text"]):
+        return match[0].removesuffix(match["rest"]).ljust(len(match[0]))
+    return " " * len(match[0]) if match["hidden"] or match["comment"] or match["keyword"] else match[0]
 
 
 class _Notes:
     def __init__(self, text: str, file: str | None) -> None:
-        self.found: list[Claim | Unread] = []
+        self.found: list[Noted] = []
         self._file = file
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
-        self._scope = Scope()
-        self._title = ""
         self._names: Counter[str] = Counter()
         self._last_side: Traced | None = None  # which a display that starts with = continues
+        self._displays = self._clauses = 0
+        self._joint: Joint | None = None
+        self._restart("")
 
     def name(self, origin: int) -> str:
         name = f"{self._title}line-{self._place(origin).line}"
@@ -86,11 +110,11 @@ class _Notes:
         text, origins = Traced.join(parts)
         return Source(text, lambda offset: self._place(origins[min(offset, len(origins) - 1)]), is_tex)
 
-    def _refusal(self, origin: int, cause: str) -> _Event:
+    def _refusal(self, origin: int, cause: str, position: Position | None = None) -> _Event:
         def refuse() -> None:
             raise Unreadable(cause, self._place(origin))
 
-        return origin, refuse
+        return origin, refuse, position
 
     def events(self, document: Traced) -> Iterator[_Event]:
         position = 0
@@ -107,98 +131,170 @@ class _Notes:
                 if (end := document.text.find(closer, position)) < 0:
                     yield self._refusal(origin, f"this display is never closed by {closer}")
                     continue
-                yield from self._display(
-                    document.cut(position, end), opening.startswith(("multline", "dmath"))
-                )
+                display = document.cut(position, end)
+                is_one_formula = opening.startswith(("multline", "dmath")) or "{multline" in display.text
+                yield from self._display(display, is_one_formula)
                 position = end + len(closer)
 
     def _directive(self, text: Traced, match: re.Match[str]) -> _Event:
-        origin, keyword = text.origins[match.start()], match["keyword"].lower()
+        origin, keyword = text.origins[match.start()], match["keyword"]
         source = self._source(text.cut(*match.span("text")), is_tex=False)
-        act = {"let": self._declare, "given": self._assume, "claim": self._restart}[keyword]
-        return origin, partial(act, source)
+        bare = source.cut(0, len(source.text.rstrip(" .,")))
+        acts = {
+            "let": partial(self._declare, bare, origin),
+            "given": partial(self._assume, bare, may_be_prose(keyword, source.text)),
+            "claim": partial(self._restart, source.text.strip() + "/"),
+        }
+        return origin, acts[keyword.lower()], None
 
-    def _assume(self, source: Source) -> None:
-        self._scope.assume(source.cut(0, len(source.text.rstrip(" .,"))))
+    def _restart(self, title: str) -> None:
+        self._scope, self._title = Scope(), title
+        self._declared: dict[str, int] = {}
+        self._unread_givens: dict[str, int | None] = {}  # the line of each, by the names that it may speak of
 
-    def _restart(self, source: Source) -> None:
-        self._scope, self._title = Scope(), source.text.strip() + "/"
+    def _assume(self, source: Source, is_doubtful: bool) -> None:
+        try:
+            if is_doubtful:
+                raise source.unreadable(
+                    "this may be prose or a hypothesis: write `% given A*B = B*A`, or reword it"
+                )
+            self._scope.assume(source)
+        except InputError:
+            spoken_of = (name for name in self._declared if name[0] in source.text)
+            self._unread_givens |= dict.fromkeys(spoken_of, source.locate(0).line)
+            raise
 
-    def _declare(self, source: Source) -> None:
-        declared = read_declaration(source.cut(0, len(source.text.rstrip(" .,"))))
-        if isinstance(declared, Definition):
-            self._define(declared.name, declared.body)
-        else:
-            for symbol in declared:
-                self._add(symbol)
+    def _declare(self, source: Source, origin: int) -> None:
+        try:
+            declared = read_declaration(source)
+            for term in [self._named(*declared)] if isinstance(declared, Definition) else declared:
+                self._add(term, origin)
+        except InputError:
+            with suppress(InputError):  # the letters now mean something unknown, and not what they did
+                self._forget(*read_names(source.cut(0, source.text.index(":"))))
+            raise
 
-    def _define(self, name: str, body: Source) -> None:
+    def _named(self, name: str, body: Source) -> Named:
         term = self._scope.read(body)
         if name in self._scope and self._scope[name] in term.walk():
             raise body.unreadable(f"{name} is defined in terms of itself")
-        self._add(Named(name, term))
+        return Named(name, term)
 
-    def _add(self, term: Symbol | Named) -> None:
+    def _add(self, term: Symbol | Named, origin: int) -> None:
         """Notes reuse their letters. What was said of the old one ends here."""
-        if term.name in self._scope:
-            self._scope.forget(term.name)
-        self._scope.add(term)
+        self._forget(term.name)
+        self._scope.add(term, self._place(origin))
+        self._declared = {**self._declared, term.name: origin}
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            if name in self._scope:
+                self._unread_givens.pop(self._scope[name].name, None)
+                self._scope.forget(name)
 
     def _display(self, display: Traced, is_one_formula: bool) -> Iterator[_Event]:
+        self._displays += 1
         for match in _INNER_DIRECTIVE.finditer(display.text):
             if match["keyword"]:
                 yield self._directive(display, match)
         text = _INNER_DIRECTIVE.sub(
             lambda match: " " * len(match[0]) if match["keyword"] else match[0], display.text
         )
-        chains = statements(display._replace(text=text), is_one_formula)
-        if any(chain.signs for chain in chains) or "=" in text:
-            for chain, after in zip_longest(chains, chains[1:]):
-                yield from self._chain(chain, bool(after and _IF.search(after.words)))
-        parts = Traced.join(part for chain in chains for part in (*chain.sides, *chain.signs))
-        seen = {origin for character, origin in zip(*parts, strict=True) if character == "="}
-        for match in _ASIDE.finditer(text):
-            if match[0] == "=" and (origin := display.origins[match.start()]) not in seen:
-                yield self._refusal(
-                    origin, "this = is in a remark or under a brace, where steps are not read"
-                )
+        signs = {
+            display.origins[match.start()]: match[0] for match in _ANY_SIGN.finditer(text) if match["sign"]
+        }
+        for chain in statements(display._replace(text=text), is_one_formula) if signs else []:
+            yield from self._chain(chain)
+            for statement in (chain, *chain.conditions):
+                for character, origin in zip(*Traced.join([*statement.sides, *statement.signs]), strict=True):
+                    if character == signs.get(origin, " ")[0]:
+                        signs.pop(origin, None)
+        for origin, sign in signs.items():
+            yield self._refusal(
+                origin, f"this {sign} is in a remark or under a brace, where steps are not read"
+            )
 
-    def _chain(self, chain: Statement, is_conditional: bool) -> Iterator[_Event]:
+    def _chain(self, chain: Statement) -> Iterator[_Event]:
+        if chain.starts_clause:
+            self._clauses, self._joint = self._clauses + 1, chain.joint
+        position = Position(self._displays, self._clauses, self._joint, 0, len(chain.signs))
         sides = [without_breaks(side) for side in chain.sides]
         if not chain.signs:
-            yield self._refusal(
-                sides[0].origins[0], f"cannot read this as a step: {' '.join(sides[0].text.split())}"
-            )
+            yield self._refusal(sides[0].origins[0], f"cannot read this as a step: {chain.text}", position)
             return
-        if is_blank(sides[0]) and self._last_side:
+        is_continued = bool(IS_BLANK.match(sides[0].text) and self._last_side)
+        if is_continued and self._last_side:
             sides[0] = self._last_side
         self._last_side = sides[-1]
-        for left, sign, right in zip(sides, chain.signs, sides[1:], strict=False):
+        crowded = [0 < index < len(chain.signs) and may_be_two(side.text) for index, side in enumerate(sides)]
+        for index, (left, sign, right) in enumerate(zip(sides, chain.signs, sides[1:], strict=False)):
             origin = sign.origins[0]
-            if sign.text in _DEFINES:
-                yield origin, partial(self._displayed_definition, left, sign, right)
-            elif _CONDITION.search(chain.words):
+            at = position._replace(link=index + is_continued, links=position.links + is_continued)
+            if crowded[index] or crowded[index + 1]:
                 yield self._refusal(
-                    origin, f'what follows "{chain.words}" is no step: state it with % given or % let'
+                    origin, r"a space here may part two statements: write \quad, or \cdot", at
                 )
-            elif is_conditional:
-                yield self._refusal(origin, "this step has a condition after it: state that with % given")
+            elif sign.text in _DEFINES:
+                yield origin, partial(self._displayed_definition, left, sign, right), at
             else:
-                yield origin, partial(self._step, left, sign, right)
+                step = Statement([left, right], [sign], conditions=chain.conditions, caveat=chain.caveat)
+                yield origin, partial(self._step, step, chain.remarks.get(index, []), at), at
 
     def _displayed_definition(self, left: Traced, sign: Traced, right: Traced) -> None:
         blank = Traced.at(" ", sign.origins[0])
         names = read_names(self._source(left, blank))
         if len(names) != 1:
             raise Unreadable(":= names one expression", self._place(sign.origins[0]))
-        self._define(names[0], self._source(blank, right))
+        try:
+            self._add(self._named(names[0], self._source(blank, right)), sign.origins[0])
+        except InputError:
+            self._forget(*names)
+            raise
 
-    def _step(self, left: Traced, sign: Traced, right: Traced) -> None:
-        origin = sign.origins[0]
-        steps = self._scope.relations(self._source(left, sign, Traced.at(" ", origin), right))
-        claim = self._scope.claim(self.name(origin), steps, self._place(origin))
-        sides = [side for relation in (*steps, *claim.givens) for side in (relation.left, relation.right)]
-        used = {symbol for side in sides for symbol in side.symbols}
-        # An unused orthonormal matrix still says that one size is at most another.
-        kept = (symbol for symbol in claim.symbols if symbol in used or "orthonormal" in symbol.qualifiers)
-        self.found.append(replace(claim, symbols=tuple(kept)))
+    def _relations(self, statement: Statement) -> tuple[Relation, ...]:
+        """Spaces around each sign keep `4!=` and `~=` from being read as "is not equal"."""
+        parts = [statement.sides[0]]
+        for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
+            blank = Traced.at(" ", sign.origins[0])
+            parts += [blank, sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
+        return self._scope.relations(self._source(*parts))
+
+    def _step(self, step: Statement, remarks: list[str], position: Position) -> None:
+        origin, givens = step.signs[0].origins[0], self._scope.givens
+        caveats = [step.caveat, "it is an equation to be solved" * (step.signs[0].text == WANTED)]
+        for condition in step.conditions:
+            try:
+                givens += self._relations(condition)
+            except InputError:
+                caveats.append(f'its condition "{condition.text}" was not read')
+        name, place = self.name(origin), self._place(origin)
+        claim = partial(_claim, name, self._scope.symbols, givens, place)
+        symbols = self._scope.symbols
+        try:
+            entry = claim(self._relations(step))
+            symbols = entry.symbols
+        except InputError as error:
+            entry = Unread(
+                name, error, tuple(map(claim, error.readings)) if isinstance(error, Ambiguous) else ()
+            )
+            if any(isinstance(given.left, Dimension) and given.sign == "=" for given in givens):
+                caveats.append("a hypothesis speaks of the sizes")
+        declared = " ".join(qualifier for symbol in symbols for qualifier in symbol.qualifiers)
+        caveats += [f'the notes say "{words}"' for words in remarks if is_caveat(words, declared)]
+        lines = (self._unread_givens.get(symbol.name) for symbol in symbols)
+        caveats += [f"the hypothesis of line {line} was not read" for line in lines if line]
+        self.found.append(Noted(entry, position, step.text, next(filter(None, caveats), ""), self._declared))
+
+
+def _claim(
+    name: str,
+    symbols: tuple[Symbol, ...],
+    givens: tuple[Relation, ...],
+    place: Place,
+    steps: tuple[Relation, ...],
+) -> Claim:
+    sides = [side for relation in (*steps, *givens) for side in (relation.left, relation.right)]
+    used = {symbol for side in sides for symbol in side.symbols}
+    # An unused orthonormal matrix still says that one size is at most another.
+    kept = (symbol for symbol in symbols if symbol in used or "orthonormal" in symbol.qualifiers)
+    return Claim(name, tuple(kept), givens, steps, place)

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from ..claims import Claim
 from ..errors import InputError
 
 
 class Unread(NamedTuple):
     name: str
     error: InputError
+    readings: tuple[Claim, ...] = ()  # all that the text could mean, if that was the trouble

@@ -35,27 +35,32 @@ _AFFORDABLE = 60_000  # a dearer trial is skipped, if much cheaper ones can be h
 
 
 class Hunt:
-    """The search on one step. Use it inside `with`, which sets the precision and runs the clock."""
+    """The search on one step. Use it inside `with`, which sets the precision. Its clock starts at once.
 
-    def __init__(self, claim: Claim, seconds: float) -> None:
+    `proves` asks the kernel whether two sides that agree to every digit are equal.
+    """
+
+    def __init__(self, claim: Claim, seconds: float, proves: Callable[[Claim], bool] = lambda _: False) -> None:
+        self._deadline, self._proves = process_time() + seconds, proves
         [self.step] = claim.steps
         self.domain = Domain(claim)
         self.evidence = Evidence(self.domain)
         self._random = Random(0)
         self._planner = Planner(self.domain, self._random)
         self._sampler = Sampler(self.domain, self._random)
-        self._seconds_left = seconds
         self._cheapest = MAX_COST
 
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - process_time()
+
     def __enter__(self) -> "Hunt":
-        self._deadline = process_time() + self._seconds_left
         precision = min(MAX_PRECISION, precision_for(self.domain.given_bits))
         self._outer_precision, ctx.prec = ctx.prec, precision
         return self
 
     def __exit__(self, *_: object) -> None:
         ctx.prec = self._outer_precision
-        self._seconds_left = self._deadline - process_time()
 
     def glance(self) -> Counterexample | None:
         special = bool(self.domain.constraints) or self.step.sign != "="

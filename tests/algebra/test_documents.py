@@ -48,8 +48,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, text):
 
 
 def test_a_file_that_cannot_be_read_is_named(tmp_path):
-    (tmp_path / "old.claims").write_bytes("claim a\n# café".encode("latin-1"))
-    with pytest.raises(InputError, match="old.claims, line 2: this is not UTF-8"):
+    (tmp_path / "old.claims").write_bytes(b"claim a\n\0\x81")
+    with pytest.raises(InputError, match="old.claims: this is not text"):
         read_file(tmp_path / "old.claims")
     with pytest.raises(InputError, match="none.claims: cannot read"):
         read_file(tmp_path / "none.claims")
@@ -78,8 +78,7 @@ def test_each_equals_sign_of_the_notes_is_a_step_or_unread():
         (48, "tr(A') = tr(A)"),
         (49, "tr(A) = tr(A*I)"),
         (49,),  # \approx
-        (50,),  # a step with a condition
-        (50,),  # the condition
+        (50, "A = A'"),  # with its condition as a hypothesis
         (51,),  # P went with the old A
         (53,),  # \input
     ]

@@ -1,0 +1,67 @@
+"""Blanks out what only decorates a display. Every character keeps its place."""
+
+import re
+
+from .macros import Traced, argument_at
+
+DISPLAYS = "equation|align|x?alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
+WANTED = "≟"  # stands for an = with ! or ? above it: an equation that is demanded, and not asserted
+
+# Each decoration: how many arguments it takes, and which of them is mathematics.
+_DECORATIONS = {
+    **dict.fromkeys(("nonumber", "notag", "qedhere", "displaybreak", "allowbreak", "MoveEqLeft"), (0, None)),
+    **dict.fromkeys(("label", "tag", "tag*", "color", "phantom", "hphantom"), (1, None)),
+    **dict.fromkeys(("lefteqn", "shoveleft", "shoveright", "boxed", "Aboxed", "mathrel"), (1, 0)),
+    **dict.fromkeys(("overset", "underset", "stackrel", "textcolor"), (2, 1)),
+    **dict.fromkeys(("underbrace", "overbrace"), (1, 0)),
+}
+_DECORATION = re.compile(r"\\(?P<name>[A-Za-z]+\*?)|\\\\|(?P<idle>(?<![\^_}])(?<!frac)\{\})")
+_INNER = re.compile(
+    r"\\begin\s*\{(?:alignedat|alignat\*?)\}\{\d\}"
+    rf"|\\(?:begin|end)\s*\{{(?:aligned|alignedat|split|gathered|multlined|{DISPLAYS})\*?\}}(?:\[[tbc]\])?"
+)
+_WANTED = re.compile(
+    r"\\(?:overset|stackrel)\s*(?:[!?]|\{\s*(?:[!?]|\\text\s*\{\s*set\s*\})\s*\})\s*(?:=|\{=\})"
+)
+_TABLE = r"\{(?:array|[dr]?cases)\}"
+_BRACE = r"\\left\s*\\(?:\{|lbrace)"
+# Rows of statements that are all of a display, or all that comes before an arrow.
+_STACK = re.compile(
+    rf"""\s*(?=\\left|\\begin)(?P<brace>{_BRACE})?\s*
+    (?P<table>\\begin\s*{_TABLE}(?:(?<=array\}})\s*\{{[^{{}}]*\}})?)?
+    (?(table)|(?(brace)|(?!)))(?P<rows>(?:(?!\\begin\s*{_TABLE}).)*?)
+    (?P<end>(?(table)\\end\s*{_TABLE})(?(brace)\s*\\right\s*\.))(?=[\s.,;]*(?:$|\\q?quad|\\implies|\\iff|\\\w+arrow))""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def undecorated(display: Traced) -> Traced:
+    """The display with spaces in place of its labels, colours, braces under terms and the like."""
+    text = _INNER.sub(lambda match: " " * len(match[0]), display.text)
+    text = _WANTED.sub(lambda match: WANTED.rjust(match[0].rindex("=") + 1).ljust(len(match[0])), text)
+    characters = list(text)
+    for command in _DECORATION.finditer(text):
+        if command["idle"]:
+            characters[command.start() : command.end()] = "  "
+        if command["name"] not in _DECORATIONS:
+            continue
+        count, kept = _DECORATIONS[command["name"]]
+        end, arguments = command.end(), []
+        while len(arguments) < count and (argument := argument_at(text, end)):
+            arguments.append(argument)
+            end = argument[2]
+        is_brace = command["name"].endswith("brace")
+        if is_brace and text[end : end + 1] in ("_", "^") and (note := argument_at(text, end + 1)):
+            end = note[2]
+        start, stop, _ = arguments[kept] if kept is not None and len(arguments) == count else (end, end, end)
+        characters[command.start() : start] = " " * (start - command.start())
+        characters[stop:end] = " " * (end - stop)
+    return display._replace(text="".join(characters))
+
+
+def unstacked(display: Traced) -> tuple[Traced, bool]:
+    """The display without an `array` or `cases` around its rows, and whether a brace made them a system."""
+    if (stack := _STACK.match(display.text)) is None:
+        return display, False
+    text = (" " * stack.start("rows") + stack["rows"]).ljust(stack.end()) + display.text[stack.end() :]
+    return display._replace(text=text), bool(stack["brace"]) or "cases" in stack["table"]

@@ -1,0 +1,140 @@
+"""Cuts a display into rows, and each row into pieces of mathematics and the words between them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .decorations import WANTED
+from .macros import Traced, argument_at
+from .remarks import is_prose
+
+SIGN = (
+    rf":=|[<>]=?|=|[≤≥≠≈{WANTED}]"
+    r"|\\(?:n?[lg]eq{0,2}|[lg]eqslant|[lg]t|neq?|nless|ngtr|coloneqq|triangleq|equiv|approx|propto|simeq|sim"
+    r"|cong|doteq|eqqcolon|succeq|preceq|succ|prec|ll|gg)(?![A-Za-z])"
+)
+OPERATOR = r"[-+*/]|\\(?:times|cdot|odot|otimes)(?![A-Za-z])"
+SPACES = r"(?:\s|\\[,;:! ]|~|\\(?:left|right)\.|\\hspace\*?\{[^{}]*\})*"
+_WIDE = r"\\[;: ]|~|\\enspace(?![A-Za-z])"
+_ARROW = (
+    r"implies|impliedby|iff|therefore|because|forall|exists|(?:[Ll]ong)?(?:[Rr]ight|Left|[Ll]eftright)arrow"
+)
+_MARK = re.compile(
+    rf"""(?P<row>\\\\\*?(?:\[[-0-9. ]+[a-z]{{2}}\])?)
+    |(?P<space>(?:(?:{_WIDE})\s*){{3,}}|\\hspace\*?\s*\{{\s*[^-{{}}][^{{}}]*(?<!pt)(?<!mu)\}}|\\hfill(?![A-Za-z]))
+    |(?P<open>\\begin\s*\{{[^{{}}]*\}}|\{{)|(?P<close>\\end\s*\{{[^{{}}]*\}}|\}})
+    |(?P<in>[(\[]|\\langle|\\\{{)|(?P<out>[)\]]|\\rangle|\\\}})
+    |(?P<sign>{SIGN})
+    |(?P<gap>&|\\q?quad(?![A-Za-z]))
+    |(?P<words>\\(?:text(?:rm|it|bf|normal)?|mbox|(?:short)?intertext)\s*(?=\{{))
+    |(?P<arrow>\\(?:{_ARROW})(?![A-Za-z])|[⇒⟹⇔⟺∀])
+    |(?P<stop>[,;:]|\.(?![0-9]))
+    |(?P<narrow>{_WIDE}|\\hspace)|\\(?:left|right)\.|\\[A-Za-z]+|\\.""",
+    re.VERBOSE | re.DOTALL,
+)
+_BREAKS = ("row", "space", "gap", "words", "arrow", "stop")
+IS_BLANK = re.compile(rf"{SPACES}$")
+STARTS_WITH_SIGN = re.compile(rf"{SPACES}(?:{SIGN})")
+_STARTS_WITH_OPERATOR = re.compile(rf"{SPACES}(?:{OPERATOR})")
+_NEEDS_MORE = re.compile(rf"(?:{SIGN}|{OPERATOR}){SPACES}$")
+_IS_APPLIED = re.compile(r"(?:\s|\\[,!])*(?:[(\[_^]|\\left|\\big)")
+
+
+class Piece(NamedTuple):
+    """Mathematics that stands between two breaks, or else words."""
+
+    start: int
+    stop: int
+    signs: list[tuple[int, int]]
+    breaks: list[str]  # the kinds of break between it and the mathematics before it
+    column: int  # how many & come before it on its row
+    words: str | None = None  # the text of a \text or an \intertext, or an arrow
+
+
+def needs_more(text: str) -> bool:
+    return bool(_NEEDS_MORE.search(text.rstrip()[-40:]))
+
+
+def starts_with_operator(text: str) -> bool:
+    return bool(_STARTS_WITH_OPERATOR.match(text))
+
+
+def rows(text: str) -> Iterator[list[Piece]]:
+    """An `\\intertext` is a row by itself."""
+    depth = brackets = start = position = column = 0
+    signs: list[tuple[int, int]] = []
+    breaks: list[str] = []
+    row: list[Piece] = []
+    while mark := _MARK.search(text, position):
+        kind, position = mark.lastgroup, mark.end()
+        depth += (kind == "open") - (kind == "close")
+        brackets += 0 if depth else (kind == "in") - (kind == "out")
+        if kind == "sign" and not depth and brackets <= 0:
+            signs.append(mark.span())
+        if depth or kind not in _BREAKS:
+            continue
+        if brackets > 0 and not (kind == "row" and _sign_follows(text, position)):
+            continue
+        before, words = text[start : mark.start()], mark[0] if kind == "arrow" else None
+        is_between_rows = "intertext" in mark[0]
+        if kind == "words" and (argument := argument_at(text, position)):
+            words = text[argument[0] : argument[1]].strip()
+            if not is_between_rows and _is_operand(words, before, breaks, text, argument[2]):
+                continue
+            position = argument[2]
+        if not IS_BLANK.match(before):
+            row.append(Piece(start, mark.start(), signs, breaks, column))
+            signs, breaks = [], []
+        if kind == "row" or is_between_rows:
+            yield row
+            row, column = [], 0
+        if words is not None:
+            row.append(Piece(mark.start(), position, [], [], column, words))
+        if is_between_rows:
+            yield row
+            row = []
+        breaks.append("row" if is_between_rows else kind)
+        column += mark[0] == "&"
+        start, brackets = position, 0
+    yield row if IS_BLANK.match(text, start) else [*row, Piece(start, len(text), signs, breaks, column)]
+
+
+def _sign_follows(text: str, position: int) -> bool:
+    return bool(STARTS_WITH_SIGN.match(text[position : position + 80].replace("&", "")))
+
+
+def _is_operand(words: str, before: str, breaks: list[str], text: str, end: int) -> bool:
+    """Whether words are part of the formula, as in `\\text{cost} = a` and `2\\,\\text{Var}(x)`."""
+    if before.endswith(("_", "^")) or needs_more(before):
+        return bool(words)
+    if is_prose(words):
+        return False
+    if not IS_BLANK.match(before):
+        return True
+    is_name = len(words.split()) == 1
+    goes_on = _IS_APPLIED.match(text, end) or _STARTS_WITH_OPERATOR.match(text, end)
+    starts_row = "row" in breaks or not breaks
+    return len(words) == 1 or bool(is_name and goes_on) or (starts_row and _sign_follows(text, end))
+
+
+def without_breaks(side: Traced) -> Traced:
+    """The side without the line breaks that fall inside its brackets. Those of its matrices stay."""
+    characters, depth = list(side.text), 0
+    for mark in _MARK.finditer(side.text):
+        depth += (mark.lastgroup == "open") - (mark.lastgroup == "close")
+        if depth == 0 and mark.lastgroup in ("row", "gap"):
+            characters[mark.start() : mark.end()] = " " * len(mark[0])
+    return side._replace(text="".join(characters))
+
+
+def may_be_two(side: str) -> bool:
+    """Whether a space in a side, as in `a = b \\; c = d`, may part two statements and not two factors."""
+    depth = 0
+    for mark in _MARK.finditer(side):
+        depth += (mark.lastgroup in ("open", "in")) - (mark.lastgroup in ("close", "out"))
+        if depth == 0 and mark.lastgroup == "narrow":
+            before, after = side[: mark.start()], side[mark.start() :]
+            has_both = not (IS_BLANK.match(before) or IS_BLANK.match(after))
+            if has_both and not (needs_more(before) or starts_with_operator(after)):
+                return True
+    return False

@@ -1,0 +1,58 @@
+"""What the words and arrows in a display say about the relations beside them."""
+
+import re
+from enum import Enum
+
+from ..reading.functions import FUNCTION_NAMES
+
+
+class Joint(Enum):
+    """How a statement is joined to the one before it. Each value matches the end of the words between."""
+
+    IFF = r"iff|if and only if|\\(?:Longl|L|l|longl)eftrightarrow|[⇔⟺]"
+    IMPLIES = r"implies(?: that)?|only if|\\(?:Longr|R|r|longr)ightarrow|[⇒⟹]"
+    SO = r"so(?: that)?|hence|thus|then|therefore|gives|i\.e"
+    SINCE = r"since|because|as|where|with|impliedby|\\(?:Longl|L)eftarrow"
+    OR = r"or"
+    IF = (
+        r"if|when|whenever|for|for (?:all|any|every|each)|forall|∀|(?:provided|assuming|given|such)(?: that)?"
+        r"|subject to|s\.t"
+    )
+
+
+_ENDINGS = [(re.compile(rf"(?<![a-z])(?:{joint.value})[\s.,:]*$", re.IGNORECASE), joint) for joint in Joint]
+_UNIVERSAL = re.compile(r"(?:for (?:all|any|every|each)|forall|∀)\s*$")
+_PROPERTIES = (
+    "symmetr|orthogonal|orthonormal|unit|positive|negative|definite|diagonal|invertible|singular|commut"
+    "|skew|idempotent|hermitian|rotation|nonzero|non-zero|small|large|even|odd|integer"
+)
+_CAVEAT = re.compile(
+    r"\b(?:if|iff|when|whenever|unless|provided|assum\w+|suppos\w+|subject to|s\.t|otherwise|exists)\b"
+    r"|\bfor some\b|\b(?:for|at|where|with|since|because|as)\b.*(?:[=<>]|\\(?:[lgn]eq?|in)\b)"
+    rf"|\b(?P<property>{_PROPERTIES})",
+    re.IGNORECASE | re.DOTALL,
+)
+_CONNECTIVE = re.compile(
+    r"[^A-Za-z]|$|(?:and|by|using|from|at|in|is|are|which|but|unless|otherwise)\b|"
+    + "|".join(rf"(?:{joint.value})\b" for joint in Joint),
+    re.IGNORECASE,
+)
+
+
+def joint_of(words: str) -> Joint | None:
+    return next((joint for ending, joint in _ENDINGS if ending.search(words[-40:])), None)
+
+
+def is_universal(words: str) -> bool:
+    return bool(_UNIVERSAL.search(words))
+
+
+def is_caveat(words: str, declared: str = "") -> bool:
+    """Whether the words may narrow what is claimed. A property that is among those `declared` does not."""
+    found = _CAVEAT.finditer(words)
+    return any(not match["property"] or match["property"].lower() not in declared for match in found)
+
+
+def is_prose(words: str) -> bool:
+    """Whether words that stand within a formula end it. Others, such as `Var` or `mod`, are part of it."""
+    return words not in FUNCTION_NAMES and bool(_CONNECTIVE.match(words))

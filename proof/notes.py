@@ -1,0 +1,206 @@
+"""Judges the relations of notes, of which not all are identities: some define, and some are being solved.
+
+Each is first judged by itself. One that fails gets the help of what it was said to follow from. If it still
+fails it is a wrong step, unless its place shows that it was never meant for all values.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from time import process_time
+
+from ..algebra.claims import Claim, Relation
+from ..algebra.documents.displays import IN_A_SYSTEM
+from ..algebra.documents.notes import Noted
+from ..algebra.documents.remarks import Joint
+from ..algebra.errors import InputError, ShapeError
+from ..algebra.terms import Symbol, Term, zero
+from .masking import unmasked
+from .refutation.emptiness import EmptyDomain
+from .standings import Standing
+from .verdicts import HOLDING, Verdict
+
+_LONGEST_SOLUTION = 20  # lines from an equation to its solution
+_FORWARD, _BACKWARD = (Joint.IMPLIES, Joint.IFF, Joint.SO), (Joint.SINCE, Joint.IFF)
+
+
+class Argument:
+    """The notes, to be judged in order: `judge` each reading of a relation, then `finish` its verdict."""
+
+    def __init__(
+        self, notes: Sequence[Noted], judge: Callable[[Claim, float], Verdict], seconds: float
+    ) -> None:
+        self._notes, self._judge, self._seconds = notes, judge, seconds
+        self._deadline = process_time() + seconds
+        self._clauses: dict[int, list[Noted]] = defaultdict(list)
+        for noted in notes:
+            if noted.position:
+                self._clauses[noted.position.clause].append(noted)
+        self._definitions: dict[str, Noted] = {}  # the line that last gave each symbol a value
+        self._solving = range(0)  # the lines that lead from an equation to its solution
+
+    def judge(self, index: int, claim: Claim) -> Verdict:
+        self._deadline = process_time() + self._seconds
+        noted, alone = self._notes[index], self._in_time(claim)
+        if alone.standing in HOLDING:
+            return unmasked(alone, self._in_time)
+        premises = self._premises(index)
+        verdict = self._helped(alone, noted, premises)
+        excuse = verdict.standing is Standing.REFUTED and self._excuse(index, claim, premises)
+        if (unknown := _solved_for(noted)) and (verdict.standing in HOLDING or (excuse and not noted.caveat)):
+            self._definitions[unknown.name] = noted
+        if not excuse:
+            return verdict
+        return replace(
+            alone, standing=Standing.UNDECIDED, counterexample=None, reason=f"not an identity, and {excuse}"
+        )
+
+    def finish(self, index: int, verdict: Verdict) -> Verdict:
+        noted = self._notes[index]
+        if isinstance(verdict.error, ShapeError) and noted.position and not noted.caveat:
+            reason = f"{verdict.place}: the shapes clash: {verdict.error.cause}"
+            verdict = Verdict(verdict.name, Standing.REFUTED, reason=reason, place=verdict.place)
+        return replace(verdict, written=noted.written)
+
+    def _in_time(self, claim: Claim) -> Verdict:
+        return self._judge(claim, self._deadline - process_time())
+
+    def _joined(self, clause: int, joints: Iterable[Joint]) -> bool:
+        return any(each.position and each.position.joint in joints for each in self._clauses[clause][:1])
+
+    def _premises(self, index: int) -> list[Noted]:
+        """What an arrow, a word or the solving of an equation says that this line follows from."""
+        clause = position.clause if (position := self._notes[index].position) else 0
+        before = self._clauses[clause - 1] * self._joined(clause, _FORWARD)
+        after = self._clauses[clause + 1] * self._joined(clause + 1, _BACKWARD)
+        if before and self._joined(clause + 1, [Joint.IFF]):
+            after = []  # in A ⇔ B ⇔ C, a wrong B must not rest on the C that was got from it
+        return (before or [self._notes[index - 1]] * (index in self._solving)) + after
+
+    def _helped(self, verdict: Verdict, noted: Noted, premises: list[Noted]) -> Verdict:
+        """The verdict under the premises, and failing that under the notes' definitions as well."""
+        assert verdict.claim
+        claim, stated = verdict.claim, _relations(premises)
+        defining = _relations(self._defining(noted, (*claim.steps, *claim.givens, *stated)))
+        for extra in filter(None, dict.fromkeys((stated, stated + defining))):
+            with suppress(InputError):  # they leave no values to speak of
+                if (verdict := self._in_time(_assuming(claim, extra))).standing in HOLDING:
+                    break
+        return verdict
+
+    def _defining(self, noted: Noted, relations: Iterable[Relation]) -> list[Noted]:
+        """The definitions in force of the symbols in these relations, and of the symbols in those."""
+        found: dict[str, Noted] = {}
+        waiting = _symbols(relations)
+        while waiting:
+            name = waiting.pop().name
+            if name not in found and (line := self._definitions.get(name)):
+                used = _symbols(_relations([line]))
+                if all(line.declared.get(each.name) == noted.declared.get(each.name) for each in used):
+                    found[name] = line
+                    waiting += used
+        return list(found.values())
+
+    def _excuse(self, index: int, claim: Claim, premises: list[Noted]) -> str:
+        """Why a relation that fails is no error, if there is a reason."""
+        noted, [step] = self._notes[index], claim.steps
+        position = noted.position
+        assert position
+        if noted.caveat == IN_A_SYSTEM and self._is_impossible(claim):
+            return ""
+        if noted.caveat:
+            return f"may not be meant as one: {noted.caveat}"
+        if any(not isinstance(each.entry, Claim) for each in premises):
+            return "what it follows from was not read"
+        is_open = position.link == position.links - 1 or zero(step.left.shape) in (step.left, step.right)
+        leads = self._joined(position.clause + 1, [Joint.IMPLIES])
+        if is_open and (self._joined(position.clause, [Joint.SINCE]) or (leads and not premises)):
+            return "is taken as a premise"
+        if premises and not self._joined(position.clause, [Joint.SO]):
+            return ""
+        if (unknown := _solved_for(noted)) and self._is_new(unknown, noted, claim):
+            return f"is taken as the definition of {unknown}"
+        return (
+            "is taken as an equation that the next lines solve" if self._starts_solving(index, step) else ""
+        )
+
+    def _is_impossible(self, claim: Claim) -> bool:
+        try:
+            self._in_time(_assuming(claim, claim.steps))
+        except EmptyDomain:
+            return True
+        return False
+
+    def _is_new(self, unknown: Symbol, noted: Noted, claim: Claim) -> bool:
+        """Whether nothing in force says what the symbol is, or its old value has nothing to do with this."""
+        if unknown in _symbols(given for given in claim.givens if given.sign == "="):
+            return False
+        others = set(_symbols(claim.steps)) - {unknown}
+        behind = self._defining(noted, [Relation(each, "=", each) for each in others])
+        others |= set(_symbols(_relations(behind)))
+        old = self._defining(noted, [Relation(unknown, "=", unknown)])
+        is_near = bool(old) and _display(old[0]) == _display(noted)
+        return not (is_near or unknown in others or others & set(_symbols(_relations(old))))
+
+    def _starts_solving(self, index: int, step: Relation) -> bool:
+        """Whether the next lines keep to a symbol of this one, until it stands alone."""
+        first, shared = self._notes[index], set(_symbols([step]))
+        for last in range(index + 1, min(index + _LONGEST_SOLUTION, len(self._notes))):
+            line = self._notes[last]
+            if not (line.position and line.position.link == 0 and line.declared == first.declared):
+                return False
+            shared &= set(_symbols(_relations([line])))
+            if _solved_for(line) in shared:
+                break
+        else:
+            return False
+        is_equation = (first.position and first.position.links == 1) or step.right == zero(step.right.shape)
+        if not (is_equation and _display(line) == _display(first)) and not self._leads_to(step, index + 1):
+            return False
+        self._solving = range(index + 1, last + 1)
+        return True
+
+    def _leads_to(self, step: Relation, index: int) -> bool:
+        """Whether a line is no identity, yet follows from the step."""
+        if isinstance(claim := self._notes[index].entry, Claim):
+            with suppress(InputError):
+                follows = self._in_time(_assuming(claim, (step,))).standing in HOLDING
+                return follows and self._in_time(claim).standing is Standing.REFUTED
+        return False
+
+
+def _solved_for(noted: Noted) -> Symbol | None:
+    """The symbol that stands alone at the head of a chain, as in `s = G*z - h`."""
+    if not (noted.position and noted.position.link == 0 and isinstance(noted.entry, Claim)):
+        return None
+    step = noted.entry.steps[0]
+    ways: list[tuple[Term, Term]] = [(step.left, step.right), (step.right, step.left)]
+    for side, other in ways[: 1 + (noted.position.links == 1)] if step.sign == "=" else []:
+        if isinstance(side, Symbol) and not isinstance(other, Symbol) and side not in other.symbols:
+            return side
+    return None
+
+
+def _display(noted: Noted) -> int | None:
+    return noted.position and noted.position.display
+
+
+def _relations(notes: Iterable[Noted]) -> tuple[Relation, ...]:
+    return tuple(step for noted in notes if isinstance(noted.entry, Claim) for step in noted.entry.steps)
+
+
+def _symbols(relations: Iterable[Relation]) -> list[Symbol]:
+    return [
+        symbol
+        for relation in relations
+        for side in (relation.left, relation.right)
+        for symbol in side.symbols
+    ]
+
+
+def _assuming(claim: Claim, extra: tuple[Relation, ...]) -> Claim:
+    symbols = tuple(dict.fromkeys((*claim.symbols, *_symbols(extra))))
+    if len({symbol.name for symbol in symbols}) < len(symbols):
+        raise InputError("a letter was declared again between the premise and this line")
+    return replace(claim, symbols=symbols, givens=tuple(dict.fromkeys(claim.givens + extra)))
