@@ -252,11 +252,12 @@ class _Notes:
             raise
 
     def _relations(self, statement: Statement) -> tuple[Relation, ...]:
-        """Spaces around each sign keep `4!=` and `~=` from being read as "is not equal"."""
+        """LaTeX sets `4!=` and `~=` with a plain equals sign, so a space is put in. `a != b` is left alone."""
         parts = [statement.sides[0]]
         for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
             blank = Traced.at(" ", sign.origins[0])
-            parts += [blank, sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
+            parts += [blank] * (not parts[-1].text.endswith(" !"))
+            parts += [sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
         return self._scope.relations(self._source(*parts))
 
     def _step(self, step: Statement, remarks: list[str], position: Position) -> None:

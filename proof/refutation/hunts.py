@@ -40,7 +40,9 @@ class Hunt:
     `proves` asks the kernel whether two sides that agree to every digit are equal.
     """
 
-    def __init__(self, claim: Claim, seconds: float, proves: Callable[[Claim], bool] = lambda _: False) -> None:
+    def __init__(
+        self, claim: Claim, seconds: float, proves: Callable[[Claim], bool] = lambda _: False
+    ) -> None:
         self._deadline, self._proves = process_time() + seconds, proves
         [self.step] = claim.steps
         self.domain = Domain(claim)
