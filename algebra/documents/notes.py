@@ -252,7 +252,7 @@ class _Notes:
             raise
 
     def _relations(self, statement: Statement) -> tuple[Relation, ...]:
-        """LaTeX sets `4!=` and `~=` with a plain equals sign, so a space is put in. `a != b` is left alone."""
+        """LaTeX sets `4!=` and `~=` with a plain equals sign, so a space is put in. `a != b` stays."""
         parts = [statement.sides[0]]
         for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
             blank = Traced.at(" ", sign.origins[0])

@@ -17,6 +17,7 @@ from .qualifiers import ORTHONORMAL, PATTERNS, meets, obstacle
 from .relations import Comparer, span
 
 Sizes = Mapping[str, int]
+MAX_COST = 4_000_000  # of one trial, in the units of `Program.cost`: a core does a few million a second
 
 
 def sides(relations: Iterable[Relation]) -> list[Term]:
@@ -41,13 +42,18 @@ def parts_first(terms: Iterable[Term]) -> list[Term]:
 def _constants(terms: Iterable[Term]) -> list[Matrix]:
     """The value of every subterm that has the same one at all points."""
     varying: set[Term] = set()
-    values = []
+    largest: dict[Term, None] = {}
     for term in parts_first(terms):
         if isinstance(term, Symbol) or size_names([term]) or not varying.isdisjoint(term.parts):
             varying.add(term)
         else:
-            with suppress(Undefined, TooLarge):
-                values += Program([term]).run(Point({}, {}))
+            for part in term.parts:
+                largest.pop(part, None)
+            largest[term] = None
+    values = []
+    for program in (Program([term]) for term in largest):
+        with suppress(Undefined, TooLarge):
+            values += program.trace(Point({}, {}))[1:] if program.cost({}) <= MAX_COST else []
     return values
 
 

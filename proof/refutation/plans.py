@@ -8,7 +8,7 @@ from random import Random
 from flint import fmpq
 
 from .domains import Domain, Sizes
-from .draws import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
+from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
 
 LARGE_SIZES = (5, 6, 7, 8, 9, 13)
 EXTREME_DIGITS = (12, 20, 30, 50, 100, 250, 500, 1000)

@@ -16,6 +16,7 @@ from ...algebra.evaluation.scalars import sign
 BASE_PRECISION = 1024
 MAX_PRECISION = 2**16
 ALLOWED_SIGNS = {"=": {0}, "!=": {-1, 1}, "<=": {-1, 0}, "<": {-1}, ">=": {0, 1}, ">": {1}}
+STRICT = ("<", ">", "!=")  # these fail where the sides meet
 
 
 class Outcome(Enum):

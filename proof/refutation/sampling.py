@@ -25,17 +25,20 @@ from ...algebra.evaluation.programs import Point
 from ...algebra.sizes import ONE
 from ...algebra.terms import Symbol
 from .domains import Domain, Sizes, sides
-from .draws import FAMILIES, PLAIN, SMALL, Style, draw, fits, orthonormal
-from .qualifiers import ORTHONORMAL, PATTERNS, meets, meets_open_conditions, pattern_basis
+from .draws import draw, orthonormal
+from .qualifiers import ORTHONORMAL, PATTERNS, meets_open_conditions
 from .ranges import is_complex
 from .relations import ALLOWED_SIGNS, Comparer
 from .solving import degree, find_root, solve_linear
+from .structures import PLAIN_STRUCTURE, STRUCTURES, Structure
+from .styles import PLAIN, SMALL, Style
 from .systems import enclose_root
+from .unknowns import directions, draw_value
 
 MAX_UNKNOWNS = 150  # in one linear system
 MAX_EQUATIONS = 4  # in one nonlinear system
 _REDRAWS = 12
-Recipe = tuple[Style, list[frozenset[str]]]  # a style, and a family for each free symbol
+Recipe = tuple[Style, list[Structure]]  # a style, and a structure for each free symbol
 
 
 class Sampler:
@@ -47,14 +50,14 @@ class Sampler:
         self._degree = cache(self._measure_degree)
 
     def sample(self, sizes: Sizes, style: Style) -> Point | None:
-        families = [frozenset[str]()] * len(self.domain.free)
+        structures = [PLAIN_STRUCTURE] * len(self.domain.free)
         if style.shaped:
-            families = self.random.choices(FAMILIES, k=len(families))
+            structures = self.random.choices(STRUCTURES, k=len(structures))
             if self._recipes and self.random.random() < 0.4:
-                style, families = self.random.choice(self._recipes)
+                style, structures = self.random.choice(self._recipes)
             elif self._roots and self.random.random() < 0.3:
                 style = Style(self.random.choices(self._roots, k=3), shaped=True)
-        point = self._draw(sizes, style, families)
+        point = self._draw(sizes, style, structures)
         if point is None or not self.domain.claim.givens:
             return point
         try:
@@ -67,34 +70,23 @@ class Sampler:
         if point is None or not style.shaped:
             return point
         if all(value.nrows() * value.ncols() != 1 and not is_zero(value) for value in point.values.values()):
-            self._recipes.append((style, families))
+            self._recipes.append((style, structures))
         return self._in_another_basis(point) or point
 
-    def _draw(self, sizes: Sizes, style: Style, families: list[frozenset[str]]) -> Point | None:
+    def _draw(self, sizes: Sizes, style: Style, structures: list[Structure]) -> Point | None:
         point = Point(sizes, {})
-        for symbol, family in zip(self.domain.free, families, strict=True):
-            if (value := self._draw_one(symbol, point, style, family)) is None:
+        for symbol, structure in zip(self.domain.free, structures, strict=True):
+            if (value := draw_value(symbol, point, style, structure, self.random)) is None:
                 return None
             point = point.with_value(symbol.name, value)
         return point
-
-    def _draw_one(self, symbol: Symbol, beside: Point, style: Style, family: frozenset[str]) -> Matrix | None:
-        shape, qualifiers = symbol.shape.at(beside.sizes), symbol.qualifiers
-        if style.shaped and self.random.random() < 0.1:
-            twins = [v for v in beside.values.values() if dimensions(v) == shape and meets(qualifiers, v)]
-            if twins:
-                return self.random.choice(twins)
-        if family and shape != (1, 1) and fits(qualifiers | family, *shape):
-            value = draw(qualifiers | family, *shape, style, self.random)
-            if value is not None and meets(qualifiers, value):
-                return value
-        return draw(qualifiers, *shape, style, self.random)
 
     def _redraw(self, point: Point, target: Comparer, symbol: Symbol, style: Style) -> Matrix | None:
         """Tries fresh values for one symbol, until the target holds and nothing that held is lost."""
         kept = [target, *(each for each in self.domain.constraints if each.surely_holds(point))]
         for _ in range(_REDRAWS):
-            if (value := self._draw_one(symbol, point, style, self.random.choice(FAMILIES))) is not None:
+            value = draw_value(symbol, point, style, self.random.choice(STRUCTURES), self.random)
+            if value is not None:
                 moved = self.domain.complete(point.with_value(symbol.name, value))
                 if not is_zero(value) and all(each.surely_holds(moved) for each in kept):
                     return value
@@ -162,7 +154,7 @@ class Sampler:
                 return None, set()
             if rows * columns > MAX_UNKNOWNS and not is_scalar:
                 return None, set()
-            basis = pattern_basis(symbol.qualifiers, rows, columns)
+            basis = directions(symbol, rows, columns)
             basis = self.random.sample(basis, min(len(basis), MAX_UNKNOWNS))
             found = solve_linear(lambda value: residual(value, equations), value, basis, numbers)
             if found is None or target in equations:
@@ -185,9 +177,7 @@ class Sampler:
         movable = [s for s in domain.free if s.name in involved and not s.qualifiers & ORTHONORMAL]
         if sum(prod(s.shape.at(point.sizes)) for s in movable) > MAX_UNKNOWNS:
             return None
-        moves = [
-            (s.name, each) for s in movable for each in pattern_basis(s.qualifiers, *s.shape.at(point.sizes))
-        ]
+        moves = [(s.name, each) for s in movable for each in directions(s, *s.shape.at(point.sizes))]
         if len(moves) < count or any(is_complex(side) for side in sides(domain.claim.givens)):
             return None
         moves = self.random.sample(moves, count)

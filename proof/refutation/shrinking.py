@@ -9,9 +9,9 @@ from ...algebra.evaluation.matrices import Matrix, dimensions, height, tabulate
 from ...algebra.evaluation.programs import Point
 from ...algebra.terms import Symbol
 from .domains import Domain, Sizes
-from .draws import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
 from .qualifiers import ORTHONORMAL, with_pattern
 from .sampling import Sampler
+from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
 
 Refutes = Callable[[Point], bool]
 _SIZES_TRIED = 100
@@ -28,7 +28,7 @@ def _smaller_sizes(domain: Domain, found: Sizes) -> list[Sizes]:
     return list(islice(filter(domain.allows, smaller), _SIZES_TRIED))
 
 
-def _weight(point: Point) -> int:
+def weight(point: Point) -> int:
     """Short entries weigh least, and irrational ones most."""
     return sum(
         sum(x.height_bits() + 4 * (x.q != 1) for x in value.entries()) if type(value) is fmpq_mat else 10**4
@@ -59,11 +59,11 @@ def _nearer(x: fmpq) -> Iterator[fmpq]:
 class _Simplifier:
     """Holds the best counterexample so far, and takes any change that leaves it one."""
 
-    def __init__(self, domain: Domain, point: Point, refutes: Refutes) -> None:
-        self.domain, self.point, self.refutes = domain, point, refutes
+    def __init__(self, domain: Domain, point: Point, refutes: Refutes, is_late: Callable[[], bool]) -> None:
+        self.domain, self.point, self.refutes, self.is_late = domain, point, refutes, is_late
 
     def _take(self, symbol: Symbol, value: Matrix) -> bool:
-        if value == self.point.values[symbol.name]:
+        if self.is_late() or value == self.point.values[symbol.name]:
             return False
         moved = self.domain.admit(self.point.with_value(symbol.name, value), [symbol])
         if moved is None or not self.refutes(moved):
@@ -92,12 +92,14 @@ class _Simplifier:
                 pass
 
 
-def shrink(sampler: Sampler, point: Point, refutes: Refutes, generic: bool = False) -> Point:
+def shrink(
+    sampler: Sampler, point: Point, refutes: Refutes, is_late: Callable[[], bool], generic: bool
+) -> Point:
     """With `generic`, the sizes shrink only as far as a generic point still refutes."""
     domain = sampler.domain
 
     def first(sizes: Sizes, styles: list[Style]) -> Point | None:
-        points = (sampler.sample(sizes, style) for style in styles)
+        points = (sampler.sample(sizes, style) for style in styles if not is_late())
         return next((each for each in points if each is not None and refutes(each)), None)
 
     shaped = SHAPED * 4 if domain.constraints else []
@@ -111,8 +113,8 @@ def shrink(sampler: Sampler, point: Point, refutes: Refutes, generic: bool = Fal
     # Entries that are tied together cannot change one by one, so small ones are drawn afresh.
     if domain.constraints or is_rigid:
         fresh = (first(point.sizes, [BITS, SMALL, *shaped[:14]]) for _ in range(6))
-        point = min([point, *filter(None, fresh)], key=_weight)
-    best = _Simplifier(domain, point, refutes)
+        point = min([point, *filter(None, fresh)], key=weight)
+    best = _Simplifier(domain, point, refutes, is_late)
     for _ in range(_PASSES):  # one entry getting smaller may free another, as in a posdef matrix
         before = best.point
         for symbol in domain.free:

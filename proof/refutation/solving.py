@@ -13,7 +13,7 @@ from ...algebra.evaluation.failures import Imprecise, Undefined
 from ...algebra.evaluation.matrices import Entry, Matrix, add, alike, build, multiply, rational, scalar
 from ...algebra.evaluation.scalars import sign
 from ...algebra.terms import Apply, Number, Symbol, Term
-from .draws import Numbers
+from .styles import Numbers
 
 _LINEAR = {"add", "sub", "neg", "transpose", "tr", "sum", "diag", "vec", "circ", "flip"}
 _PRODUCTS = {"mul", "hadamard", "kron", "cross", "conv"}

@@ -1,0 +1,78 @@
+"""Points where truth tends to turn: special structure, the claim's own constants, kinks and extremes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, product
+
+from ...algebra.claims import Relation
+from ...algebra.evaluation.failures import TooLarge, Undefined
+from ...algebra.evaluation.matrices import Matrix, real_part
+from ...algebra.evaluation.programs import Point, Program
+from ...algebra.terms import Apply, Term, apply, number
+from .conditions import KINKED
+from .descent import descend
+from .grids import grid
+from .ranges import bare
+from .styles import SHAPED
+from .tensoring import tensored
+from .trials import AFFORDABLE, Trials
+
+_SLOW_OR_STEEP = ("log", "exp", "pow", "sqrt")
+
+
+def edges(trials: Trials, has_gaps: bool) -> Iterator[Point]:
+    """`has_gaps` says that the step is undefined at some values."""
+    domain, planner, sign = trials.domain, trials.planner, trials.step.sign
+    if domain.constraints:
+        pairs = ((dict.fromkeys(domain.size_names, 2), style) for style in SHAPED * 10)
+        yield from trials.points(plan for plan in pairs if domain.allows(plan[0]))
+        yield from trials.in_time(tensored(domain, trials.evidence.agreements, trials.random))
+    yield from trials.points(planner.past_sizes(is_bound=sign != "="))
+    kinks = kinks_of(trials)
+    is_piecewise = bool(kinks) or sign != "="
+    if is_piecewise:
+        yield from trials.points(planner.around_landmarks())
+    starts = trials.starts()
+    for start in trials.simplest_starts()[:1] if is_piecewise or has_gaps else []:
+        yield from trials.in_time(grid(domain, start, trials.random))
+    # Beside a root that is only a ball, or at values too extreme to compute, a blurred trial casts no doubt.
+    for kink in [kink for kink in kinks if kink.shape.is_square and kink.symbols][:4]:
+        vanishing = Relation(kink if kink.shape.is_scalar else apply("det", kink), "=", number(0))
+        yield from filter(trials.fails, trials.points(planner.varied(12), [vanishing]))
+    yield from crossings(trials, kinks, starts)
+    if sign not in ("=", "!="):
+        factor = 1 if sign.startswith(">") else -1
+        yield from _descents(trials, lambda point: trials.comparer.gap(point) * factor, starts[:8])
+    if is_piecewise and any(term.operation in _SLOW_OR_STEEP for term in trials.applications):
+        yield from filter(trials.fails, trials.points(planner.extremes()))
+
+
+def kinks_of(trials: Trials) -> list[Term]:
+    """What changes sign where the step changes from one formula to another."""
+    return list(dict.fromkeys(_kink(term) for term in trials.applications if term.operation in KINKED))
+
+
+def crossings(trials: Trials, terms: Iterable[Term], starts: list[Point]) -> Iterator[Point]:
+    """Walks towards a change of sign in each real that has kept one sign at all the starts."""
+    programs = (Program([term]) for term in dict.fromkeys(terms) if term.shape.is_scalar and term.symbols)
+    for program, factor in product(islice(programs, 12), (1, -1)):
+        if all(_is_negative(program, start) == (factor < 0) for start in trials.in_time(starts)):
+            yield from _descents(trials, lambda point, p=program, f=factor: p.run(point)[0] * f, starts[:2])
+
+
+def _descents(trials: Trials, objective: Callable[[Point], Matrix], starts: list[Point]) -> Iterator[Point]:
+    for start in trials.in_time(starts):
+        if trials.comparer.program.cost(start.sizes) < AFFORDABLE // 8:
+            yield from trials.in_time(descend(trials.domain, start, objective, trials.random))
+
+
+def _kink(term: Apply) -> Term:
+    inner = bare(term.arguments[0])
+    is_power = isinstance(inner, Apply) and inner.operation == "pow"
+    return inner.parts[0] if term.operation == "sqrt" and is_power else inner
+
+
+def _is_negative(program: Program, point: Point) -> bool:
+    try:
+        return real_part(program.run(point)[0])[0, 0] < 0
+    except (Undefined, TooLarge):
+        return False

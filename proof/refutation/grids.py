@@ -1,0 +1,27 @@
+"""Every mix of a few awkward values for the reals of a claim: a negative base, an even power and a half."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from random import Random
+
+from flint import acb, fmpq
+
+from ...algebra.evaluation.matrices import scalar
+from ...algebra.evaluation.programs import Point
+from .domains import Domain
+from .ranges import is_complex
+
+_REALS = [fmpq(x) for x in ("-1", "2", "1/2", "0", "1", "-2", "3", "-1/2")]
+_COMPLEX = [acb(0, 1), acb(0, -1), acb(-1, 1), acb(-1, -1)]
+_POINTS = 600
+
+
+def grid(domain: Domain, start: Point, random: Random) -> Iterator[Point]:
+    """The start with other values for its reals. Where there are too many mixes, random ones."""
+    reals = [symbol for symbol in domain.free if symbol.shape.is_scalar]
+    choices = [_REALS + _COMPLEX * is_complex(symbol) for symbol in reals]
+    mixes = product(*choices) if len(reals) <= 3 else iter(lambda: tuple(map(random.choice, choices)), None)
+    for mix in islice(mixes, _POINTS * bool(reals)):
+        values = {symbol.name: scalar(value) for symbol, value in zip(reals, mix, strict=True)}
+        if (point := domain.admit(Point(start.sizes, {**start.values, **values}), reals)) is not None:
+            yield point

@@ -1,0 +1,123 @@
+"""Runs trials of one step against the clock. Effort is counted in work, not in time, so that runs repeat."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+from random import Random
+from time import process_time
+
+from ...algebra.claims import Claim, Relation
+from ...algebra.evaluation.failures import TooLarge
+from ...algebra.evaluation.matrices import is_zero
+from ...algebra.evaluation.programs import Point
+from ...algebra.evaluation.values import Value
+from ...algebra.terms import Apply
+from .counterexamples import Counterexample, show, show_sides, show_values
+from .domains import MAX_COST, Domain
+from .evidence import Evidence
+from .plans import Plan, Planner
+from .relations import Comparer, Outcome
+from .sampling import Sampler
+from .shrinking import shrink, weight
+
+MAX_WORK = 2_500_000  # of one plan, in the units of `MAX_COST`
+AFFORDABLE = 60_000  # a dearer trial is skipped, if much cheaper ones can be had
+
+
+class Trials:
+    def __init__(self, claim: Claim, seconds: float) -> None:
+        self._deadline = process_time() + seconds
+        [self.step] = claim.steps
+        self.domain = Domain(claim)
+        self.evidence = Evidence(self.domain)
+        self.random = Random(0)
+        self.planner = Planner(self.domain, self.random)
+        self._sampler = Sampler(self.domain, self.random)
+        self._cheapest = MAX_COST
+
+    @cached_property
+    def comparer(self) -> Comparer:
+        return Comparer(self.step, self.domain.given_bits)
+
+    @cached_property
+    def applications(self) -> list[Apply]:
+        """Every operation that the step applies, under a derivative too."""
+        program = self.comparer.program
+        terms = chain(program.terms, *(inner.terms for _, inner in program.passes))
+        return [term for term in terms if isinstance(term, Apply)]
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - process_time()
+
+    def is_late(self) -> bool:
+        if late := self.seconds_left < 0:
+            self.evidence.doubt = "the search for a counterexample ran out of time"
+        return late
+
+    def in_time(self, points: Iterable[Point]) -> Iterator[Point]:
+        for point in points:
+            if self.is_late():
+                return
+            yield point
+
+    def points(self, plan: Plan, assuming: Iterable[Relation] = ()) -> Iterator[Point]:
+        """Points of the domain, drawn as the plan says, that also meet the extra hypotheses."""
+        sampler, work = self._sampler, 0
+        if extra := tuple(assuming):
+            claim = self.domain.claim
+            sampler = Sampler(Domain(replace(claim, givens=claim.givens + extra)), self.random)
+        domain = sampler.domain
+        for sizes, style in islice(plan, 1 if domain.is_one_point else None):
+            if work > MAX_WORK or self.is_late():
+                return
+            if sizes is None:
+                continue
+            drawing = domain.cost(sizes)
+            cost = drawing + self.comparer.program.cost(sizes)
+            if cost > MAX_COST:
+                self.evidence.failure = self.evidence.failure or TooLarge("its matrices are too large to try")
+            elif cost <= max(AFFORDABLE, 2 * self._cheapest):
+                self._cheapest, before = min(self._cheapest, cost), domain.evaluations
+                point = sampler.sample(sizes, style)
+                work += min(cost, MAX_WORK // 12) + drawing * (domain.evaluations - before)
+                if point is not None:
+                    yield point
+
+    def starts(self) -> list[Point]:
+        """Small points at which the step held, to walk from."""
+        small = (point for point in self.evidence.agreements if max(point.sizes.values(), default=1) <= 3)
+        return [point for point in small if not any(map(is_zero, point.values.values()))]
+
+    def simplest_starts(self) -> list[Point]:
+        """A few distinct ones: the very simplest, and some that are further out."""
+        points = sorted(self.starts(), key=weight)[:200]
+        distinct = [point for turn, point in enumerate(points) if point not in points[:turn]]
+        return distinct[:3] + distinct[3::6][:5]
+
+    def fails(self, point: Point) -> bool:
+        return self.comparer.at(point).outcome is Outcome.FAILS
+
+    def refute(self, points: Iterable[Point]) -> Counterexample | None:
+        for point in points:
+            trial = self.comparer.at(point)
+            self.evidence.record(point, trial)
+            if trial.outcome is Outcome.FAILS:
+                return self.shown(self.shrink(point, self.fails))
+        return None
+
+    def shrink(self, point: Point, refutes: Callable[[Point], bool], generic: bool = False) -> Point:
+        if not self.domain.size_names and self.comparer.program.cost({}) > AFFORDABLE:
+            return point
+        return shrink(self._sampler, point, refutes, lambda: self.seconds_left < 0, generic)
+
+    def shown(self, point: Point) -> Counterexample:
+        """Of a point where the step fails, or where its sides tie and are known to be equal."""
+        trial, shape = self.comparer.at(point), self.step.left.shape
+        left, right = trial.sides
+        values = show_values(self.domain.symbols, point)
+        if trial.outcome is Outcome.TIE:
+            both = show(right if Value(right, shape).is_exact else left, shape)
+            return Counterexample(point.sizes, values, both, both)
+        return Counterexample(point.sizes, values, *show_sides(left, right, shape))
