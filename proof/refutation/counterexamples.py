@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from flint import fmpq_mat
 
-from ...algebra.evaluation.matrices import Matrix, subtract
-from ...algebra.evaluation.programs import Point
 from ...algebra.evaluation.values import Value
+from ...algebra.exact.duals import Point
+from ...algebra.exact.matrices import Matrix, subtract
 from ...algebra.printing import name_to_latex, to_latex
 from ...algebra.sizes import Shape
 from ...algebra.terms import Symbol, Term

@@ -5,9 +5,9 @@ from random import Random
 
 from flint import arb, fmpq
 
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.matrices import Matrix, dimensions, real_part, zeros
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import TooLarge, Undefined
+from ...algebra.exact.matrices import Matrix, dimensions, real_part, zeros
 from .domains import Domain
 from .qualifiers import ORTHONORMAL, with_pattern
 

@@ -8,10 +8,11 @@ from random import Random
 from flint import acb_mat, arb, fmpq, fmpq_mat
 
 from ...algebra.claims import Claim, Relation
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.matrices import Matrix, rational
-from ...algebra.evaluation.programs import Point, Program
+from ...algebra.evaluation.programs import Program
 from ...algebra.evaluation.values import size_names
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import TooLarge, Undefined
+from ...algebra.exact.matrices import Matrix, rational
 from ...algebra.terms import Dimension, Symbol, Term
 from .qualifiers import ORTHONORMAL, PATTERNS, meets, obstacle
 from .relations import Comparer, span

@@ -5,7 +5,7 @@ from random import Random
 
 from flint import acb, acb_mat, fmpq_mat
 
-from ...algebra.evaluation.matrices import Matrix, eye, tabulate
+from ...algebra.exact.matrices import Matrix, eye, tabulate
 from .qualifiers import ORTHONORMAL, PATTERNS, SYMMETRIC, meets_open_conditions, obstacle, with_pattern
 from .structures import BUILDERS, permutation
 from .styles import Numbers, Style

@@ -4,19 +4,17 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 
 from ...algebra.claims import Relation
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.matrices import Matrix, real_part
-from ...algebra.evaluation.programs import Point, Program
+from ...algebra.evaluation.programs import Program
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import TooLarge, Undefined
+from ...algebra.exact.matrices import Matrix, real_part
 from ...algebra.terms import Apply, Term, apply, number
-from .conditions import KINKED
+from ...algebra.theories import PRIMITIVES
 from .descent import descend
 from .grids import grid
-from .ranges import bare
 from .styles import SHAPED
 from .tensoring import tensored
 from .trials import AFFORDABLE, Trials
-
-_SLOW_OR_STEEP = ("log", "exp", "pow", "sqrt")
 
 
 def edges(trials: Trials, has_gaps: bool) -> Iterator[Point]:
@@ -42,13 +40,15 @@ def edges(trials: Trials, has_gaps: bool) -> Iterator[Point]:
     if sign not in ("=", "!="):
         factor = 1 if sign.startswith(">") else -1
         yield from _descents(trials, lambda point: trials.comparer.gap(point) * factor, starts[:8])
-    if is_piecewise and any(term.operation in _SLOW_OR_STEEP for term in trials.applications):
+    if is_piecewise and any(PRIMITIVES[term.operation].is_unlike_at_extremes for term in trials.applications):
         yield from filter(trials.fails, trials.points(planner.extremes()))
 
 
 def kinks_of(trials: Trials) -> list[Term]:
     """What changes sign where the step changes from one formula to another."""
-    return list(dict.fromkeys(_kink(term) for term in trials.applications if term.operation in KINKED))
+    return list(
+        dict.fromkeys(_kink(term) for term in trials.applications if PRIMITIVES[term.operation].has_kinks)
+    )
 
 
 def crossings(trials: Trials, terms: Iterable[Term], starts: list[Point]) -> Iterator[Point]:
@@ -66,7 +66,7 @@ def _descents(trials: Trials, objective: Callable[[Point], Matrix], starts: list
 
 
 def _kink(term: Apply) -> Term:
-    inner = bare(term.arguments[0])
+    inner = term.arguments[0].bare
     is_power = isinstance(inner, Apply) and inner.operation == "pow"
     return inner.parts[0] if term.operation == "sqrt" and is_power else inner
 

@@ -6,8 +6,8 @@ from itertools import islice, product
 
 from ...algebra.claims import Claim, Relation, Sign
 from ...algebra.errors import NOWHERE, InputError, Place
-from ...algebra.evaluation.failures import Singular
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import Singular
 from ...algebra.printing import relation_to_text
 from ...algebra.terms import Dimension, apply, number, zero
 from .conditions import conditions

@@ -4,8 +4,8 @@ from collections import Counter
 
 from flint import acb, fmpq
 
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import TooLarge, Undefined
 from .domains import Domain, sides
 from .qualifiers import ORTHONORMAL
 from .relations import MAX_PRECISION, STRICT, Outcome, Trial

@@ -6,8 +6,8 @@ from random import Random
 
 from flint import acb, fmpq
 
-from ...algebra.evaluation.matrices import scalar
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.matrices import scalar
 from .domains import Domain
 from .ranges import is_complex
 

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from flint import ctx
 
 from ...algebra.claims import Claim, Relation
-from ...algebra.evaluation.failures import NearlySingular
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import NearlySingular
 from ...algebra.terms import number
 from .conditions import INVERTIBLE, NOT_NEGATIVE, POSITIVE, Condition
 from .counterexamples import Counterexample, show, show_values

@@ -6,7 +6,7 @@ from math import gcd
 
 from flint import arb, fmpq, fmpz_mat
 
-from ...algebra.evaluation.matrices import rational
+from ...algebra.exact.matrices import rational
 from ...algebra.terms import Constant, Term, apply, number
 
 _SURPRISE = 1000  # a fraction is believed if so many times nearer than one of its length is by chance

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from flint import acb_mat, arb, ctx, fmpq_mat
 
 from ...algebra.claims import Relation
-from ...algebra.evaluation.failures import Imprecise, TooLarge, Undefined
-from ...algebra.evaluation.matrices import Matrix, height, is_zero, subtract
-from ...algebra.evaluation.programs import Point, Program
-from ...algebra.evaluation.scalars import sign
+from ...algebra.evaluation.programs import Program
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import Imprecise, TooLarge, Undefined
+from ...algebra.exact.matrices import Matrix, height, is_zero, subtract
+from ...algebra.exact.scalars import sign
 
 BASE_PRECISION = 1024
 MAX_PRECISION = 2**16

@@ -7,9 +7,9 @@ from random import Random
 
 from flint import fmpq
 
-from ...algebra.evaluation.duals import Quantity, plus
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.matrices import (
+from ...algebra.exact.duals import Point, Quantity, assemble, minus, plus, times
+from ...algebra.exact.failures import TooLarge, Undefined
+from ...algebra.exact.matrices import (
     Entry,
     Matrix,
     add,
@@ -20,10 +20,9 @@ from ...algebra.evaluation.matrices import (
     scalar,
     tabulate,
 )
-from ...algebra.evaluation.operations import OPERATIONS, assemble, minus, times
-from ...algebra.evaluation.programs import Point
 from ...algebra.sizes import ONE
 from ...algebra.terms import Symbol
+from ...algebra.theories import PRIMITIVES
 from .domains import Domain, Sizes, sides
 from .draws import draw, orthonormal
 from .qualifiers import ORTHONORMAL, PATTERNS, meets_open_conditions
@@ -190,7 +189,7 @@ class Sampler:
 
         def system(weights: Sequence[Quantity]) -> Quantity:
             at = moved(weights)
-            return assemble(1, [OPERATIONS["vec"](minus(*each.program.run(at))) for each in equations])
+            return assemble(1, [PRIMITIVES["vec"].exact(minus(*each.program.run(at))) for each in equations])
 
         if (root := enclose_root(system, count)) is None:
             return None

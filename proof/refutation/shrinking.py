@@ -5,8 +5,8 @@ from itertools import islice, product
 
 from flint import fmpq, fmpq_mat
 
-from ...algebra.evaluation.matrices import Matrix, dimensions, height, tabulate
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.matrices import Matrix, dimensions, height, tabulate
 from ...algebra.terms import Symbol
 from .domains import Domain, Sizes
 from .qualifiers import ORTHONORMAL, with_pattern

@@ -9,14 +9,13 @@ from random import Random
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from ...algebra.evaluation.failures import Imprecise, Undefined
-from ...algebra.evaluation.matrices import Entry, Matrix, add, alike, build, multiply, rational, scalar
-from ...algebra.evaluation.scalars import sign
+from ...algebra.exact.failures import Imprecise, Undefined
+from ...algebra.exact.matrices import Entry, Matrix, add, alike, build, multiply, rational, scalar
+from ...algebra.exact.scalars import sign
 from ...algebra.terms import Apply, Number, Symbol, Term
+from ...algebra.theories import PRIMITIVES
 from .styles import Numbers
 
-_LINEAR = {"add", "sub", "neg", "transpose", "tr", "sum", "diag", "vec", "circ", "flip"}
-_PRODUCTS = {"mul", "hadamard", "kron", "cross", "conv"}
 _STRIDES = [fmpq(0), *(fmpq(4) ** power for power in range(-2, 18))]
 
 
@@ -33,8 +32,11 @@ def degree(term: Term, symbol: Symbol, definitions: Mapping[str, Term]) -> float
         if isinstance(term, Symbol):
             return of(definitions[term.name]) if term.name in definitions else int(term == symbol)
         degrees = [of(part) for part in term.parts]
-        if not any(degrees) or not isinstance(term, Apply) or term.operation in _LINEAR:
+        if not any(degrees) or not isinstance(term, Apply):
             return max(degrees, default=0)
+        record = PRIMITIVES[term.operation]
+        if record.linearity:
+            return max(degrees) if record.linearity == "linear" else sum(degrees)
         match term.operation, term.arguments:
             case "div" | "hdiv", _ if not degrees[1]:
                 return degrees[0]
@@ -46,7 +48,7 @@ def degree(term: Term, symbol: Symbol, definitions: Mapping[str, Term]) -> float
                 return degrees[0] * int(value)
             case "grad", (_, variable):
                 return max(0, degrees[0] - (variable == symbol))
-        return sum(degrees) if term.operation in _PRODUCTS else inf
+        return inf
 
     return of(term)
 

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from flint import arb, arb_mat, fmpq
 
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.matrices import rational
+from ...algebra.exact.failures import TooLarge, Undefined
+from ...algebra.exact.matrices import rational
 
 Objective = Callable[[Sequence[fmpq]], arb]
 _NUDGE = fmpq(1, 2**100)  # of the finite differences

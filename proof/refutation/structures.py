@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from ...algebra.evaluation.matrices import Matrix, dimensions, multiply, tabulate, zeros
+from ...algebra.exact.matrices import Matrix, dimensions, multiply, tabulate, zeros
 
 Fresh = Callable[[int, int], Matrix]  # a random matrix of this size, real or complex as the symbol is
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from flint import arb, arb_mat, ctx
 
-from ...algebra.evaluation.duals import Dual, Quantity, split
-from ...algebra.evaluation.matrices import Matrix, eye, scalar
+from ...algebra.exact.duals import Dual, Quantity, split
+from ...algebra.exact.matrices import Matrix, eye, scalar
 
 System = Callable[[Sequence[Quantity]], Quantity]  # from k reals to a column of k residuals
 _WANDERING_STEPS = 25

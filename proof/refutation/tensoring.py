@@ -5,8 +5,9 @@ from functools import reduce
 from math import prod
 from random import Random
 
-from ...algebra.evaluation.matrices import Matrix, eye, is_zero, kron
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.matrices import Matrix, eye, is_zero
+from ...algebra.theories import PRIMITIVES
 from .domains import Domain
 
 _ATTEMPTS = 120
@@ -37,7 +38,9 @@ def tensored(domain: Domain, known: Sequence[Point], random: Random) -> Iterator
         if size > _LARGEST or any(s.shape.rows.at(sizes) != size for s in matrices):
             continue
         values = {
-            symbol.name: reduce(kron, (f if i == own else eye(f.nrows()) for i, f in enumerate(factors)))
+            symbol.name: reduce(
+                PRIMITIVES["kron"].exact, (f if i == own else eye(f.nrows()) for i, f in enumerate(factors))
+            )
             for own, symbol in enumerate(matrices)
         }
         point = Point(sizes, {**random.choice(small).values, **values})

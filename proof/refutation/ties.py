@@ -8,9 +8,10 @@ from itertools import product
 from flint import acb, arb, fmpq
 
 from ...algebra.claims import Claim, Relation
-from ...algebra.evaluation.failures import TooLarge, Undefined
-from ...algebra.evaluation.matrices import Matrix, add, dimensions, multiply, rational, scalar
-from ...algebra.evaluation.programs import Point, Program
+from ...algebra.evaluation.programs import Program
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import TooLarge, Undefined
+from ...algebra.exact.matrices import Matrix, add, dimensions, multiply, rational, scalar
 from ...algebra.terms import Block, Constant, Symbol, Term, apply, number
 from .counterexamples import Counterexample
 from .qualifiers import meets, meets_open_conditions
@@ -44,12 +45,13 @@ class Ties:
         return self._touching() or (self._crossing() if self._trials.step.sign in STRICT else None)
 
     def _touching(self) -> Counterexample | None:
-        """Tries where the gap, or its square, is least: along all axes, and along each."""
+        """Tries where the gap, or its square, is least: along all axes, then along each in turn."""
         trials, sign = self._trials, self._trials.step.sign
         squarings = [False] * (sign != "!=") + [True] * (sign in STRICT)
         for start, squared in product(trials.simplest_starts(), squarings):
             axes = list(self._axes(start))
-            for chosen in [axes] * (1 < len(axes) <= _MOST_AXES) + [[axis] for axis in axes[:_MOST_AXES]]:
+            sweep = [[axis] for axis in axes[:_MOST_AXES]]
+            for chosen in [axes, *sweep, *sweep[:-1]] if 1 < len(axes) <= _MOST_AXES else sweep:
                 moved = partial(_moved, start, chosen)
                 if lowest := lowest_point(partial(self._gap, moved, squared), len(chosen)):
                     near, error = moved(lowest[0]), lowest[1]
@@ -57,6 +59,7 @@ class Ties:
                     found = self._in_closed_form(near, error) or trials.refute(filter(trials.fails, admitted))
                     if found:
                         return found
+                    start = near
         return None
 
     def _crossing(self) -> Counterexample | None:

@@ -8,10 +8,10 @@ from random import Random
 from time import process_time
 
 from ...algebra.claims import Claim, Relation
-from ...algebra.evaluation.failures import TooLarge
-from ...algebra.evaluation.matrices import is_zero
-from ...algebra.evaluation.programs import Point
 from ...algebra.evaluation.values import Value
+from ...algebra.exact.duals import Point
+from ...algebra.exact.failures import TooLarge
+from ...algebra.exact.matrices import is_zero
 from ...algebra.terms import Apply
 from .counterexamples import Counterexample, show, show_sides, show_values
 from .domains import MAX_COST, Domain
@@ -28,8 +28,8 @@ AFFORDABLE = 60_000  # a dearer trial is skipped, if much cheaper ones can be ha
 class Trials:
     def __init__(self, claim: Claim, seconds: float) -> None:
         self._deadline = process_time() + seconds
-        [self.step] = claim.steps
-        self.domain = Domain(claim)
+        self.domain = Domain(claim.unfolded)
+        [self.step] = self.domain.claim.steps
         self.evidence = Evidence(self.domain)
         self.random = Random(0)
         self.planner = Planner(self.domain, self.random)

@@ -7,8 +7,8 @@ as an index or a function, registers its own in a file of its own, and then is s
 from functools import singledispatch
 from random import Random
 
-from ...algebra.evaluation.matrices import Matrix, dimensions
-from ...algebra.evaluation.programs import Point
+from ...algebra.exact.duals import Point
+from ...algebra.exact.matrices import Matrix, dimensions
 from ...algebra.terms import Symbol
 from .draws import draw, fits
 from .qualifiers import ORTHONORMAL, meets, pattern_basis
