@@ -11,9 +11,11 @@ from dataclasses import dataclass
 
 from .tables import Row, heading_key
 
-PARTICIPANT = re.compile(r"(?P<word>[^\W\d_][^\d@]*?)\s*(?P<number>[0-9]+)")
+# A whole word and a count, as in `Participant 12`. An id such as `STU012` is none.
+PARTICIPANT = re.compile(r"(?![A-Za-z]{1,4}[\W\d])(?P<word>[^\W\d_][^\d@]*?)\s*(?P<number>[1-9][0-9]*)")
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
-_TIME = re.compile(r"-|(?=.{,80}$)(?=.*\d{4}).*\d ?[:.h時时시] ?\d\d.*")
+# Moodle spells out the day of the week, and writes a dash for never.
+_TIME = re.compile(r"-|(?=.{,80}$)(?=.*\d{4})(?=.*(?:[A-Za-z]{3}|[^\x00-\x7f])).*\d ?[:.h時时시] ?\d\d.*")
 
 Cells = Sequence[Sequence[str]]
 
@@ -41,20 +43,20 @@ def find_worksheet(header: Sequence[str], rows: Cells) -> Worksheet | None:
             own["identifier"],
             own.get("grade", "Grade"),
             own.get("lastmodifiedgrade", "Last modified (grade)"),
-            *(own.get(key, "") for key in ("fullname", "maximumgrade", "gradecanbechanged")),
-            *(own.get(key, "") for key in ("feedbackcomments", "scale")),
-            (own["group"],) if "group" in own else (),
+            name=own.get("fullname", ""),
+            maximum=own.get("maximumgrade", ""),
+            changeable=own.get("gradecanbechanged", ""),
+            comments=own.get("feedbackcomments", ""),
+            scale=own.get("scale", ""),
+            groups=(own["group"],) if "group" in own else (),
         )
     return _by_structure(header, rows)
 
 
 def starts_worksheet(header: Row, below: Row) -> bool:
-    """Headings are words, and differ. So a student's row is never taken for them."""
-    headings = [cell for cell in header.cells if cell]
-    is_header = len(set(headings)) == len(headings) and not any(
-        _NUMBER.fullmatch(it) or "\n" in it for it in headings
-    )
-    return is_header and bool(header[0]) and _by_structure(header.cells, [below.cells]) is not None
+    """A student's row always has a time or a dash, so it is never taken for the headings."""
+    is_header = bool(header[0]) and not any(map(_TIME.fullmatch, header.cells))
+    return is_header and _by_structure(header.cells, [below.cells]) is not None
 
 
 def number_in(cell: str) -> float | None:

@@ -105,7 +105,7 @@ def _comment(marks: Sequence[Mark], present: str) -> str:
     return "<br>\n".join(filter(None, (*map(escape, lines), theirs)))
 
 
-def _ours(comment: str) -> list[str]:
+def _ours(comment: str) -> Sequence[str]:
     return " ".join(_OUR_COMMENT.findall(comment)).replace("<br>", " ").split()
 
 

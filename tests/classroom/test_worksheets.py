@@ -134,6 +134,22 @@ def test_a_maximum_that_was_typed_over_is_refused(site):
         read_roster(path)
 
 
+def test_a_damaged_first_row_is_not_taken_for_the_header(site):
+    site.worksheet()
+    path = site.folder / "sheet.csv"
+    path.write_bytes(path.read_bytes().replace(b"20.00", b"n/a", 1))
+    with pytest.raises(InputError):
+        read_roster(path)
+
+
+@pytest.mark.parametrize(("id", "time"), [("STU12", WHEN), ("student12", "2026-05-01 09:05")])
+def test_a_registrars_list_is_no_worksheet(tmp_path, id, time):
+    (path := tmp_path / "list.csv").write_text(
+        f'id,name,year,credits,status,since\n{id},Ida,2,6,in,"{time}"\n'
+    )
+    assert read_roster(path).worksheet is None
+
+
 def test_a_scale_gets_comments_and_no_grades(site, caplog):
     site.headings[6] = site.headings[6].replace("Maximum Grade", "Scale")
     site.grade(site.worksheet(maximum="fail\npass"), {"Ida Roe_5": 4})

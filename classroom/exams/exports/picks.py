@@ -7,7 +7,6 @@ from html import escape
 from itertools import permutations
 
 from ....authoring.answers import Answer
-from ...marking.options import read_pick
 from .gaps import Gap, Part, Response
 from .markup import formula_html, quiz_html
 
@@ -20,7 +19,7 @@ def as_pick(answer: Answer) -> Part:
     label = formula_html(answer.label)
     known = [(answer.text, 1.0, ""), *((it.text, it.credit, it.name) for it in answer.mistakes)]
     if answer.kind == "choice":
-        worth = {text: rest for text, *rest in reversed(known)}
+        worth = {text: (credit, mistake) for text, credit, mistake in reversed(known)}
         choices = [
             Response(html, *worth.get(it, (0.0, "")))
             for it, html in zip(answer.options, options, strict=True)
@@ -59,14 +58,24 @@ def _shown(option: str) -> str:
 
 
 def _numberings(text: str, answer: Answer) -> Iterator[Sequence[int]]:
-    place = answer.options.index
-    groups = sorted(sorted(map(place, group)) for group in read_pick(text, answer))
+    groups = _groups(text, answer.options)
     if answer.kind == "set":
         yield from _orders([at + 1 for at in groups[0]] or [0])
         return
     for labels in _orders(range(1, len(groups) + 1)):
         held = {at: label for label, group in zip(labels, groups, strict=True) for at in group}
         yield [held[at] for at in sorted(held)]
+
+
+def _groups(text: str, options: Sequence[str]) -> list[list[int]]:
+    """The places of the options in a key such as `{a, c}, {b}`, which lists them in order."""
+    groups: list[list[int]] = []
+    for token in re.findall("|".join(map(re.escape, (*sorted(options, key=len, reverse=True), "{"))), text):
+        if token == "{":
+            groups.append([])
+        else:
+            groups[-1].append(options.index(token))
+    return groups
 
 
 def _orders(numbers: Sequence[int]) -> list[Sequence[int]]:
