@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ..proof.standings import Standing
+
 Numbers = float | list[float] | list[list[float]]
 
 Kind = Literal[
@@ -51,6 +53,10 @@ class Answer:
     options: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()  # relations in the notation, in which `name` is the answer
     follows: FollowThrough | None = None
+    standing: Standing | None = None  # None in an exam of format version 1, which did not record it
+
+    def to_json(self) -> dict[str, object]:
+        return {"name": self.name, "text": self.text, "value": self.value, "standing": self.standing}
 
     def faults(self) -> Iterator[str]:
         """What would make it impossible to mark."""

@@ -18,7 +18,7 @@ def blaming(file: str) -> Iterator[None]:
     except SyntaxError as error:
         raise InputError(error.msg, Place(error.filename, error.lineno, error.offset)) from error
     except Exception as error:
-        if isinstance(error, InputError) and (error.place.file or isinstance(error, Degenerate)):
+        if isinstance(error, InputError) and error.place.file:
             raise
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
@@ -26,4 +26,5 @@ def blaming(file: str) -> Iterator[None]:
         cause = error.cause if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         if isinstance(error, AttributeError) and hasattr(error.obj, "cache_info"):  # as `derivation` wraps it
             cause = f"call it, with brackets: {getattr(error.obj, '__name__', '')}()"
-        raise InputError(cause, Place(file, lines[-1] if lines else None)) from error
+        kind = Degenerate if isinstance(error, Degenerate) else InputError
+        raise kind(cause, Place(file, lines[-1] if lines else None)) from error

@@ -1,12 +1,13 @@
 """What a page shows. Authors make blocks through a `Board` or a `Page`; `reports` prints them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..algebra.claims import Claim, Relation
-from ..algebra.terms import Named
+from ..algebra.scope import Scope
+from ..algebra.terms import Named, Symbol
 from ..proof.standings import Standing
 from .answers import Answer
 
@@ -55,6 +56,10 @@ class Step:
     claim: Claim
     reason: str
 
+    @staticmethod
+    def defining(name: Named, scope: Scope) -> "Step":
+        return Step(scope.claim("step", (Relation(name, "=", name.body),)), "")
+
     @property
     def relation(self) -> Relation:
         return self.claim.steps[0]
@@ -88,9 +93,11 @@ class Conclusion:
 
 @dataclass(frozen=True)
 class Box:
-    """Final answers, framed together."""
+    """Final answers, framed together, and the hypotheses that they were found under."""
 
     answers: tuple[Answer, ...]
+    hypotheses: tuple[Relation, ...] = ()
+    symbols: tuple[Symbol, ...] = ()  # those of their working, whose qualifiers are hypotheses too
 
 
 @dataclass(frozen=True)
@@ -123,3 +130,20 @@ class Table:
 Block = (
     Prose | Heading | Erratum | Definitions | Hypotheses | Chain | Conclusion | Box | Figure | Listing | Table
 )
+
+
+def with_hypotheses(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks as they are printed: no step or box comes before a hypothesis that it rests on."""
+    printed: list[Relation] = []
+    for block in blocks:
+        needed: Iterable[Relation] = ()
+        if isinstance(block, Hypotheses):
+            printed += block.relations
+        elif isinstance(block, Box):
+            needed = block.hypotheses
+        elif isinstance(block, Chain | Conclusion):
+            needed = (given for step in block.steps for given in step.claim.givens)
+        if missing := tuple(dict.fromkeys(each for each in needed if each not in printed)):
+            printed += missing
+            yield Hypotheses(missing)
+        yield block

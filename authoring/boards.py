@@ -1,31 +1,34 @@
 """The blackboard on which a derivation is written, in the notation, one checked step at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, wraps
-from typing import Self
 
-from ..algebra.claims import Relation, Sign
 from ..algebra.errors import InputError
-from ..algebra.scope import Scope
-from ..algebra.sizes import Shape
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
+from .calculator import Calculator, Formula
+from .grounds import Grounds
+from .instances import instantiate, meet_premises, values_for
+from .lines import Line, Mistakes
 from .notebook import to_markdown
-from .results import Mistake, Result, Results, exact_value, expanded, instantiate, meaning
-
-Formula = str | Term
-Mistakes = Mapping[str, Formula | tuple[Formula, float]]
+from .origins import Origins, require_same_meanings, require_true_name
+from .results import Mistake, Result, Results, expanded
 
 
-class Board:
+class Board(Calculator):
     """Records a derivation. Words are LaTeX, formulas are in the notation, and SymPy computes results."""
 
     def __init__(self) -> None:
-        self.scope = Scope()
+        super().__init__()
         self.blocks: list[Block] = []
         self.results = Results()
+        self._origins = Origins(self.results)
+        self._own: list[
+            Symbol | Named
+        ] = []  # declared here, and not by a board that this one carries on from
+        self._borrowed: list[Step] = []
 
     @property
     def steps(self) -> list[Step]:
@@ -33,20 +36,23 @@ class Board:
             step for block in self.blocks if isinstance(block, Chain | Conclusion) for step in block.steps
         ]
 
-    def read(self, formula: Formula, like: Shape | None = None) -> Term:
-        return self.scope.read(formula, like=like) if isinstance(formula, str) else formula
+    def steps_relied_on(self) -> list[Step]:
+        """Its own steps, then those of every board that it took a result from."""
+        return list({id(step): step for step in (*self.steps, *self._borrowed)}.values())
 
     def let(self, *declarations: str) -> None:
         """Declares symbols, or names, without printing them: the question has introduced them."""
         for declaration in declarations:
-            self.scope.declare(declaration)
+            self._own += self.scope.declare(declaration)
 
     def define(self, **formulas: Formula) -> None:
         """Names formulas, and prints them."""
         names = [self.scope.bind(name, self.read(formula)) for name, formula in formulas.items()]
+        self._own += names
         self.blocks.append(Definitions(tuple(names)))
 
     def given(self, *hypotheses: str, shown: bool = True) -> None:
+        """Hypotheses from here on. Without `shown`, they are printed only above the first step under them."""
         relations = [relation for text in hypotheses for relation in self.scope.relations(text)]
         for relation in relations:
             self.scope.assume(relation)
@@ -69,27 +75,33 @@ class Board:
         """An argument in words. It is marked `prose`, because nothing checks it."""
         self.blocks.append(Prose(latex, Standing.PROSE))
 
-    def chain(self, start: Formula) -> "Line":
+    def chain(self, start: Formula) -> Line:
         chain = Chain([])
         self.blocks.append(chain)
-        return Line(self, chain, self.read(start))
+        return Line(self, chain, self.read(start), self._record_result)
 
-    def state(self, name: str, formula: Formula) -> "Line":
+    def state(self, name: str, formula: Formula) -> Line:
         """Names a formula, and starts a chain with that definition."""
         named = self.scope.bind(name, self.read(formula))
+        self._own.append(named)
+        self._origins.typed.add(named)
         return self.chain(named).equals(named.body)
 
     def result(self, name: str, mistakes: Mistakes | None = None) -> Result:
-        """What a name stands for, as a result. For values that the steps before it have checked."""
-        (body,) = self.read(name).parts
-        return self._record_result(name, body, mistakes)
+        """What a name stands for, as a result. It is `stated`, unless a `conclusion` then pins it down."""
+        if not isinstance(named := self.read(name), Named):
+            raise InputError(f"{name} stands for no formula, so it is no result")
+        return self._record_result(name, named, (Step.defining(named, self.scope),), mistakes)
 
-    def conclusion(self, *statements: str) -> None:
-        """Frames what has been shown. Each statement is checked on its own."""
+    def conclusion(self, *statements: str, defines: str | Sequence[str] = ()) -> None:
+        """Frames what has been shown. Each statement is checked on its own.
+
+        `defines` names the results that the question defines by these statements.
+        """
         relations = (relation for text in statements for relation in self.scope.relations(text))
-        self.blocks.append(
-            Conclusion([Step(self.scope.claim("conclusion", (each,)), "") for each in relations])
-        )
+        steps = [Step(self.scope.claim("conclusion", (each,)), "") for each in relations]
+        self.blocks.append(Conclusion(steps))
+        self._origins.confirm(steps, [defines] if isinstance(defines, str) else defines, self.scope)
 
     def work(self, derivation: "Board") -> Mapping[str, Result]:
         """Prints another board here and carries on from it, with its symbols."""
@@ -99,8 +111,12 @@ class Board:
 
     def recall(self, derivation: "Board") -> Mapping[str, Result]:
         """Carries on from another board without printing it again."""
+        own = self._declared_here()
+        require_same_meanings(own, [derivation.scope[it.name] for it in own if it.name in derivation.scope])
         self.scope = derivation.scope.copy()
         self.results |= derivation.results
+        self._origins.adopt(derivation._origins)
+        self._borrowed += derivation.steps_relied_on()
         return derivation.results
 
     def disprove(self, statement: str) -> None:
@@ -113,126 +129,48 @@ class Board:
             raise InputError(f"found no counterexample to {statement}")
         numbers = Board()
         numbers.define(**found.values)
-        names = numbers._values((*relation.left.symbols, *relation.right.symbols), {})
+        names = {it: numbers.read(it.name) for it in (*relation.left.symbols, *relation.right.symbols)}
         sides = (instantiate(side, names) for side in (relation.left, relation.right))
         left, right = (numbers.chain(side).evaluates() for side in sides)
         numbers.chain(left.start).differs_from(right.start, "the two sides differ")
         self.blocks += [block for block in numbers.blocks if block != Chain([])]
 
     def instance(self, result: Result, **values: Formula) -> Term:
-        """A result of another board. Its symbols take these values, or else what has their name here."""
-        return instantiate(expanded(result.term), self._values(result.term.symbols, values))
+        """A result of another board. Its symbols take these values, or else what has their name here.
 
-    def substituted(self, formula: Formula, values: Mapping[str, Formula]) -> Term:
-        """The formula with these parts replaced, and tidied by SymPy."""
-        from .solving import tidied
-
-        parts = {self.read(part): value for part, value in values.items()}
-        new = {part: self.read(value, like=part.shape) for part, value in parts.items()}
-        return tidied(self.read(formula).replace(new))
-
-    def coefficient(self, formula: Formula, variable: str) -> Term:
-        """What multiplies the variable in a formula of degree one in it, as SymPy finds it."""
-        from .solving import coefficient
-
-        return coefficient(self.read(formula), self.read(variable))
-
-    def derivative(self, function: Formula, variable: str) -> Term:
-        """The gradient, as SymPy finds it."""
-        from .solving import derivative
-
-        return derivative(self.read(function), self.read(variable))
-
-    def solve(self, equation: str, unknown: str) -> Term:
-        """The one solution, as SymPy finds it. Write several equations as one between vectors."""
-        from .solving import solve
-
-        (relation,) = self.scope.relations(equation)
-        return solve(relation, self.read(unknown))
-
-    def roots(self, equation: str, unknown: str) -> list[Term]:
-        """Every solution for a real unknown, in SymPy's order."""
-        from .solving import roots
-
-        (relation,) = self.scope.relations(equation)
-        return roots(relation, self.read(unknown))
-
-    def simplified(self, formula: Formula) -> Term:
-        """The formula multiplied out and collected, as SymPy finds it."""
-        from .solving import simplified
-
-        return simplified(self.read(formula))
-
-    def eigenpairs(self, matrix: Formula) -> list[tuple[Term, Term]]:
-        """The eigenvalues of an explicit matrix, largest first, each with an eigenvector."""
-        from .solving import eigenpairs
-
-        return eigenpairs(self.read(matrix))
+        The values must meet its declarations and hypotheses.
+        """
+        chosen = {name: self.read(value) for name, value in values.items()}
+        known = values_for(result, set(result.term.symbols), chosen, self.scope)
+        premises = meet_premises(result, known, self.scope)
+        term, behind = instantiate(expanded(result.term), known), result.grounds
+        self._borrowed += result.steps_relied_on()
+        inherited = (*behind.steps, *behind.inherited)
+        self._origins.instances[term] = Grounds(
+            behind.is_derived, term, tuple(premises), inherited, self.scope.givens
+        )
+        return term
 
     def _repr_markdown_(self) -> str:
         return to_markdown(self.blocks)
 
-    def _record_result(self, name: str, term: Term, mistakes: Mistakes | None) -> Result:
+    def _declared_here(self) -> list[Symbol | Named]:
+        return [each for each in self._own if self.scope.find(each.name) == each]
+
+    def _record_result(
+        self, name: str, start: Term, steps: tuple[Step, ...], mistakes: Mistakes | None
+    ) -> Result:
+        term = steps[-1].relation.right if steps else start
+        grounds = self._origins.grounds(start, steps, self.scope)
+        require_true_name(name, term, grounds, self.scope)
         declared = []
         for description, mistake in (mistakes or {}).items():
             formula, credit = mistake if isinstance(mistake, tuple) else (mistake, 0.0)
             declared.append(Mistake(description, self.read(formula), credit))
-        self.results[name] = Result(name, term, tuple(declared), self.scope.symbols)
+        self.results[name] = Result(
+            name, term, tuple(declared), self.scope.symbols, grounds, self.steps_relied_on
+        )
         return self.results[name]
-
-    def _values(self, symbols: Iterable[Symbol], chosen: Mapping[str, Formula]) -> dict[Symbol, Term]:
-        return {symbol: self.read(chosen.get(symbol.name, symbol.name)) for symbol in symbols}
-
-
-class Line:
-    """Where a chain has got to. Each method adds a step, with its reason in LaTeX."""
-
-    def __init__(self, board: Board, chain: Chain, start: Term) -> None:
-        self._board, self._chain = board, chain
-        self.start = self.end = start
-
-    def equals(self, formula: Formula, reason: str = "") -> Self:
-        return self._step("=", formula, reason)
-
-    def differs_from(self, formula: Formula, reason: str = "") -> Self:
-        return self._step("!=", formula, reason)
-
-    def at_least(self, formula: Formula, reason: str = "") -> Self:
-        return self._step(">=", formula, reason)
-
-    def at_most(self, formula: Formula, reason: str = "") -> Self:
-        return self._step("<=", formula, reason)
-
-    def exceeds(self, formula: Formula, reason: str = "") -> Self:
-        return self._step(">", formula, reason)
-
-    def is_below(self, formula: Formula, reason: str = "") -> Self:
-        return self._step("<", formula, reason)
-
-    def puts_in(self, reason: str = "put in the numbers") -> Self:
-        """The same formula, with each name replaced by what it stands for."""
-        names: dict[Term, Term] = {part: meaning(part) for part in self.end.walk() if isinstance(part, Named)}
-        return self._if_new(self.end.replace(names), reason)
-
-    def evaluates(self, reason: str = "") -> Self:
-        """The exact value of a formula that has only numbers in it."""
-        return self._if_new(exact_value(self.end), reason)
-
-    def simplifies(self, reason: str = "multiply out and collect") -> Self:
-        return self._if_new(self._board.simplified(self.end), reason)
-
-    def conclude(self, name: str, mistakes: Mistakes | None = None) -> Result:
-        """Makes the chain's last line a result, with the wrong formulas (and their credit) that miss it."""
-        return self._board._record_result(name, self.end, mistakes)
-
-    def _if_new(self, term: Term, reason: str) -> Self:
-        return self if str(term) == str(self.end) else self.equals(term, reason)
-
-    def _step(self, sign: Sign, formula: Formula, reason: str) -> Self:
-        relation = Relation(self.end, sign, self._board.read(formula, like=self.end.shape))
-        self._chain.steps.append(Step(self._board.scope.claim("step", (relation,)), reason))
-        self.end = relation.right
-        return self
 
 
 def derivation(write: Callable[[Board], None]) -> Callable[[], Board]:

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..algebra.claims import Relation
+from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
-from ..algebra.terms import Named, Symbol, Term
+from ..algebra.terms import Dimension, Named, Symbol, Term
 from ..proof.standings import Standing
 from .answers import Answer, Kind, Numbers, WrongAnswer
+from .grounds import parts_of, restates
 from .results import Result, expanded, is_numeric
 
 Options = Sequence[str] | Mapping[str, str]
@@ -28,8 +30,17 @@ def formula_answer(result: Result, scope: Scope, conditions: Relations) -> Answe
     value = _numbers(term)
     # A numeric answer may use no names at all, so that restating the question earns nothing.
     symbols = () if value is not None else result.symbols
+    loose = [
+        expanded(each.term) for each in result.mistakes if value is not None and not is_numeric(each.term)
+    ]
+    parts = [part for mistake in loose for part in mistake.walk()]
+    sizes = sorted({part.name for part in parts if isinstance(part, Dimension)})
+    if any(
+        isinstance(part, Symbol) or not part.shape.is_scalar for part in parts
+    ):  # but a mistake may need some
+        symbols, sizes = result.symbols, []
     names = [part for part in result.term.walk() if isinstance(part, Named) and value is None]
-    return Answer(
+    answer = Answer(
         result.name,
         str(term),
         to_latex(Symbol(result.name, term.shape)),
@@ -38,6 +49,7 @@ def formula_answer(result: Result, scope: Scope, conditions: Relations) -> Answe
         value,
         declarations=(
             *(declaration_to_text(symbol) for symbol in symbols if symbol.name != result.name),
+            *(f"{size}: real positive" for size in sizes),
             *(f"{name.name} := {expanded(name)}" for name in names),
         ),
         mistakes=tuple(
@@ -47,7 +59,24 @@ def formula_answer(result: Result, scope: Scope, conditions: Relations) -> Answe
         conditions=tuple(
             _standalone(it, scope, Symbol(result.name, term.shape)) for it in listed(conditions)
         ),
+        standing=result.grounds.standing,
     )
+    if answer.standing is Standing.STATED and conditions:
+        return replace(answer, standing=_standing_by_conditions(answer))
+    return answer
+
+
+def _standing_by_conditions(answer: Answer) -> Standing:
+    """An equation among the conditions is the question's own definition of the answer."""
+    from ..proof.prover import judge
+
+    claim = _conditions_claim(answer.text, answer)
+    name = next(
+        (it for it in parts_of(claim.steps) if isinstance(it, Named) and it.name == answer.name), None
+    )
+    tests = [each for each in claim.steps if name and name in parts_of([each]) and not restates(each, name)]
+    standing = judge(claim).standing if any(each.sign == "=" for each in tests) else Standing.STATED
+    return standing if standing in (Standing.PROVED, Standing.TESTED) else Standing.STATED
 
 
 def option_answer(
@@ -73,7 +102,17 @@ def option_answer(
     text, latex = spell(right)
     wrong = tuple(WrongAnswer(mistake, *spell(pick)) for mistake, pick in mistakes.items())
     label = _as_text(name.replace("_", " "))
-    return Answer(name, text, label, latex, kind, points=points, mistakes=wrong, options=tuple(order))
+    return Answer(
+        name,
+        text,
+        label,
+        latex,
+        kind,
+        points=points,
+        mistakes=wrong,
+        options=tuple(order),
+        standing=Standing.STATED,
+    )
 
 
 def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
@@ -84,8 +123,11 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
         return breaks_conditions(wrong.text, answer)
     if answer.kind != "expression":
         return wrong.text != answer.text
-    if answer.value is not None:
-        key, mistake = np.array(answer.value), np.array(_numbers(Scope().read(wrong.text)))
+    if (
+        answer.value is not None
+        and (numbers := _numbers(Scope(answer.declarations).read(wrong.text))) is not None
+    ):
+        key, mistake = np.array(answer.value), np.array(numbers)
         rounding = 1e-9 * np.abs(key).max() if answer.decimals is None else 10**-answer.decimals
         return key.shape != mistake.shape or bool(np.abs(key - mistake).max() > rounding)
     return same(answer.text, wrong.text, let=answer.declarations).verdict == "different"
@@ -94,9 +136,13 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
 def breaks_conditions(text: str, answer: Answer) -> bool:
     from ..proof.prover import judge
 
+    return judge(_conditions_claim(text, answer)).standing is Standing.REFUTED
+
+
+def _conditions_claim(text: str, answer: Answer) -> Claim:
     scope = Scope([*answer.declarations, f"{answer.name} := {text}"])
     relations = tuple(relation for each in answer.conditions for relation in scope.relations(each))
-    return judge(scope.claim(answer.name, relations)).standing is Standing.REFUTED
+    return scope.claim(answer.name, relations)
 
 
 def _as_text(words: str) -> str:

@@ -6,14 +6,28 @@ from collections.abc import Iterable
 from ..algebra.claims import Relation
 from ..algebra.printing import relation_to_latex, to_latex
 from ..algebra.printing.claims import SIGNS
-from .blocks import Block, Box, Chain, Conclusion, Definitions, Erratum, Heading, Hypotheses, Prose, Step
+from .blocks import (
+    Block,
+    Box,
+    Chain,
+    Conclusion,
+    Definitions,
+    Erratum,
+    Heading,
+    Hypotheses,
+    Prose,
+    Step,
+    with_hypotheses,
+)
 
 _MARKDOWN = {r"\\textbf\{([^{}]*)\}": r"**\1**", r"\\emph\{([^{}]*)\}": r"*\1*", r"\\\[|\\\]": "$$"}
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
     """The words and the working. Figures, tables and listings are left to the key."""
-    return "\n\n".join(text for block in blocks for text in (_shown(block), *_refutations(block)) if text)
+    return "\n\n".join(
+        text for block in with_hypotheses(blocks) for text in (_shown(block), *_refutations(block)) if text
+    )
 
 
 def _refutations(block: Block) -> list[str]:
@@ -39,7 +53,9 @@ def _shown(block: Block) -> str:
         case Conclusion(steps):
             return _side_by_side(rf"\boxed{{{relation_to_latex(s.relation)}}}\ {_remark(s)}" for s in steps)
         case Box(answers):
-            return _side_by_side(rf"\boxed{{{answer.label}\colon\ {answer.latex}}}" for answer in answers)
+            return _side_by_side(
+                rf"\boxed{{{it.label}\colon\ {it.latex}}}\ \text{{({it.standing})}}" for it in answers
+            )
     return ""
 
 

@@ -6,15 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
+from ..algebra.claims import Relation
 from ..algebra.errors import InputError
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .answers import Answer, FollowThrough, Numbers, together
 from .blame import Degenerate
 from .blocks import Block, Box, Definitions, Erratum, Figure, Heading, Listing, Prose, Table
-from .boards import Board, Formula
+from .boards import Board
 from .boxing import Options, Relations, breaks_conditions, formula_answer, is_refuted, listed, option_answer
-from .results import Mistake, Result, exact_value, expanded, instantiate, unmet_declaration
+from .calculator import Formula
+from .grounds import Grounds, symbols_in
+from .instances import instantiate, meet_premises, values_for
+from .origins import require_same_meanings, require_true_name
+from .results import Mistake, Result, exact_value, expanded
 
 
 class Page(Board):
@@ -49,6 +54,7 @@ class Page(Board):
         """Adds to the question: words, then the values of these names, or figures and tables."""
         names = [self.read(name) for name in shown if isinstance(name, str)]
         self.question.append(Prose(latex))
+        self._origins.ask(latex, names)
         if names:
             self.question.append(Definitions(tuple(name for name in names if isinstance(name, Named))))
         self.question += [block for block in shown if not isinstance(block, str)]
@@ -79,7 +85,7 @@ class Page(Board):
             finding = "These data do not bear out the usual finding."
         self.blocks.append(Prose(f"{evidence} {finding}".strip(), Standing.OBSERVED))
         for name, value in figures.items():
-            self._record(Answer(name, str(value), "", "", "measurement", value))
+            self._record(Answer(name, str(value), "", "", "measurement", value, standing=Standing.OBSERVED))
 
     def guide(self, scheme: str, *slips: str) -> None:
         """How to share out the points, and those mistakes that have no formula."""
@@ -95,8 +101,18 @@ class Page(Board):
         that meets them, such as an eigenvector of another length.
         """
         for result in map(_as_result, results):
-            answer = formula_answer(result, self.scope, conditions)
-            self._frame(replace(answer, points=points, decimals=decimals))
+            if (latest := self.results.get(result.name)) == result:
+                result = latest or result  # a `conclusion` may have pinned it down since
+            grounds = result.grounds
+            working = symbols_in(step.relation for step in grounds.steps) | set(result.term.symbols)
+            symbols = tuple(sorted(working, key=lambda symbol: symbol.name))
+            if result is not latest:
+                require_same_meanings(self._declared_here(), symbols)
+            if isinstance(self.scope.find(result.name), Named):
+                require_true_name(result.name, result.term, grounds, self.scope)
+            self._borrowed += result.steps_relied_on()
+            answer = replace(formula_answer(result, self.scope, conditions), points=points, decimals=decimals)
+            self._frame(answer, grounds.hypotheses, symbols)
 
     def choose(
         self, name: str, right: str, options: Options, *, points: float = 0, mistakes: Mapping[str, str] = {}
@@ -127,6 +143,8 @@ class Page(Board):
     ) -> None:
         """An answer that puts all `options` into groups."""
         groups = [list(group) for group in right]
+        if sorted(option for group in groups for option in group) != sorted(options):
+            raise InputError(f"the groups of {name} must hold each of its options once")
         self._frame(option_answer(name, "partition", groups, options, points, mistakes))
         self._partitions[name] = together(list(options), groups)
 
@@ -155,22 +173,26 @@ class Page(Board):
         result = _as_result(result)
         name = name or result.name
         wanted = {symbol for each in (result, *result.mistakes) for symbol in each.term.symbols}
-        values = self._values(wanted, where)
+        values = values_for(result, wanted, {key: self.read(it) for key, it in where.items()}, self.scope)
 
         def worked_out(general: Term) -> Term:
             return exact_value(instantiate(general, values))
 
         try:
-            if unmet := unmet_declaration(values):
-                raise Degenerate(f"the values do not meet {unmet}")
+            meet_premises(result, values, self.scope)
             value = worked_out(result.term)
             mistakes = [Mistake(each.name, worked_out(each.term), each.credit) for each in result.mistakes]
         except Undefined as error:
             raise Degenerate(f"{name} is not defined: {error}") from error
         formula = self.read(via) if via else instantiate(expanded(result.term), values)
+        first = len(self.steps)
         self.chain(Named(name, formula)).equals(formula).puts_in().equals(value)
         self.scope.bind(name, value)
-        answer = formula_answer(Result(name, value, tuple(mistakes)), self.scope, conditions)
+        self._borrowed += result.steps_relied_on()
+        behind = (*result.grounds.steps, *result.grounds.inherited)
+        grounds = Grounds(result.grounds.is_derived, value, tuple(self.steps[first:]), behind)
+        self._origins.instances[self.scope[name]] = grounds
+        answer = formula_answer(Result(name, value, tuple(mistakes), grounds=grounds), self.scope, conditions)
         follows = self._follow_through(formula, credit, provided) if via and credit else None
         self._frame(replace(answer, points=points, decimals=decimals, follows=follows))
         return value
@@ -219,10 +241,15 @@ class Page(Board):
             self.scope.relations(relation)  # or a slip here would show only in marking
         return FollowThrough(text, tuple(earlier), credit, listed(provided)) if earlier else None
 
-    def _frame(self, answer: Answer) -> None:
+    def _frame(
+        self, answer: Answer, hypotheses: tuple[Relation, ...] = (), symbols: tuple[Symbol, ...] = ()
+    ) -> None:
         self._record(answer)
-        framed = self.blocks.pop() if self.blocks and isinstance(self.blocks[-1], Box) else None
-        self.blocks.append(Box((*framed.answers, answer) if isinstance(framed, Box) else (answer,)))
+        box = Box(())
+        if self.blocks and isinstance(last := self.blocks[-1], Box):
+            box = last
+            self.blocks.pop()
+        self.blocks.append(Box((*box.answers, answer), box.hypotheses + hypotheses, box.symbols + symbols))
 
     def _record(self, answer: Answer) -> None:
         if any(answer.name == other.name for other in self.answers):

@@ -51,7 +51,7 @@ class Problem:
             raise InputError("`varies` takes the function that yields the pool: leave out its brackets")
 
         def register(write: Writer) -> Writer:
-            self.variants = Variants(self.id, pool, write)
+            self.variants = Variants(self.id, self.points, pool, write)
             return write
 
         return register

@@ -1,13 +1,13 @@
-"""A derived closed form, the mistakes that miss it, and its instances."""
+"""A derived closed form, and the mistakes that miss it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from ..algebra.errors import InputError
-from ..algebra.printing import declaration_to_text
-from ..algebra.sizes import Shape, Size
-from ..algebra.terms import Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
+from ..algebra.terms import Dimension, Named, Number, Symbol, Term, apply
+from .blocks import Step
+from .grounds import Grounds
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Result:
     term: Term
     mistakes: tuple[Mistake, ...] = ()
     symbols: tuple[Symbol, ...] = ()  # all that were declared, which a typed answer may use
+    grounds: Grounds = field(default=Grounds(), compare=False, repr=False)
+    steps_relied_on: Callable[[], list[Step]] = field(default=list, compare=False, repr=False)  # by its board
 
 
 class Results(dict[str, Result]):
@@ -67,44 +69,3 @@ def meaning(name: Named) -> Term:
 
 def is_numeric(term: Term) -> bool:
     return not any(isinstance(part, Symbol | Dimension) or part.shape.rows.names for part in term.walk())
-
-
-def unmet_declaration(values: Mapping[Symbol, Term]) -> str | None:
-    """The first declaration that its value, a term with only numbers in it, is seen to break."""
-    from ..algebra.evaluation import evaluate
-    from ..proof.refutation.qualifiers import meets, meets_open_conditions
-
-    for symbol, term in values.items():
-        if symbol.qualifiers:
-            value = evaluate(term, {})
-            if not (meets if value.is_exact else meets_open_conditions)(symbol.qualifiers, value.matrix):
-                return declaration_to_text(symbol)
-    return None
-
-
-def instantiate(term: Term, values: Mapping[Symbol, Term]) -> Term:
-    """The term with values in place of its symbols, and the sizes that those values have. Names are kept."""
-    sizes = {
-        str(general): particular
-        for symbol, value in values.items()
-        for general, particular in zip(symbol.shape, value.shape, strict=True)
-    }
-    numbers = {name: size.fixed for name, size in sizes.items() if size.fixed}
-
-    def resized(size: Size) -> Size:
-        return Size.of(size.at(numbers)) if size.names <= numbers.keys() else sizes.get(str(size), size)
-
-    def rebuilt(part: Term) -> Term:
-        match part:
-            case Symbol():
-                return values.get(part, part)
-            case Dimension(name):
-                return number(numbers[name]) if name in numbers else Dimension(str(sizes.get(name, name)))
-            case Constant(name, shape, sized):
-                shape = Shape(*map(resized, shape))
-                return zero(shape) if name == "zero" else Constant(name, shape, sized)
-            case Named(name, body):
-                return Named(name, rebuilt(body))
-        return part.with_parts(tuple(map(rebuilt, part.parts)))
-
-    return rebuilt(term)

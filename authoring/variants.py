@@ -22,6 +22,7 @@ def spell(value: object) -> str:
 @dataclass(frozen=True)
 class Variants:
     id: str
+    points: float
     draw: Pool
     write: Callable[[Page], None]
 
@@ -38,7 +39,7 @@ class Variants:
     def pose(self, given: Given) -> Page:
         """The question and its solution for these values. Raises `Degenerate` if they are unfit."""
         with blaming(self.write.__code__.co_filename):
-            page = Page(self.id, given=given)
+            page = Page(self.id, self.points, given=given)
             self.write(page)
         if unrefuted := page.unrefuted_mistakes():
             raise Degenerate(f"the mistake {unrefuted[0]!r} gives the right answer")

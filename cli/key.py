@@ -1,13 +1,14 @@
 """`workings key`"""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
+from textwrap import fill
 
 from ..proof.standings import Standing
 from ..reports.keys import write_keys
 from ..reports.soundness import Unsound
+from ..workers.machine import cores
 from .courses import chosen_course
 from .output import emit, progress, tell
 
@@ -22,12 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--draft", action="store_true", help="print undecided steps, flagged, instead of stopping")
     add("--engine", choices=["pip", "tex"], default="pip", help="tex uses an installed pdflatex")
     add("--paper", choices=["a4", "letter"], default="a4")
-    add("--workers", type=int, default=min(os.cpu_count() or 1, 8), metavar="N", help="processes to use")
+    add("--workers", type=int, default=min(cores(), 8), metavar="N", help="processes to use")
 
 
 def run(options: Namespace) -> int:
-    for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the workers already fill the cores
-        os.environ.setdefault(threads, "1")
     if options.data and not options.course:
         from ..problems.data import describe
 
@@ -51,6 +50,12 @@ def run(options: Namespace) -> int:
     counts = Counter(step.standing for solution in keys.solutions for step in solution.steps)
     if counts:
         report("Steps: " + ", ".join(f"{counts[each]} {each}" for each in Standing if counts[each]))
+    answers = [(solution.id, answer) for solution in keys.solutions for answer in solution.answers]
+    counts = Counter(answer.standing for _, answer in answers)
+    if counts:
+        report("Answers: " + ", ".join(f"{counts[each]} {each}" for each in Standing if counts[each]))
+    if stated := [f"{id} {answer.name}" for id, answer in answers if answer.standing is Standing.STATED]:
+        report(fill(f"Only stated, so check these yourself: {', '.join(stated)}.", 110))
     for path in keys.paths:
         if path.suffix == ".tex":
             report(f"Wrote {path.with_suffix('.pdf')}, .tex and .html")

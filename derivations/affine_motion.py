@@ -40,7 +40,7 @@ def moving_plane(board: Board) -> None:
         },
     )
     board.say(r"No entry of $A$ depends on $x$ or $y$, and the motion is affine:")
-    board.chain("v").equals("A*[1, x, y]")
+    board.conclusion("v = A*[1, x, y]", defines="A")
 
 
 @derivation
@@ -78,7 +78,6 @@ def _carry_model(board: Board, forward: str, back: str) -> str:
     board.say(r"Read off the constant term, and the matrix that multiplies $\mathbf{x}'$:")
     constant, linear = board.substituted(flow.end, {"xprime": "0"}), board.coefficient(flow.end, "xprime")
     board.define(aprime=constant, Bprime=linear)
-    board.chain("vprime").equals("aprime + Bprime*xprime")
     return f"[[{constant}, {linear}]]"
 
 
@@ -101,13 +100,14 @@ def scaled_fit(board: Board) -> None:
         "This pairs off all old and new models, and multiplies every error by $s^2$. So the best goes with"
         " the best. The constant terms are multiplied by $s$, and the four slopes do not change:"
     )
-    board.chain(model).conclude(
+    board.state("A_s", model).conclude(
         "A_s",
         {
             "scales all six coefficients": "[[s*a, s*B]]",
             "scales the positions but not the flow": "[[a, B/s]]",
         },
     )
+    board.conclusion("vprime = A_s*[1, xprime]", defines="A_s")
 
 
 @derivation
@@ -126,7 +126,7 @@ def rotated_fit(board: Board) -> None:
         "So again the best goes with the best. The constant terms turn as a vector does, and $B$ is the same"
         " map in turned coordinates:"
     )
-    board.chain(model).conclude(
+    board.state("A_R", model).conclude(
         "A_R",
         {
             "turns the flow but not the positions": ("[[R*a, R*B]]", 0.25),
@@ -134,6 +134,7 @@ def rotated_fit(board: Board) -> None:
             "does not turn the constant terms": ("[[a, R*B*R']]", 0.5),
         },
     )
+    board.conclusion("vprime = A_R*[1, xprime]", defines="A_R")
 
 
 @derivation

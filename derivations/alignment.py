@@ -20,16 +20,17 @@ def update(board: Board) -> None:
             .equals("M*xtildestar", "the first equation")
             .equals(board.substituted("M*xtildestar", {"xtildestar": proxy}), "put in the proxy")
         )
-    board.say("This holds at every point, so the warp that takes the template straight to the source is")
-    board.state("M_new", board.coefficient(direct.end, "xtilde")).conclude(
-        "M_new",
-        {
-            "factors in the wrong order": ("DeltaM^-1*M", 0.5),
-            "does not invert the increment": ("M*DeltaM", 0.25),
-            "inverts the whole product": ("DeltaM*M^-1", 0.25),
-            "subtracts the increment instead of composing": "M - (DeltaM - I)",
-        },
-    )
+        board.say("This holds at every point, so the warp that takes the template straight to the source is")
+        board.state("M_new", board.coefficient(direct.end, "xtilde")).conclude(
+            "M_new",
+            {
+                "factors in the wrong order": ("DeltaM^-1*M", 0.5),
+                "does not invert the increment": ("M*DeltaM", 0.25),
+                "inverts the whole product": ("DeltaM*M^-1", 0.25),
+                "subtracts the increment instead of composing": "M - (DeltaM - I)",
+            },
+        )
+        board.conclusion("xtildeprime = M_new*xtilde", defines="M_new")
 
 
 @derivation

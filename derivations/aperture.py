@@ -64,6 +64,8 @@ def constraint_line(board: Board) -> None:
         r"Then $\mathbf{b}$ is a unit vector, and every point of the line has the right normal component:"
     )
     board.conclusion("norm(b) = 1", "g'*(u_0 + alpha*b) = v")
+    board.say(r"The point $\mathbf{u}_0$ is where the line meets the perpendicular from the origin:")
+    board.conclusion("g'*u_0 = v", "det([[g, u_0]]) = 0", defines="u_0")
     board.say(
         r"Conversely, every motion with that normal component is on the line, and none is shorter than"
         r" $\mathbf{u}_0$:"
@@ -94,6 +96,7 @@ def gramian(board: Board) -> None:
     board.state("A", board.coefficient(slope, "d")).conclude(
         "A", {"leaves out the weights": ("G'*G", 0.5), "squares the weights": ("G'*diag(w)^2*G", 0.5)}
     )
+    board.conclusion("grad(E, d) = A*d + G'*diag(w)*r", defines="A")
 
 
 @derivation

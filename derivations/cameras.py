@@ -58,6 +58,7 @@ def line_image(board: Board) -> None:
     board.state("d", board.coefficient(moving_part, "t")).conclude(
         "d", {"projects the direction as if it were a point": "(M*v + b)/w"}
     )
+    board.conclusion("x = q + t*d", defines=["q", "d"])
 
 
 @derivation

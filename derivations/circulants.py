@@ -69,6 +69,7 @@ def convolution(board: Board) -> None:
     )
     board.define(h="flip(g)")
     board.result("h", {"leaves the filter as it is": "g"})
+    board.conclusion("F*vec(h) = conj(ghat)", defines="h")
     board.say("Now transform the convolution of $x$ with $h$.")
     (
         board.chain("F*vec(conv(x, h))")
@@ -85,8 +86,10 @@ def convolution(board: Board) -> None:
     board.result(
         "c", {"convolves with g": "conv(x, g)", "gives the responses in their own order": ("flip(c)", 0.5)}
     )
+    board.let("E := norm(vec(y) - X'*vec(g))^2/2 + lam*norm(g)^2/2")
     (
-        board.state("E", "norm(vec(y) - X'*vec(g))^2/2 + lam*norm(g)^2/2")
+        board.chain("E")
+        .equals("norm(vec(y) - X'*vec(g))^2/2 + lam*norm(g)^2/2")
         .equals("norm(y - flip(conv(x, h)))^2/2 + lam*norm(g)^2/2", "the responses, as a patch")
         .equals("norm(flip(y) - conv(x, h))^2/2 + lam*norm(h)^2/2", "reverse inside both norms")
         .conclude(
@@ -117,7 +120,6 @@ def kernel(board: Board) -> None:
         .equals("F*diag(xhat)*diag(conj(xhat))*F^H/D", "Property 1")
         .equals("F*diag(shat)*F^H/D", "diagonal matrices multiply entry by entry")
     )
-    board.conclusion("K = F*diag(shat)*F^H/D")
     board.say(r"The diagonal is the spectrum. It is also the transform of the first column of $K$:")
     board.state("khat", "F*vec(conv(flip(x), x))").equals("shat", "the convolution theorem").conclude(
         "khat",
@@ -127,6 +129,7 @@ def kernel(board: Board) -> None:
             "takes the transform of x itself": "xhat",
         },
     )
+    board.conclusion("K = F*diag(khat)*F^H/D", defines="khat")
 
 
 @derivation
@@ -147,6 +150,7 @@ def dual(board: Board) -> None:
         "alpha",
         {"leaves out the penalty": ("K^-1*y", 0.25), "multiplies instead of dividing": "(K + lam*I)*y"},
     )
+    board.conclusion("(K + lam*I)*alpha = y", defines="alpha")
     board.say(r"Then $X\boldsymbol{\alpha}$ meets the ridge equation of Problem 2a:")
     (
         board.chain("(X*X' + lam*I)*(X*alpha)")
@@ -191,7 +195,6 @@ def channels(board: Board) -> None:
         .equals("F*diag(shat_r + shat_g + shat_b)*F^H/D", "take $F$ out on both sides")
     )
     board.let("khat := shat_r + shat_g + shat_b")
-    board.conclusion("K = F*diag(khat)*F^H/D")
     board.result(
         "khat",
         {
@@ -202,6 +205,7 @@ def channels(board: Board) -> None:
             "averages the spectra": ("(shat_r + shat_g + shat_b)/3", 0.5),
         },
     )
+    board.conclusion("K = F*diag(khat)*F^H/D", defines="khat")
 
 
 @derivation
@@ -231,6 +235,7 @@ def multichannel(board: Board) -> None:
     )
     board.say(r"The blocks of $X\boldsymbol{\alpha}$ are the channels of the filter. Their transforms are")
     for c in "rgb":
-        board.state(f"ghat_{c}", f"F*X_{c}*alpha").equals(
+        board.let(f"ghat_{c} := F*X_{c}*alpha")
+        board.chain(f"ghat_{c}").equals(f"F*X_{c}*alpha").equals(
             f"hadamard(xhat_{c}, alphahat)", "Properties 3 and 1"
         ).conclude(f"ghat_{c}", {"conjugates the patch": f"hadamard(conj(xhat_{c}), alphahat)"})

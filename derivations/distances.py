@@ -90,6 +90,8 @@ def rays(board: Board) -> None:
             name,
             {"takes 30 degrees for the angle whose cosine is 1/2": (board.simplified(f"45 {sign} 30"), 0.5)},
         )
+    names = ["theta_1", "theta_2"]
+    board.conclusion(*(f"1 - cos(({name} - 45)*pi/180) = 1/2" for name in names), defines=names)
 
 
 def _counterexample(board: Board, name: str, image: str, *declarations: str) -> None:

@@ -13,7 +13,8 @@ def discriminant(board: Board) -> None:
         r" compare"
     )
     density = "exp(-(x - mu)'*Sigma^-1*(x - mu)/2)/sqrt((2*pi)^n*det(Sigma))"
-    board.state("d", f"log({density})").simplifies("the logarithm of a quotient").conclude(
+    board.let(f"d := log({density})")
+    board.chain("d").equals(f"log({density})").simplifies("the logarithm of a quotient").conclude(
         "d",
         {
             "leaves out the determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2",
@@ -54,4 +55,5 @@ def boundary(board: Board) -> None:
             "does not invert the covariances": (board.substituted(str(coefficient), uninverted), 0.25),
         }
         line.conclude(name, mistakes)
-    board.chain("d_1 - d_2").equals("x'*W*x + w'*x + w_0", "so the boundary is a quadric")
+    board.say("So the boundary is a quadric:")
+    board.conclusion("d_1 - d_2 = x'*W*x + w'*x + w_0", defines=list(coefficients))

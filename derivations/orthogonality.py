@@ -10,23 +10,28 @@ def pseudo_right_inverse(board: Board) -> None:
     board.say(r"The student's steps are sound as far as they go. \emph{Suppose} that there is such a $Y$:")
     with board.supposing():
         board.let("Y: matrix(2, 2)")
-        board.given("V*Y = J")
-        candidate = (
+        with board.supposing("V*Y = J"):
+            board.chain("V'*V*Y").equals("V'*J", r"multiply by $V^\top$")
+        board.say("The student solves this second equation in place of the first:")
+        board.given("V'*V*Y = V'*J")
+        Y = (
             board.chain("Y")
             .equals("V'*V*Y", r"$V^\top V = I$")
-            .equals(board.substituted("V'*(V*Y)", {"V*Y": "J"}), "the equation")
+            .equals("V'*J", "the equation")
+            .conclude(
+                "Y",
+                {"takes the first two rows of V, untransposed": ("J'*V", 0.25), "changes the sign": "-V'*J"},
+            )
         )
-        Y = candidate.conclude(
-            "Y", {"takes the first two rows of V, untransposed": ("J'*V", 0.25), "changes the sign": "-V'*J"}
+        board.say(r"But the step cannot be reversed. For that $Y$, the left side of the first equation is")
+        board.let("Z := V*Y")
+        board.chain("Z").equals("V*Y").equals("V*V'*J", "put in $Y$").conclude(
+            "Z",
+            {
+                "takes the student's word for it": "J",
+                "takes the first two rows of V, untransposed": ("V*J'*V", 0.25),
+            },
         )
     board.scope.bind("Y", Y.term)
-    board.say(r"But the step cannot be reversed. For that $Y$, the left side of the equation is")
-    board.state("Z", "V*Y").equals("V*V'*J", "put in $Y$").conclude(
-        "Z",
-        {
-            "takes the student's word for it": "J",
-            "takes the first two rows of V, untransposed": ("V*J'*V", 0.25),
-        },
-    )
     board.say("What is left over is perpendicular to the columns of $V$, and need not be zero:")
     board.conclusion("V'*(J - V*Y) = 0")

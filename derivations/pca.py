@@ -53,7 +53,7 @@ def compression(board: Board) -> None:
         slope = board.chain("grad(E, alpha)").equals(board.derivative("E", "alpha"), "differentiate")
         slope.equals("2*alpha - 2*V'*(q - c)", r"$V^\top V = I$")
         board.say("This vanishes at the minimum:")
-        board.given("grad(E, alpha) = 0", shown=False)
+        board.given("grad(E, alpha) = 0")
         alpha = (
             board.chain("alpha")
             .equals(board.solve(f"{slope.end} = 0", "alpha"))
@@ -65,11 +65,14 @@ def compression(board: Board) -> None:
                 },
             )
         )
-    board.scope.bind("alpha", alpha.term)
-    board.say("Embedding goes back to the large space:")
-    board.state("p", "c + V*alpha").puts_in(r"put in $\boldsymbol{\alpha}$").conclude(
-        "p", {"does not add the centroid back": ("V*V'*(q - c)", 0.5), "expects to get q itself back": "q"}
-    )
+        board.say("Embedding goes back to the large space:")
+        board.let("p := c + V*alpha")
+        board.chain("p").equals("c + V*alpha").equals(
+            f"c + V*({alpha.term})", r"put in $\boldsymbol{\alpha}$"
+        ).conclude(
+            "p",
+            {"does not add the centroid back": ("V*V'*(q - c)", 0.5), "expects to get q itself back": "q"},
+        )
 
 
 @derivation

@@ -42,23 +42,25 @@ def nearest_point(board: Board) -> None:
         .at_least("norm(c + alphastar*v - q)^2", "a square is not negative")
     )
     board.say("The projection is the point of the line with that parameter:")
-    board.state("p", "c + alphastar*v").puts_in(r"put in $\alpha^*$").conclude(
-        "p",
-        {
-            "divides by the length of v, not by its square": ("c + v'*(q - c)/norm(v)*v", 0.5),
-            "measures q from the origin, not from c": ("c + v'*q/(v'*v)*v", 0.25),
-            "takes c − q for q − c": ("c + v'*(c - q)/(v'*v)*v", 0.5),
-            "forgets to add c back": ("v'*(q - c)/(v'*v)*v", 0.5),
-            "takes v for a unit vector": ("c + v'*(q - c)*v", 0.25),
-        },
-    )
+    with board.supposing("alpha = alphastar"):
+        board.define(p="c + alpha*v")
+        board.chain("p").equals("c + alphastar*v").puts_in(r"put in $\alpha^*$").conclude(
+            "p",
+            {
+                "divides by the length of v, not by its square": ("c + v'*(q - c)/norm(v)*v", 0.5),
+                "measures q from the origin, not from c": ("c + v'*q/(v'*v)*v", 0.25),
+                "takes c − q for q − c": ("c + v'*(c - q)/(v'*v)*v", 0.5),
+                "forgets to add c back": ("v'*(q - c)/(v'*v)*v", 0.5),
+                "takes v for a unit vector": ("c + v'*(q - c)*v", 0.25),
+            },
+        )
 
 
 @derivation
 def matrix(board: Board) -> None:
     """Result: `P`, which projects onto the line along v through the origin."""
     board.let("v: vector(n) nonzero", "c, q: vector(n)")
-    through_origin = board.substituted(nearest_point().results["p"].term, {"c": "0"})
+    through_origin = board.instance(nearest_point().results["p"], c="zeros(n, 1)")
     board.say(r"With $\mathbf{c} = \mathbf{0}$ the projection is")
     p = (
         board.state("p", through_origin)
@@ -75,8 +77,8 @@ def matrix(board: Board) -> None:
             "projects across the line, not onto it": "I - v*v'/(v'*v)",
         },
     )
-    board.say("we have")
-    board.chain("P*q").equals("p", r"for every $\mathbf{q}$")
+    board.say(r"we have, for every $\mathbf{q}$,")
+    board.conclusion("P*q = p", defines="P")
 
 
 @derivation
@@ -114,8 +116,7 @@ def matrix_properties(board: Board) -> None:
 def unit_matrix(board: Board) -> None:
     """Result: `P`, for a unit vector v."""
     board.let("v: vector(n) unit")
-    general = matrix().results["P"].term
-    P = board.state("P", str(general))
+    P = board.state("P", board.instance(matrix().results["P"]))
     P.equals(board.substituted(P.end, {"v'*v": "1"}), r"$\mathbf{v}^\top\mathbf{v} = 1$").conclude(
         "P", {"takes the inner product for the outer": "v'*v", "cancels v with its transpose": "I(n)"}
     )

@@ -51,7 +51,8 @@ def solution(board: Board) -> None:
 def correlation(board: Board) -> None:
     """Results: `r` and `c`, the circular correlation and convolution of a signal x with a filter g."""
     board.let("x, g: vector(D)")
-    board.state("r", "circ(g)'*x").equals("circ(flip(g))*x", "transposing reverses the shifts").equals(
+    board.let("r := circ(g)'*x")
+    board.chain("r").equals("circ(g)'*x").equals("circ(flip(g))*x", "transposing reverses the shifts").equals(
         "conv(x, flip(g))", "convolution commutes"
     ).conclude(
         "r",

@@ -24,10 +24,10 @@ def shape_parameters(board: Board) -> None:
     board.let("x, xbar: vector(m)", "V: matrix(m, t) orthonormal", "b: vector(t)")
     board.say(r"The columns of $V$ are orthonormal, so a change of $\mathbf{b}$ moves the shape just as far:")
     board.chain("norm((xbar + V*b) - xbar)").equals("norm(V*b)").equals("norm(b)", r"$V^\top V = I$")
-    board.say(r"The parameters of a given shape $\mathbf{x}$ are its coordinates along the modes,")
+    board.say(r"The parameters of a given shape $\mathbf{x}$ are those of the nearest model shape:")
     nearest = board.instance(pca.compression().results["alpha"], q="x", c="xbar")
-    with board.supposing("x = xbar + V*b", shown=False):
-        board.chain("b").equals("V'*V*b", r"$V^\top V = I$").equals(nearest, "the model").conclude(
+    with board.supposing("grad(norm(xbar + V*b - x)^2, b) = 0"):
+        board.chain("b").equals(nearest, "its coordinates along the modes").conclude(
             "b",
             {
                 "does not take away the mean shape": ("V'*x", 0.25),

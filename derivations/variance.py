@@ -17,6 +17,9 @@ def eigenpairs(board: Board) -> None:
             "gives the eigenvalues in the other order": (other, 0.75),
         }
         board.state(name, root).conclude(name, mistakes)
+    board.conclusion(
+        "(lam_1 - lam)*(lam_2 - lam) = det(A - lam*I)", "lam_1 >= lam_2", defines=["lam_1", "lam_2"]
+    )
     board.say(
         r"Where they are real, each column of $A - \lambda_2 I$ that is not zero is an eigenvector for"
         r" $\lambda_1$, and the other way round:"
@@ -42,9 +45,14 @@ def coordinate(board: Board) -> None:
     board.chain("grad(norm(t*v - (q - c))^2, t)").equals(slope, "differentiate")
     board.say(r"vanishes. That value of $t$ is the one number that stands for $\mathbf{q}$:")
     best = board.solve(f"{slope} = 0", "t")
-    board.state("alpha", best).equals(
-        board.substituted(best, {"v'*v": "1"}), r"$\mathbf{v}^\top\mathbf{v} = 1$"
-    ).conclude("alpha", {"keeps the distance from the line": "norm(q - c - v*v'*(q - c))"})
+    with board.supposing(f"{slope} = 0"):
+        alpha = (
+            board.chain("t")
+            .equals(best, "solve for $t$")
+            .equals(board.substituted(best, {"v'*v": "1"}), r"$\mathbf{v}^\top\mathbf{v} = 1$")
+            .conclude("alpha", {"keeps the distance from the line": "norm(q - c - v*v'*(q - c))"})
+        )
+    board.scope.bind("alpha", alpha.term)
     board.say("The distance from the line is the part that is thrown away:")
     board.conclusion("norm(q - c)^2 = alpha^2 + norm(q - c - alpha*v)^2")
 

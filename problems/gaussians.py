@@ -68,8 +68,11 @@ def contours(page: Page) -> None:
         for value, vector, (root, axis) in pairs:
             page.let(f"{value} := {root}", f"{vector} := {axis}")
             page.chain(f"Sigma_{k}*{vector}").puts_in().equals(f"({root})*{axis}")
-        for value, vector, (root, _) in pairs:
-            page.box(page.result(value, {"gives the standard deviation": (f"sqrt({root})", 0.5)}), points=0.5)
+        for value, _, (root, _) in pairs:
+            page.result(value, {"gives the standard deviation": (f"sqrt({root})", 0.5)})
+        page.conclusion(f"det(Sigma_{k} - lam*I) = ({values[0]} - lam)*({values[1]} - lam)", defines=values)
+        for value, vector, _ in pairs:
+            page.box(page.results[value], points=0.5)
             conditions = [f"Sigma_{k}*{vector} = {value}*{vector}", f"{vector} != 0"]
             # Any vector meets these for class 2. That the two are independent is for a marker to see.
             page.box(page.result(vector), points=0.5 if k == 1 else 0, conditions=conditions)
@@ -135,7 +138,7 @@ def boundary(page: Page) -> None:
     page.let("x_1, x_2: real", "x := [x_1, x_2]")
     difference = page.chain("x'*W*x + w'*x + w_0").simplifies("multiply out")
     page.say(r"On the boundary this is zero, and it has degree one in $x_2$:")
-    with page.supposing(f"{difference.end} = 0", shown=False):
+    with page.supposing(f"{difference.end} = 0"):
         height = page.chain("x_2").equals(page.solve(f"{difference.end} = 0", "x_2"), "solve for $x_2$")
         mistakes = {
             "leaves out the determinants": (page.substituted(height.end, {"log(2)": "0"}), 0.5),

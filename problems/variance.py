@@ -196,7 +196,7 @@ def another_covariance(page: Page) -> None:
     work_out_covariance(page)
 
 
-@problem("shapes/4", "Eigenvalues and eigenvectors", points=4)
+@problem("shapes/4", "Eigenvalues and eigenvectors", points=6)
 def eigenvalues(page: Page) -> None:
     page.ask(
         r"Describe how to find the eigenvalues and eigenvectors of a square matrix. Then find"
@@ -214,7 +214,7 @@ def eigenvalues(page: Page) -> None:
     page.define(A=covariance.solve().answers[-1].text)
     eigenpairs_of(page, "A", vectors=["1", "2"], points=0)
     page.guide(
-        "1 point for the determinant equation, 1 for the equation that then gives each eigenvector, and 1"
+        "1 point for the determinant equation, 1 for the equation that then gives each eigenvector, and 2"
         " each for the example's eigenvalues and eigenvectors. Any nonzero multiple of an eigenvector is"
         " right.",
         "Stops at the eigenvalues.",

@@ -9,4 +9,5 @@ class Standing(StrEnum):
     REFUTED = "refuted"  # there is an exact counterexample
     UNDECIDED = "undecided"  # none of these within the limit
     OBSERVED = "observed"  # a figure that an experiment computed
+    STATED = "stated"  # an answer that no checked steps lead to from the question
     PROSE = "prose"  # words, which nothing checked

@@ -25,11 +25,13 @@ from ..authoring.blocks import (
     Prose,
     Step,
     Table,
+    with_hypotheses,
 )
 from ..authoring.pages import Page
 from ..proof.standings import Standing
+from .conditions import conditions_to_latex, declarations_to_latex
 from .latex import environment, render
-from .soundness import standings
+from .soundness import checked_steps
 
 LISTING_COLUMNS = 110
 
@@ -49,7 +51,7 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
     """Steps are judged, if they have not been yet. The names of figure files start with `stem`."""
     files: dict[str, bytes] = {}
     parts = []
-    for block in blocks:
+    for block in with_hypotheses(blocks):
         if isinstance(block, Figure):
             from .figures import draw
 
@@ -58,11 +60,7 @@ def blocks_to_latex(blocks: Sequence[Block], stem: str = "figure") -> Fragment:
             parts.append(_layouts().figure(f"{name}.pdf", block.alt, block.caption, block.credit))
         else:
             parts.append(_block(block))
-            if (
-                isinstance(block, Box)
-                and parts[1:]
-                and parts[-2].replace("{formulas}", "{answer}") == parts[-1]
-            ):
+            if isinstance(block, Box) and parts[-2:-1] == [_layouts().formulas(_equations(block.answers))]:
                 del parts[-2]  # a definition that the box repeats
     return Fragment("\n\n".join(part.strip() for part in parts if part), files)
 
@@ -73,26 +71,32 @@ def guide_to_latex(page: Page) -> str:
     is_only_one = sum(answer.kind != "measurement" for answer in page.answers) == 1
     for answer in page.answers:
         for wrong in answer.mistakes:
-            latex = stated(answer, wrong.latex)
+            latex = as_value_of(answer, wrong.latex)
             if answer.options:  # its label and a second colon would follow the mistake's name
                 latex = wrong.latex if is_only_one else rf"{wrong.latex}\ ({answer.label})"
             mistakes.setdefault((wrong.name, wrong.credit), []).append(latex)
     return render("key/guide.tex.jinja", page=page, mistakes=mistakes).strip()
 
 
-def legend(blocks: Sequence[Block]) -> str:
-    """Says what the marks beside these blocks mean."""
-    return legend_of(standing for standing, _ in standings(blocks))
+def premises_to_latex(page: Page) -> str:
+    """All that the working rests on and does not print: declarations, names, and conditions of its steps."""
+    lines = [*declarations_to_latex(page), *conditions_to_latex(checked_steps(page.blocks))]
+    return _layouts().premises(list(dict.fromkeys(lines))).strip()
 
 
 def legend_of(used: Iterable[Standing]) -> str:
+    """Says what these marks mean."""
     return _layouts().legend(set(used)).strip()
 
 
-def stated(answer: Answer, latex: str) -> str:
+def as_value_of(answer: Answer, latex: str) -> str:
     """Mathematics that gives `latex` as the value of this answer."""
     sign = "=" if answer.kind in ("expression", "condition") else r"\text{: }"
     return f"{answer.label} {sign} {latex}"
+
+
+def _equations(answers: Sequence[Answer]) -> list[str]:
+    return [as_value_of(answer, answer.latex) for answer in answers]
 
 
 def _layouts() -> Any:
@@ -119,7 +123,9 @@ def _block(block: Block) -> str:
         case Conclusion(steps):
             return layouts.conclusion((relation_to_latex(step.relation), *_line(step)[1:]) for step in steps)
         case Box(answers):
-            return layouts.formulas([stated(answer, answer.latex) for answer in answers], "answer")
+            return layouts.box(
+                zip(_equations(answers), (it.standing is Standing.STATED for it in answers), strict=True)
+            )
         case Listing(definitions):
             return layouts.listing("\n\n".join(map(_source, definitions)))
         case Table(header, rows, standing):

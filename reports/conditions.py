@@ -3,14 +3,42 @@
 from collections.abc import Iterator, Sequence
 
 from ..algebra.claims import Relation
-from ..algebra.printing import to_latex
+from ..algebra.printing import relation_to_latex, to_latex
 from ..algebra.scope import Scope
 from ..algebra.terms import Apply, Dimension, Named, Symbol, Term, apply, number
-from ..authoring.blocks import Step
+from ..authoring.blocks import Box, Definitions, Step
+from ..authoring.grounds import parts_of
+from ..authoring.pages import Page
 from .latex import escape
 
 NEVER_ZERO = {"nonzero", "positive", "unit"}
 INVERTIBLE = {"invertible", "posdef", "rotation"}
+_IN_WORDS = {
+    "nonzero": "is not zero",
+    "unit": "is a unit vector",
+    "orthonormal": "has orthonormal columns",
+    "rotation": "is a rotation",
+    "posdef": "is positive definite",
+    "skew": "is skew-symmetric",
+}
+
+
+def declarations_to_latex(page: Page) -> list[str]:
+    """The qualifiers of the working's symbols, and the meaning of each name that the page never defines."""
+    blocks, relations = (*page.question, *page.blocks), [step.relation for step in page.steps]
+    parts = [*parts_of(relations), *(it for box in blocks if isinstance(box, Box) for it in box.symbols)]
+    parts += parts_of(given for step in page.steps for given in step.claim.givens)
+    defined = {name.name for block in blocks if isinstance(block, Definitions) for name in block.names}
+    defined |= {it.left.name for it in relations if isinstance(it.left, Named) and it.left.body == it.right}
+    defined |= {answer.name for answer in page.answers} | page.results.keys()
+    lines = []
+    for part in parts:
+        if isinstance(part, Symbol):
+            words = (_IN_WORDS.get(each, f"is {each}") for each in sorted(part.qualifiers))
+            lines += [f"${to_latex(part)}$ {each}" for each in words]
+        elif isinstance(part, Named) and part.name not in defined:
+            lines.append(f"${relation_to_latex(Relation(part, '=', part.body))}$")
+    return lines
 
 
 def conditions_to_latex(steps: Sequence[Step]) -> list[str]:

@@ -9,12 +9,11 @@ from ..authoring.blame import blaming
 from ..authoring.pages import Page
 from ..authoring.problems import Problem
 from ..proof.standings import Standing
-from .blocks import Fragment, blocks_to_latex, guide_to_latex
-from .conditions import conditions_to_latex
+from .blocks import Fragment, blocks_to_latex, guide_to_latex, premises_to_latex
 from .latex import Paper, render
 from .markup.parser import parse
 from .pdf import Engine
-from .soundness import Unsound, checked_steps, require_sound, standings
+from .soundness import Unsound, checked_steps, require_sound, standings, stated_marks
 
 
 @dataclass(frozen=True)
@@ -43,11 +42,16 @@ class Solution:
     unsupported: tuple[str, ...]  # findings that the data did not bear out, and that were left out
     fragment: Fragment
 
+    @property
+    def marks(self) -> set[Standing]:
+        """The standings that its page shows."""
+        return {step.standing for step in self.steps} | stated_marks(self.answers)
+
     def to_json(self) -> dict[str, object]:
         return {
             "id": self.id,
             "steps": [{"standing": step.standing, "claim": step.claim} for step in self.steps],
-            "answers": [{"name": each.name, "text": each.text, "value": each.value} for each in self.answers],
+            "answers": [each.to_json() for each in self.answers],
         }
 
 
@@ -55,7 +59,7 @@ def solve(problem: Problem, edition: Edition) -> Solution:
     """Raises `Unsound` if the solution must not be printed."""
     page = problem.solve(edition.data)
     if not edition.questions:
-        require_sound(problem.id, page.blocks, draft=edition.draft)
+        require_sound(problem.id, page.steps_relied_on(), draft=edition.draft)
         if names := page.unrefuted_mistakes():
             raise Unsound(*(f"{problem.id}: the mistake {name!r} could not be refuted" for name in names))
     try:
@@ -81,7 +85,7 @@ def _printed(problem: Problem, page: Page, edition: Edition) -> Fragment:
         page=page,
         question=question.latex,
         working=None if edition.questions else working.latex,
-        conditions=conditions_to_latex(steps),
+        premises="" if edition.questions else premises_to_latex(page),
         facts=list(dict.fromkeys(fact for step in steps for fact in step.verdict.facts)),
         guide="" if edition.students else guide_to_latex(page),
     )

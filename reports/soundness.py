@@ -1,7 +1,8 @@
 """What stands behind a page's steps, and what stops the page from being printed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from ..authoring.answers import Answer
 from ..authoring.blocks import Block, Chain, Conclusion, Prose, Step, Table
 from ..proof.standings import Standing
 
@@ -30,11 +31,16 @@ def checked_steps(blocks: Sequence[Block]) -> list[Step]:
     return [step for _, step in standings(blocks) if step]
 
 
-def require_sound(id: str, blocks: Sequence[Block], *, draft: bool = False) -> None:
+def stated_marks(answers: Iterable[Answer]) -> set[Standing]:
+    """The mark that a legend needs for these answers, if any."""
+    return {Standing.STATED for answer in answers if answer.standing is Standing.STATED}
+
+
+def require_sound(id: str, steps: Sequence[Step], *, draft: bool = False) -> None:
     """Raises `Unsound` for a refuted step and, unless this is a draft, for an undecided one."""
     barred = {Standing.REFUTED} if draft else {Standing.REFUTED, Standing.UNDECIDED}
-    steps = enumerate(checked_steps(blocks), 1)
-    if findings := [_finding(id, at, step) for at, step in steps if step.verdict.standing in barred]:
+    numbered = enumerate((step for step in steps if not step.is_definition), 1)
+    if findings := [_finding(id, at, step) for at, step in numbered if step.verdict.standing in barred]:
         raise Unsound(*findings)
 
 

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
+from enum import StrEnum
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -38,6 +39,8 @@ def decoder(kind: Any) -> Decoder:
         return _first_of([decoder(argument) for argument in arguments if argument is not NoneType], arguments)
     if origin is Literal:
         return lambda value: _checked(value, value in arguments, f"one of {', '.join(arguments)}")
+    if isinstance(kind, type) and issubclass(kind, StrEnum):
+        return lambda value: kind(_checked(value, value in list(kind), f"one of {', '.join(kind)}"))
     if origin in (list, tuple):
         entry, whole = decoder(arguments[0]), decoder(list)
         return lambda value: origin(_inside(at, entry, each) for at, each in enumerate(whole(value)))

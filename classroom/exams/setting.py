@@ -1,14 +1,15 @@
 """Decides who gets which variant. It writes nothing, and never changes what an earlier run decided."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from string import ascii_uppercase
 
 from ...algebra.errors import InputError
 from ...authoring.courses import Course
+from ...proof.standings import Standing
 from ...reports.markup.parser import parse
-from ...reports.workers import Workers
+from ...workers.pool import Workers
 from ..roster import EMAILS, Roster, Student
 from .dealing import Values, deal
 from .posing import Posed, pose
@@ -69,11 +70,22 @@ def set_exam(
         _check_latex(problem.id, posed[-1][0])
         questions.append(Question(problem.id, problem.title, tuple(each.variant for each in posed[-1])))
         hands.append([index[values] for values in hand])
+        if problem.variants and (points := posed[-1][0].variant.points) != problem.points:
+            notices.append(f"{problem.id} is worth {points:g} points in this exam, not {problem.points:g}.")
         if problem.variants and len(index) < len(hand):
             notices.append(f"{problem.id} has {len(index)} variants for {len(hand)} papers, so some repeat.")
 
     if fixed := [problem.id for problem in problems if not problem.variants]:
         notices.append(f"Without variants, so the same on every paper: {', '.join(fixed)}.")
+    stated = (
+        f"{question.id} {answer.name}"
+        for question in questions
+        for variant in question.variants
+        for answer in variant.answers
+        if answer.standing is Standing.STATED
+    )
+    if listed := ", ".join(dict.fromkeys(stated)):
+        notices.append(f"Only stated, so check these keys yourself: {listed}.")
     dealt = [
         Paper(variants, holder if labels else None)
         for holder, variants in zip(holders, zip(*hands, strict=True), strict=True)
@@ -90,6 +102,7 @@ class _Dealer:
         self.problem, self.workers, self.pose = course.problems[id], workers, partial(pose, course, id)
         self.posed: dict[Values, Posed] = {}
         self.last_fault = "its pool is empty"
+        self.leaves_out_working = False  # an exam that was set with no points for working goes on so
 
     def deal(self, count: int, seed: str, earlier: list[Values]) -> list[Values]:
         id, variants = self.problem.id, self.problem.variants
@@ -103,6 +116,8 @@ class _Dealer:
         """What the earlier exam dealt, provided that the course still poses it just so."""
         variants = earlier.questions[number].variants
         values = [tuple(variant.given.items()) for variant in variants]
+        if self.problem.variants and variants and _is_all_typed(variants[0]):
+            self.leaves_out_working = True
         if any(values) == bool(self.problem.variants):
             self.sift(values)
         for key, then in zip(values, variants, strict=True):
@@ -118,6 +133,9 @@ class _Dealer:
         outcomes = self.workers.map(self.pose, new, f"Posing {self.problem.id}") if new else []
         for values, outcome in zip(new, outcomes, strict=True):
             if isinstance(outcome, Posed):
+                if self.leaves_out_working:
+                    typed = sum(answer.points for answer in outcome.variant.answers)
+                    outcome = replace(outcome, variant=replace(outcome.variant, points=typed))
                 self.posed[values] = outcome
             else:
                 self.last_fault = outcome.cause
@@ -169,7 +187,16 @@ def _check_same_ids(then: Roster, now: Roster) -> None:
                 )
 
 
+def _is_all_typed(variant: Variant) -> bool:
+    return variant.points == sum(answer.points for answer in variant.answers)
+
+
 def _first_difference(then: Variant, now: Variant) -> str | None:
+    """A standing is not on the paper, so it may change."""
+    then, now = (
+        replace(variant, answers=tuple(replace(answer, standing=None) for answer in variant.answers))
+        for variant in (then, now)
+    )
     return next((it.name for it in fields(then) if getattr(then, it.name) != getattr(now, it.name)), None)
 
 

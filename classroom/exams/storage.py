@@ -13,7 +13,7 @@ from .decoding import Mismatch, decoder
 from .record import Exam
 
 FORMAT = "workings-exam"
-VERSION = 1
+VERSION = 2  # version 1 lacks each answer's `standing`
 
 
 def save_exam(exam: Exam, path: Path) -> Path:
@@ -35,9 +35,9 @@ def read_exam(path: str | Path) -> Exam:
         fields = None
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
         raise InputError("this is not an exam.json that `workings exam` wrote", place)
-    if (version := fields.pop("version", None)) != VERSION:
+    if (version := fields.pop("version", None)) not in range(1, VERSION + 1):
         raise InputError(
-            f"its format is version {version}, but this release reads {VERSION}. Upgrade.", place
+            f"its format is version {version}, but this release reads up to {VERSION}. Upgrade.", place
         )
     try:
         exam = decoder(Exam)(fields)

@@ -12,12 +12,40 @@ SEVEN_RESULTS = [
     *("subspaces/2.1", "subspaces/2.2", "subspaces/2.3", "subspaces/2.4", "subspaces/4.2"),
     *("discriminants/1b", "motion/3a", "alignment/1b", "alignment/2a", "alignment/3b"),
 ]
+# The formulas that nothing derives. Each is a definition, or a count that the page argues in words.
+STATED = {
+    "alignment/1c": "C_FA C_IC",  # counts of operations
+    "alignment/2c": "c",  # convolution
+    "alignment/3b": "shat",  # the spectrum
+    "alignment/3c": "c",
+    "alignment/3f": "C_direct C_Fourier",
+    "motion/1a": "r_M r_C r_cos",  # the distances
+    "motion/2a": "I_t",  # linear interpolation
+    "motion/4a": "mu_1 mu_2",  # the mean
+    "motion/4b": "J_A S_A J_B S_B",  # the two costs
+    "motion/5a": "n_matrix n_factored",  # counts of parameters
+    "shapes/3": "c C",  # centroid and covariance
+    "shapes/5": "p",  # a share of the variance
+    "shapes/6": "p q",
+    "shapes/10": "x X",  # the shape model and its pose
+    "subspaces/3.3": "P",  # embedding
+}
 VARIED = [id for id, problem in course.problems.items() if problem.variants]
 
 
 @cache
 def solved(id):
     return course.problems[id].solve()
+
+
+def stated(page):
+    return {answer.name for answer in page.answers if answer.standing == "stated" and not answer.options}
+
+
+def test_only_definitions_and_answers_in_words_are_stated():
+    for id in course.problems:
+        assert stated(solved(id)) <= set(STATED.get(id, "").split()), id
+        assert {answer.standing for answer in solved(id).answers} <= {"proved", "stated", "observed"}, id
 
 
 def standings(page):
@@ -59,5 +87,6 @@ def test_a_pool_has_several_hundred_sound_variants(id):
     assert len(variants.pool) * len(pages) / len(sample) >= 200
     assert len({page.points for page in pages}) == 1
     for page in pages[::4]:
-        assert page.points > 0
+        assert page.points == course.problems[id].points
+        assert stated(page) <= set(STATED.get(id, "").split())
         assert set(standings(page)) <= {"proved"}

@@ -26,6 +26,17 @@ def test_version_1_still_opens():
     assert second.answers[0].options == ("falls", "rises", "level") and len(second.answers[3].conditions) == 2
 
 
+def standings(path):
+    variants = (variant for question in read_exam(path).questions for variant in question.variants)
+    return {answer.name: answer.standing for variant in variants for answer in variant.answers}
+
+
+def test_version_1_has_no_standings_and_version_2_has():
+    assert set(standings(SAMPLE).values()) == {None}
+    found = standings(SAMPLE.with_name("version-2.json"))
+    assert (found["trend"], found["s"], found["m"]) == ("stated", "stated", "proved")
+
+
 def test_what_is_saved_is_read_back(toy, tmp_path):
     exam = set_exam(toy, ["toy"], numbered_roster(3), seed=1, versions=2).exam
     assert read_exam(save_exam(exam, tmp_path / "exam.json")) == exam
@@ -39,7 +50,8 @@ def answer(fields, at=0):
     ("damage", "message"),
     [
         (lambda it: it.pop("format"), "not an exam.json"),
-        (lambda it: it.update(version=2), "version 2"),
+        (lambda it: it.update(version=3), "version 3"),
+        (lambda it: answer(it).update(standing="sure"), "should be one of proved"),
         (lambda it: it.pop("papers"), "top level lacks the field 'papers'"),
         (
             lambda it: answer(it).update(points="2"),

@@ -1,0 +1,136 @@
+"""What a result rests on: the steps that lead to it, and the hypotheses that they were checked under."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..algebra.claims import Relation
+from ..algebra.terms import Apply, Constant, Named, Symbol, Term, apply, number
+from ..proof.standings import Standing
+from .blocks import Step
+
+_WEAKEST_FIRST = (Standing.REFUTED, Standing.UNDECIDED, Standing.TESTED, Standing.PROVED)
+_ARITHMETIC = {"add", "sub", "neg", "mul", "div", "pow", "sqrt", "transpose"}
+_TASKS = {"det", "rank", "tr"}  # to write one of these is to ask for its value
+
+
+@dataclass(frozen=True)
+class Grounds:
+    is_derived: bool = False  # the steps start from something that the question defines
+    start: Term | None = None
+    steps: tuple[Step, ...] = ()
+    inherited: tuple[Step, ...] = ()  # those behind the results that it uses, in their own symbols
+    hypotheses: tuple[Relation, ...] = ()
+    solved: tuple[tuple[Symbol, Term], ...] = ()  # the hypotheses' unknowns, with the values found for them
+
+    @property
+    def standing(self) -> Standing:
+        """That of the weakest step, but no better than `stated` unless the result is derived."""
+        found = (step.verdict.standing for step in (*self.steps, *self.inherited) if not step.is_definition)
+        weakest = min(found, key=_WEAKEST_FIRST.index, default=Standing.PROVED)
+        return weakest if self.is_derived or weakest in _WEAKEST_FIRST[:2] else Standing.STATED
+
+    @cached_property
+    def open_hypotheses(self) -> tuple[Relation, ...]:
+        """Those that an instance has to meet: the steps need them, and solving did not settle them."""
+        return tuple(each for each in self.hypotheses if not (self._is_settled(each) or self._is_idle(each)))
+
+    def _is_settled(self, hypothesis: Relation) -> bool:
+        """Whether it is a condition on a gradient that the solution always meets. It is proved once."""
+        unknowns = {unknown for unknown, _ in self.solved}
+        if not (self.steps and has_gradient(hypothesis.left) and unknowns & symbols_in([hypothesis])):
+            return False
+        givens = [each for each in self.hypotheses if not unknowns & symbols_in([each])]
+        givens += [Relation(unknown, "=", value) for unknown, value in self.solved]
+        return is_proved(Step(replace(self.steps[-1].claim, givens=tuple(givens), steps=(hypothesis,)), ""))
+
+    def _is_idle(self, hypothesis: Relation) -> bool:
+        """Whether it shares no symbol with the working, even by way of other hypotheses."""
+        reached = symbols_in(step.relation for step in self.steps) | set(
+            self.start.symbols if self.start else ()
+        )
+        for _ in self.hypotheses:
+            reached |= symbols_in(each for each in self.hypotheses if reached & symbols_in([each]))
+        return bool(symbols_in([hypothesis])) and not reached & symbols_in([hypothesis])
+
+
+def is_proved(step: Step) -> bool:
+    return step.verdict.standing is Standing.PROVED
+
+
+def holds(step: Step) -> bool:
+    return step.verdict.standing in (Standing.PROVED, Standing.TESTED)
+
+
+def parts_of(relations: Iterable[Relation]) -> Iterator[Term]:
+    return (part for each in relations for side in (each.left, each.right) for part in side.walk())
+
+
+def symbols_in(relations: Iterable[Relation]) -> set[Symbol]:
+    return {part for part in parts_of(relations) if isinstance(part, Symbol)}
+
+
+def unnamed(term: Term) -> Term:
+    """What a name stands for, or else the term itself."""
+    return unnamed(term.body) if isinstance(term, Named) else term
+
+
+def is_rearrangement(first: Term, second: Term) -> bool:
+    """Whether both have the same symbols and functions, each as often: only arithmetic lies between them."""
+    return _ingredients(first) == _ingredients(second)
+
+
+def _ingredients(term: Term) -> Counter[str]:
+    if isinstance(term, Symbol):
+        return Counter([term.name])
+    is_function = isinstance(term, Apply) and term.operation not in _ARITHMETIC
+    own = Counter([f"{term.operation}()"] if isinstance(term, Apply) and is_function else [])
+    return sum(map(_ingredients, term.parts), own)
+
+
+def has_gradient(term: Term) -> bool:
+    return any(isinstance(part, Apply) and part.operation == "grad" for part in term.walk())
+
+
+def carries_out_a_task(start: Term, end: Term) -> bool:
+    """Whether the start asks for a gradient, a determinant, a rank or a trace, which the end has found."""
+    if has_gradient(start):
+        return not has_gradient(end)
+    task = unnamed(start)
+    return isinstance(task, Apply) and task.operation in _TASKS and not is_rearrangement(task, end)
+
+
+def assumes_the_answer(start: Term, end: Term, hypotheses: Sequence[Relation]) -> bool:
+    """Whether a hypothesis says outright what the chain finds."""
+    sides = (pair for it in hypotheses for pair in ((it.left, it.right), (it.right, it.left)))
+    return any(unnamed(one) == unnamed(start) and is_rearrangement(other, end) for one, other in sides)
+
+
+def restates(relation: Relation, name: Term) -> bool:
+    """Whether it only says that the name equals a formula."""
+    return any(
+        one == name and name not in other.walk()
+        for one, other in ((relation.left, relation.right), (relation.right, relation.left))
+    )
+
+
+def pins_down(steps: Sequence[Step], name: Named) -> bool:
+    """Whether these equations fail once the name is doubled, negated or increased by 1."""
+    from ..proof.prover import counterexample
+
+    ones = number(1) if name.shape.is_scalar else Constant("ones", name.shape)
+    slips = (apply("mul", number(2), name.body), apply("neg", name.body), apply("add", name.body, ones))
+
+    def is_refuted(step: Step, slip: Term) -> bool:
+        def changed(relation: Relation) -> Relation:
+            left, right = (side.replace({name: slip}) for side in (relation.left, relation.right))
+            return Relation(left, relation.sign, right)
+
+        claim = replace(
+            step.claim, givens=tuple(map(changed, step.claim.givens)), steps=(changed(step.relation),)
+        )
+        return claim != step.claim and counterexample(claim, 1) is not None
+
+    tests = [step for step in steps if step.relation.sign == "=" and not restates(step.relation, name)]
+    return all(any(is_refuted(step, slip) for step in tests) for slip in slips)

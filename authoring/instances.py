@@ -1,0 +1,191 @@
+"""A result with values for its symbols. They must meet all that its derivation took for granted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from ..algebra.claims import Claim, Relation
+from ..algebra.errors import InputError
+from ..algebra.printing import declaration_to_text
+from ..algebra.scope import Scope
+from ..algebra.sizes import Shape, Size
+from ..algebra.terms import Apply, Constant, Dimension, Named, Symbol, Term, number, zero
+from .blame import Degenerate
+from .blocks import Step
+from .grounds import has_gradient, holds, is_proved, parts_of, symbols_in
+from .results import Result, expanded, is_numeric
+
+Values = Mapping[Symbol, Term]
+
+# What each qualifier says of a value A. The vector z is any but zero.
+_MEANINGS = {
+    "nonzero": ["A != 0"],
+    "positive": ["A > 0"],
+    "invertible": ["det(A) != 0"],
+    "symmetric": ["A' = A"],
+    "skew": ["A' = -A"],
+    "diagonal": ["hadamard(A, I) = A"],
+    "posdef": ["A' = A", "z'*A*z > 0"],
+    "unit": ["A'*A = 1"],
+    "orthonormal": ["A'*A = I"],
+    "rotation": ["A'*A = I", "det(A) = 1"],
+    "real": ["conj(A) = A"],
+}
+
+
+def instantiate(term: Term, values: Values) -> Term:
+    """The term with values in place of its symbols, and the sizes that those values have. Names are kept."""
+    sizes = _sizes(values)
+
+    def rebuilt(part: Term) -> Term:
+        match part:
+            case Symbol():
+                return values.get(part) or replace(part, shape=_resized(part.shape, sizes))
+            case Dimension(name):
+                size = sizes.get(name, Size.of(name))
+                return number(size.fixed) if size.fixed else Dimension(str(size))
+            case Constant(name, shape):
+                shape = _resized(shape, sizes)
+                return zero(shape) if name == "zero" else replace(part, shape=shape)
+            case Named(name, body):
+                return Named(name, rebuilt(body))
+        return part.with_parts(tuple(map(rebuilt, part.parts)))
+
+    return rebuilt(term)
+
+
+def values_for(result: Result, needed: set[Symbol], chosen: Mapping[str, Term], scope: Scope) -> Values:
+    """Each symbol takes its chosen value, or what has its name in the scope.
+
+    A symbol that only the working mentions, as A does in x'*A*x = 0, may go without.
+    """
+    grounds = result.grounds
+    working = symbols_in((*grounds.hypotheses, *(step.relation for step in grounds.steps)))
+    declared = {symbol.name: symbol for symbol in (*result.symbols, *working, *needed)}
+    if strangers := sorted(chosen.keys() - declared.keys()):
+        raise InputError(f"{result.name} has no symbol {strangers[0]}. It has: {', '.join(declared)}")
+    values = {symbol: scope.read(symbol.name) for symbol in _in_order(needed) if symbol.name not in chosen}
+    values |= {declared[name]: value for name, value in chosen.items()}
+    if misfit := _misfit(values):
+        raise InputError(
+            f"{result.name} holds for `{declaration_to_text(misfit)}`, but {misfit.name} is"
+            f" {values[misfit].shape} here, which does not fit"
+        )
+    for symbol in _in_order(working - values.keys() - dict(grounds.solved).keys()):
+        if symbol.name in scope and not _misfit(more := {**values, symbol: scope[symbol.name]}):
+            values = more
+    return values
+
+
+def meet_premises(result: Result, values: Values, scope: Scope) -> list[Step]:
+    """The steps that show these values fit for the result. Raises `Degenerate` if they are not."""
+    shown = []
+    for premise, step in _premises(result, values, scope):
+        is_on_numbers = step and not symbols_in([step.relation]) - symbols_in(
+            step.claim.givens[len(scope.givens) :]
+        )
+        if not (step and (holds(step) if is_on_numbers else is_proved(step))):
+            raise Degenerate(f"{result.name} was derived for `{premise}`, which is not known to hold here")
+        shown.append(step)
+    start = result.grounds.start
+    if start and not has_gradient(start) and is_numeric(start := instantiate(start, values)):
+        from ..algebra.evaluation import evaluate
+
+        evaluate(start, {})  # raises `Undefined` where the working cancelled a zero
+    return shown
+
+
+def _premises(result: Result, values: Values, scope: Scope) -> Iterator[tuple[str, Step | None]]:
+    """Each premise as it was written, and the step that would show it. One that plainly fails has none."""
+    for symbol, value in values.items():
+        yield from ((declaration_to_text(symbol), step) for step in _qualifier_steps(symbol, value, scope))
+    hypotheses, known = list(result.grounds.open_hypotheses), dict(values)
+    known |= {unknown: instantiate(expanded(value), values) for unknown, value in result.grounds.solved}
+    for each in list(hypotheses):  # `y = A*x` asks nothing if it only gives y its value
+        if (
+            each.sign == "="
+            and isinstance(each.left, Symbol)
+            and each.left not in {*known, *each.right.symbols}
+        ):
+            known[each.left] = instantiate(expanded(each.right), known)
+            hypotheses.remove(each)
+    for each in hypotheses:
+        yield str(each), _hypothesis_step(each, known, scope)
+
+
+def _hypothesis_step(hypothesis: Relation, values: Values, scope: Scope) -> Step:
+    # A gradient is taken by a symbol, so that one stays a symbol, and a hypothesis gives its value.
+    variables = {
+        it.arguments[1] for it in parts_of([hypothesis]) if isinstance(it, Apply) and it.operation == "grad"
+    }
+    kept = {
+        it: Symbol(_unused(it.name, scope), value.shape) for it, value in values.items() if it in variables
+    }
+    left, right = (
+        instantiate(expanded(side), {**values, **kept}) for side in (hypothesis.left, hypothesis.right)
+    )
+    givens = [Relation(symbol, "=", values[general]) for general, symbol in kept.items()]
+    return _step(Relation(left, hypothesis.sign, right), scope, *givens)
+
+
+def _qualifier_steps(symbol: Symbol, value: Term, scope: Scope) -> Iterator[Step | None]:
+    from ..algebra.evaluation import evaluate
+    from ..proof.refutation.qualifiers import meets
+
+    owed = set(symbol.qualifiers - {"complex"}) - (value.qualifiers if isinstance(value, Symbol) else set())
+    if owed and is_numeric(value) and (exact := evaluate(value, {})).is_exact:
+        yield from [] if meets(symbol.qualifiers, exact.matrix) else [None]
+        owed = set()
+    if "complex" not in symbol.qualifiers and any(map(_may_be_complex, value.walk())):
+        owed.add("real")
+    if owed:
+        own = Scope()
+        own.bind("A", value)
+        own.bind("z", Symbol(_unused("z", scope), Shape.of(value.shape.columns), frozenset({"nonzero"})))
+        for meaning in (text for qualifier in sorted(owed) for text in _MEANINGS[qualifier]):
+            (relation,) = own.relations(meaning)
+            yield _step(Relation(expanded(relation.left), relation.sign, expanded(relation.right)), scope)
+
+
+def _may_be_complex(part: Term) -> bool:
+    is_unit = isinstance(part, Constant) and part.name in ("imaginary", "dft")
+    return is_unit or (isinstance(part, Symbol) and "complex" in part.qualifiers)
+
+
+def _step(relation: Relation, scope: Scope, *givens: Relation) -> Step:
+    symbols = dict.fromkeys((*scope.symbols, *_in_order(symbols_in([relation, *givens]))))
+    if len({symbol.name for symbol in symbols}) < len(symbols):
+        raise InputError(f"give a value to each symbol of {relation}: one has the name of another here")
+    return Step(Claim("premise", tuple(symbols), (*scope.givens, *givens), (relation,)), "")
+
+
+def _unused(name: str, scope: Scope) -> str:
+    return _unused(f"{name}prime", scope) if name in scope else name
+
+
+def _in_order(symbols: set[Symbol]) -> list[Symbol]:
+    return sorted(symbols, key=lambda symbol: symbol.name)
+
+
+def _sizes(values: Values) -> dict[str, Size]:
+    pairs = (pair for symbol, value in values.items() for pair in zip(symbol.shape, value.shape, strict=True))
+    return {str(general): particular for general, particular in pairs if general.names}
+
+
+def _resized(shape: Shape, sizes: Mapping[str, Size]) -> Shape:
+    def resized(size: Size) -> Size:
+        if not size.names <= sizes.keys():
+            return sizes.get(str(size), size)
+        total = Size([])
+        for names, count in size.monomials:
+            product = Size.of(count)
+            for name in names:
+                product *= sizes[name]
+            total += product
+        return total
+
+    return Shape(*map(resized, shape))
+
+
+def _misfit(values: Values) -> Symbol | None:
+    sizes = _sizes(values)
+    return next((it for it, value in values.items() if _resized(it.shape, sizes) != value.shape), None)

@@ -1,0 +1,71 @@
+"""The line that a chain has got to, and the steps that can follow it."""
+
+from collections.abc import Callable, Mapping
+from typing import Self
+
+from ..algebra.claims import Relation, Sign
+from ..algebra.errors import InputError
+from ..algebra.terms import Named, Term
+from .blocks import Chain, Step
+from .calculator import Calculator, Formula
+from .results import Result, exact_value, meaning
+
+Mistakes = Mapping[str, Formula | tuple[Formula, float]]
+Recorder = Callable[[str, Term, tuple[Step, ...], Mistakes | None], Result]
+
+
+class Line:
+    """Where a chain has got to. Each method adds a step, with its reason in LaTeX."""
+
+    def __init__(self, board: Calculator, chain: Chain, start: Term, record: Recorder) -> None:
+        self._board, self._chain, self._record = board, chain, record
+        self.start = self.end = start
+
+    def equals(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("=", formula, reason)
+
+    def differs_from(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("!=", formula, reason)
+
+    def at_least(self, formula: Formula, reason: str = "") -> Self:
+        return self._step(">=", formula, reason)
+
+    def at_most(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("<=", formula, reason)
+
+    def exceeds(self, formula: Formula, reason: str = "") -> Self:
+        return self._step(">", formula, reason)
+
+    def is_below(self, formula: Formula, reason: str = "") -> Self:
+        return self._step("<", formula, reason)
+
+    def puts_in(self, reason: str = "put in the numbers") -> Self:
+        """The same formula, with each name replaced by what it stands for."""
+        names: dict[Term, Term] = {part: meaning(part) for part in self.end.walk() if isinstance(part, Named)}
+        return self._if_new(self.end.replace(names), reason)
+
+    def evaluates(self, reason: str = "") -> Self:
+        """The exact value of a formula that has only numbers in it."""
+        return self._if_new(exact_value(self.end), reason)
+
+    def simplifies(self, reason: str = "multiply out and collect") -> Self:
+        return self._if_new(self._board.simplified(self.end), reason)
+
+    def conclude(self, name: str, mistakes: Mistakes | None = None) -> Result:
+        """Makes the chain's last line a result, with the wrong formulas (and their credit) that miss it."""
+        for step in self._chain.steps:
+            if step.relation.sign != "=":
+                raise InputError(
+                    f"{name} would be boxed as equal to the last line, but the chain has the step"
+                    f" {step.relation}. Frame a bound with `conclusion`."
+                )
+        return self._record(name, self.start, tuple(self._chain.steps), mistakes)
+
+    def _if_new(self, term: Term, reason: str) -> Self:
+        return self if str(term) == str(self.end) else self.equals(term, reason)
+
+    def _step(self, sign: Sign, formula: Formula, reason: str) -> Self:
+        relation = Relation(self.end, sign, self._board.read(formula, like=self.end.shape))
+        self._chain.steps.append(Step(self._board.scope.claim("step", (relation,)), reason))
+        self.end = relation.right
+        return self
