@@ -80,7 +80,7 @@
 
 // Standings
 #let tex-standing(name) = {
-  let marks = (proved: $checkmark$, tested: text(12pt, $circle.small$), observed: $triangle.stroked.small.t$, prose: [¶], stated: [†])
+  let marks = (proved: $checkmark$, tested: text(12pt, $circle.small$), observed: $triangle.stroked.small.t$, prose: [¶], stated: emph[stated])
   if name == "undecided" { text(11pt, red.darken(30%), strong[?]) } else { text(9pt, quiet, marks.at(name, default: none)) }
 }
 #let in-margin(name) = box(width: 0pt, align(left, move(dx: 8pt, box(width: 1em, tex-standing(name)))))
