@@ -81,7 +81,7 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
                 return verdict(Standing.UNDECIDED, evidence.why_no_witness())
     stated = tuple(map(str, granted + new))
     if (theorem := _theorem(claim, hunt.seconds_left * _SHARE_OF_PROOF)) and not evidence.doubt:
-        used = {"facts": tuple(theorem.facts), "hypotheses": claim.givens}
+        used = {"facts": tuple(theorem.facts), "hypotheses": theorem.givens_used}
         return verdict(Standing.PROVED, conditions=stated, theorems=(theorem,), **used)
     with hunt:
         if found := hunt.scrutinise(granted + new):

@@ -207,7 +207,7 @@ class _Notes:
             yield from self._chain(chain)
             for statement in (chain, *chain.conditions):
                 for character, origin in zip(*Traced.join([*statement.sides, *statement.signs]), strict=True):
-                    if character == signs.get(origin, " ")[0]:
+                    if character in (WANTED, signs.get(origin, WANTED)[0]):
                         signs.pop(origin, None)
         for origin, sign in signs.items():
             yield self._refusal(

@@ -11,6 +11,7 @@ from ...algebra.exact.matrices import Matrix, real_part
 from ...algebra.terms import Apply, Term, apply, number
 from ...algebra.theories import PRIMITIVES
 from .descent import descend
+from .domains import parts_first, sides
 from .grids import grid
 from .styles import SHAPED
 from .tensoring import tensored
@@ -29,12 +30,14 @@ def edges(trials: Trials, has_gaps: bool) -> Iterator[Point]:
     is_piecewise = bool(kinks) or sign != "="
     if is_piecewise:
         yield from trials.points(planner.around_landmarks())
+    if is_piecewise or domain.constraints:
+        yield from trials.points(planner.shaped_by_landmarks())
     starts = trials.starts()
     for start in trials.simplest_starts()[:1] if is_piecewise or has_gaps else []:
         yield from trials.in_time(grid(domain, start, trials.random))
     # Beside a root that is only a ball, or at values too extreme to compute, a blurred trial casts no doubt.
-    for kink in [kink for kink in kinks if kink.shape.is_square and kink.symbols][:4]:
-        vanishing = Relation(kink if kink.shape.is_scalar else apply("det", kink), "=", number(0))
+    for term in _turning_terms(trials, kinks)[:6] if is_piecewise or domain.constraints else []:
+        vanishing = Relation(term if term.shape.is_scalar else apply("det", term), "=", number(0))
         yield from filter(trials.fails, trials.points(planner.varied(12), [vanishing]))
     yield from crossings(trials, kinks, starts)
     if sign not in ("=", "!="):
@@ -49,6 +52,17 @@ def kinks_of(trials: Trials) -> list[Term]:
     return list(
         dict.fromkeys(_kink(term) for term in trials.applications if PRIMITIVES[term.operation].has_kinks)
     )
+
+
+def _turning_terms(trials: Trials, kinks: list[Term]) -> list[Term]:
+    """Those at whose zeros much may change at once: under a kink, or under a power or an exponential."""
+    inner = (
+        term.arguments[0].bare
+        for term in parts_first(sides([trials.step, *trials.domain.claim.givens]))
+        if isinstance(term, Apply) and PRIMITIVES[term.operation].is_unlike_at_extremes
+    )
+    compound = (term for term in inner if term.shape.is_scalar and term.parts)
+    return [term for term in dict.fromkeys((*kinks, *compound)) if term.shape.is_square and term.symbols]
 
 
 def crossings(trials: Trials, terms: Iterable[Term], starts: list[Point]) -> Iterator[Point]:

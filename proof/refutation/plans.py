@@ -81,6 +81,13 @@ class Planner:
                 ):
                     yield self._unequal(1), style
 
+    def shaped_by_landmarks(self) -> Plan:
+        """Structured matrices of the claim's own constants, which are then often their eigenvalues."""
+        if any(not symbol.shape.is_scalar for symbol in self.domain.free):
+            for mark in sorted(self.domain.landmarks, key=lambda x: -x.height_bits())[:4]:
+                for value in (mark, -mark, 1 / mark) * 20:
+                    yield self._unequal(2), Style([value, value, value, 0], shaped=True)
+
     def extremes(self) -> Plan:
         """Huge and tiny values, alone and beside ordinary ones: a logarithm is slow to pass a bound."""
         for digits in EXTREME_DIGITS:

@@ -183,3 +183,37 @@ def test_what_sympy_assumes_of_a_symbol_is_kept_or_refused():
 
 def test_a_reflection_is_found_at_the_smallest_size():
     assert counterexample(claim("let Q: matrix(n, n) orthonormal; show det(Q) = 1")).sizes == {"n": 1}
+
+
+@pytest.mark.parametrize(
+    ("line", "value"),
+    [
+        ("let x: real; show 9*x^2 - 6*x + 1 > 0", "1/3"),
+        ("let x: real; show (7*x - 3)^4 > 0", "3/7"),
+        ("let x: real; show sin(x) < 1", "pi/2"),
+        ("let x: real positive; show x + 2/x > 2*sqrt(2)", "sqrt(2)"),
+        ("let x: real positive; show log(x)/x < 1/e", "exp(1)"),
+        ("let x: real; show x^3 + x != 1", "0.682327803828"),
+        ("let x: complex; show exp(x) != -1", "pi*1i"),
+        ("let x, y: real; show (3*x - y)^2 + (x + 5*y - 1)^2 > 0", "1/16"),
+    ],
+)
+def test_a_strict_inequality_is_refuted_where_its_sides_meet(line, value):
+    assert str(judge(claim(line)).counterexample.values["x"]).removeprefix("-") == value
+
+
+@pytest.mark.parametrize(
+    "line", ["let x: real; show sin(x) < 1 + 1e-40", "let x: real; show 3*sin(x) + 4*cos(x) < 5"]
+)
+def test_an_unproved_strict_inequality_is_undecided_even_if_its_sides_nearly_meet(line, monkeypatch):
+    monkeypatch.setattr(search, "find_proof", lambda *_: None)
+    assert judge(claim(line)).standing == "undecided"
+
+
+def test_a_fault_in_the_search_fails_a_test_and_costs_a_user_only_the_proof(monkeypatch):
+    monkeypatch.setattr(search, "find_proof", lambda *_: 1 / 0)
+    stated = claim("let x: real; show x + x = 2*x")
+    with pytest.raises(RuntimeWarning, match="ZeroDivisionError"):
+        judge(stated)
+    with pytest.warns(RuntimeWarning):
+        assert judge(stated).standing == "tested"

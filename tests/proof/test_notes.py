@@ -1,0 +1,186 @@
+"""What becomes of the lines of notes and claims files: none is lost, merged or wrongly accused."""
+
+import pytest
+
+from workings.algebra import InputError
+from workings.proof import judge_document, prove
+
+HEAD = "% let a, b, c: real\n% let G: matrix(n, n) invertible\n% let z, h, s: vector(n)\n"
+WRONG = "(a + b)^2 = a^2 + b^2"
+
+
+def judged(text):
+    return list(judge_document(HEAD + text + "\n\\[ \\]"))
+
+
+def standings(text):
+    """A letter for each line: proved, tested, refuted, undecided, or x for one that was not read."""
+    return "".join("x" if verdict.error else verdict.standing[0] for verdict in judged(text))
+
+
+def align(*rows):
+    return r"\begin{align} " + r" \\ ".join(rows) + r" \end{align}"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ \sqrt{a^2} = a \quad \forall a \ge 0 \]", "p"),
+        (r"\[ \sqrt{a^2} = a \quad \forall a \le 0 \]", "r"),
+        (r"\[ \sqrt{a^2} = a \quad \forall a \in \mathbb{R} \]", "r"),
+        (r"\[ \sqrt{a^2} = a \quad \forall a \in [0, 1] \]", "u"),
+        (r"\[ \sqrt{a^2} = a \quad \forall a, b > 0 \]", "u"),
+        (r"\[ \forall a \ge 0: \sqrt{a^2} = a \]", "p"),
+        (r"\[ \sqrt{a^2} = a \text{ if } a > 0 \]", "p"),
+        (r"\[ \text{if } a > 0 \text{ then } \sqrt{a^2} = a \]", "p"),
+        (r"\[ \sqrt{a^2} = a \qquad (a > 0) \]", "p"),
+        (r"\[ \sqrt{a^2} = a, \quad a \ge 0 \]", "pu"),
+        (r"\[ \sqrt{a^2} = a \quad \text{for positive $a$} \]", "u"),
+        (r"\[ \sqrt{a^2} = a \quad \text{for all $a$} \]", "r"),
+        (r"\[ \exists a : 2a = 4 \]", "xu"),
+        (r"\[ |ab| = ab \quad \text{for } a > 0 \text{ and } b > 0 \]", "p"),
+        (align(r"|a| &= a \quad \text{if } a > 0", "&= 2a - a"), "pp"),
+        (align(r"a + a &= 2a && ab = ba", "&= a + a"), "ppp"),
+        (align(r"a + a &= 2a & b + b &= 2b", "&= 3a - a & &= 3b - b"), "pppp"),
+        (align(rf"a &= a \intertext{{Now for $b = 0$,}} {WRONG}"), "pxu"),
+        (align(rf"a &= a \intertext{{Multiply out for both brackets.}} {WRONG}"), "pr"),
+        (align(r"G^T z &= G z && \text{(as $G$ is symmetric)}"), "u"),
+        (align(r"G^{-1} G z &= 2z && \text{(as $G$ is invertible)}"), "r"),
+        (align(rf"{WRONG} && \text{{by expanding}}"), "r"),
+    ],
+)
+def test_what_qualifies_a_relation_is_used_or_excuses_it(text, expected):
+    assert standings(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *(
+            (rf"\[ ab = ba {gap} {WRONG} \]", "pr")
+            for gap in (r"\ \ \ \ ", r"\hspace{1cm}", r"\;\;\;", "~~~~")
+        ),
+        (r"\[ a + 0 = a \; b = b \]", "xx"),
+        (r"\[ 2ab = 2a \;\;\; b \]", "p"),
+        (r"\[ a + b \;=\; b + a \;=\; a \; + \; b \]", "pp"),
+        (r"\[ \begin{cases} a \le a - 1 \\ b > b \end{cases} \]", "rr"),
+        (r"\[ \begin{cases} a + b = 1 \\ a - b = 0 \end{cases} \implies 2a = 1 \]", "uup"),
+        (r"\[ |a| = \begin{cases} a & a > 0 \\ -a & a \le 0 \end{cases} \]", "x"),
+        (r"\[ 2 + \begin{cases} a & a > 0 \end{cases} \]", "x"),
+        (rf"\[ \begin{{array}}{{c}} ab = ba \\ {WRONG} \end{{array}} \]", "pr"),
+        (rf"$$ {align('ab &= ba', WRONG)} $$", "pr"),
+        (r"\[ a = a \,\text{mystery}(b) \]", "x"),
+        (r"\[ a = a \text{ times } b \]", "x"),
+        (r"\[ (a + b)^2~=~a^2 + b^2 \] \[ 4!=12 \] \[ 4!=24 \]", "rrp"),
+    ],
+)
+def test_nothing_is_dropped_or_merged(text, expected):
+    assert standings(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ s = Gz - h \] \[ s + h = Gz \] \[ s - h = Gz \]", "upr"),
+        (r"\[ s = G(z - h) = Gz - h \]", "ur"),
+        (align("s &= G(z - h)", "s &= Gz - h"), "ur"),
+        (r"\[ a = 2 \] \[ a = 3 \] \[ 2a = 6 \]", "uup"),
+        ("\\[ a = 0 \\]\n% let a: real\n" + rf"\[ {WRONG} \]", "ur"),
+        (r"\[ Gz = h \implies z = G^{-1}h \]", "up"),
+        (r"\[ Gz = h \implies z = Gh \]", "ur"),
+        (r"\[ Gz = h \] \[ \Rightarrow z = G^{-1}h \]", "up"),
+        (r"\[ Gz = h \] so \[ z = G^{-1}h \]", "up"),
+        (rf"\[ {WRONG} \] \[ a = 2b \]", "ru"),
+        (align("2a + 4 &= 0", "2a &= -4", "a &= -2"), "upp"),
+        (align("2a + 4 &= 0", "2a &= 4", "a &= 2"), "urp"),
+        (r"\[ 2a = 4 \iff a = 2 \]", "pp"),
+        (r"\[ a = 2 \iff a^2 = 4 \]", "rp"),
+        (r"\[ a^2 = 4 \implies a = 2 \text{ or } a = -2 \]", "uuu"),
+        (r"\[ \int a = 0 \implies 2a = 1 \]", "xu"),
+        (r"\[ s + h = Gz \quad \text{where } s = Gz - h \]", "pu"),
+        (r"\[ 2a - b \overset{!}{=} 0 \]", "u"),
+    ],
+)
+def test_definitions_and_equations_being_solved_are_not_accused_but_their_consequences_are(text, expected):
+    assert standings(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("comment", "expected"),
+    [
+        ("given ab = 0", "p"),
+        ("given ab = 0 % from above", "p"),
+        ("Given $ab = 0$,", "r"),
+        ("given that ab = 0 we get", "r"),
+        ("given $ab = 0$ and some care", "r"),
+        ("Given ab = 0", "xu"),
+        ("given ab = \\int 0", "xu"),
+        ("Let $a := 0$", "r"),
+        ("let us recall: squares", "r"),
+        ("claim that the square is wrong", "r"),
+        ("let a: tensor", "xx"),
+    ],
+)
+def test_prose_in_a_comment_is_no_directive(comment, expected):
+    assert standings(f"% {comment}\n\\[ {WRONG} \\]") == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (r"\nabla_z \|Gz - h\|^2 = 7 G^T (Gz - h)", "r"),
+        (r"\nabla_z \|Gz - h\|^2 = 2 G^T (Gz - h) = 0", "pp"),
+        (r"G^T (Gz - h) = 3 (Gz - h)", "u"),
+        (r"G^T G z = G^T h", "p"),
+    ],
+)
+def test_a_hypothesis_hides_no_error_by_making_both_sides_zero(step, expected):
+    assert standings(f"% given Gz = h\n\\[ {step} \\]") == expected
+
+
+def test_a_clash_of_shapes_is_a_wrong_step(run, tmp_path):
+    (path := tmp_path / "notes.tex").write_text(HEAD + r"\[ G z = z G \]")
+    done = run("prove", path, "--json")
+    assert (done.status, done.rows[0]["standing"], done.rows[0]["line"]) == (1, "refuted", 4)
+
+
+def test_a_verdict_shows_its_reading_and_only_the_hypotheses_that_it_used():
+    plain, rewritten = judged(
+        "% given c > 1\n% given ab = 0\n" rf"\[ {WRONG} \] \[ \frac{{a}}{{2}} + ab = a/2 \]"
+    )
+    assert str(plain).splitlines()[1:] == ["    given a*b = 0"]
+    assert "read as a/2 + a*b = a/2" in str(rewritten)
+    assert plain.to_json()["hypotheses"] == ["a*b = 0"]
+
+
+def test_a_reading_can_be_checked_again():
+    found = judged(rf"\[ Gz = h \implies z = G^{{-1}}h \] \[ {WRONG} \] \[ |a| = a \text{{ if }} a > 0 \]")
+    assert [prove(verdict.to_json()["reading"]).standing for verdict in found[1:]] == [
+        "proved",
+        "refuted",
+        "proved",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("given x >= 0\n      y >= 0\nshow x*y >= 0", "proved"),
+        ("given x = 0\nshow x = 0\n     y = 0", "refuted"),
+        ("given x = 0\nshow x = 0\n(y + 1) = 0", "refuted"),
+        ("show x*y = x *\n  y\n  = (y\n  x)\n  - x + x", "proved"),
+        ("let A: matrix(n, n)\n  symmetric\n  t: real\nshow t*A' = t*A", "proved"),
+        ("given x = 0\nshow x = 0\n  y", "expected"),
+        ("given x >= 0   y >= 0\nshow x*y >= 0", "a second relation"),
+        ("given x >= 0\n  -y >= 0\nshow x*y <= 0", "a second relation"),
+    ],
+)
+def test_an_indented_line_is_not_multiplied_into_the_one_before(text, expected):
+    [verdict] = judge_document("let x, y: real\n" + text)
+    assert expected in (verdict.reason if verdict.error else verdict.standing)
+
+
+def test_markdown_is_refused_by_name(tmp_path):
+    (path := tmp_path / "notes.md").write_text("$$ a = a $$")
+    with pytest.raises(InputError, match="Markdown"):
+        prove(str(path))
