@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 from operator import add
 
 from .errors import ShapeError
+from .records.operations import Derived
 from .records.sketches import Argument, Part
 from .sizes import SCALAR, Shape, Size
 from .theories import CONSTANTS, OPERATIONS
@@ -21,6 +22,11 @@ class Term:
 
     shape: Shape
     is_folded = False  # whether it holds a derived operation
+    is_complex = False  # whether its value may be other than real
+
+    def _learn(self, **facts: object) -> None:
+        """Sets what is worked out once, when a frozen term is built."""
+        self.__dict__.update(facts)
 
     @property
     def parts(self) -> tuple["Term", ...]:
@@ -107,6 +113,9 @@ class Symbol(Term):
     shape: Shape = SCALAR
     qualifiers: frozenset[str] = frozenset()
 
+    def __post_init__(self) -> None:
+        self._learn(is_complex="complex" in self.qualifiers)
+
 
 @dataclass(frozen=True)
 class Dimension(Term):
@@ -124,6 +133,9 @@ class Constant(Term):
     shape: Shape = SCALAR
     sized: bool = field(default=False, compare=False)  # written with its size, as in I(n)
 
+    def __post_init__(self) -> None:
+        self._learn(is_complex=CONSTANTS[self.name].is_complex)
+
 
 @dataclass(frozen=True)
 class Named(Term):
@@ -134,8 +146,7 @@ class Named(Term):
     shape: Shape = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "shape", self.body.shape)
-        object.__setattr__(self, "is_folded", self.body.is_folded)
+        self._learn(shape=self.body.shape, is_folded=self.body.is_folded, is_complex=self.body.is_complex)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -166,20 +177,23 @@ class Apply(Term):
     _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        record, shapes, is_folded = OPERATIONS[self.operation], [], False
+        record, shapes, is_folded, is_complex = OPERATIONS[self.operation], [], False, False
         for argument in self.arguments:
             shapes.append(argument.shape)
             is_folded |= argument.is_folded
+            is_complex |= argument.is_complex
         try:
-            object.__setattr__(self, "shape", record.shapes(*shapes))
+            shape = record.shapes(*shapes)
         except ShapeError as clash:
             found = " and ".join(f"{term} is {term.shape}" for term in self.arguments)
             raise ShapeError(f"{record.noun or record.name} {clash.cause}, but {found}") from None
-        if record.definition:
+        if isinstance(record, Derived):
             self._sketch()  # it may refuse these arguments
-        if record.definition or is_folded:
-            object.__setattr__(self, "is_folded", True)
-        object.__setattr__(self, "_hash", hash((self.operation, self.arguments)))
+            is_folded = True
+        elif record.is_always_real:
+            is_complex = False
+        _hash = hash((self.operation, self.arguments))
+        self._learn(shape=shape, is_folded=is_folded, is_complex=is_complex, _hash=_hash)
 
     def __hash__(self) -> int:
         return self._hash
@@ -198,7 +212,9 @@ class Apply(Term):
         definition = OPERATIONS[self.operation].definition
         return definition and definition(
             *(
-                Argument(position, term.shape, term.value if isinstance(term, Number) else None)
+                Argument(
+                    position, term.shape, term.is_complex, term.value if isinstance(term, Number) else None
+                )
                 for position, term in enumerate(self.arguments)
             )
         )
@@ -230,9 +246,12 @@ class Block(Term):
             if [entry.shape for entry in row] != [Shape(height, width) for width in widths]:
                 found = "; ".join(", ".join(str(entry.shape) for entry in row) for row in self.rows)
                 raise ShapeError(f"the entries of a matrix must line up, but their shapes are [{found}]")
-        object.__setattr__(self, "shape", Shape(reduce(add, heights), reduce(add, widths)))
-        object.__setattr__(self, "_hash", hash(self.rows))
-        object.__setattr__(self, "is_folded", any(entry.is_folded for row in self.rows for entry in row))
+        self._learn(
+            shape=Shape(reduce(add, heights), reduce(add, widths)),
+            is_folded=any(entry.is_folded for entry in self.parts),
+            is_complex=any(entry.is_complex for entry in self.parts),
+            _hash=hash(self.rows),
+        )
 
     def __hash__(self) -> int:
         return self._hash

@@ -62,9 +62,12 @@ def _print(term: Term) -> Printed:
             head, printed = "number", _number(term)
         case Symbol(name) | Dimension(name) | Named(name):
             head, is_marked = "size" if isinstance(term, Dimension) else "name", bool(parse_name(name).mark)
-            printed = Printed(name_to_latex(name, bold=term.shape.is_column and not term.shape.is_scalar))
+            is_real = term.shape.is_scalar
+            printed = Printed(
+                name_to_latex(name, term.shape.is_column and not is_real), could_be_called=is_real
+            )
         case Constant():
-            head, printed = "constant", Printed(_constant(term))
+            head, printed = "constant", Printed(_constant(term), could_be_called=term.shape.is_scalar)
         case Block(rows):
             lines = r" \\ ".join(" & ".join(_print(entry).text for entry in row) for row in rows)
             head, printed = "block", Printed(rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}")
@@ -72,9 +75,7 @@ def _print(term: Term) -> Printed:
             printed = _operation(term)
         case _:
             raise UnknownTerm(term, "print")
-    return Printed(
-        printed.text, printed.binding, printed.is_open, printed.head or head, term.shape, is_marked
-    )
+    return Printed(*printed[:4], printed.head or head, term.shape, term.is_complex, is_marked)
 
 
 def _number(term: Number) -> Printed:
@@ -164,11 +165,12 @@ def _juxtapose(left: Printed, right: Printed) -> Printed:
     gap = " "
     is_mixed_number = left.text[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", right.text)
     is_ones_after_digit = left.text[-1].isdigit() and right.text.startswith(r"\mathbf{1}")
-    if is_mixed_number or is_ones_after_digit or re.match(r"[0-9.]|\\mathbf\{0", right.text):
+    is_like_call = left.could_be_called and right.text.startswith(("(", r"\left("))
+    if is_like_call or is_mixed_number or is_ones_after_digit or re.match(r"[0-9.]|\\mathbf\{0", right.text):
         gap = r" \cdot "
     elif right.text.startswith(r"\Delta ") or (left.is_open and not right.text.startswith(_OPEN_FUNCTIONS)):
         gap = r" \, "
-    return Printed(left.text + gap + right.text, Binding.PRODUCT, right.is_open)
+    return Printed(left.text + gap + right.text, Binding.PRODUCT, right.is_open, right.could_be_called)
 
 
 def _quotient(top: Term, bottom: Term) -> Printed:

@@ -63,7 +63,7 @@ NO_ZERO: frozenset[End] = frozenset({0})
 ANY, POSITIVE, NOT_NEGATIVE, NONZERO = Range(), Range(0, inf, NO_ZERO), Range(0), Range(holes=NO_ZERO)
 
 
-Operand = Any  # a term, of which a record reads only the shape: it asks `Known` for the rest
+Operand = Any  # a term, of which a record reads `shape` and `is_complex`. It asks `Known` the rest.
 Need = Literal["invertible", "positive", "not negative", "defined"]
 
 
@@ -76,7 +76,6 @@ class Known(Protocol):
 
     def product_range(self, left: Operand, right: Operand, /) -> Range: ...
     def has(self, term: Operand, qualifier: str, /) -> bool: ...
-    def is_complex(self, term: Operand, /) -> bool: ...
     def is_count(self, term: Operand, /) -> bool: ...
     def is_invertible(self, term: Operand, /) -> bool: ...
     def is_nonzero(self, term: Operand, /) -> bool: ...
@@ -97,7 +96,7 @@ def not_everywhere(_: Known, term: Operand, *__: Operand) -> tuple[Operand, Need
 
 
 def where_real_is(need: Need) -> Domain:
-    return lambda known, term, x: (term, "defined") if known.is_complex(x) else (x, need)
+    return lambda known, term, x: (term, "defined") if x.is_complex else (x, need)
 
 
 def all_invertible(known: Known, *arguments: Operand) -> bool:

@@ -66,7 +66,7 @@ class Primitive(Operation):
 
     # The rest only sharpens the search for counterexamples. Each default claims nothing.
     bounds: Callable[..., Range] = lambda *_: ANY  # (known, *arguments), where all are real
-    is_always_real: bool = False  # so the bounds hold for complex arguments too
+    is_always_real: bool = False  # even of complex arguments, for which the bounds then hold too
     is_invertible: Callable[..., bool] = lambda *_: False  # (known, *arguments)
     never_raises_rank: bool = False  # above that of any matrix among its arguments
     linearity: Literal["linear", "bilinear"] | None = None  # over the complex numbers

@@ -41,11 +41,11 @@ class Sketch:
 
 
 class Argument(Sketch):
-    """A definition may look at its argument's shape, and at its value if it is a plain number."""
+    """One may look at its argument's shape, at whether it may be complex, and at its value if it is a number."""
 
-    def __init__(self, position: int, shape: Shape, value: Fraction | None) -> None:
+    def __init__(self, position: int, shape: Shape, is_complex: bool, value: Fraction | None) -> None:
         super().__init__("argument")
-        self.position, self.shape, self.value = position, shape, value
+        self.position, self.shape, self.is_complex, self.value = position, shape, is_complex, value
 
 
 Part = Sketch | Size | int

@@ -23,9 +23,11 @@ class Printed(NamedTuple):
     text: str
     binding: Binding = Binding.ATOM
     is_open: bool = False  # it ends in an argument with no brackets, as in \sin t
+    could_be_called: bool = False  # it ends in a real's name, which a bracket would make a function
     # The printer fills these in. The head is an operation, or name, size, number, constant or block.
     head: str = ""
     shape: Shape = SCALAR
+    is_complex: bool = False
     is_marked: bool = False  # a name that ends in a superscript, as x^* does
 
     @property
@@ -57,7 +59,8 @@ def barred(inside: Printed, bar: str) -> str:
 
 def raised(base: Printed, script: str) -> Printed:
     text = f"({base.text})" if base.is_marked else base.within(Binding.ATOM)
-    return Printed(f"{text}^{script}" if script == r"\top" else f"{text}^{{{script}}}", Binding.POWER)
+    text += f"^{script}" if script == r"\top" else f"^{{{script}}}"
+    return Printed(text, Binding.POWER, could_be_called=base.could_be_called and base.binding == Binding.ATOM)
 
 
 def infix(sign: str, chains: str = "") -> Notation:

@@ -25,7 +25,7 @@ from ..records.bounds import (
     everywhere,
 )
 from ..records.operations import Counterpart, KnownConstant, Primitive, Qualifier
-from ..records.typesetting import Binding, Notation, Printed, called, raised
+from ..records.typesetting import Binding, Notation, Operator, Printed, called, raised
 from ..shapes import ENTRYWISE, UNCHANGED, ShapeRule
 from .exponentials import exp, log
 
@@ -116,7 +116,7 @@ def _product_bounds(known: Known, a: Operand, b: Operand) -> Range:
 
 
 def _negated(a: Printed) -> Printed:
-    return Printed("-" + a.within(Binding.PRODUCT), Binding.PRODUCT, a.is_open)
+    return Printed("-" + a.within(Binding.PRODUCT), Binding.PRODUCT, a.is_open, a.could_be_called)
 
 
 def _joined(sign: str) -> Notation:
@@ -132,8 +132,11 @@ def _power_text(base: Printed, exponent: Printed) -> Printed:
     return Printed(f"{base.within(Binding.ATOM)}^{script}", Binding.POWER)
 
 
-def _marked(a: Printed, mark: str) -> Printed:
-    return Printed(a.within(Binding.ATOM) + mark, Binding.POWER)
+def _marked(name: str, mark: str) -> Notation:
+    """On a real, the mark could be read as a derivative or an exponent."""
+    return lambda a: (
+        called(name, a) if a.shape.is_scalar else Printed(a.within(Binding.ATOM) + mark, Binding.POWER)
+    )
 
 
 RECORDS = [
@@ -232,7 +235,7 @@ RECORDS = [
         name="transpose",
         calls=("transpose",),
         shapes=_TRANSPOSED,
-        text=lambda a: _marked(a, "'"),
+        text=_marked("transpose", "'"),
         latex=lambda a: a if a.head == "number" else raised(a, r"\top"),  # 1^T is read as a row of ones
         domain=everywhere,
         has_kinks=False,
@@ -248,7 +251,9 @@ RECORDS = [
         name="conj",
         calls=("conj", "conjugate"),
         shapes=UNCHANGED,
-        latex=lambda a: Printed(rf"\overline{{{a.text}}}"),
+        latex=lambda a: (
+            Printed(rf"\overline{{{a.text}}}") if a.is_complex else Operator(r"\operatorname{conj}")(a)
+        ),
         domain=everywhere,
         has_kinks=False,
         exact=conjugate,
@@ -260,9 +265,9 @@ RECORDS = [
         name="adjoint",  # the conjugate transpose
         calls=("adjoint", "ctranspose"),
         shapes=_TRANSPOSED,
-        text=lambda a: called("adjoint", a) if a.shape.is_scalar else _marked(a, "^H"),
+        text=_marked("adjoint", "^H"),
         latex=lambda a: (
-            called(r"\operatorname{adjoint}", a) if a.shape.is_scalar else raised(a, r"\mathsf{H}")
+            Operator(r"\operatorname{adjoint}")(a) if a.shape.is_scalar else raised(a, r"\mathsf{H}")
         ),
         domain=everywhere,
         has_kinks=False,

@@ -59,7 +59,7 @@ class Evident:
 
     def _learn(self, term: Term, sign: str, other: Term) -> None:
         low, high, _ = bound = self.range(other)
-        if is_complex(term) or is_complex(other):
+        if term.is_complex or other.is_complex:
             return
         narrowed = {
             "=": bound,
@@ -88,10 +88,7 @@ class Evident:
         term = bare(term)
         if not term.shape.is_square:
             return ANY
-        is_real = (isinstance(term, Apply) and PRIMITIVES[term.operation].is_always_real) or not is_complex(
-            term
-        )
-        return (self._real_range(term) if is_real else ANY).meet(self._known.get(term, ANY))
+        return (ANY if term.is_complex else self._real_range(term)).meet(self._known.get(term, ANY))
 
     def _real_range(self, term: Term) -> Range:
         match term:
@@ -127,9 +124,6 @@ class Evident:
     def has(self, term: Term, qualifier: str) -> bool:
         """Whether the term is a symbol whose declaration says or implies this."""
         return isinstance(term := term.bare, Symbol) and QUALIFIERS[qualifier] in implied(term.qualifiers)
-
-    def is_complex(self, term: Term) -> bool:
-        return is_complex(term)
 
     def is_count(self, term: Term) -> bool:
         return isinstance(term.bare, Dimension)
