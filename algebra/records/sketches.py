@@ -41,7 +41,7 @@ class Sketch:
 
 
 class Argument(Sketch):
-    """One may look at its argument's shape, at whether it may be complex, and at its value if it is a number."""
+    """What a definition may know of an argument. `value` is None unless it is a plain number."""
 
     def __init__(self, position: int, shape: Shape, is_complex: bool, value: Fraction | None) -> None:
         super().__init__("argument")

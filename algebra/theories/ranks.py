@@ -27,10 +27,10 @@ def _rationals(balls: Matrix) -> Matrix:
 def _rank(a: Quantity) -> Quantity:
     matrix = plain(a)
     full = min(dimensions(matrix))
-    if type(matrix) is fmpq_mat and (type(a) is not Dual or matrix.rank() == full):
+    if type(a) is fmpq_mat or (type(matrix) is fmpq_mat and matrix.rank() == full):
         return scalar(matrix.rank())
-    if type(a) is not Dual and all(entry.is_exact() for entry in matrix.entries()):
-        z = acb_mat(matrix)
+    if type(a) is not Dual and all(entry.is_exact() for entry in a.entries()):
+        z = acb_mat(a)
         x, y = _rationals(z.real), _rationals(z.imag)
         return scalar(assemble(2, [x, -y, y, x]).rank() // 2)  # the same map, on real and imaginary parts
     tall = matrix if matrix.ncols() == full else matrix.transpose()

@@ -17,7 +17,7 @@ DECLARED = ["a, b, lam: real", "x, y: vector(3)", "A, B: matrix(3, 3)"]
 LEVELS = "SPFA"  # how tightly a form binds: as a sum, a product, a factor or an atom
 
 # Each row: what it is (real, vector or matrix), its level, then its spellings in the order of DIALECTS.
-# `<0rP>` is argument 0, a real, in brackets unless it binds as tightly as a product. `?` is the row's own kind.
+# `<0rP>` is argument 0, a real, bracketed unless it binds as tightly as a product. `?` is the row's kind.
 FORMS = r"""
 r A ; a ; a ; a ; a ; a
 r A ; b ; b ; b ; b ; b
@@ -49,9 +49,11 @@ r A ; log(<0rS>, 2) ; \log_2(<0rS>) ; np.log2(<0rS>) ; log2(<0rS>) ; log₂(<0rS
 r F ; sqrt(<0rS>) ; \sqrt{<0rS>} ; np.sqrt(<0rS>) ; sqrt(<0rS>) ; √(<0rS>)
 r F ; cbrt(<0rS>) ; \sqrt[3]{<0rS>} ; np.cbrt(<0rS>) ; nthroot(<0rS>, 3) ; cbrt(<0rS>)
 r A ; abs(<0rS>) ; \left| <0rS> \right| ; np.abs(<0rS>) ; abs(<0rS>) ; |<0rS>|
-r A ; max(<0rS>, <1rS>) ; \max(<0rS>, <1rS>) ; np.maximum(<0rS>, <1rS>) ; max(<0rS>, <1rS>) ; max(<0rS>, <1rS>)
+r A ; max(<0rS>, <1rS>) ; \max(<0rS>, <1rS>) ; np.maximum(<0rS>, <1rS>) ;
+    max(<0rS>, <1rS>) ; max(<0rS>, <1rS>)
 r P ; <0vA>'*<1vF> ; <0vA>^\top <1vF> ; <0vF> @ <1vF> ; <0vA>'*<1vF> ; <0vA>ᵀ<1vF>
-r A ; inner(<0vS>, <1vS>) ; \langle <0vS>, <1vS> \rangle ; np.dot(<0vS>, <1vS>) ; dot(<0vS>, <1vS>) ; ⟨<0vS>, <1vS>⟩
+r A ; inner(<0vS>, <1vS>) ; \langle <0vS>, <1vS> \rangle ; np.dot(<0vS>, <1vS>) ;
+    dot(<0vS>, <1vS>) ; ⟨<0vS>, <1vS>⟩
 r A ; norm(<0vS>) ; \lVert <0vS> \rVert ; np.linalg.norm(<0vS>) ; norm(<0vS>, 2) ; ‖<0vS>‖
 r A ; norm1(<0vS>) ; \left\| <0vS> \right\|_1 ; np.linalg.norm(<0vS>, 1) ; norm(<0vS>, 1) ; ‖<0vS>‖₁
 r A ; mean(<0vS>) ; \operatorname{mean}(<0vS>) ; np.mean(<0vS>) ; mean(<0vS>) ; mean(<0vS>)
