@@ -137,7 +137,9 @@ def with_hypotheses(blocks: Iterable[Block]) -> Iterator[Block]:
     printed: list[Relation] = []
     for block in blocks:
         needed: Iterable[Relation] = ()
-        if isinstance(block, Hypotheses):
+        if isinstance(block, Heading):
+            printed = []  # a new part says again what is still in force
+        elif isinstance(block, Hypotheses):
             printed += block.relations
         elif isinstance(block, Box):
             needed = block.hypotheses

@@ -10,7 +10,7 @@ from ..proof.standings import Standing
 from .blocks import Block, Chain, Conclusion, Definitions, Hypotheses, Prose, Step
 from .calculator import Calculator, Formula
 from .grounds import Grounds
-from .instances import instantiate, meet_premises, values_for
+from .instances import instantiate, meet_premises, unmatched, values_for
 from .lines import Line, Mistakes
 from .notebook import to_markdown
 from .origins import Origins, require_same_meanings, require_true_name
@@ -43,7 +43,8 @@ class Board(Calculator):
     def let(self, *declarations: str) -> None:
         """Declares symbols, or names, without printing them: the question has introduced them."""
         for declaration in declarations:
-            self._own += self.scope.declare(declaration)
+            self._own += (declared := self.scope.declare(declaration))
+            self._origins.posed |= {each for each in declared if isinstance(each, Named)}
 
     def define(self, **formulas: Formula) -> None:
         """Names formulas, and prints them."""
@@ -84,7 +85,6 @@ class Board(Calculator):
         """Names a formula, and starts a chain with that definition."""
         named = self.scope.bind(name, self.read(formula))
         self._own.append(named)
-        self._origins.typed.add(named)
         return self.chain(named).equals(named.body)
 
     def result(self, name: str, mistakes: Mistakes | None = None) -> Result:
@@ -147,7 +147,11 @@ class Board(Calculator):
         self._borrowed += result.steps_relied_on()
         inherited = (*behind.steps, *behind.inherited)
         self._origins.instances[term] = Grounds(
-            behind.is_derived, term, tuple(premises), inherited, self.scope.givens
+            behind.is_derived and not unmatched(result, known),
+            term,
+            tuple(premises),
+            inherited,
+            self.scope.givens,
         )
         return term
 

@@ -11,10 +11,10 @@ from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
-from ..algebra.terms import Dimension, Named, Symbol, Term
+from ..algebra.terms import Block, Dimension, Named, Symbol, Term
 from ..proof.standings import Standing
 from .answers import Answer, Kind, Numbers, WrongAnswer
-from .grounds import parts_of, restates
+from .grounds import restates
 from .results import Result, expanded, is_numeric
 
 Options = Sequence[str] | Mapping[str, str]
@@ -61,21 +61,26 @@ def formula_answer(result: Result, scope: Scope, conditions: Relations) -> Answe
         ),
         standing=result.grounds.standing,
     )
-    if answer.standing is Standing.STATED and conditions:
+    if answer.standing is Standing.STATED and any(_ties(it, result.name, scope) for it in listed(conditions)):
         return replace(answer, standing=_standing_by_conditions(answer))
     return answer
 
 
+def _ties(condition: str, name: str, scope: Scope) -> bool:
+    """Whether it is an equation between the answer and the question's other things, not solved for it."""
+    (relation,) = scope.relations(condition)
+    answer = scope.find(name) or scope.read(name)
+    blank: dict[Term, Term] = {answer: Symbol(name, answer.shape)}
+    parts = {part for side in (relation.left, relation.right) for part in side.replace(blank).walk()}
+    has_others = any(isinstance(part, Symbol | Named | Block) for part in parts - {blank[answer]})
+    return relation.sign == "=" and blank[answer] in parts and has_others and not restates(relation, answer)
+
+
 def _standing_by_conditions(answer: Answer) -> Standing:
-    """An equation among the conditions is the question's own definition of the answer."""
+    """Such conditions are the question's own definition of the answer."""
     from ..proof.prover import judge
 
-    claim = _conditions_claim(answer.text, answer)
-    name = next(
-        (it for it in parts_of(claim.steps) if isinstance(it, Named) and it.name == answer.name), None
-    )
-    tests = [each for each in claim.steps if name and name in parts_of([each]) and not restates(each, name)]
-    standing = judge(claim).standing if any(each.sign == "=" for each in tests) else Standing.STATED
+    standing = judge(_conditions_claim(answer.text, answer)).standing
     return standing if standing in (Standing.PROVED, Standing.TESTED) else Standing.STATED
 
 

@@ -17,7 +17,7 @@ from .results import Result, expanded, is_numeric
 Values = Mapping[Symbol, Term]
 
 # What each qualifier says of a value A. The vector z is any but zero.
-_MEANINGS = {
+MEANINGS = {
     "nonzero": ["A != 0"],
     "positive": ["A > 0"],
     "invertible": ["det(A) != 0"],
@@ -65,15 +65,31 @@ def values_for(result: Result, needed: set[Symbol], chosen: Mapping[str, Term], 
         raise InputError(f"{result.name} has no symbol {strangers[0]}. It has: {', '.join(declared)}")
     values = {symbol: scope.read(symbol.name) for symbol in _in_order(needed) if symbol.name not in chosen}
     values |= {declared[name]: value for name, value in chosen.items()}
+    unknowns = dict(grounds.solved).keys()
+    subject = set(grounds.start.symbols if grounds.start else ()) - values.keys() - unknowns
+    values |= {symbol: scope[symbol.name] for symbol in _in_order(subject) if symbol.name in scope}
     if misfit := _misfit(values):
         raise InputError(
             f"{result.name} holds for `{declaration_to_text(misfit)}`, but {misfit.name} is"
             f" {values[misfit].shape} here, which does not fit"
         )
-    for symbol in _in_order(working - values.keys() - dict(grounds.solved).keys()):
+    for symbol in _in_order(working - values.keys() - unknowns):
         if symbol.name in scope and not _misfit(more := {**values, symbol: scope[symbol.name]}):
             values = more
     return values
+
+
+def symbols_of(result: Result) -> tuple[Symbol, ...]:
+    """Those of its formula and of its working."""
+    return tuple(
+        _in_order(symbols_in(step.relation for step in result.grounds.steps) | {*result.term.symbols})
+    )
+
+
+def unmatched(result: Result, values: Values) -> list[Symbol]:
+    """The symbols that its chain starts from whose qualifiers nothing checked, for want of a value."""
+    start, unknowns = result.grounds.start, dict(result.grounds.solved)
+    return [it for it in (start.symbols if start else ()) if it.qualifiers and it not in {*values, *unknowns}]
 
 
 def meet_premises(result: Result, values: Values, scope: Scope) -> list[Step]:
@@ -141,7 +157,7 @@ def _qualifier_steps(symbol: Symbol, value: Term, scope: Scope) -> Iterator[Step
         own = Scope()
         own.bind("A", value)
         own.bind("z", Symbol(_unused("z", scope), Shape.of(value.shape.columns), frozenset({"nonzero"})))
-        for meaning in (text for qualifier in sorted(owed) for text in _MEANINGS[qualifier]):
+        for meaning in (text for qualifier in sorted(owed) for text in MEANINGS[qualifier]):
             (relation,) = own.relations(meaning)
             yield _step(Relation(expanded(relation.left), relation.sign, expanded(relation.right)), scope)
 

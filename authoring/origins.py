@@ -10,6 +10,7 @@ from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text
 from ..algebra.scope import Scope
 from ..algebra.terms import Block, Named, Symbol, Term
+from ..algebra.theories import QUALIFIERS
 from .blocks import Step
 from .grounds import (
     Grounds,
@@ -31,12 +32,12 @@ _MATHEMATICS = re.compile(r"\$+([^$]+)\$+|\\\[(.+?)\\\]|\\\((.+?)\\\)", re.DOTAL
 class Origins:
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.typed: set[Named] = set()  # the names that `state` made
+        self.posed: set[Term] = set()  # the names that the question introduced
         self.instances: dict[Term, Grounds] = {}  # what `instance` and `apply` made
         self._asked: list[str | Term] = []  # the formulas in the question
 
     def adopt(self, other: "Origins") -> None:
-        self.typed |= other.typed
+        self.posed |= other.posed
         self.instances |= other.instances
 
     def ask(self, latex: str, shown: Iterable[Term]) -> None:
@@ -89,7 +90,7 @@ class Origins:
         """Whether it has an equation for each entry of the name, and is about what the question defines."""
         others = set(parts_of([relation])) - set(name.body.walk()) - {name}
         return relation.left.shape == name.shape and any(
-            has_gradient(part) or (isinstance(part, Named) and part not in self.typed) for part in others
+            has_gradient(part) or part in self.posed for part in others
         )
 
     def _is_posed(self, start: Term, end: Term, scope: Scope) -> bool:
@@ -102,9 +103,7 @@ class Origins:
             return False
         entries = start.parts if isinstance(start, Block) else (start,)
         return all(
-            (isinstance(it, Symbol) and it not in end.symbols)
-            or (isinstance(it, Named) and it not in self.typed)
-            for it in entries
+            (isinstance(it, Symbol) and it not in end.symbols) or it in self.posed for it in entries
         ) or self._is_asked(start, scope)
 
     def _is_asked(self, term: Term, scope: Scope) -> bool:
@@ -130,7 +129,7 @@ class Origins:
                 yield self.instances[part]
             elif isinstance(part, Named) and self._is_result(part):
                 grounds = self.results[part.name].grounds
-                if grounds.is_derived or (part in self.typed and not self._is_asked(part, scope)):
+                if grounds.is_derived or not (part in self.posed or self._is_asked(part, scope)):
                     yield grounds
 
 
@@ -179,9 +178,9 @@ def require_same_meanings(own: Iterable[Symbol | Named], theirs: Iterable[Symbol
     mine = {each.name: each for each in own}
     for other in theirs:
         match mine.get(other.name), other:
-            case Symbol() as here, Symbol() if other.qualifiers - {"complex"} - _implied(here) or (
-                "complex" in here.qualifiers - other.qualifiers
-            ):
+            case Symbol() as here, Symbol() if other.qualifiers - {"complex"} - _with_implied(
+                here.qualifiers
+            ) or ("complex" in here.qualifiers - other.qualifiers):
                 raise InputError(
                     f"the derivation is for `{declaration_to_text(other)}`, but here it is"
                     f" `{declaration_to_text(here)}`"
@@ -194,14 +193,5 @@ def require_same_meanings(own: Iterable[Symbol | Named], theirs: Iterable[Symbol
                 pass
 
 
-def _implied(symbol: Symbol) -> set[str]:
-    stronger = {
-        "positive": {"nonzero"},
-        "unit": {"nonzero"},
-        "orthonormal": {"nonzero"},
-        "invertible": {"nonzero"},
-        "diagonal": {"symmetric"},
-        "posdef": {"symmetric", "invertible", "nonzero"},
-        "rotation": {"orthonormal", "invertible", "nonzero"},
-    }
-    return set(symbol.qualifiers).union(*(stronger.get(each, ()) for each in symbol.qualifiers))
+def _with_implied(qualifiers: Iterable[str]) -> set[str]:
+    return {each for name in qualifiers for each in (name, *_with_implied(QUALIFIERS[name].implies))}

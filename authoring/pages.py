@@ -8,6 +8,7 @@ import numpy as np
 
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError
+from ..algebra.scope import Scope
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .answers import Answer, FollowThrough, Numbers, together
@@ -16,10 +17,10 @@ from .blocks import Block, Box, Definitions, Erratum, Figure, Heading, Listing, 
 from .boards import Board
 from .boxing import Options, Relations, breaks_conditions, formula_answer, is_refuted, listed, option_answer
 from .calculator import Formula
-from .grounds import Grounds, symbols_in
-from .instances import instantiate, meet_premises, values_for
+from .grounds import Grounds
+from .instances import instantiate, meet_premises, symbols_of, unmatched, values_for
 from .origins import require_same_meanings, require_true_name
-from .results import Mistake, Result, exact_value, expanded
+from .results import Mistake, Result, exact_value, expanded, is_numeric
 
 
 class Page(Board):
@@ -41,7 +42,8 @@ class Page(Board):
         self._partitions: dict[str, str] = {}
         for name, text in self.given_values.items():
             try:
-                self.scope.bind(name, self.read(text))
+                self._own.append(named := self.scope.bind(name, self.read(text)))
+                self._origins.posed.add(named)
             except InputError as error:
                 raise InputError(f"the pool gives {name} = {text}: {error.cause}") from error
 
@@ -101,18 +103,10 @@ class Page(Board):
         that meets them, such as an eigenvector of another length.
         """
         for result in map(_as_result, results):
-            if (latest := self.results.get(result.name)) == result:
-                result = latest or result  # a `conclusion` may have pinned it down since
-            grounds = result.grounds
-            working = symbols_in(step.relation for step in grounds.steps) | set(result.term.symbols)
-            symbols = tuple(sorted(working, key=lambda symbol: symbol.name))
-            if result is not latest:
-                require_same_meanings(self._declared_here(), symbols)
-            if isinstance(self.scope.find(result.name), Named):
-                require_true_name(result.name, result.term, grounds, self.scope)
+            result = self._fit_to_box(result)
             self._borrowed += result.steps_relied_on()
             answer = replace(formula_answer(result, self.scope, conditions), points=points, decimals=decimals)
-            self._frame(answer, grounds.hypotheses, symbols)
+            self._frame(answer, result.grounds.hypotheses, symbols_of(result))
 
     def choose(
         self, name: str, right: str, options: Options, *, points: float = 0, mistakes: Mapping[str, str] = {}
@@ -190,7 +184,8 @@ class Page(Board):
         self.scope.bind(name, value)
         self._borrowed += result.steps_relied_on()
         behind = (*result.grounds.steps, *result.grounds.inherited)
-        grounds = Grounds(result.grounds.is_derived, value, tuple(self.steps[first:]), behind)
+        is_derived = result.grounds.is_derived and not unmatched(result, values)
+        grounds = Grounds(is_derived, value, tuple(self.steps[first:]), behind)
         self._origins.instances[self.scope[name]] = grounds
         answer = formula_answer(Result(name, value, tuple(mistakes), grounds=grounds), self.scope, conditions)
         follows = self._follow_through(formula, credit, provided) if via and credit else None
@@ -225,6 +220,25 @@ class Page(Board):
             for wrong in answer.mistakes
             if not is_refuted(wrong, answer)
         ]
+
+    def _fit_to_box(self, result: Result) -> Result:
+        """The result as it stands now, provided that it is true of what its names mean on this page."""
+        latest = self.results.get(result.name)
+        if latest is not None and latest == result:
+            result = latest  # a `conclusion` may have pinned it down since
+        elif latest is not None and latest.steps_relied_on == result.steps_relied_on:
+            raise InputError(f"{result.name} has since been concluded again, as {latest.term}")
+        else:
+            require_same_meanings(self._declared_here(), symbols_of(result))
+        if isinstance(self.scope.find(result.name), Named):
+            require_true_name(result.name, result.term, result.grounds, self.scope)
+        numbers, general = Scope(), {symbol.name for symbol in symbols_of(result)}
+        for name in {each.name: each for each in self._own}.values():
+            if isinstance(name, Named) and name.name in general and is_numeric(name):
+                numbers.add(name)
+        if any(name in numbers for name in general):
+            meet_premises(result, values_for(result, set(), {}, numbers), numbers)
+        return result
 
     def _follow_through(
         self, formula: Term, credit: float, provided: Relations | None

@@ -7,7 +7,7 @@ from textwrap import fill
 
 from ..proof.standings import Standing
 from ..reports.keys import write_keys
-from ..reports.soundness import Unsound
+from ..reports.soundness import Unsound, list_stated
 from ..workers.machine import cores
 from .courses import chosen_course
 from .output import emit, progress, tell
@@ -50,12 +50,11 @@ def run(options: Namespace) -> int:
     counts = Counter(step.standing for solution in keys.solutions for step in solution.steps)
     if counts:
         report("Steps: " + ", ".join(f"{counts[each]} {each}" for each in Standing if counts[each]))
-    answers = [(solution.id, answer) for solution in keys.solutions for answer in solution.answers]
-    counts = Counter(answer.standing for _, answer in answers)
+    counts = Counter(answer.standing for solution in keys.solutions for answer in solution.answers)
     if counts:
         report("Answers: " + ", ".join(f"{counts[each]} {each}" for each in Standing if counts[each]))
-    if stated := [f"{id} {answer.name}" for id, answer in answers if answer.standing is Standing.STATED]:
-        report(fill(f"Only stated, so check these yourself: {', '.join(stated)}.", 110))
+    if listed := list_stated((solution.id, solution.answers) for solution in keys.solutions):
+        report(fill(listed, 110))
     for path in keys.paths:
         if path.suffix == ".tex":
             report(f"Wrote {path.with_suffix('.pdf')}, .tex and .html")

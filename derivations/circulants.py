@@ -218,7 +218,9 @@ def multichannel(board: Board) -> None:
         r"By Problem 3d the filter is $X\boldsymbol{\alpha}$, where $(K + \lambda I)\boldsymbol{\alpha}$ is"
         r" the vector of labels. Transform that equation."
     )
-    board.define(yhat="F*vec(y)", alphahat="F*alpha")
+    board.define(yhat="F*vec(y)")
+    board.let("alphahat := F*alpha")
+    board.chain("alphahat").equals("F*alpha")
     balance = (
         board.chain("diag(khat + lam*ones(m*n))*alphahat")
         .equals("F*(K + lam*I)*alpha", "Problem 3e, conjugated: $K$ is real")

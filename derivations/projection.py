@@ -43,8 +43,10 @@ def nearest_point(board: Board) -> None:
     )
     board.say("The projection is the point of the line with that parameter:")
     with board.supposing("alpha = alphastar"):
-        board.define(p="c + alpha*v")
-        board.chain("p").equals("c + alphastar*v").puts_in(r"put in $\alpha^*$").conclude(
+        board.let("p := c + alpha*v")
+        board.chain("p").equals("c + alpha*v").equals("c + alphastar*v").puts_in(
+            r"put in $\alpha^*$"
+        ).conclude(
             "p",
             {
                 "divides by the length of v, not by its square": ("c + v'*(q - c)/norm(v)*v", 0.5),

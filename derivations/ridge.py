@@ -86,7 +86,8 @@ def fourier(board: Board) -> None:
         r"Now transform the equation $(S + \lambda I)\mathbf{g} = X\mathbf{y}$ that the ridge solution meets."
     )
     board.scope.bind("g", board.instance(solution().results["g"], y="vec(y)"))
-    board.define(ghat="F*g")
+    board.let("ghat := F*g")
+    board.chain("ghat").equals("F*g")
     balance = (
         board.chain("diag(shat + lam*ones(m*n))*ghat")
         .equals("F*(S + lam*I)*g", "$S$ is made diagonal")

@@ -68,8 +68,8 @@ STAR = (
 
 def solve_star(page: Page, points: float) -> None:
     star = aperture.star().results
-    page.apply(star["g"], name="g_p", where={"x": "p"}, points=points / 4)
-    page.apply(star["g"], name="g_q", where={"x": "q"}, points=points / 4)
+    page.apply(star["g"], name="g_p", where={"x": "p", "sigma": "7"}, points=points / 4)
+    page.apply(star["g"], name="g_q", where={"x": "q", "sigma": "7"}, points=points / 4)
     page.state("G", "[[g_p'], [g_q']]").evaluates()
     page.chain("G^-1").evaluates()
     page.apply(

@@ -185,7 +185,8 @@ def plot(page: Page) -> None:
     page.say(
         "By Problem 1b the boundary is a parabola that opens upwards. Its vertex is where the slope vanishes:"
     )
-    page.define(x_2=parabola())
+    page.let(f"x_2 := {parabola()}")
+    page.chain("x_2").equals(page.read("x_2").parts[0])
     slope = page.chain("grad(x_2, x_1)").equals(page.derivative("x_2", "x_1"), "differentiate")
     across = page.solve(f"{slope.end} = 0", "x_1")
     with page.supposing("grad(x_2, x_1) = 0"):

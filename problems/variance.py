@@ -246,7 +246,7 @@ SHARES = (
 
 def work_out_shares(page: Page) -> None:
     general = variance.total().results
-    page.apply(general["T"], points=1)
+    page.apply(general["T"], points=1, where={"V": "I(2)"})  # take the eigenvectors as the axes
     page.apply(general["p"], points=1, via="lam_1/T", decimals=2, provided=["T != 1", "T != lam_1"])
 
 

@@ -36,6 +36,13 @@ def stated_marks(answers: Iterable[Answer]) -> set[Standing]:
     return {Standing.STATED for answer in answers if answer.standing is Standing.STATED}
 
 
+def list_stated(problems: Iterable[tuple[str, Iterable[Answer]]]) -> str:
+    """A sentence that names the stated answers, problem by problem. It is empty if there are none."""
+    names = ((id, dict.fromkeys(it.name for it in answers if stated_marks([it]))) for id, answers in problems)
+    listed = "; ".join(f"{id} ({', '.join(own)})" for id, own in names if own)
+    return listed and f"These answers are only stated, so check them yourself: {listed}."
+
+
 def require_sound(id: str, steps: Sequence[Step], *, draft: bool = False) -> None:
     """Raises `Unsound` for a refuted step and, unless this is a draft, for an undecided one."""
     barred = {Standing.REFUTED} if draft else {Standing.REFUTED, Standing.UNDECIDED}

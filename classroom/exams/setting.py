@@ -7,8 +7,8 @@ from string import ascii_uppercase
 
 from ...algebra.errors import InputError
 from ...authoring.courses import Course
-from ...proof.standings import Standing
 from ...reports.markup.parser import parse
+from ...reports.soundness import list_stated
 from ...workers.pool import Workers
 from ..roster import EMAILS, Roster, Student
 from .dealing import Values, deal
@@ -77,15 +77,9 @@ def set_exam(
 
     if fixed := [problem.id for problem in problems if not problem.variants]:
         notices.append(f"Without variants, so the same on every paper: {', '.join(fixed)}.")
-    stated = (
-        f"{question.id} {answer.name}"
-        for question in questions
-        for variant in question.variants
-        for answer in variant.answers
-        if answer.standing is Standing.STATED
-    )
-    if listed := ", ".join(dict.fromkeys(stated)):
-        notices.append(f"Only stated, so check these keys yourself: {listed}.")
+    answers = ((it.id, [answer for each in it.variants for answer in each.answers]) for it in questions)
+    if stated := list_stated(answers):
+        notices.append(stated)
     dealt = [
         Paper(variants, holder if labels else None)
         for holder, variants in zip(holders, zip(*hands, strict=True), strict=True)

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from workings import Board, Degenerate, InputError, Page, load_course
+from workings.algebra.theories import QUALIFIERS
+from workings.authoring.instances import MEANINGS
 from workings.classroom import numbered_roster, read_exam, set_exam
 from workings.reports.blocks import blocks_to_latex, premises_to_latex
 from workings.reports.soundness import Unsound, require_sound
@@ -46,6 +48,7 @@ TURN = "[[1, -1], [1, 1]]"
         (("Q: matrix(n, n) rotation", "Q^-1", "Q'"), f"Q := {TURN}/sqrt(2)", f"Q := {TURN}/sqrt(3)"),
         (("x: real", "sqrt(x^2)", "x", "x >= 0"), "x := 3", "x := -3"),
         (("x: real", "(x^2 - 1)/(x - 1)", "x + 1"), "x := 2", "x := 1"),
+        (("R: matrix(3, 3) skew", "det(R)", "0"), "R := zeros(3, 3)", "R := [[0, 2], [-2, 0]]"),
         (("x: real", "abs(x)^2", "x^2"), "x := 2", "x := 1i"),
         (("A: matrix(2, 2)", "det(2*A)", "4*det(A)"), f"A := {TURN}", "A := diag([1, 2, 3])"),
     ],
@@ -83,6 +86,7 @@ def test_an_instance_must_be_proved_to_meet_it(theorem):
         (lambda it: it.work(derived("a: real; y := a^2", "y", "a*a")), "derivation has y"),
         (lambda it: it.instance(derived(*GIVEN).results["g"], a="A'*A"), "has no symbol a"),
         (lambda it: it.partition("p", [["a"], ["b"]], "abc"), "each of its options once"),
+        (lambda it: it.box([it.chain(each).conclude("h") for each in "ab"][0]), "concluded again"),
         (lambda it: it.coefficient("a^2", "a"), "degree one"),
         (
             lambda it: (it.state("P", "A/tr(A)").conclude("P"), it.conclusion("P = A/tr(A)", defines="P")),
@@ -93,6 +97,31 @@ def test_an_instance_must_be_proved_to_meet_it(theorem):
 def test_a_box_follows_from_its_chain(slip, cause):
     with pytest.raises(InputError, match=cause):
         slip(page_with(f"a, b: real; y := (a + b)^2; {SQUARE}"))
+
+
+def test_every_qualifier_has_a_meaning_that_an_instance_can_meet():
+    assert MEANINGS.keys() >= QUALIFIERS.keys() - {"complex"}
+
+
+def test_a_general_result_is_not_boxed_beside_numbers_that_break_it():
+    page = page_with("A := [[1, 2], [0, 3]]")
+    with pytest.raises(Degenerate, match="A' = A"):
+        page.box(page.work(derived(*GIVEN))["g"])
+
+
+def test_a_qualifier_that_no_value_was_held_to_leaves_the_answer_stated():
+    result = derived("Q: matrix(n, n) orthonormal; x: vector(n)", "grad(norm(Q*x)^2, x)", "2*x").results["g"]
+    page = page_with("M := [[0, 1], [1, 0]]; x := [1, 1]")
+    page.apply(result, points=1)
+    page.apply(result, points=1, name="h", where={"Q": "M"})
+    assert [answer.standing for answer in page.answers] == ["stated", "proved"]
+
+
+@pytest.mark.parametrize(("condition", "standing"), [("A*u = 3*u", "proved"), ("u'*u = 2", "stated")])
+def test_only_conditions_that_tie_an_answer_to_the_question_check_it(condition, standing):
+    page = page_with("A := [[2, 1], [1, 2]]")
+    page.box(page.state("u", "[1, 1]").conclude("u"), conditions=condition)
+    assert page.answers[0].standing == standing
 
 
 def test_an_unknown_is_not_boxed_with_the_value_of_another():
@@ -128,6 +157,7 @@ def assumed(page):
         (lambda it: it.state("r", "(a - b)^2").simplifies().conclude("r"), "stated"),
         (lambda it: it.chain("y").equals("(b + a)^2").conclude("y"), "stated"),
         (lambda it: it.result("y"), "stated"),
+        (lambda it: (it.define(r="a*(1 + b)"), it.chain("r").simplifies().conclude("r"))[1], "stated"),
         (lambda it: it.state("r", "N'*v").evaluates().conclude("r"), "stated"),
         (built_on_a_typed_answer, "stated"),
         (assumed, "stated"),
@@ -222,7 +252,7 @@ def test_a_key_says_what_is_stated(run, tmp_path):
     (course := tmp_path / "topic.py").write_text(COURSE)
     result = run("key", "--course", course, "-o", tmp_path / "keys", "--json")
     assert [answer["standing"] for answer in result.rows[0]["answers"]] == ["proved", "stated"]
-    assert "1 proved, 1 stated" in result.err and "a/1 kind" in result.err
+    assert "1 proved, 1 stated" in result.err and "a/1 (kind)" in result.err
     assert 'title="stated"' in (tmp_path / "keys" / "a.html").read_text(encoding="utf-8")
 
 
