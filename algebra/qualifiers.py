@@ -1,13 +1,10 @@
 """What several qualifiers say together."""
 
-from collections.abc import Callable, Set
-from functools import cache
-from typing import Any
+from collections.abc import Set
+from functools import cache, lru_cache
 
 from .records.operations import Qualifier
 from .theories import QUALIFIERS
-
-Entries = Callable[[int, int], Any]
 
 
 def implied(qualifiers: Set[str]) -> tuple[Qualifier, ...]:
@@ -26,15 +23,16 @@ def implying(name: str) -> frozenset[str]:
     return frozenset(other for other in QUALIFIERS if QUALIFIERS[name] in implied({other}))
 
 
-def patterned(qualifiers: Set[str], entry: Entries) -> Entries:
-    """The entries of a matrix with the qualifiers' pattern. Where that leaves one free, it is `entry`'s."""
+@lru_cache(maxsize=256)
+def pattern(qualifiers: frozenset[str], rows: int, columns: int) -> list[tuple[int, int, int]]:
+    """For each entry, row by row, (factor, i, j): it is the free entry (i, j) times 1, -1 or 0."""
     records = implied(qualifiers)
     mirrors = [each.mirror for each in records if each.mirror]
     gaps = [each.vanishes for each in records if each.vanishes]
 
-    def with_pattern(i: int, j: int) -> Any:
+    def source(i: int, j: int) -> tuple[int, int, int]:
         if len(set(mirrors)) > 1 or any(gap(i, j) or (mirrors and gap(j, i)) for gap in gaps):
-            return 0
-        return mirrors[0] * entry(j, i) if mirrors and j < i else entry(i, j)
+            return 0, i, j
+        return (mirrors[0], j, i) if mirrors and j < i else (1, i, j)
 
-    return with_pattern
+    return [source(i, j) for i in range(rows) for j in range(columns)]

@@ -61,11 +61,3 @@ ENTRYWISE = ShapeRule("m×n, m×n -> m×n", need="needs equal shapes")
 TO_REAL = ShapeRule("m×n -> 1×1")
 OF_REAL = ShapeRule("1×1 -> 1×1", need="needs a real")
 OF_TWO_REALS = ShapeRule("1×1, 1×1 -> 1×1", need="needs two reals")
-
-
-def __getattr__(name: str) -> object:  # until its last users read the records
-    if name != "RESULT_SHAPES":
-        raise AttributeError(name)
-    from .theories import PRIMITIVES
-
-    return {name: record.shapes for name, record in PRIMITIVES.items() if name != "sign"}

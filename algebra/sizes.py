@@ -5,19 +5,19 @@ from functools import reduce
 from math import prod
 from typing import NamedTuple
 
-Monomial = tuple[str, ...]
+NameProduct = tuple[str, ...]
 
 
 class Size:
     """Two sizes are equal only if they agree for every value of their names. Equal sizes are one object."""
 
     __slots__ = ("monomials", "names", "fixed")
-    monomials: tuple[tuple[Monomial, int], ...]
+    monomials: tuple[tuple[NameProduct, int], ...]
     names: frozenset[str]
     fixed: int | None  # the size as a number, if it has no names
 
-    def __new__(cls, monomials: Iterable[tuple[Monomial, int]]) -> "Size":
-        total: dict[Monomial, int] = {}
+    def __new__(cls, monomials: Iterable[tuple[NameProduct, int]]) -> "Size":
+        total: dict[NameProduct, int] = {}
         for names, count in monomials:
             names = tuple(sorted(names))
             total[names] = total.get(names, 0) + count
@@ -59,7 +59,7 @@ class Size:
         return Size((a + b, i * j) for a, i in self.monomials for b, j in other.monomials)
 
     def __repr__(self) -> str:
-        def spell(names: Monomial, count: int) -> str:
+        def spell(names: NameProduct, count: int) -> str:
             return "*".join(names if names and count == 1 else (str(count), *names))
 
         return " + ".join(spell(*pair) for pair in self.monomials) or "0"

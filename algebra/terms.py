@@ -8,7 +8,7 @@ from operator import add
 
 from .errors import ShapeError
 from .records.operations import Derived
-from .records.sketches import Argument, Part
+from .records.sketches import Argument, SketchPart
 from .sizes import SCALAR, Shape, Size
 from .theories import CONSTANTS, OPERATIONS
 
@@ -208,7 +208,7 @@ class Apply(Term):
     def with_parts(self, parts: tuple[Term, ...]) -> Term:
         return Apply(self.operation, parts)
 
-    def _sketch(self) -> Part | None:
+    def _sketch(self) -> SketchPart | None:
         definition = OPERATIONS[self.operation].definition
         return definition and definition(
             *(
@@ -292,7 +292,7 @@ def size_as_term(size: Size) -> Term:
     return reduce(lambda a, b: apply("add", a, b), (monomial(*pair) for pair in size.monomials))
 
 
-def _from_sketch(sketch: Part, arguments: tuple[Term, ...]) -> Term:
+def _from_sketch(sketch: SketchPart, arguments: tuple[Term, ...]) -> Term:
     if isinstance(sketch, int | Size):
         return number(sketch) if isinstance(sketch, int) else size_as_term(sketch)
     if isinstance(sketch, Argument):

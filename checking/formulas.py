@@ -16,10 +16,10 @@ from .inputs import Draw, Redraw
 
 
 @dataclass(frozen=True)
-class Formula:
+class ContractFormula:
     term: Term
     symbols: tuple[Symbol, ...]
-    mistakes: Mapping[str, "Formula"]
+    mistakes: Mapping[str, "ContractFormula"]
 
     def exactly(self, **values: Any) -> np.ndarray:
         """Rounded to floats only at the end. A real has no axes, and a column has one."""
@@ -59,16 +59,16 @@ class Formula:
         return 44 if any(size in p.shape.rows.names & p.shape.columns.names for p in parts) else 320
 
 
-def formula_of(source: Any, let: Sequence[str]) -> Formula:
+def formula_of(source: Any, let: Sequence[str]) -> ContractFormula:
     """From text, from a derivation's result, or from a function that returns one."""
     if isinstance(source, str):
         from ..algebra.scope import Scope
 
         scope = Scope([let] if isinstance(let, str) else list(let))
-        return Formula(scope.read(source), scope.symbols, {})
+        return ContractFormula(scope.read(source), scope.symbols, {})
     result: Any = source() if callable(source) else source
-    mistakes = {mistake.name: Formula(mistake.term, (), {}) for mistake in result.mistakes}
-    return Formula(result.term, (*result.symbols, *result.term.symbols), mistakes)
+    mistakes = {mistake.name: ContractFormula(mistake.term, (), {}) for mistake in result.mistakes}
+    return ContractFormula(result.term, (*result.symbols, *result.term.symbols), mistakes)
 
 
 def formula_contract(formula: str, let: Sequence[str] = ()) -> Contract:
@@ -122,3 +122,6 @@ def _matrix(draw: Draw, symbol: Symbol, rows: int, columns: int) -> np.ndarray:
 def _entries(draw: Draw, symbol: Symbol, *shape: int) -> np.ndarray:
     values = draw.points(*shape)
     return values + 1j * draw.array(*shape) if "complex" in symbol.qualifiers else values
+
+
+Formula = ContractFormula  # its old name

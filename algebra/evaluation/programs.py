@@ -10,7 +10,7 @@ from ..exact.failures import Undefined, require_bits
 from ..exact.matrices import dimensions, height, scalar
 from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
 from ..theories import CONSTANTS, PRIMITIVES
-from ..theories.arithmetic import matrix_power, whole_power
+from ..theories.exponentials import matrix_power, whole_power
 from ..theories.norms import squared_norm
 
 

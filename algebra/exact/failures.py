@@ -1,10 +1,17 @@
 """The ways in which a term can have no value, and the limits of evaluation."""
 
+from contextvars import ContextVar
+from time import process_time
+
 from ..errors import InputError
 
 MAX_ENTRIES = 2_000_000  # in one matrix
 MAX_BITS = 400_000  # in one numerator or denominator: about 120,000 digits
 MAX_TOTAL_BITS = 400_000_000  # in one matrix
+MAX_EFFORT = 300_000_000  # of one product or elimination, in multiplications of words: about a second
+
+# In processor time. Only a caller who sets it is held to MAX_EFFORT.
+DEADLINE: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 class Undefined(InputError):
@@ -35,6 +42,16 @@ class TooLarge(InputError):
 def require_entries(count: int) -> None:
     if count > MAX_ENTRIES:
         raise TooLarge(f"a matrix would have {count:,} entries, and the limit is {MAX_ENTRIES:,}")
+
+
+def require_effort(multiplications: int, bits: int) -> None:
+    """FLINT cannot be interrupted, so under a deadline each large step is weighed before it starts."""
+    if (deadline := DEADLINE.get()) is None:
+        return
+    if process_time() > deadline:
+        raise TooLarge("the time ran out")
+    if multiplications * max(1, bits / 64) ** 1.3 > MAX_EFFORT:
+        raise TooLarge("its matrices are too large, or their numbers too long, to try")
 
 
 def require_bits(bits: int, entries: int = 1) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flint import acb, acb_mat, arb, arb_mat, fmpq, fmpq_mat
+from flint import acb, acb_mat, arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from .failures import NearlySingular, Singular, require_bits, require_entries
+from .failures import NearlySingular, Singular, require_bits, require_effort, require_entries
 
 Matrix = Any  # fmpq_mat, arb_mat or acb_mat: alike in use, but with no common type
 Entry = Any  # fmpq, arb or acb
@@ -58,6 +58,11 @@ def height(a: Matrix) -> int:
     return max(map(fmpq.height_bits, a.entries())) if type(a) is fmpq_mat else 0
 
 
+def weigh(multiplications: int, *operands: Matrix) -> None:
+    if multiplications > 1000:
+        require_effort(multiplications, max(height(a) or ctx.prec for a in operands))
+
+
 def is_zero(a: Matrix) -> bool | None:
     """None when balls leave it open."""
     if type(a) is fmpq_mat:
@@ -89,6 +94,7 @@ def multiply(a: Matrix, b: Matrix) -> Matrix:
     a, b = alike(a, b)
     if a.ncols() == b.nrows():
         require_entries(a.nrows() * b.ncols())
+        weigh(a.nrows() * a.ncols() * b.ncols(), a, b)
         return a * b
     return b * a[0, 0] if a.nrows() == a.ncols() == 1 else a * b[0, 0]
 
@@ -97,7 +103,9 @@ def _affordable(a: Matrix) -> Matrix:
     """A square matrix as it is best eliminated: a large one of long numbers goes into balls."""
     size, bits = a.nrows(), height(a)
     require_bits(size * bits)
-    return arb_mat(a) if size > 16 and size**3 * bits > _EXACT_INVERSE_COST else a
+    a = arb_mat(a) if size > 16 and size**3 * bits > _EXACT_INVERSE_COST else a
+    weigh(size**3, a)
+    return a
 
 
 def invert(a: Matrix) -> Matrix:

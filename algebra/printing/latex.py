@@ -1,7 +1,7 @@
 """Terms as a teacher would write them on the blackboard, in plain amsmath and amssymb."""
 
 import re
-from functools import reduce
+from functools import lru_cache, reduce
 
 from ..names import GREEK_NAMES, parse_name
 from ..records.typesetting import Binding, Operator, Printed, fenced, raised
@@ -27,6 +27,7 @@ def summands_to_latex(term: Term, shape_is_known: bool = False) -> list[str]:
     return _summands(with_sizes(term, shape_is_known))
 
 
+@lru_cache(maxsize=4096)
 def name_to_latex(spelling: str, bold: bool = False) -> str:
     name = parse_name(spelling)
     text = _letters(name.stem)

@@ -29,10 +29,19 @@ _PASSES_SIZE = ("add", "sub", "neg", "mul", "div", "pow", "transpose")
 
 def with_sizes(term: Term, shape_is_known: bool = False) -> Term:
     """The term with `sized` set on each `I` and `0` whose place does not tell its size."""
-    constants = [part for part in term.walk() if isinstance(part, Constant) and CONSTANTS[part.name].bare]
-    if not constants:
+    if not _has_bare_constant(term):
         return term
     return _sized(term, shape_is_known, any(isinstance(s, Symbol) and s.name == "I" for s in term.symbols))
+
+
+def _has_bare_constant(term: Term) -> bool:
+    waiting = [term]
+    for part in waiting:
+        if isinstance(part, Constant) and CONSTANTS[part.name].bare:
+            return True
+        if not isinstance(part, Named):
+            waiting += part.parts
+    return False
 
 
 def _sized(term: Term, known: bool, always: bool) -> Term:

@@ -83,7 +83,7 @@ class Known(Protocol):
 
 
 # From (known, term, *arguments), what must be so for the term to have a value, and of what.
-Domain = Callable[..., tuple[Operand, Need] | None]
+DomainRule = Callable[..., tuple[Operand, Need] | None]
 
 
 def everywhere(*_: object) -> None:
@@ -95,7 +95,7 @@ def not_everywhere(_: Known, term: Operand, *__: Operand) -> tuple[Operand, Need
     return term, "defined"
 
 
-def where_real_is(need: Need) -> Domain:
+def where_real_is(need: Need) -> DomainRule:
     return lambda known, term, x: (term, "defined") if x.is_complex else (x, need)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ..exact.duals import Exact
 from ..exact.matrices import Matrix
 from ..shapes import ShapeRule
-from .bounds import ANY, Domain, Range
+from .bounds import ANY, DomainRule, Range
 from .sketches import Sketch
 from .typesetting import Notation
 
@@ -56,7 +56,7 @@ class Derived(Operation):
 class Primitive(Operation):
     """It has a value of its own here, and laws of its own in the kernel."""
 
-    domain: Domain
+    domain: DomainRule
     has_kinks: bool  # it may have a value, and yet no slope
     exact: Exact
     code: Code | None  # None rounds the exact value

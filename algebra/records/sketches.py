@@ -9,34 +9,34 @@ from ..sizes import Shape, Size
 class Sketch:
     """An operation on its parts, the name of a constant, `row` or `column` for a block, or an `Argument`."""
 
-    def __init__(self, head: str, *parts: "Part") -> None:
+    def __init__(self, head: str, *parts: "SketchPart") -> None:
         self.head, self.parts = head, parts
 
-    def __add__(self, other: "Part") -> "Sketch":
+    def __add__(self, other: "SketchPart") -> "Sketch":
         return Sketch("add", self, other)
 
     def __radd__(self, other: int) -> "Sketch":
         return Sketch("add", other, self)
 
-    def __sub__(self, other: "Part") -> "Sketch":
+    def __sub__(self, other: "SketchPart") -> "Sketch":
         return Sketch("sub", self, other)
 
     def __neg__(self) -> "Sketch":
         return Sketch("neg", self)
 
-    def __mul__(self, other: "Part") -> "Sketch":
+    def __mul__(self, other: "SketchPart") -> "Sketch":
         return Sketch("mul", self, other)
 
     def __rmul__(self, other: int) -> "Sketch":
         return Sketch("mul", other, self)
 
-    def __truediv__(self, other: "Part") -> "Sketch":
+    def __truediv__(self, other: "SketchPart") -> "Sketch":
         return Sketch("div", self, other)
 
     def __rtruediv__(self, other: int) -> "Sketch":
         return Sketch("div", other, self)
 
-    def __pow__(self, other: "Part") -> "Sketch":
+    def __pow__(self, other: "SketchPart") -> "Sketch":
         return Sketch("pow", self, other)
 
 
@@ -48,7 +48,7 @@ class Argument(Sketch):
         self.position, self.shape, self.is_complex, self.value = position, shape, is_complex, value
 
 
-Part = Sketch | Size | int
+SketchPart = Sketch | Size | int
 
 
 class _Operations:

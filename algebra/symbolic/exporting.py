@@ -5,7 +5,7 @@ from typing import Any
 import sympy
 
 from ..errors import InputError
-from ..qualifiers import patterned
+from ..qualifiers import pattern
 from ..sizes import Size
 from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
 from ..theories import CONSTANTS, OPERATIONS
@@ -93,9 +93,8 @@ def _symbol(symbol: Symbol, explicit: bool) -> Any:
         index = str(i + 1) if columns == 1 else f"{i + 1}{'_' * (max(rows, columns) > 9)}{j + 1}"
         return sympy.Symbol(f"{symbol.name}_{index}", **kind)
 
-    return sympy.ImmutableMatrix(
-        rows, columns, lambda i, j: patterned(symbol.qualifiers, entry)(int(i), int(j))
-    )
+    entries = [factor * entry(i, j) for factor, i, j in pattern(symbol.qualifiers, rows, columns)]
+    return sympy.ImmutableMatrix(rows, columns, entries)
 
 
 def _constant(constant: Constant) -> Any:

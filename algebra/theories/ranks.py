@@ -14,6 +14,7 @@ from ..exact.matrices import (
     is_zero,
     rational,
     scalar,
+    weigh,
 )
 from ..records.bounds import everywhere
 from ..records.operations import Primitive
@@ -27,6 +28,7 @@ def _rationals(balls: Matrix) -> Matrix:
 def _rank(a: Quantity) -> Quantity:
     matrix = plain(a)
     full = min(dimensions(matrix))
+    weigh(matrix.nrows() * matrix.ncols() * full, matrix)
     if type(a) is fmpq_mat or (type(matrix) is fmpq_mat and matrix.rank() == full):
         return scalar(matrix.rank())
     if type(a) is not Dual and all(entry.is_exact() for entry in a.entries()):

@@ -21,11 +21,16 @@ magnitude = of_number(abs, lambda x, y, dx: divide(real_part(times(conjugate(x),
 _sign = of_number(scalars.known_sign, lambda x, _, dx: times(scalar(0), divide(dx, x)))
 
 
+def _distance(x: Argument, y: Argument) -> Sketch:
+    """Complex numbers have no order, so there it is undefined, as their sign is."""
+    return op.sign(x - y) * (x - y) if x.is_complex or y.is_complex else op.abs(x - y)
+
+
 def _nth_root(x: Argument, degree: Argument) -> Sketch:
     if degree.value == 2:
         return op.sqrt(x)
     if degree.value is not None and degree.value % 2 == 1 and (x.value is None or x.value < 0):
-        return x / op.abs(x) * op.abs(x) ** (1 / degree)  # an odd root keeps the sign
+        return op.sign(x) * op.abs(x) ** (1 / degree)  # an odd root keeps the sign
     return x ** (1 / degree)
 
 
@@ -89,7 +94,7 @@ RECORDS = [
         calls=("max", "maximum"),
         shapes=OF_TWO_REALS,
         latex=Operator(r"\max"),
-        definition=lambda x, y: (x + y + op.abs(x - y)) / 2,
+        definition=lambda x, y: (x + y + _distance(x, y)) / 2,
         code=lambda xp, x, y: xp.maximum(x, y),
         sympy=Counterpart("Max"),
     ),
@@ -98,7 +103,7 @@ RECORDS = [
         calls=("min", "minimum"),
         shapes=OF_TWO_REALS,
         latex=Operator(r"\min"),
-        definition=lambda x, y: (x + y - op.abs(x - y)) / 2,
+        definition=lambda x, y: (x + y - _distance(x, y)) / 2,
         code=lambda xp, x, y: xp.minimum(x, y),
         sympy=Counterpart("Min"),
     ),

@@ -4,8 +4,8 @@ from collections.abc import Set
 
 from flint import acb_mat
 
-from ...algebra.exact.matrices import Matrix, dimensions, is_zero, subtract, tabulate, zeros
-from ...algebra.qualifiers import implied, implying, patterned
+from ...algebra.exact.matrices import Matrix, build, dimensions, is_zero, subtract, zeros
+from ...algebra.qualifiers import implied, implying, pattern
 from ...algebra.theories import QUALIFIERS
 
 ORTHONORMAL, SYMMETRIC, NOT_ZERO = implying("orthonormal"), implying("symmetric"), implying("nonzero")
@@ -17,8 +17,8 @@ def with_pattern(qualifiers: Set[str], a: Matrix) -> Matrix:
     """The matrix that agrees with this one above the diagonal, as far as the pattern lets it."""
     if not qualifiers & PATTERNS:
         return a
-    x = a.tolist()
-    return tabulate(*dimensions(a), patterned(PATTERNS & qualifiers, lambda i, j: x[i][j]))
+    x, sources = a.tolist(), pattern(PATTERNS.intersection(qualifiers), *dimensions(a))
+    return build(*dimensions(a), [x[i][j] if k == 1 else -x[i][j] if k else 0 for k, i, j in sources])
 
 
 def pattern_basis(qualifiers: Set[str], rows: int, columns: int) -> list[Matrix]:

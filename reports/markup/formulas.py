@@ -24,7 +24,7 @@ _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
 @dataclass(frozen=True, eq=False)
-class Formula:
+class TypesetFormula:
     """A line may break between pieces, each a MathML row. All but the first start with an operator."""
 
     latex: str
@@ -32,7 +32,7 @@ class Formula:
 
 
 @lru_cache(maxsize=4096)
-def read_formula(latex: str, display: bool) -> Formula:
+def read_formula(latex: str, display: bool) -> TypesetFormula:
     source, count = latex, 1
     while count:
         source, count = _TEXT_WITH_MATHEMATICS.subn(r"\\text{\1}\2\\text{", source)
@@ -43,7 +43,7 @@ def read_formula(latex: str, display: bool) -> Formula:
     if unknown := set(_COMMAND.findall(latex)) - COMMANDS - {""}:
         raise InputError(f"\\{min(unknown)} is not a supported command")
     root = ElementTree.fromstring(mathml.replace("&ApplyFunction;", APPLIED))
-    return Formula(latex, _pieces(root) if display else (root,))
+    return TypesetFormula(latex, _pieces(root) if display else (root,))
 
 
 def _pieces(root: ElementTree.Element) -> tuple[ElementTree.Element, ...]:
@@ -62,3 +62,6 @@ def _pieces(root: ElementTree.Element) -> tuple[ElementTree.Element, ...]:
         bars += sign in _BARS
         follows_operand = not is_wide_space and sign in {None, "!", *_CLOSERS, *_BARS}
     return tuple(pieces)
+
+
+Formula = TypesetFormula  # its old name

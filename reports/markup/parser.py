@@ -8,14 +8,14 @@ from typing import Any, NoReturn
 
 from ...algebra.errors import InputError
 from . import vocabulary
-from .formulas import Formula, read_formula
+from .formulas import TypesetFormula, read_formula
 
 DEEPEST = 40
 
 
 @dataclass(frozen=True, slots=True)
 class Element:
-    """A command or an environment. An argument is `Content`, a `Formula`, a `Grid` or raw text."""
+    """A command or an environment. An argument is `Content`, a `TypesetFormula`, a `Grid` or raw text."""
 
     name: str
     arguments: tuple[Any, ...] = ()
@@ -177,7 +177,7 @@ class _Parser:
         self.at = end + len(closer)
         return self.source[start:end]
 
-    def formula(self, latex: str, display: bool) -> Formula:
+    def formula(self, latex: str, display: bool) -> TypesetFormula:
         try:
             return read_formula(latex, display)
         except InputError as error:

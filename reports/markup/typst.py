@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from .formulas import Formula
+from .formulas import TypesetFormula
 from .parser import PARAGRAPH, Content, Element, Grid
 from .typst_math import string, to_typst_math
 from .vocabulary import COMMANDS, IN_LINE
@@ -49,11 +49,11 @@ def _call(element: Element, coming: str = "") -> str:
     return f"tex-{element.name}({', '.join(arguments)})"
 
 
-def _argument(argument: Content | Formula | Grid | str) -> str:
+def _argument(argument: Content | TypesetFormula | Grid | str) -> str:
     match argument:
         case str():
             return string(argument)
-        case Formula():
+        case TypesetFormula():
             return _pieces(argument)
         case Grid(alignments, rows, rules):
             cells = "".join(f"{_argument(cell)}, " for row in rows for cell in row)
@@ -65,12 +65,12 @@ def _argument(argument: Content | Formula | Grid | str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _inline(formula: Formula) -> str:
+def _inline(formula: TypesetFormula) -> str:
     return _shared(f"${to_typst_math(formula.pieces[0]).strip()}$")
 
 
 @lru_cache(maxsize=4096)
-def _pieces(formula: Formula) -> str:
+def _pieces(formula: TypesetFormula) -> str:
     """An empty operand keeps the operator that starts a piece binary."""
     rows = (
         f"{_NOTHING * bool(at)} {to_typst_math(piece)}".strip() for at, piece in enumerate(formula.pieces)

@@ -8,9 +8,9 @@ import pytest
 from workings.algebra import Scope, to_latex, to_text
 from workings.algebra.errors import ShapeError
 from workings.algebra.evaluation import Imprecise, TooLarge, Undefined
-from workings.algebra.shapes import RESULT_SHAPES
 from workings.algebra.sizes import Shape
 from workings.algebra.terms import Block, Constant, Dimension, Number, apply, number
+from workings.algebra.theories import OPERATIONS, PRIMITIVES
 
 SCOPE = Scope(
     [
@@ -37,8 +37,8 @@ LEAVES = [
         for sizes in (["n"], [1, "n"], ["d", "n"])
     ),
 ]
-OPERATIONS = [
-    *RESULT_SHAPES,
+CHOICES = [
+    *(name for name in PRIMITIVES if name != "sign"),
     *["add", "sub", "mul", "mul", "mul", "div", "pow", "neg", "transpose", "block"] * 6,
 ]
 
@@ -47,7 +47,7 @@ def random_terms(seed, count):
     """Each term is built from earlier ones, by an operation that their shapes allow."""
     draw, pool = random.Random(seed), list(LEAVES)
     while len(pool) < len(LEAVES) + count:
-        operation = draw.choice(OPERATIONS)
+        operation = draw.choice(CHOICES)
         for _ in range(20):
             try:
                 term = build(operation, draw, pool)
@@ -63,7 +63,7 @@ def build(operation, draw, pool):
     if operation == "block":
         height, width = draw.choice([(2, 1), (1, 2), (2, 2)])
         return Block(tuple(tuple(draw.choices(pool, k=width)) for _ in range(height)))
-    arguments = draw.choices(pool, k=len(RESULT_SHAPES[operation].signatures[0].arguments))
+    arguments = draw.choices(pool, k=OPERATIONS[operation].arity)
     if operation == "grad":
         arguments[1] = draw.choice(SCOPE.symbols)
     if operation == "pow" and draw.random() < 0.6:

@@ -1,3 +1,0 @@
-"""Moved to `algebra/exact/`."""
-
-from ..exact.duals import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `algebra/exact/`."""
-
-from ..exact.failures import *  # noqa: F403
