@@ -12,7 +12,7 @@ from time import process_time
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.documents.displays import IN_A_SYSTEM
-from ..algebra.documents.notes import Noted
+from ..algebra.documents.entries import Noted
 from ..algebra.documents.remarks import Joint
 from ..algebra.errors import InputError, ShapeError
 from ..algebra.terms import Symbol, Term, zero
@@ -61,6 +61,8 @@ class Argument:
         if isinstance(verdict.error, ShapeError) and noted.position and not noted.caveat:
             reason = f"{verdict.place}: the shapes clash: {verdict.error.cause}"
             verdict = Verdict(verdict.name, Standing.REFUTED, reason=reason, place=verdict.place)
+        if noted.conditions and verdict.standing is Standing.PROVED and not verdict.hypotheses:
+            verdict = replace(verdict, reason=f"even without its condition: {', '.join(noted.conditions)}")
         return replace(verdict, written=noted.written)
 
     def _in_time(self, claim: Claim) -> Verdict:

@@ -10,7 +10,7 @@ from ..claims import Claim
 from ..errors import InputError, Place
 from ..textfiles import read_text
 from .claims_file import read_claims_file
-from .unread import Unread
+from .entries import Unread
 
 __all__ = ["Unread", "read_claims", "read_file"]
 

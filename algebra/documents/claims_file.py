@@ -9,7 +9,7 @@ from ..claims import Claim, Relation
 from ..errors import Ambiguous, InputError, Place, Unreadable
 from ..reading.source import Source
 from ..scope import Scope
-from .unread import Unread
+from .entries import Unread
 
 MOST_READINGS = 8  # of one claim, that are judged in the hope that they agree
 

@@ -10,6 +10,7 @@ WANTED = "≟"  # stands for an = with ! or ? above it: an equation that is dema
 # Each decoration: how many arguments it takes, and which of them is mathematics.
 _DECORATIONS = {
     **dict.fromkeys(("nonumber", "notag", "qedhere", "displaybreak", "allowbreak", "MoveEqLeft"), (0, None)),
+    **dict.fromkeys(("square", "blacksquare", "qed", "checkmark"), (0, None)),
     **dict.fromkeys(("label", "tag", "tag*", "color", "phantom", "hphantom"), (1, None)),
     **dict.fromkeys(("lefteqn", "shoveleft", "shoveright", "boxed", "Aboxed", "mathrel"), (1, 0)),
     **dict.fromkeys(("overset", "underset", "stackrel", "textcolor"), (2, 1)),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from .decorations import undecorated, unstacked
 from .macros import Traced
 from .pieces import IS_BLANK, SIGN, SPACES, STARTS_WITH_SIGN, Piece, needs_more, rows, starts_with_operator
-from .remarks import Joint, is_caveat, is_universal, joint_of
+from .remarks import Joint, is_caveat, is_universal, joint_of, without_joint
 
 IN_A_SYSTEM = "it is one of a system"
 
@@ -66,8 +66,8 @@ class _Layout:
         for piece, following in zip(row, [*row[1:], None], strict=False):
             if piece.words is not None:
                 self._words = piece.words or self._words
-                if joint_of(piece.words) is not Joint.IF or following is None:
-                    remarks.append(piece.words)
+                is_open = following is None and joint_of(piece.words) is Joint.IF
+                remarks.append(piece.words if is_open else without_joint(piece.words))
                 continue
             words, self._words = self._words, ""
             joint, new = joint_of(words), self._cut(piece.start, piece.stop, piece.signs)

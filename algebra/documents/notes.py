@@ -3,24 +3,23 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from ..claims import Claim, Relation
-from ..errors import Ambiguous, InputError, Place, Unreadable
-from ..reading.declarations import Definition, read_declaration, read_names
+from ..errors import Ambiguous, InputError, Place, ShapeError, Unreadable
+from ..reading.declarations import read_names
 from ..reading.source import Source
-from ..scope import Scope
-from ..terms import Dimension, Named, Symbol
+from ..terms import Dimension, Symbol
+from .context import Context
 from .decorations import DISPLAYS, WANTED
 from .directives import DIRECTIVE, is_directive, may_be_prose
 from .displays import Statement, statements
+from .entries import Noted, Position, Unread
 from .macros import Macros, Traced
 from .pieces import IS_BLANK, SIGN, may_be_two, without_breaks
 from .remarks import Joint, is_caveat
-from .unread import Unread
 
 _HIDDEN = re.compile(
     rf"""(?P<hidden>\\begin\{{(?P<name>verbatim\*?|comment|lstlisting|minted)\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
@@ -43,26 +42,6 @@ _ANY_SIGN = re.compile(
     rf"|(?P<sign>{SIGN})|\\\\"
 )
 _DEFINES = (":=", r"\coloneqq", r"\triangleq")
-
-
-class Position(NamedTuple):
-    """Where a relation stands in the argument. A clause is what an arrow or a word joins to another."""
-
-    display: int
-    clause: int
-    joint: Joint | None  # of its clause to the one before
-    link: int  # its index in its chain
-    links: int
-
-
-class Noted(NamedTuple):
-    """A relation of the notes, with what its surroundings say of it."""
-
-    entry: Claim | Unread
-    position: Position | None = None  # None if it is no relation, but a comment or a remark that was not read
-    written: str = ""
-    caveat: str = ""  # why it may be meant for some values only, so that a counterexample shows no error
-    declared: Mapping[str, int] = {}  # where each name in force was declared: notes reuse their letters
 
 
 _Event = tuple[int, Callable[[], None], Position | None]  # its offset, and what to do there
@@ -95,10 +74,10 @@ class _Notes:
         self._last_side: Traced | None = None  # which a display that starts with = continues
         self._displays = self._clauses = 0
         self._joint: Joint | None = None
-        self._restart("")
+        self._context = Context()
 
     def name(self, origin: int) -> str:
-        name = f"{self._title}line-{self._place(origin).line}"
+        name = f"{self._context.title}line-{self._place(origin).line}"
         self._names[name] += 1
         return name if self._names[name] == 1 else f"{name}.{self._names[name]}"
 
@@ -141,56 +120,14 @@ class _Notes:
         source = self._source(text.cut(*match.span("text")), is_tex=False)
         bare = source.cut(0, len(source.text.rstrip(" .,")))
         acts = {
-            "let": partial(self._declare, bare, origin),
-            "given": partial(self._assume, bare, may_be_prose(keyword, source.text)),
+            "let": lambda: self._context.declare(bare, origin),
+            "given": lambda: self._context.assume(bare, may_be_prose(keyword, source.text)),
             "claim": partial(self._restart, source.text.strip() + "/"),
         }
         return origin, acts[keyword.lower()], None
 
     def _restart(self, title: str) -> None:
-        self._scope, self._title = Scope(), title
-        self._declared: dict[str, int] = {}
-        self._unread_givens: dict[str, int | None] = {}  # the line of each, by the names that it may speak of
-
-    def _assume(self, source: Source, is_doubtful: bool) -> None:
-        try:
-            if is_doubtful:
-                raise source.unreadable(
-                    "this may be prose or a hypothesis: write `% given A*B = B*A`, or reword it"
-                )
-            self._scope.assume(source)
-        except InputError:
-            spoken_of = (name for name in self._declared if name[0] in source.text)
-            self._unread_givens |= dict.fromkeys(spoken_of, source.locate(0).line)
-            raise
-
-    def _declare(self, source: Source, origin: int) -> None:
-        try:
-            declared = read_declaration(source)
-            for term in [self._named(*declared)] if isinstance(declared, Definition) else declared:
-                self._add(term, origin)
-        except InputError:
-            with suppress(InputError):  # the letters now mean something unknown, and not what they did
-                self._forget(*read_names(source.cut(0, source.text.index(":"))))
-            raise
-
-    def _named(self, name: str, body: Source) -> Named:
-        term = self._scope.read(body)
-        if name in self._scope and self._scope[name] in term.walk():
-            raise body.unreadable(f"{name} is defined in terms of itself")
-        return Named(name, term)
-
-    def _add(self, term: Symbol | Named, origin: int) -> None:
-        """Notes reuse their letters. What was said of the old one ends here."""
-        self._forget(term.name)
-        self._scope.add(term, self._place(origin))
-        self._declared = {**self._declared, term.name: origin}
-
-    def _forget(self, *names: str) -> None:
-        for name in names:
-            if name in self._scope:
-                self._unread_givens.pop(self._scope[name].name, None)
-                self._scope.forget(name)
+        self._context = Context(title)
 
     def _display(self, display: Traced, is_one_formula: bool) -> Iterator[_Event]:
         self._displays += 1
@@ -205,7 +142,7 @@ class _Notes:
         }
         for chain in statements(display._replace(text=text), is_one_formula) if signs else []:
             yield from self._chain(chain)
-            for statement in (chain, *chain.conditions):
+            for statement in (chain, *chain.conditions * bool(chain.signs)):
                 for character, origin in zip(*Traced.join([*statement.sides, *statement.signs]), strict=True):
                     if character in (WANTED, signs.get(origin, WANTED)[0]):
                         signs.pop(origin, None)
@@ -245,11 +182,7 @@ class _Notes:
         names = read_names(self._source(left, blank))
         if len(names) != 1:
             raise Unreadable(":= names one expression", self._place(sign.origins[0]))
-        try:
-            self._add(self._named(names[0], self._source(blank, right)), sign.origins[0])
-        except InputError:
-            self._forget(*names)
-            raise
+        self._context.define(names[0], self._source(blank, right), sign.origins[0])
 
     def _relations(self, statement: Statement) -> tuple[Relation, ...]:
         """LaTeX sets `4!=` and `~=` with a plain equals sign, so a space is put in. `a != b` stays."""
@@ -258,10 +191,15 @@ class _Notes:
             blank = Traced.at(" ", sign.origins[0])
             parts += [blank] * (not parts[-1].text.endswith(" !"))
             parts += [sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
-        return self._scope.relations(self._source(*parts))
+        return self._context.scope.relations(self._source(*parts))
+
+    def _fits_as_equation(self, step: Statement) -> bool:
+        with suppress(InputError):
+            return bool(self._relations(Statement(step.sides, [Traced.at("=", step.signs[0].origins[0])])))
+        return False
 
     def _step(self, step: Statement, remarks: list[str], position: Position) -> None:
-        origin, givens = step.signs[0].origins[0], self._scope.givens
+        origin, givens = step.signs[0].origins[0], self._context.scope.givens
         caveats = [step.caveat, "it is an equation to be solved" * (step.signs[0].text == WANTED)]
         for condition in step.conditions:
             try:
@@ -269,8 +207,8 @@ class _Notes:
             except InputError:
                 caveats.append(f'its condition "{condition.text}" was not read')
         name, place = self.name(origin), self._place(origin)
-        claim = partial(_claim, name, self._scope.symbols, givens, place)
-        symbols = self._scope.symbols
+        claim = partial(_claim, name, self._context.scope.symbols, givens, place)
+        symbols = self._context.scope.symbols
         try:
             entry = claim(self._relations(step))
             symbols = entry.symbols
@@ -278,13 +216,24 @@ class _Notes:
             entry = Unread(
                 name, error, tuple(map(claim, error.readings)) if isinstance(error, Ambiguous) else ()
             )
+            if isinstance(error, ShapeError) and self._fits_as_equation(step):
+                caveats.append("it may order matrices or their entries")
             if any(isinstance(given.left, Dimension) and given.sign == "=" for given in givens):
                 caveats.append("a hypothesis speaks of the sizes")
         declared = " ".join(qualifier for symbol in symbols for qualifier in symbol.qualifiers)
         caveats += [f'the notes say "{words}"' for words in remarks if is_caveat(words, declared)]
-        lines = (self._unread_givens.get(symbol.name) for symbol in symbols)
+        lines = (self._context.unread_givens.get(symbol.name) for symbol in symbols)
         caveats += [f"the hypothesis of line {line} was not read" for line in lines if line]
-        self.found.append(Noted(entry, position, step.text, next(filter(None, caveats), ""), self._declared))
+        self.found.append(
+            Noted(
+                entry,
+                position,
+                step.text,
+                next(filter(None, caveats), ""),
+                self._context.declared,
+                tuple(each.text for each in step.conditions),
+            )
+        )
 
 
 def _claim(

@@ -19,6 +19,7 @@ _WIDE = r"\\[;: ]|~|\\enspace(?![A-Za-z])"
 _ARROW = (
     r"implies|impliedby|iff|therefore|because|forall|exists|(?:[Ll]ong)?(?:[Rr]ight|Left|[Ll]eftright)arrow"
 )
+_SMALL_WORDS = "if|for|when|where|with|and"  # which writers set as if they were mathematics
 _MARK = re.compile(
     rf"""(?P<row>\\\\\*?(?:\[[-0-9. ]+[a-z]{{2}}\])?)
     |(?P<space>(?:(?:{_WIDE})\s*){{3,}}|\\hspace\*?\s*\{{\s*[^-{{}}][^{{}}]*(?<!pt)(?<!mu)\}}|\\hfill(?![A-Za-z]))
@@ -26,9 +27,10 @@ _MARK = re.compile(
     |(?P<in>[(\[]|\\langle|\\\{{)|(?P<out>[)\]]|\\rangle|\\\}})
     |(?P<sign>{SIGN})
     |(?P<gap>&|\\q?quad(?![A-Za-z]))
-    |(?P<words>\\(?:text(?:rm|it|bf|normal)?|mbox|(?:short)?intertext)\s*(?=\{{))
-    |(?P<arrow>\\(?:{_ARROW})(?![A-Za-z])|[⇒⟹⇔⟺∀])
-    |(?P<stop>[,;:]|\.(?![0-9]))
+    |(?P<words>\\(?:text(?:rm|it|bf|normal)?|mbox|(?:short)?intertext)\s*(?=\{{)
+        |\\mathrm\s*(?=\{{\W*(?:{_SMALL_WORDS})\W*\}}))
+    |(?P<arrow>\\(?:{_ARROW})(?![A-Za-z])|[⇒⟹⇔⟺∀]|(?<![A-Za-z])(?:{_SMALL_WORDS})(?![A-Za-z]))
+    |(?P<stop>[;:]|(?<![0-9]),|[.,](?![0-9]))
     |(?P<narrow>{_WIDE}|\\hspace)|\\(?:left|right)\.|\\[A-Za-z]+|\\.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -78,7 +80,7 @@ def rows(text: str) -> Iterator[list[Piece]]:
         before, words = text[start : mark.start()], mark[0] if kind == "arrow" else None
         is_between_rows = "intertext" in mark[0]
         if kind == "words" and (argument := argument_at(text, position)):
-            words = text[argument[0] : argument[1]].strip()
+            words = text[argument[0] : argument[1]].replace("\\ ", " ").replace("~", " ").strip()
             if not is_between_rows and _is_operand(words, before, breaks, text, argument[2]):
                 continue
             position = argument[2]

@@ -28,7 +28,8 @@ _PROPERTIES = (
 )
 _CAVEAT = re.compile(
     r"\b(?:if|iff|when|whenever|unless|provided|assum\w+|suppos\w+|subject to|s\.t|otherwise|exists)\b"
-    r"|\bfor some\b|\b(?:for|at|where|with|since|because|as)\b.*(?:[=<>]|\\(?:[lgn]eq?|in)\b)"
+    r"|\b(?:for some|equality|not|no|never|false|wrong|fails)\b"
+    r"|\b(?:for|at|where|with|since|because|as)\b.*(?:[=<>]|\\(?:[lgn]eq?|in)\b)"
     rf"|\b(?P<property>{_PROPERTIES})",
     re.IGNORECASE | re.DOTALL,
 )
@@ -41,6 +42,10 @@ _CONNECTIVE = re.compile(
 
 def joint_of(words: str) -> Joint | None:
     return next((joint for ending, joint in _ENDINGS if ending.search(words[-40:])), None)
+
+
+def without_joint(words: str) -> str:
+    return next((ending.sub("", words) for ending, _ in _ENDINGS if ending.search(words[-40:])), words)
 
 
 def is_universal(words: str) -> bool:

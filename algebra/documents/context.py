@@ -1,0 +1,64 @@
+"""What the comments of notes have put in force at one line. Notes reuse their letters."""
+
+from contextlib import suppress
+
+from ..errors import InputError
+from ..reading.declarations import Definition, read_declaration, read_names
+from ..reading.source import Source
+from ..scope import Scope
+from ..terms import Named, Symbol
+
+
+class Context:
+    """What cannot be read raises, and leaves nothing behind that would give a later line a wrong verdict."""
+
+    def __init__(self, title: str = "") -> None:
+        self.title = title
+        self.scope = Scope()
+        self.declared: dict[str, int] = {}  # the offset at which each name got its present meaning
+        self.unread_givens: dict[str, int | None] = {}  # the line of each, by the names that it may speak of
+
+    def assume(self, source: Source, may_be_prose: bool) -> None:
+        try:
+            if may_be_prose:
+                cause = "this may be prose or a hypothesis: write it like `% given AB = BA`, or reword it"
+                raise source.unreadable(cause)
+            self.scope.assume(source)
+        except InputError:
+            spoken_of = (name for name in self.declared if name[0] in source.text)
+            self.unread_givens |= dict.fromkeys(spoken_of, source.locate(0).line)
+            raise
+
+    def declare(self, source: Source, origin: int) -> None:
+        try:
+            declared = read_declaration(source)
+        except InputError:
+            with suppress(InputError):  # the letters now mean something unknown, and not what they did
+                self._forget(*read_names(source.cut(0, source.text.index(":"))))
+            raise
+        if isinstance(declared, Definition):
+            self.define(declared.name, declared.body, origin)
+        else:
+            for symbol in declared:
+                self._add(symbol, source, origin)
+
+    def define(self, name: str, body: Source, origin: int) -> None:
+        try:
+            term = self.scope.read(body)
+            if name in self.scope and self.scope[name] in term.walk():
+                raise body.unreadable(f"{name} is defined in terms of itself")
+        except InputError:
+            self._forget(name)
+            raise
+        self._add(Named(name, term), body, origin)
+
+    def _add(self, term: Symbol | Named, source: Source, origin: int) -> None:
+        self._forget(term.name)
+        self.scope.add(term, source.locate(0))
+        self.declared = {**self.declared, term.name: origin}  # a copy, as earlier lines hold the old one
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            if name in self.scope:
+                self.unread_givens.pop(self.scope[name].name, None)
+                self.scope.forget(name)
