@@ -126,10 +126,11 @@ class _Layout:
         conditions, self.waiting = self.waiting, []
         # `∀ x` narrows nothing, but in `∀ x, y > 0` the bound may be x's too.
         is_plain = all(_ANY_VALUE.match(each.text) and not each.caveat for each in conditions)
+        caveats = list(filter(is_caveat, remarks))
         for statement in spoken_of:
             statement.conditions += [] if is_plain else conditions
-            for beside in statement.remarks.values():
-                beside += filter(is_caveat, remarks)
+            for beside in statement.remarks.values() if caveats else []:
+                beside += caveats
 
     def _cut(self, start: int, stop: int, signs: list[tuple[int, int]]) -> Statement:
         edges = [start, *(edge for sign in signs for edge in sign), stop]
@@ -152,7 +153,12 @@ class _Layout:
     def _continued(self, piece: Piece, here: list[Statement]) -> Statement | None:
         """The statement that a piece would go on with: the unfinished one beside it, or the one above it."""
         last = (here or self.found or [None])[-1]
-        if here and (not here[-1].signs or needs_more(here[-1].text) or piece.column < 2):
+        if here and (
+            not here[-1].signs
+            or IS_BLANK.match(end := here[-1].sides[-1].text)
+            or needs_more(end)
+            or piece.column < 2
+        ):
             return last
         is_under_sign = not here or STARTS_WITH_SIGN.match(self._display.text, piece.start)
         if is_under_sign and piece.column and last and last.signs:

@@ -7,7 +7,7 @@ from flint import ctx
 
 from ...algebra.claims import Claim, Relation
 from ...algebra.exact.duals import Point
-from ...algebra.exact.failures import NearlySingular
+from ...algebra.exact.failures import DEADLINE, NearlySingular
 from ...algebra.terms import number
 from .conditions import INVERTIBLE, NOT_NEGATIVE, POSITIVE, Condition
 from .counterexamples import Counterexample, show, show_values
@@ -31,12 +31,14 @@ class Hunt(Trials):
         self._ties = Ties(self, proves)
 
     def __enter__(self) -> "Hunt":
+        self._outer_deadline = DEADLINE.set(self.deadline)
         precision = min(MAX_PRECISION, precision_for(self.domain.given_bits))
         self._outer_precision, ctx.prec = ctx.prec, precision
         return self
 
     def __exit__(self, *_: object) -> None:
         ctx.prec = self._outer_precision
+        DEADLINE.reset(self._outer_deadline)
 
     def glance(self) -> Counterexample | None:
         special = bool(self.domain.constraints) or self.step.sign != "="

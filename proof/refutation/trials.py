@@ -10,7 +10,7 @@ from time import process_time
 from ...algebra.claims import Claim, Relation
 from ...algebra.evaluation.values import Value
 from ...algebra.exact.duals import Point
-from ...algebra.exact.failures import TooLarge
+from ...algebra.exact.failures import DEADLINE, TooLarge
 from ...algebra.exact.matrices import is_zero
 from ...algebra.terms import Apply
 from .counterexamples import Counterexample, show, show_sides, show_values
@@ -27,7 +27,7 @@ AFFORDABLE = 60_000  # a dearer trial is skipped, if much cheaper ones can be ha
 
 class Trials:
     def __init__(self, claim: Claim, seconds: float) -> None:
-        self._deadline = process_time() + seconds
+        self.deadline = process_time() + seconds
         self.domain = Domain(claim.unfolded)
         [self.step] = self.domain.claim.steps
         self.evidence = Evidence(self.domain)
@@ -49,7 +49,7 @@ class Trials:
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - process_time()
+        return self.deadline - process_time()
 
     def is_late(self) -> bool:
         if late := self.seconds_left < 0:
@@ -105,15 +105,20 @@ class Trials:
             self.evidence.record(point, trial)
             if trial.outcome is Outcome.FAILS:
                 return self.shown(self.shrink(point, self.fails))
+            if trial.outcome is Outcome.TOO_LARGE and self.is_late():
+                break
         return None
 
     def shrink(self, point: Point, refutes: Callable[[Point], bool], generic: bool = False) -> Point:
-        if not self.domain.size_names and self.comparer.program.cost({}) > AFFORDABLE:
-            return point
-        return shrink(self._sampler, point, refutes, lambda: self.seconds_left < 0, generic)
+        """The hunt ends here. What it found is shown even if that takes one trial past the deadline."""
+        if self.domain.size_names or self.comparer.program.cost({}) <= AFFORDABLE:
+            point = shrink(self._sampler, point, refutes, lambda: self.seconds_left < 0, generic)
+        DEADLINE.set(None)
+        return point
 
     def shown(self, point: Point) -> Counterexample:
         """Of a point where the step fails, or where its sides tie and are known to be equal."""
+        DEADLINE.set(None)
         trial, shape = self.comparer.at(point), self.step.left.shape
         left, right = trial.sides
         values = show_values(self.domain.symbols, point)

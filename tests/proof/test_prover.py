@@ -1,5 +1,7 @@
 import json
 from pathlib import Path
+from random import Random
+from time import process_time
 
 import pytest
 import sympy
@@ -217,3 +219,11 @@ def test_a_fault_in_the_search_fails_a_test_and_costs_a_user_only_the_proof(monk
         judge(stated)
     with pytest.warns(RuntimeWarning):
         assert judge(stated).standing == "tested"
+
+
+def test_one_trial_of_a_large_literal_cannot_outlast_the_time_limit():
+    random = Random(1)
+    rows = [[random.randint(-9, 9) for _ in range(60)] for _ in range(60)]
+    stated, start = claim(f"let A := {rows}; show (A^-1)^50*A^50 = I"), process_time()
+    assert judge(stated, seconds=0.3).standing != "refuted"
+    assert process_time() - start < 6  # unchecked, it takes minutes
