@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from ..algebra.errors import InputError
 from .latex import TEMPLATES, environment, render, resource
-from .markup.formulas import Formula
+from .markup.formulas import TypesetFormula
 from .markup.parser import PARAGRAPH, Content, Element, Grid, parse, plain_text, split_document
 from .markup.vocabulary import IN_LINE
 
@@ -75,13 +75,13 @@ class _Writer:
             arguments[0] = self.picture(element.arguments[0])
         return getattr(self.macros, f"tex_{element.name}")(*arguments)
 
-    def argument(self, argument: Content | Formula | Grid | str, owner: str) -> object:
+    def argument(self, argument: Content | TypesetFormula | Grid | str, owner: str) -> object:
         match argument:
             case str():
                 return escape(argument)
-            case Formula(latex) if self.mathjax:
+            case TypesetFormula(latex) if self.mathjax:
                 return rf"\(\displaystyle {escape(latex)}\)"
-            case Formula():
+            case TypesetFormula():
                 return "<wbr>".join(_piece(piece, at > 0) for at, piece in enumerate(argument.pieces))
             case Grid(alignments, rows, rules):
                 sides = [_ALIGNMENTS[letter] for letter in alignments]
