@@ -129,7 +129,7 @@ class _Check:
 
 
 def _is_trusted(rule: Rule | Lemma) -> bool:
-    return type(rule.theorem) is Theorem if type(rule) is Lemma else rule in RULES.values()
+    return type(rule.theorem) is Theorem if type(rule) is Lemma else RULES.get(rule.name) is rule
 
 
 def cases(statement: Statement) -> tuple[list[Statement], Statement, Statement]:

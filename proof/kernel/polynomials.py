@@ -6,7 +6,7 @@ Equal polynomials have equal values at every size, wherever their atoms are defi
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, reduce
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -15,6 +15,7 @@ from ...algebra.sizes import ONE, SCALAR, Shape, Size
 from .limits import Rejected, check_time
 from .tables import INSIDE, KINDS, MEETINGS, NEGATED, OPERATIONS, SAME, SQUARES, UNKNOWN, AtomKind
 
+_Value = TypeVar("_Value")
 Rational = int | fmpq
 Monomial = tuple[tuple["Atom", int], ...]  # scalars with their exponents, sorted
 Word = tuple["Atom", ...]  # a product of matrices; the empty word is the identity
@@ -24,6 +25,14 @@ MAX_PRODUCT = 250_000  # pairs of terms in one multiplication
 MAX_POWER = 200_000  # bits in a coefficient of a power
 _LONG, _MANY = 1000, 16  # characters and terms, past which the clock is read
 remembered = lru_cache(maxsize=1 << 15)
+
+
+class _once(cached_property[_Value]):
+    """A cached property without the lock that Python 3.11 takes, which is a tenth of a proof's time."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> _Value:  # pyright: ignore[reportIncompatibleMethodOverride]
+        value = instance.__dict__[self.attrname] = self.func(instance)
+        return value
 
 
 class Index(NamedTuple):
@@ -70,22 +79,22 @@ class Atom(str):
         """The same operation on changed parts."""
         return self.kind.build(*(change(each) if isinstance(each, Poly) else each for each in self.arguments))
 
-    @property
+    @_once
     def poly(self) -> "Poly":
         return Poly(self.shape, {(((self, 1),), ()) if self.is_row and self.is_column else ((), (self,)): 1})
 
-    @cached_property
+    @_once
     def inside(self) -> frozenset["Atom"]:
         """This atom and all those in its arguments, at any depth."""
         return frozenset((self,)).union(*(part.inside for part in self.parts))
 
-    @cached_property
+    @_once
     def indices(self) -> frozenset[Index]:
         """Its free indices. CHANCE is among them if it is random."""
         own = frozenset(argument for argument in self.arguments if isinstance(argument, Index))
         return frozenset().union(*(part.indices for part in self.parts)) - own if self.parts else own
 
-    @cached_property
+    @_once
     def square(self) -> "Poly | None":
         """What it squares to, if it is a root."""
         return SQUARES[self.operation](*self.parts) if self.operation in SQUARES else None
@@ -111,7 +120,11 @@ class Poly:
             return Poly(self.shape, {key: c * other for key, c in self.terms.items()} if other else {})
         if len(self.terms) * len(other.terms) > MAX_PRODUCT:
             raise Rejected("a product has too many terms")
-        return Poly(_product_shape(self.shape, other.shape), _multiply(self.terms, other.terms))
+        shape = _product_shape(self.shape, other.shape)
+        for a, b in ((self, other), (other, self)):
+            if (c := a.number) is not None and shape == b.shape:
+                return b if c == 1 else b * c
+        return Poly(shape, _multiply(self.terms, other.terms))
 
     def __pow__(self, exponent: int) -> "Poly":
         return self.raised(exponent, mul)
@@ -133,12 +146,19 @@ class Poly:
         return isinstance(other, Poly) and self.terms == other.terms and self.shape == other.shape
 
     def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Poly, (self.shape, self.terms)  # a hash is good in one process only
+
+    @_once
+    def _hash(self) -> int:
         return hash(frozenset(self.terms))
 
     def __repr__(self) -> str:
         return self._spelling
 
-    @cached_property
+    @_once
     def _spelling(self) -> str:
         terms = (
             "*".join((str(c), *(f"{atom}^{k}" for atom, k in monomial), *word))
@@ -146,16 +166,16 @@ class Poly:
         )
         return f"[{self.shape}|{'+'.join(terms)}]"
 
-    @cached_property
+    @_once
     def atoms(self) -> frozenset[Atom]:
         scalars = [atom for monomial, _ in self.terms for atom, _ in monomial]
         return frozenset(scalars).union(*(word for _, word in self.terms))
 
-    @cached_property
+    @_once
     def inside(self) -> frozenset[Atom]:
         return self.atoms.union(*(atom.inside for atom in self.atoms if atom.parts))
 
-    @property
+    @_once
     def is_real(self) -> bool:
         return all(atom.is_real for atom in self.atoms)
 
@@ -172,7 +192,7 @@ class Poly:
     @property
     def number(self) -> Rational | None:
         """c, if this is c times the identity (or c itself) for a rational c."""
-        return None if self.atoms else self.terms.get(((), ()), 0)
+        return (self.terms.get(((), ())) if self.terms else 0) if len(self.terms) < 2 else None
 
     def by_word(self) -> list[tuple["Poly", Word]]:
         """Each word, with the scalar that multiplies it."""
@@ -204,7 +224,7 @@ class Poly:
 
         return total(result, (term(*key, c) for key, c in self.terms.items()))
 
-    @cached_property
+    @_once
     def T(self) -> "Poly":
         if self.shape == SCALAR:
             return self
@@ -212,7 +232,7 @@ class Poly:
             self.shape.transposed, (c * _transposed(word, self.shape.rows) for c, word in self.by_word())
         )
 
-    @cached_property
+    @_once
     def conj(self) -> "Poly":
         return self if self.is_real else self.mapped(_conjugate)
 
@@ -225,6 +245,7 @@ def constant(value: Rational) -> Poly:
     return Poly(SCALAR, {((), ()): value} if value else {})
 
 
+@remembered
 def identity(size: Size) -> Poly:
     return Poly(Shape(size, size), {((), ()): 1})
 
@@ -236,6 +257,7 @@ def of_word(word: Word, size: Size = ONE) -> Poly:
     )
 
 
+@remembered
 def of_size(size: Size) -> Poly:
     """A size as a real."""
     terms = (product(Atom("size", name, SCALAR).poly for name in names) * c for names, c in size.monomials)
@@ -298,15 +320,16 @@ def _grouped(terms: Terms) -> Iterable[tuple[Word, list[tuple[Monomial, Rational
 def _multiply(left: Terms, right: Terms) -> Terms:
     terms: Terms = {}
     rights, is_large = _grouped(right), len(left) * len(right) > _MANY
-    for u, left_scalars in _grouped(left):
-        for v, right_scalars in rights:
+    for (m, u), a in left.items():
+        if is_large:
+            check_time()
+        for v, scalars in rights:
             for (released, word), k in _concatenate(u, v).items():
-                for m, a in left_scalars:
-                    if is_large:
-                        check_time()
-                    for n, b in right_scalars:
-                        for monomial, c in _multiply_scalars(m + n + released):
-                            terms[monomial, word] = terms.get((monomial, word), 0) + a * b * c * k
+                before, factor = m + released, a if k == 1 else a * k
+                for n, b in scalars:
+                    for monomial, c in _multiply_scalars(before + n):
+                        key, value = (monomial, word), factor * b if c == 1 else factor * b * c
+                        terms[key] = value if (old := terms.get(key)) is None else old + value
     return {key: c for key, c in terms.items() if c}
 
 

@@ -76,6 +76,7 @@ STUCK = Moment()  # (search, goal): learns more, when the laws have nothing to a
 ZEROS = Moment()  # (search, goal) -> whether it has shown the goal to be zero, other than by rewriting
 BOUNDS = Moment()  # (search, atom, the goal's atoms): yields (rule, *arguments) for inequalities about it
 SPLITS = Moment()  # (search, atom): yields statements on which a split into cases would remove it
+# A claim that is written with a trigger of SPLITS is tried in cases early.
 CENTRES = Moment()  # (search, scalar): yields c, M and W such that c*tr(W'*M*W) may be taken away from it
 # These two yield after each attempt, so that the search can stop at the first that worked.
 SIGNS = Moment()  # (search, statement, depth), triggered by the statement's sign

@@ -1,4 +1,4 @@
-"""The course of a search: rounds of rising effort on the claim as a whole, and failing that, cases."""
+"""The course of a search: rounds of rising effort on the claim as a whole, or in each of its cases."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -60,10 +60,14 @@ def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], St
     sides = [side for relation in (*claim.givens, *claim.steps) for side in (relation.left, relation.right)]
     parts = [term for side in sides for term in side.walk()]
     sizes = (size for term in parts if isinstance(term, Symbol | Constant) for size in term.shape)
-    if not any((size.fixed or 0) > 1 for size in sizes):
-        return [(False, WORK, _directly), (False, WORK // 5, _in_cases)]
-    first = [] if any(map(_has_entries, parts)) else [(False, WORK // 10, _directly)]
-    return [*first, (True, WORK, _directly), (False, WORK, _directly), (True, WORK // 5, _in_cases)]
+    is_fixed = any((size.fixed or 0) > 1 for size in sizes)
+    attempts = [(True, WORK, _directly)] * is_fixed + [(False, WORK, _directly)]
+    if is_fixed and not any(map(_has_entries, parts)):
+        attempts.insert(0, (False, WORK // 10, _directly))
+    by_cases = (is_fixed, WORK // 5, _in_cases)
+    if any(isinstance(term, Apply) and SPLITS.due(0, term.operation) for term in parts):
+        return [(attempts[0][0], WORK // 25, _directly), by_cases, *attempts]
+    return [*attempts, by_cases]
 
 
 def _has_entries(term: Term) -> bool:

@@ -1,6 +1,7 @@
 """The kernel rejects every certificate that does not prove its claim."""
 
 import ast
+import pickle
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from workings.proof import kernel
 from workings.proof.kernel import Certificate, Rejected, Step, Theorem
 from workings.proof.kernel.polynomials import Atom, Poly, constant, identity
 from workings.proof.kernel.reading import read
-from workings.proof.kernel.statements import RULES
+from workings.proof.kernel.statements import RULES, Rule, zero
 from workings.proof.kernel.theories.arithmetic import inverse
 from workings.proof.search import find_proof
 
@@ -179,6 +180,30 @@ def test_a_theorem_names_the_facts_that_it_uses():
         "the DFT diagonalises circulants"
         in find_proof(claim("let u, v: vector(n); show conv(u, v) = conv(v, u)")).facts
     )
+
+
+def test_a_theorem_names_the_hypotheses_that_it_uses():
+    theorem = find_proof(claim("let x, y, z: real; given z > 3; given x = 2*y; show x^2 = 4*y^2"))
+    assert theorem.givens_used == theorem.claim.givens[1:]
+
+
+def test_a_theorem_is_of_the_claim_as_written_and_can_be_sent_to_another_process():
+    written = claim("let x: real positive; show log(x) < x")
+    written = replace(
+        written, steps=(replace(written.steps[0], right=apply("max", *[written.steps[0].right] * 2)),)
+    )
+    theorem = find_proof(written)
+    assert theorem.claim == written != written.unfolded
+    copy = pickle.loads(pickle.dumps(theorem))
+    assert Theorem(copy.claim, copy.certificate).facts == ("exp lies above its tangents",)
+
+
+def test_a_rule_that_no_theory_declared_is_rejected():
+    for name in ("anything", "root_of_zero_square"):
+        forged = lambda a: (zero(a),)  # noqa: E731
+        forged.__name__ = name
+        with pytest.raises(Rejected):
+            check("let x: real; show x = 0", (Rule(forged, "11"), x))
 
 
 def test_the_kernel_imports_only_the_trusted_base():

@@ -2,13 +2,19 @@
 
 import json
 from pathlib import Path
+from random import Random
+from time import process_time
 
 import pytest
 
 from workings.algebra.claims import Claim
 from workings.algebra.documents import read_claims, read_file
 from workings.proof.answers import same
-from workings.proof.search import explain, find_proof, strategy
+from workings.proof.kernel.checker import Step
+from workings.proof.kernel.statements import RULES, zero
+from workings.proof.kernel.tables import KINDS, OPERATIONS
+from workings.proof.search import agenda, explain, exploration, find_proof, strategy
+from workings.proof.search.agenda import PROPOSITIONS, Moment, Proposition
 
 HERE = Path(__file__).parent
 
@@ -71,6 +77,78 @@ def test_contradictory_hypotheses_prove_nothing():
 @pytest.mark.parametrize("goal", ["(x + y + z + 1)^500 = 0", "(A + B)^40 = A"])
 def test_huge_expansions_are_given_up(goal):
     assert find_proof(claim("let x, y, z: real", "let A, B: matrix(n, n)", f"show {goal}")) is None
+
+
+def literal(rng, size):
+    return str([[rng.randint(-9, 9) for _ in range(size)] for _ in range(size)])
+
+
+@pytest.mark.parametrize(
+    ("goal", "is_true"),
+    [
+        ("(A*B)^-1 = B^-1*A^-1", True),
+        ("det(A*B) = det(A)*det(B)", True),
+        ("rank(A^3*B) = 20", True),
+        ("(A*B)^-1 = A^-1*B^-1", False),
+        ("det(A + B) = det(A) + det(B)", False),
+    ],
+)
+def test_large_matrices_of_numbers_need_no_search(goal, is_true):
+    rng = Random(0)
+    theorem = find_proof(
+        claim(f"let A := {literal(rng, 20)}", f"let B := {literal(rng, 20)}", f"show {goal}")
+    )
+    assert theorem.certificate.steps == () if is_true else theorem is None
+
+
+@pytest.mark.parametrize(
+    "goal", ["det(A*B) = det(A)*det(B) + 1", "tr((A + B)^12) = 0", "(x + y + z + 1)^30*(x - y + z)^20 = 0"]
+)
+def test_an_expansion_stops_at_the_time_limit(goal):
+    large, start = claim("let x, y, z: real", "let A, B: matrix(9, 9)", f"show {goal}"), process_time()
+    assert find_proof(large, seconds=0.2) is None
+    assert process_time() - start < 2
+
+
+@pytest.mark.parametrize("proposition", PROPOSITIONS, ids=lambda each: each.hint.__name__)
+def test_a_lemma_is_proved(proposition):
+    assert strategy.prove_lemma(proposition).theorem.certificate.steps
+
+
+def test_a_false_lemma_is_a_fault(monkeypatch, brief):
+    false = Proposition("let a: real; show a^2 >= a", lambda search, a: None)
+    monkeypatch.setattr(strategy, "PROPOSITIONS", [false])
+    with pytest.raises(RuntimeError, match="was not proved"):
+        strategy.prove_lemma(false)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda search, goal: search.use("no_such_law", goal),
+        lambda search, goal: search.use(RULES["exp_of_sum"], goal),  # it takes two arguments
+        lambda search, goal: search.ledger.record(zero(goal), Step("no_such_law", ())),
+    ],
+)
+def test_a_faulty_tactic_is_not_passed_over(fault, monkeypatch):
+    monkeypatch.setattr(exploration, "STUCK", Moment())
+    exploration.STUCK.add()(fault)
+    with pytest.raises((TypeError, ValueError)):
+        find_proof(claim("let x: real", "show exp(x) = 2"))
+
+
+def test_each_trigger_is_an_operation_that_the_kernel_knows():
+    moments = [
+        each for each in vars(agenda).values() if isinstance(each, Moment) and each is not agenda.SIGNS
+    ]
+    triggers = {trigger for moment in moments for tactic in moment.tactics for trigger in tactic.triggers}
+    assert {trigger.rstrip(" !=>") for trigger in triggers} <= KINDS.keys() | OPERATIONS.keys()
+
+
+def test_an_explanation_shows_the_cases():
+    lines = explain(find_proof(claim("let x: real", "show max(max(x, 0), 0) = max(x, 0)")))
+    assert [line.split(") ", 1)[1] for line in lines if line.startswith("Case")] == ["x >= 0:", "-x > 0:"]
+    assert lines[-1].endswith("[both cases]")
 
 
 def test_an_explanation_gives_each_step_with_its_reason():

@@ -95,7 +95,7 @@ def _by_conjugate_root(search: Search, goal: Poly, depth: int = 3) -> bool:
     return False
 
 
-@SPLITS.add("sqrt")
+@SPLITS.add("sqrt", "abs")
 def _on_squared_factor(search: Search, atom: Atom) -> Iterator[Statement]:
     """The root of a^2 is a or -a."""
     _, unsigned = signed_factors(search, *atom.parts, ">=")
