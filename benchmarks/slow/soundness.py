@@ -72,7 +72,9 @@ sqrt(<r1>^2) = <r1> ; sqrt(<r1>^2) = abs(<r1>) ; sqrt(<r1>*<r2>) = sqrt(<r1>)*sq
 log(<r1>*<r2>) = log(<r1>)+log(<r2>) ; log(<r1>^2) = 2*log(abs(<r1>)) ; exp(log(<r1>)) = abs(<r1>)
 sqrt(<r1>^2*<r2>) = <r1>*sqrt(<r2>) ; (<r1>^2)^(3/2) = <r1>^3 ; (<r1>^<r2>)^<r3> = <r1>^(<r2>*<r3>)
 sqrt(1-cos(<r1>)^2) = sin(<r1>) ; sin(<r1>+<r2>) = sin(<r1>)*cos(<r2>)+cos(<r1>)*sin(<r2>)
-<r1>/abs(<r1>) = 1
+<r1>/abs(<r1>) = 1 ; max(<r1>,<r2>) >= <r1> ; max(<r1>*<r3>,<r2>*<r3>) = <r3>*max(<r1>,<r2>)
+min(<r1>,max(<r1>,<r2>)) = <r1> ; max(<r1>,0) > min(<r1>,0) ; max(<r1>,<r2>) <= <r3> => <r1> <= <r3>
+(<v1>'*<v2>)^2 <= (<v1>'*<s1>*<v1>)*(<v2>'*<s1>^-1*<v2>) ; log(<r1>) <= <r1>-1
 <r1> >= 0 ; <r1> > 0 ; <r1> != 0 ; <r1>^2+<r2>^2 >= 2*<r1>*<r2> ; <r1>+1/<r1> >= 2 ; <r1>*<r2> >= 0
 rank(<s1>) = n ; rank(<t1>'*<t1>) = rank(<t1>) ; rank(<s1>*<s2>) = rank(<s2>) ; rank(<v1>*<v2>') = 1
 kron(<s1>,<s2>)*kron(<s3>,<s1>) = kron(<s1>*<s3>,<s2>*<s1>) ; kron(<s1>,<s2>) = kron(<s2>,<s1>)
@@ -99,6 +101,7 @@ SWAPS = [
         "m n k 1 2",
         "tr det norm rank",
         "sin cos",
+        "max min",
         "log exp sqrt abs",
         "invertible symmetric skew posdef diagonal orthonormal rotation complex",
         "nonzero unit positive complex",

@@ -15,6 +15,7 @@ from .polynomials import Atom, Poly, constant, identity, of_size, remembered, to
 from .tables import MEETINGS, SAME, UNKNOWN, leaf
 
 MAX_SPELLED = 64  # rows or columns that are written out one by one
+MAX_BITS = 300_000  # in all the entries of a matrix that is handed to FLINT
 _NOTHING, _MINUS = Size.of(0), Size.of(-1)
 
 
@@ -146,8 +147,11 @@ def entrywise(function: Callable[..., Poly], *polys: Poly) -> Poly:
 
 
 def as_numbers(poly: Poly) -> fmpq_mat | None:
-    """A literal of rationals, as FLINT's matrix."""
+    """A literal of rationals, as FLINT's matrix, unless FLINT might take long over it: it cannot be stopped."""
+    check_time()
     if any(monomial for monomial, _ in poly.terms) or not is_literal(poly):
+        return None
+    if sum(fmpq(c).height_bits() for c in poly.terms.values()) > MAX_BITS:
         return None
     rows, columns = poly.shape.at({})
     if max(rows, columns) > MAX_SPELLED or any(

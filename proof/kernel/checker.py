@@ -129,7 +129,9 @@ class _Check:
 
 
 def _is_trusted(rule: Rule | Lemma) -> bool:
-    return type(rule.theorem) is Theorem if type(rule) is Lemma else RULES.get(rule.name) is rule
+    if isinstance(rule, Rule):
+        return RULES.get(rule.name) is rule
+    return type(rule) is Lemma and type(rule.theorem) is Theorem
 
 
 def cases(statement: Statement) -> tuple[list[Statement], Statement, Statement]:

@@ -9,7 +9,7 @@ from ...algebra.claims import Claim, Relation
 from ...algebra.sizes import SCALAR, Size
 from ...algebra.terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term
 from .blocks import block, spelled
-from .limits import Rejected
+from .limits import Rejected, check_time
 from .polynomials import Atom, Poly, constant, of_size
 from .statements import Inference, Owed, Statement, conditions, nonzero
 from .tables import BINDERS, CONSTANTS, OPERATIONS, QUALIFIERS, Expansion
@@ -79,6 +79,7 @@ class Reader:
     def read(self, term: Term) -> Value:
         if (value := self.values.get(term)) is None:
             parts = [self.read(part) for part in term.parts]
+            check_time()
             owed = [statement for part in parts for statement in part.owed]
             poly = self._expand(term, [part.poly for part in parts], owed)
             if poly.shape != term.shape:

@@ -71,7 +71,7 @@ class AtomKind(NamedTuple):
     derivative: Derivative | None
 
 
-class Qualifier(NamedTuple):
+class Restriction(NamedTuple):
     """A restriction on a symbol's values. The kernel may ignore it, so it must not allow any new value."""
 
     says: Callable[[Any], Sequence[Any]]  # statements about the symbol's polynomial
@@ -82,7 +82,7 @@ _THREE = Size.of(3)
 SAME, NEGATED, INSIDE, UNKNOWN = Mirror
 OPERATIONS: dict[str, Expansion] = Records()
 KINDS: dict[str, AtomKind] = Records()
-QUALIFIERS: dict[str, Qualifier] = Records()
+QUALIFIERS: dict[str, Restriction] = Records()
 CONSTANTS: dict[str, Callable[[Shape, bool], Any]] = Records()  # from a shape, and whether to write it out
 BINDERS: dict[str, Callable[..., Any]] = Records()  # operations that bind a variable, and read it themselves
 

@@ -9,6 +9,7 @@ from ...algebra.documents import read_claims
 from ...algebra.sizes import SCALAR
 from ...algebra.terms import Apply, Block, Constant, Symbol, Term
 from ..kernel import logic
+from ..kernel.blocks import as_numbers
 from ..kernel.checker import Certificate, Given, Lemma, Split, Steps, Theorem, cases
 from ..kernel.limits import OutOfTime, Rejected, within
 from ..kernel.polynomials import Poly
@@ -80,6 +81,8 @@ def _directly(reading: Reading, work: int) -> Steps | None:
     owed, goal = reading.goal
     if goal.is_evident and not owed:
         return ()
+    if goal.sign == "=" and (numbers := as_numbers(goal.poly)) is not None and any(numbers.entries()):
+        return None
     return _finish(_start(reading, work))
 
 

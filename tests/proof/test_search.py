@@ -146,7 +146,9 @@ def test_each_trigger_is_an_operation_that_the_kernel_knows():
 
 
 def test_an_explanation_shows_the_cases():
-    lines = explain(find_proof(claim("let x: real", "show max(max(x, 0), 0) = max(x, 0)")))
+    lines = explain(
+        find_proof(claim("let x: real", "show abs(x + abs(x) + 1) + abs(x - abs(x)) = 2*abs(x) + 1"))
+    )
     assert [line.split(") ", 1)[1] for line in lines if line.startswith("Case")] == ["x >= 0:", "-x > 0:"]
     assert lines[-1].endswith("[both cases]")
 

@@ -19,7 +19,7 @@ from workings.proof.kernel.tables import (
     AtomKind,
     Derivative,
     Expansion,
-    Qualifier,
+    Restriction,
     everywhere,
     opaque,
     operation,
@@ -71,7 +71,7 @@ def test_an_unknown_qualifier_is_rejected():
 
 
 def test_no_record_has_a_default_or_replaces_another():
-    assert not any(record._field_defaults for record in (Expansion, AtomKind, Derivative, Qualifier))
+    assert not any(record._field_defaults for record in (Expansion, AtomKind, Derivative, Restriction))
     with pytest.raises(ValueError, match="two records"):
         operation("nn", everywhere, "det")(lambda a: a)
 

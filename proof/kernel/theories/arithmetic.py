@@ -22,7 +22,7 @@ from ..tables import (
     SQUARES,
     UNKNOWN,
     Mirror,
-    Qualifier,
+    Restriction,
     everywhere,
     leaf,
     like_first,
@@ -57,11 +57,11 @@ CONSTANTS["zero"] = lambda shape, _: Poly(shape, {})
 CONSTANTS["I"] = lambda shape, _: identity(shape.rows)
 CONSTANTS["imaginary"] = lambda *_: IMAGINARY.poly
 
-QUALIFIERS["symmetric"] = Qualifier(lambda a: [], symmetric)
-QUALIFIERS["skew"] = Qualifier(lambda a: [], unknowns("skew", transpose=NEGATED, conjugate=SAME))
-QUALIFIERS["nonzero"] = Qualifier(lambda a: [nonzero(a)], None)
-QUALIFIERS["invertible"] = Qualifier(lambda a: [invertible(a)], None)
-QUALIFIERS["positive"] = Qualifier(lambda a: [positive(a)] * (a.is_real and a.shape == SCALAR), None)
+QUALIFIERS["symmetric"] = Restriction(lambda a: [], symmetric)
+QUALIFIERS["skew"] = Restriction(lambda a: [], unknowns("skew", transpose=NEGATED, conjugate=SAME))
+QUALIFIERS["nonzero"] = Restriction(lambda a: [nonzero(a)], None)
+QUALIFIERS["invertible"] = Restriction(lambda a: [invertible(a)], None)
+QUALIFIERS["positive"] = Restriction(lambda a: [positive(a)] * (a.is_real and a.shape == SCALAR), None)
 
 operation("mn mn", everywhere, "add")(add)
 operation("mn mn", everywhere, "sub")(sub)

@@ -15,7 +15,7 @@ from ..tables import (
     QUALIFIERS,
     SAME,
     UNKNOWN,
-    Qualifier,
+    Restriction,
     everywhere,
     like_first,
     opaque,
@@ -28,7 +28,7 @@ from .kronecker import kron, vec
 
 CONSTANTS["ones"] = lambda shape, _: ones(shape.rows) * ones(shape.columns).T
 _diagonal_of = unknowns("diagonal of", transpose=UNKNOWN, conjugate=SAME)
-QUALIFIERS["diagonal"] = Qualifier(
+QUALIFIERS["diagonal"] = Restriction(
     lambda a: [], lambda name, shape: diag(_diagonal_of(name, Shape(shape.rows, ONE)))
 )
 

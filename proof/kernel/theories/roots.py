@@ -7,17 +7,7 @@ from flint import arb, fmpq
 
 from ..polynomials import Atom, Poly, constant, squared_norm
 from ..statements import Sequent, equal, nonnegative, nonzero, of_reals, positive, real, rule
-from ..tables import (
-    ENCLOSURES,
-    SAME,
-    SQUARES,
-    Derivative,
-    Mirror,
-    everywhere,
-    opaque,
-    operation,
-    to_scalar,
-)
+from ..tables import ENCLOSURES, SAME, SQUARES, Derivative, Mirror, everywhere, opaque, operation, to_scalar
 from .arithmetic import inverse
 
 

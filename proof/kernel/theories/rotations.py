@@ -3,7 +3,7 @@
 from ..blocks import block, entries
 from ..polynomials import Poly, constant, identity
 from ..statements import Statement, equal
-from ..tables import QUALIFIERS, Qualifier, everywhere, operation
+from ..tables import QUALIFIERS, Restriction, everywhere, operation
 from .determinants import det
 
 
@@ -11,8 +11,10 @@ def _orthonormal(a: Poly) -> list[Statement]:
     return [equal(a.T * a, identity(a.shape.columns))] if a.is_real else []
 
 
-QUALIFIERS["unit"] = QUALIFIERS["orthonormal"] = Qualifier(_orthonormal, None)
-QUALIFIERS["rotation"] = Qualifier(lambda a: [*_orthonormal(a), equal(det(a), constant(1))] * a.is_real, None)
+QUALIFIERS["unit"] = QUALIFIERS["orthonormal"] = Restriction(_orthonormal, None)
+QUALIFIERS["rotation"] = Restriction(
+    lambda a: [*_orthonormal(a), equal(det(a), constant(1))] * a.is_real, None
+)
 
 
 @operation("31 31", everywhere)

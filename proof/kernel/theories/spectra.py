@@ -2,11 +2,11 @@
 
 from ..polynomials import Poly, identity, trace
 from ..statements import Sequent, fact, invertible, nonnegative, positive
-from ..tables import QUALIFIERS, Qualifier
+from ..tables import QUALIFIERS, Restriction
 from .arithmetic import symmetric
 from .determinants import det
 
-QUALIFIERS["posdef"] = Qualifier(lambda a: [positive(a)] * (a.is_real and a.shape.is_square), symmetric)
+QUALIFIERS["posdef"] = Restriction(lambda a: [positive(a)] * (a.is_real and a.shape.is_square), symmetric)
 
 
 @fact("nn")

@@ -98,7 +98,7 @@ def _by_conjugate_root(search: Search, goal: Poly, depth: int = 3) -> bool:
 @SPLITS.add("sqrt", "abs")
 def _on_squared_factor(search: Search, atom: Atom) -> Iterator[Statement]:
     """The root of a^2 is a or -a."""
-    _, unsigned = signed_factors(search, *atom.parts, ">=")
+    _, unsigned = signed_factors(search, atom.parts[0], ">=")
     yield from (nonnegative(factor) for factor, k in unsigned if abs(k) > 1 and factor.is_real)
 
 
