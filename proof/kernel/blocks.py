@@ -147,7 +147,7 @@ def entrywise(function: Callable[..., Poly], *polys: Poly) -> Poly:
 
 
 def as_numbers(poly: Poly) -> fmpq_mat | None:
-    """A literal of rationals, as FLINT's matrix, unless FLINT might take long over it: it cannot be stopped."""
+    """A literal of rationals, as FLINT's matrix. FLINT cannot be stopped, so a huge one gives None."""
     check_time()
     if any(monomial for monomial, _ in poly.terms) or not is_literal(poly):
         return None
