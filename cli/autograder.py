@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from ..classroom.grading.gradescope import autograde
+from ..classroom.grading.autograder import autograde
 from ..problems import course
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..classroom.grading.gradescope import VISIBILITIES, write_autograder
+from ..classroom.grading.gradescope import MINUTES, VISIBILITIES, write_autograder
 from .assignments import add_assignment_arguments, chosen_assignment
 from .output import emit, tell
 
@@ -12,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="ZIP", default="autograder.zip", help="default: autograder.zip")
     add("--visibility", choices=VISIBILITIES, default="visible", help="when students see their results")
+    add("--minutes", type=float, default=MINUTES, help=f"the limit set on Gradescope (default: {MINUTES})")
     add(
         "--library", metavar="NAME", action="append", default=[], help="install this for students; repeatable"
     )
@@ -20,7 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     assignment = chosen_assignment(options)
     path = write_autograder(
-        assignment, options.output, visibility=options.visibility, libraries=options.library
+        assignment,
+        options.output,
+        visibility=options.visibility,
+        libraries=options.library,
+        minutes=options.minutes,
     )
     if options.json:
         emit(path=str(path))

@@ -11,15 +11,16 @@ from typing import Any, NamedTuple
 from ...algebra.errors import InputError, Place
 from ...authoring.courses import Course, load_course
 from ...checking.checks import battery_for
-from ...reports.files import write_atomically
 from ...workers.machine import cores
 from ...workers.pool import Progress, Unfinished, Workers
-from ..ledger.marks import Ledger, Mark, Query
+from ..ledger.folders import marks_folder
+from ..ledger.marks import Assessment, Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, Student, read_roster
 from .assignments import Assignment
 from .cluster import dask_cluster
 from .journal import Journal, digest_of
+from .leaks import refuse_secrets
 from .results import Result, mark_of
 from .sandbox.policy import Policy
 from .submissions import Submission, enrolled, find_submissions, own_roster
@@ -52,39 +53,41 @@ def grade(
     progress: Progress = lambda items, total, description: items,
 ) -> Ledger:
     """Grades a folder or a zip of submissions into `folder`. What was judged there is not run again."""
-    source, folder = Path(submissions).resolve(), Path(folder).resolve()
-    if folder == source:
+    source, home = Path(submissions).resolve(), Path(folder).resolve()
+    if home == source:
         raise InputError(
             "the marks need a folder other than that of the submissions", Place(str(submissions))
         )
     if workers is not None and workers < 1:
         raise InputError("--workers is a whole number from 1 up")
-    policy = assignment.policy(source, folder, trust=trust)
-    handed_in, students, queries = _class(assignment, source, folder, roster)
+    policy = assignment.policy(source, home, trust=trust)
+    refuse_secrets(assignment)
+    handed_in, students, queries = _class(assignment, source, home, roster)
     if not scheduler:
         policy.require_sandbox()
         for question in assignment.questions:  # once, for all the workers
             battery_for(assignment.contract(question.contract), assignment.seed)
-    folder.mkdir(parents=True, exist_ok=True)
-    journal = Journal(folder, setting := f"{assignment.fingerprint()}{' trusted' * trust}")
-    workers = workers or min(cores(), -(-len(handed_in) // LEAST_SHARE))
-    with _workforce(workers, scheduler) as (submit, workers):
-        judged = _judged(assignment, policy, handed_in, journal, submit, workers)
-        outcomes = {
-            id: (digest, results) for id, digest, results in progress(judged, len(handed_in), "Grading")
+    assessment = Assessment.of_code(question.contract for question in assignment.questions)
+    with marks_folder(folder, assessment, inputs=[roster, source]) as opened:
+        opened.output.check(RECORD)
+        journal = Journal(home, setting := f"{assignment.fingerprint()}{' trusted' * trust}")
+        workers = workers or min(cores(), -(-len(handed_in) // LEAST_SHARE))
+        with _workforce(workers, scheduler) as (submit, workers):
+            judged = _judged(assignment, policy, handed_in, journal, submit, workers)
+            outcomes = {
+                id: (digest, results) for id, digest, results in progress(judged, len(handed_in), "Grading")
+            }
+        marks = [mark for it in handed_in for mark in _marks(assignment, it, outcomes[it.student.id][1])]
+        title = title or assignment.title
+        ledger = record_marks(marks, students, opened, title=title, queries=queries, confirm=confirm)
+        record = {
+            "assignment": assignment.to_json(),
+            "submissions": str(source),
+            "roster": roster and str(Path(roster).resolve()),
+            "setting": setting,
+            "files": {each.student.id: outcomes[each.student.id][0] for each in handed_in},
         }
-    marks = [mark for each in handed_in for mark in _marks(assignment, each, outcomes[each.student.id][1])]
-    ledger = record_marks(
-        marks, students, folder, title=title or assignment.title, queries=queries, confirm=confirm
-    )
-    record = {
-        "assignment": assignment.to_json(),
-        "submissions": str(source),
-        "roster": roster and str(Path(roster).resolve()),
-        "setting": setting,
-        "files": {each.student.id: outcomes[each.student.id][0] for each in handed_in},
-    }
-    write_atomically(folder / RECORD, json.dumps(record, indent=1))
+        opened.output.write(RECORD, json.dumps(record, indent=1))
     return ledger
 
 

@@ -6,9 +6,11 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from ...algebra.errors import InputError, Place
 from .results import Result
 
 FILE = "verdicts.jsonl"
+_OPENING = b'{"setting": '
 
 
 def digest_of(files: Mapping[str, bytes]) -> str:
@@ -23,7 +25,11 @@ class Journal:
     def __init__(self, folder: Path, setting: str) -> None:
         self._path, self._setting = folder / FILE, setting
         self.results: dict[str, list[Result]] = {}
-        for line in self._path.read_bytes().splitlines() if self._path.exists() else ():
+        content = self._path.read_bytes().lstrip(b"\xef\xbb\xbf\0\r\n") if self._path.exists() else b""
+        if not _OPENING.startswith(content[: len(_OPENING)]):
+            cause = "this command did not write this file, and would add to it. Rename or move it."
+            raise InputError(cause, Place(str(self._path)))
+        for line in content.splitlines():
             with suppress(ValueError, TypeError, KeyError):  # a line that was cut short
                 entry = json.loads(line)
                 if entry["setting"] == setting:

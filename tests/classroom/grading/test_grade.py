@@ -311,7 +311,7 @@ def test_a_killed_run_resumes(tmp_path):
     (traces := tmp_path / "traces").mkdir()
     body = """def covariance(q):
     open({0!r} + '/{1}', 'w').close()
-    if {1} == 3 and not __import__('os').path.exists({0!r} + '/again'): __import__('time').sleep(9)
+    if {1} == 3 and not __import__('os').path.exists({0!r} + '/again'): __import__('time').sleep(99)
     x = q - q.mean(0)
     return x.T @ x / len(q)"""
     folder = hand_in(tmp_path / "class", {f"{n}.py": body.format(str(traces), n) for n in range(6)})

@@ -76,6 +76,56 @@ def test_the_two_scripts_in_gradescopes_folders(run, open_to_all, tmp_path):
     assert "no function `half`" in results["tests"][2]["output"]
 
 
+@pytest.fixture
+def autograder(run, open_to_all, tmp_path):
+    """Gives the command that grades this code, and a function that reads the scores and tags so far."""
+
+    def prepare(code, *options):
+        (tmp_path / "mine.py").write_text(COURSE)
+        options += (f"--course={tmp_path}/mine.py", "--contract", "double", "triple", "half")
+        assert run("gradescope", *options, "-o", tmp_path / "a.zip").status == 0
+        with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+            archive.extractall(root / "source")
+        (root / "source" / "interpreter").write_text(sys.executable)
+        (root / "submission").mkdir()
+        (root / "submission" / "hw.py").write_text(code)
+        return [*open_to_all, "bash", root / "source" / "run_autograder"], outcomes
+
+    def outcomes():
+        path = root / "results" / "results.json"
+        tests = json.loads(path.read_text())["tests"] if path.exists() else []
+        return [(test["score"], "review" in test["tags"], test["output"]) for test in tests]
+
+    with tempfile.TemporaryDirectory() as name:
+        (root := Path(name)).chmod(0o755)
+        yield prepare
+
+
+def test_results_are_written_as_they_come(autograder):
+    command, outcomes = autograder("def double(x): return 2 * x\ndef triple(x):\n    while True: pass")
+    with subprocess.Popen(command) as process:
+        while not any(score for score, *_ in outcomes()):
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.05)
+        process.kill()
+    assert [each[:2] for each in outcomes()] == [(1, False), (0, True), (0, True)]
+
+
+def test_it_ends_by_itself_before_gradescope_would_end_it(autograder):
+    command, outcomes = autograder("def double(x):\n    while True: pass", "--minutes=0.01", "--seconds=600")
+    subprocess.run(command, check=True, timeout=300)
+    assert [review and "ran out of time" in output for _, review, output in outcomes()] == [True] * 3
+
+
+def test_only_its_own_zip_is_replaced(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as archive:
+        archive.writestr("ada.py", "")
+    before = (tmp_path / "submissions.zip").read_bytes()
+    for name, status in (("a.zip", 0), ("a.zip", 0), ("submissions.zip", 2)):
+        assert run("gradescope", "--contract=pca", "-o", tmp_path / name).status == status
+    assert (tmp_path / "submissions.zip").read_bytes() == before
+
+
 def test_the_zip_leaves_out_the_class_that_lies_beside_the_course(run, tmp_path):
     ours = ["data/x.txt", "mine.py", "tools/__init__.py"]
     for name in (*ours, "roster.csv", "submissions/ada.py", "marks/marks.csv"):
@@ -88,7 +138,7 @@ def test_the_zip_leaves_out_the_class_that_lies_beside_the_course(run, tmp_path)
     assert carried == [f"course/course/{name}" for name in ours]
 
 
-@pytest.mark.parametrize("option", ["--library=no-such-library", "--contract=nothing"])
+@pytest.mark.parametrize("option", ["--library=no-such-library", "--contract=nothing", "--minutes=41"])
 def test_what_is_unknown_is_refused(run, tmp_path, option):
     assert run("gradescope", "--contract=pca", option, "-o", tmp_path / "a.zip").status == 2
     assert not (tmp_path / "a.zip").exists()

@@ -246,6 +246,11 @@ def test_what_the_watcher_stops(body, cause):
     assert cause in stopped(f"{body}\ntime.sleep(99)", policy=Policy(megabytes=16_000)).cause
 
 
+def test_a_function_is_stopped_before_it_fills_the_machine():
+    stop = stopped("kept = b'x' * 80 * 2**20; time.sleep(99)", policy=Policy(room=60), seconds=99)
+    assert stop.doubtful and "more memory than the 60 MB" in stop.cause
+
+
 def test_results_are_bounded(monkeypatch):
     monkeypatch.setattr(worker, "MOST_REPLY_BYTES", 10**6)
     assert "returns more than 1 MB" in stopped("return sys.modules['numpy'].ones(10**6)").cause
