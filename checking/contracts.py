@@ -75,7 +75,7 @@ class Contract:
     mistakes: Mapping[str, Function] = field(default_factory=dict)  # those that no formula states
     conventions: Sequence[Convention] = ()
     count: int | None = None  # fewer inputs, for a slow job
-    seconds: float = 10  # for all of a function's calls
+    seconds: float = 10  # of processor time, for one call
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w+\(\s*\w+(\s*,\s*\w+)*\s*\)", self.signature):

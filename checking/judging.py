@@ -13,7 +13,6 @@ from .comparing import AGREES, conformed, distance
 from .contracts import Contract, supply
 from .conventions import find_convention, translated
 from .faults import Fault, fault_in_value, faults_of
-from .pacing import persistently, trial_of
 from .running.calls import Caller, Outcome, Stopped
 from .supervising import entries_of
 from .verdicts import Finding, Kind, Verdict
@@ -28,25 +27,28 @@ GROSS = 0.01
 
 def judge(battery: Battery, caller: Caller) -> Verdict:
     """The one verdict, wherever the caller runs the function."""
-    verdict = Verdict(battery.contract.name, battery.seed, len(battery.cases))
+    verdict = partial(Verdict, battery.contract.name, battery.seed)
+    stop = None
     try:
-        cases, outcomes, shortfall = trial_of(battery, caller)
-        if shortfall and len(cases) < LEAST_TO_ACCUSE:
-            raise shortfall
+        outcomes = caller([case.call for case in battery.cases])
+    except Stopped as stopped:
+        stop, outcomes = stopped, list(stopped.returned)
+        if stop.verdict != "undecided" or len(outcomes) < LEAST_TO_ACCUSE:
+            return verdict(len(battery.cases), stopped=stop)
+    try:
         with np.errstate(all="ignore"):
-            found = _findings(battery, cases, outcomes, partial(persistently, caller))
-            findings = tuple(sorted(found, key=lambda finding: list(Kind).index(finding.kind)))
-        if shortfall and not (findings and findings[0].kind is Kind.WRONG):
-            raise shortfall
-    except Stopped as stop:
-        return replace(verdict, stopped=stop)
-    return replace(verdict, calls=len(cases), findings=findings, skipped=len(battery.cases) - len(cases))
+            found = list(_findings(battery, outcomes, caller))
+    except Stopped as stopped:
+        return verdict(len(outcomes), stopped=stopped)
+    findings = tuple(sorted(found, key=lambda finding: list(Kind).index(finding.kind)))
+    # The inputs that a slow function got through can show that it is wrong, but never that it is right.
+    if stop and not (findings and findings[0].kind is Kind.WRONG):
+        return verdict(len(outcomes), stopped=stop)
+    return verdict(len(outcomes), findings)
 
 
-def _findings(
-    battery: Battery, cases: list[Case], outcomes: list[Outcome], caller: Caller
-) -> Iterator[Finding]:
-    contract = battery.contract
+def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iterator[Finding]:
+    contract, cases = battery.contract, battery.cases[: len(outcomes)]
     faults = _by_kind(contract, cases, outcomes)
 
     def run(cases: Sequence[Case]) -> list[Outcome]:
@@ -61,7 +63,7 @@ def _findings(
             Stopped
         ) as stop:  # a call that plainly fails under another convention leaves the fault as it is
             if stop.verdict == "undecided" or stop.doubtful:
-                cause = f"the results differ, perhaps only by a convention, which is unknown as {stop.cause}"
+                cause = f"the results differ, perhaps only by a convention, but {stop.cause}"
                 raise Stopped("undecided", cause) from None
     if found:
         convention, outcomes = found

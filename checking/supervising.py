@@ -16,9 +16,10 @@ import numpy as np
 from ..workers.children import Child, spawn
 from ..workers.stopwatch import Limit, Stopwatch
 from .running.calls import NO_STAND_INS, Call, Outcome, Source, StandIns, Stopped
-from .running.worker import Remote, Vanished, serve
+from .running.worker import Remote, Vanished, serve, too_slow
 
 ATTEMPTS = 3
+PATIENCE = 6  # while calls keep returning, all of them together may take so many times the limit
 GRACE = 10  # seconds in which a process that is being stopped may tell its line
 SMALL = 200  # entries. Up to here, a call's time hardly grows with its input.
 
@@ -81,24 +82,24 @@ class Supervised(ExitStack):
             if call:
                 self._times[entries_of(call)] = seconds
 
-        # Loading, the calls so far and the call under way may each take the limit.
-        watch = Stopwatch(child.id, self.seconds, interrupt, self.inspect, in_all=4 * self.seconds)
+        # The process keeps to its patience by itself. Loading and the last call may each add the limit.
+        watch = Stopwatch(child.id, self.seconds, interrupt, self.inspect, (PATIENCE + 3) * self.seconds)
         try:
             with watch:
                 try:
-                    return remote(calls, self.seconds, progress)
+                    return remote(calls, PATIENCE * self.seconds, progress)
                 finally:
                     answered.set()
         except Stopped as stop:
-            raise self.explained(self._overdue(stop, watch) if watch.passed else stop) from None
+            raise self.explained(self._overdue(stop, watch, calls) if watch.passed else stop) from None
         finally:
             remote.ended |= watch.passed is not None
 
-    def _overdue(self, stop: Stopped, watch: Stopwatch) -> Stopped:
+    def _overdue(self, stop: Stopped, watch: Stopwatch, calls: Sequence[Call]) -> Stopped:
         who = "the file's top level" if stop.unloaded else "the function"
         limit = f"{self.seconds:g} s of processor time"
-        if watch.passed is Limit.IN_ALL or not (stop.unloaded or stop.during):
-            return Stopped("undecided", "the function is slow", returned=stop.returned)
+        if watch.passed is Limit.IN_ALL or stop.verdict == "undecided":
+            return too_slow(stop.returned, calls)
         if watch.passed is Limit.CLOCK:
             cause = f"{who} has not returned: it waits for something, or the machine is too busy"
             return Stopped("timeout", cause, stop.file, stop.line, stop.unloaded, stop.during, doubtful=True)

@@ -86,7 +86,6 @@ class Verdict:
     findings: tuple[Finding, ...] = ()  # the gravest first, and at most one of a kind
     stopped: Stopped | None = None
     test: str | None = None  # Python source that fails until the first finding is mended
-    skipped: int = 0  # further inputs, for which it was too slow
 
     @property
     def verdict(self) -> Literal["right", "wrong", "fragile", "error", "timeout", "undecided"]:
@@ -104,9 +103,7 @@ class Verdict:
         if stop := self.stopped:
             lines = [f"{locate(stop.file, stop.line)}: {stop.cause}" if stop.file else stop.cause]
             return "\n".join(lines + (["Input:", *listed(stop.during.arguments)] if stop.during else []))
-        passed = f"It passed on {self.calls} inputs (seed {self.seed})."
-        slow = f" It is slow, so {self.skipped} more of the same kinds were left out." * bool(self.skipped)
-        return "\n\n".join(map(str, self.findings)) or passed + slow
+        return "\n\n".join(map(str, self.findings)) or f"It passed on {self.calls} inputs (seed {self.seed})."
 
     def __str__(self) -> str:
         test = f"\n\nA test to paste:\n\n{self.test}" if self.test else ""

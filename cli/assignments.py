@@ -19,7 +19,7 @@ def add_assignment_arguments(parser: ArgumentParser) -> None:
     add("--points", metavar="FILE", help="a TOML file of points, such as `pca = 4` (default: 1 each)")
     add("--support", metavar="DIR", help="the course's own modules and data, which students' code may read")
     add("--seed", type=int, default=0, help="chooses the inputs (default: 0)")
-    add("--seconds", type=float, help="processor time for each function (default: its contract's)")
+    add("--seconds", type=float, help="processor time for one call (default: the contract's)")
     add(
         "--memory", metavar="MB", type=int, default=MEGABYTES, help=f"the memory limit (default: {MEGABYTES})"
     )

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seconds",
         type=float,
-        help="processor time for a call, and for a pass over the inputs (default: 10)",
+        help="processor time for one call (default: 10)",
     )
 
 

@@ -106,7 +106,7 @@ class Remote:
                         loaded = True
                         progress(None, 0)
                     case "paused":
-                        raise Stopped("undecided", "the function is slow", returned=received)
+                        raise too_slow(received, calls)
                     case {"cause": cause, "file": file, "line": number, "unloaded": unloaded}:
                         place, during = _place(file, number), None if unloaded else call
                         raise Stopped("error", str(cause)[:1000], *place, bool(unloaded), during)
@@ -161,6 +161,11 @@ class Remote:
         return kind(
             "error", f"{who} ends the interpreter{how}", *place, not during, during, importing, returned
         )
+
+
+def too_slow(returned: Sequence[Outcome], calls: Sequence[Call]) -> Stopped:
+    cause = f"the function is slow: it got through only {len(returned)} of {len(calls)} inputs in the time"
+    return Stopped("undecided", cause, returned=returned)
 
 
 def _place(file: Any, line: Any) -> tuple[str | None, int | None]:

@@ -29,7 +29,7 @@ class Assignment:
     questions: tuple[Question, ...]
     support: Path | None = None
     seed: int = 0
-    seconds: float | None = None  # for each function; by default, its contract's
+    seconds: float | None = None  # of processor time for one call; by default, the contract's
     megabytes: int = MEGABYTES
 
     def __post_init__(self) -> None:

@@ -23,7 +23,7 @@ from .journal import Journal, digest_of
 from .leaks import refuse_secrets
 from .results import Result, mark_of
 from .sandbox.policy import Policy
-from .submissions import Submission, enrolled, find_submissions, own_roster
+from .submissions import Submission, enrolled, find_submissions, own_roster, with_folders
 from .tasks import Task, judge_submission, unjudged
 
 RECORD = "run.json"
@@ -141,7 +141,7 @@ def _class(
         return submissions, own_roster(submissions), strays
     students = read_roster(roster)
     submissions, unplaced = enrolled(submissions, students)
-    return submissions, students, strays + unplaced
+    return submissions, with_folders(students, submissions), strays + unplaced
 
 
 @contextmanager

@@ -39,6 +39,11 @@ def test_a_call_that_does_not_come_back_is_told_by_its_line(checked, line, verdi
     assert cause in row["message"]
 
 
+def test_a_function_that_is_slow_on_large_inputs_is_not_accused(checked):
+    done = checked(RIGHT.format("sum(range(10**15 * (len(q) > 1000) + 20 * q.size))"), "--seconds", 0.5)
+    assert (done.status, done.rows[0]["verdict"], done.rows[0]["line"]) == (1, "undecided", 3)
+
+
 def test_a_counterexample_is_plain_json(checked):
     [row] = checked(RIGHT.format("q = q * np.nan")).rows
     assert row["verdict"] == "wrong"

@@ -2,10 +2,8 @@
 
 import json
 import os
-import signal
-import subprocess
-import sys
 import time
+from threading import Thread
 
 import psutil
 import pytest
@@ -15,7 +13,11 @@ from workings.workers import stopwatch
 pytestmark = pytest.mark.usefixtures("sandbox")
 
 RIGHT = "return c + (q - c) @ v / (v @ v) * v"
-BURN = "import time\ndef burn(s):\n    end = time.process_time() + s\n    while time.process_time() < end: pass\n"
+BURN = """from time import process_time as now
+def burn(seconds):
+    end = now() + seconds
+    while now() < end: pass
+"""
 
 
 def project(*lines, top=""):
@@ -27,6 +29,7 @@ def graded(run, tmp_path):
     def graded(files, *options):
         (folder := tmp_path / "class").mkdir(exist_ok=True)
         for name, text in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         done = run("grade", folder, "--contract=project", "-o", tmp_path / "out", "--json", *options)
         assert done.status == 0, done.err
@@ -41,7 +44,7 @@ def runs(tmp_path):
 
 def test_time_off_the_processor_does_not_count(graded):
     """As on a busy machine, the clock passes the limit."""
-    waits = project("if len(q) > 1000: __import__('time').sleep(1.5)", RIGHT)
+    waits = project("if len(q) > 280: __import__('time').sleep(1)", RIGHT)
     assert graded({"a.py": waits}, "--seconds=0.5") == [("right", 1)]
 
 
@@ -55,31 +58,23 @@ def test_the_clock_sends_code_to_review_and_a_loop_is_judged_anew(graded, tmp_pa
     assert runs(tmp_path) == 1 + 2 + 1
 
 
-def test_slow_code_is_judged_on_fewer_inputs_or_goes_to_review(graded, tmp_path):
+def test_slow_code_gets_more_time_and_is_never_right_on_fewer_inputs(graded):
     files = {
-        "a_right.py": project("burn(0.008)", RIGHT, top=BURN),
-        "b_crawls.py": project("burn(0.1)", RIGHT, top=BURN),
-        "c_on_large_inputs.py": project("burn(1e-8 * len(q) ** 3)", RIGHT, top=BURN),
+        "a.py": project("burn(0.003)", RIGHT, top=BURN),
+        "b.py": project("burn(0.05)", RIGHT, top=BURN),
+        "c.py": project("burn(1e-6 * len(q) ** 3)", RIGHT, top=BURN),
+        "d.py": project("burn(1e-6 * len(q) ** 3)", "return 2.0 * q", top=BURN),
     }
-    assert graded(files, "--seconds=0.3") == [("right", 1), ("undecided", None), ("undecided", None)]
-    assert "were left out" in (tmp_path / "out" / "feedback" / "a_right.html").read_text(encoding="utf-8")
-    assert not any(each["hurried"] is False for each in last_results(tmp_path))
-
-
-def last_results(tmp_path):
-    lines = (tmp_path / "out" / "verdicts.jsonl").read_text().split("\n")[1:]
-    return [json.loads(line)["results"][0] for line in lines]
+    assert graded(files, "--seconds=0.2") == [("right", 1), *[("undecided", None)] * 2, ("wrong", 0)]
 
 
 def test_leftover_plots_and_prints_cost_nothing_and_excuse_nothing(graded):
     top = "import matplotlib.pyplot as plt\n"
-    plain = (
-        "plt.figure(); plt.plot(q[:, 1]); plt.savefig('/home/me/out.png'); plt.show(); print(q[5], '\\ud800')"
-    )
-    axes = "if len(q) == 17: fig, ax = plt.subplots(); ax.imshow(q); fig.savefig('figures/a.png'); plt.pause(999)"
+    plain = "plt.figure(); plt.plot(q[:, 1]); plt.savefig('/home/me/a.png'); plt.show(); print(q[5])"
+    axes = "if len(q) > 280: fig, ax = plt.subplots(); ax.imshow(q); fig.savefig('no/a.png'); plt.pause(999)"
     files = {
         "a.py": project(plain, RIGHT, top=top),
-        "b.py": project(axes.replace("== 17", "> 1000"), RIGHT, top=top),
+        "b.py": project(axes, RIGHT, top=top),
         "c.py": project(plain, "return c + (q - c) @ v * v", top=top),
         "d.py": project(
             "todo = [1, 2]; plt.plot(todo.pop()); print(todo.pop()); assert not todo", RIGHT, top=top
@@ -97,21 +92,21 @@ def test_code_and_points_as_windows_saves_them(graded, tmp_path, encoding):
     assert graded(files, "--points", tmp_path / "p.toml") == [("right", 2)] * 2
 
 
-@pytest.mark.parametrize("depth", [0, 1, 2], ids=["the worker", "the fork server", "the function"])
-def test_a_process_that_is_killed_from_outside_is_tried_again(tmp_path, depth):
-    """With `trust`, the function can say that it runs, and wait to be killed."""
+@pytest.mark.parametrize("depth", [0, 1, 2], ids=["the function", "the fork server", "the worker"])
+def test_a_process_that_is_killed_from_outside_is_tried_again(graded, tmp_path, depth):
+    """With `trust`, the function can give its id, and wait to be killed."""
     sign = tmp_path / "running"
-    (tmp_path / "class").mkdir()
-    first = f"if not os.path.exists({str(sign)!r}): os.mkdir({str(sign)!r}); time.sleep(600)"
-    (tmp_path / "class" / "a.py").write_text(project(first, RIGHT, top="import os, time\n"))
-    command = [sys.executable, "-m", "workings", "grade", tmp_path / "class", "--contract=project", "--trust"]
-    command += ["--seconds=600", "--json", "-o", tmp_path / "out"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        while not sign.exists():
-            assert process.poll() is None
+    first = f"if not os.path.lexists({str(sign)!r}): os.symlink(str(os.getpid()), {str(sign)!r}); sleep(600)"
+
+    def kill():
+        while not sign.is_symlink():
             time.sleep(0.05)
-        os.kill(psutil.Process(process.pid).children(recursive=True)[depth].pid, signal.SIGKILL)
-        assert json.loads(process.communicate()[0])["points"] == 1
+        function = psutil.Process(int(os.readlink(sign)))
+        [function, *function.parents()][depth].kill()
+
+    Thread(target=kill, daemon=True).start()
+    files = {"a.py": project(first, RIGHT, top="import os\nfrom time import sleep\n")}
+    assert graded(files, "--trust", "--seconds=600") == [("right", 1)]
 
 
 def test_code_that_is_killed_every_time_goes_to_review(graded):
@@ -120,7 +115,7 @@ def test_code_that_is_killed_every_time_goes_to_review(graded):
 
 
 def test_equal_files_are_judged_once(graded, tmp_path):
-    assert graded(dict.fromkeys(["a.py", "b.py", "c.py"], "import absent")) == [("error", None)] * 3
+    assert graded({f"{name}/hw.py": "import absent" for name in "abc"}) == [("error", None)] * 3
     assert runs(tmp_path) == 1
 
 

@@ -152,7 +152,7 @@ def covariance(q):
 
 
 def test_a_support_file_is_not_graded_in_place_of_the_students(graded, tmp_path):
-    support = hand_in(tmp_path / "starter", {"hw.py": COVARIANCE})
+    support = hand_in(tmp_path / "starter", {"hw.py": "def covariance(q):\n    pass"})
     files = {"a/hw.py": UNBIASED, "b/hw.py": UNBIASED, "b/other.py": "from hw import *"}
     rows = graded(files, "--support", support)
     assert outcomes(rows) == [("error", None)] * 2
