@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ..algebra.errors import InputError
 
 if TYPE_CHECKING:
-    from .formulas import Formula
+    from .formulas import ContractFormula
 
 Function = Callable[..., Any]
 
@@ -94,7 +94,7 @@ class Contract:
         return tuple(re.findall(r"\w+", self.signature)[1:])
 
     @cached_property
-    def derived(self) -> "Formula | None":
+    def derived(self) -> "ContractFormula | None":
         """The formula, which is derived or read only now."""
         if self.formula is None:
             return None
