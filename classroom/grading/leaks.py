@@ -28,6 +28,7 @@ _SIGNS = (  # the suffixes, what is found in such a file, and what that makes it
     (".json", r'^\{"version": \d+, "(?:marks|assessment)"|"submissions": .*"setting": ', "part of the marks"),
     (".jsonl", r'\{"setting": "\w+[ \w]*", "files": ', "part of the marks"),
     (".xml", r"<quiz>\s*<question\b|<questestinterop\b", "a question bank, with its answers"),
+    (".html", r'<p class="total">(?:Your total is|Total: <strong>)', "a student's feedback"),
     (".tex .html .pdf", _KEY_WORDS, "an answer key"),
 )
 _PEOPLE = set(map(heading_key, ("student", "student name", *IDS[1:], *LOGINS, *EMAILS))) - {"userid", "sid"}
@@ -46,19 +47,23 @@ def refuse_secrets(assignment: Assignment, files: Mapping[str, Path] | None = No
 def secrets_among(files: Mapping[str, Path], assignment: Assignment) -> str:
     """The names of those that are for staff, by kind, or nothing."""
     functions = [assignment.contract(question.contract).function for question in assignment.questions]
-    outputs = {
-        folder / name: _OUTPUTS[command]
-        for folder in {folder for path in files.values() for folder in path.parents[:3]}
-        for command, names in recorded_files(folder).items()
-        for name in names
-        if command in _OUTPUTS
-    }
+    folders = {folder for path in files.values() for folder in path.parents[:3]}
+    outputs = dict(pair for folder in folders for pair in _outputs(folder))
     found: dict[str, list[str]] = {}
     for name, path in files.items():
         file = File((name,), path.stat().st_size, path.read_bytes)
         if what := outputs.get(path) or next(_secrets(file, functions, MOST_NESTING), None):
             found.setdefault(what, []).append(name)
     return "; ".join(f"{what} ({some_of(names, 3)})" for what, names in found.items())
+
+
+def _outputs(folder: Path) -> Iterator[tuple[Path, str]]:
+    """Nothing in an exam's paper says what it is, but where it lies does."""
+    for command, names in recorded_files(folder).items():
+        yield from ((folder / name, _OUTPUTS[command]) for name in names if command in _OUTPUTS)
+    if (folder / "exam.json").exists():  # an older release's has no inventory
+        for pattern in ("papers/*", "copies/*", "latex/*/*", "print.pdf"):
+            yield from ((path, _OUTPUTS["exam"]) for path in folder.glob(pattern))
 
 
 def _secrets(file: File, functions: Collection[str], nesting: int) -> Iterator[str]:

@@ -129,3 +129,25 @@ def test_written_cells_are_never_formulas(tmp_path):
 def test_the_guard_on_csv_text_is_undone_exactly(tmp_path_factory, text):
     path = write_table(tmp_path_factory.getbasetemp() / "guard.csv", ["id", "answer"], [["1", text]])
     assert read_table(path, ["id", "answer"]).rows[0][1] == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_excels_encodings_are_read(tmp_path, encoding):
+    (path := tmp_path / "class.txt").write_bytes("id\tname\r\n1\tPeña\r\n".encode(encoding))
+    assert read_table(path, ["id"]).rows[0].cells == ("1", "Peña")
+
+
+@pytest.mark.parametrize(
+    ("row", "is_student"),
+    [
+        *(
+            (row, False)
+            for row in ("Total,", "TOTAL:,2", ",Total", "Total,2 students", "Total: 2,", "Mean,7.5")
+        ),
+        *((row, True) for row in ("sum,", "Sum,Sum Yee", "7,Total", "total,Tom Tal", "Max,", "Totalo,")),
+    ],
+)
+def test_a_row_that_sums_up_is_left_out_and_announced(tmp_path, caplog, row, is_student):
+    (path := tmp_path / "class.csv").write_text(f"id,name\n1,Ada\n{row}\n")
+    assert len(read_table(path, ["id"]).rows) == 1 + is_student
+    assert ("line 3" in caplog.text) != is_student
