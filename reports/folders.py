@@ -52,7 +52,7 @@ class OutputFolder:
         self._inputs, self._meaning = set(map(_identity, inputs)), meaning
         self._gifts: dict[str, bytes] = {}
         self._set_aside: set[str] = set()
-        self._released: set[str] = set()
+        self._moved: dict[str, bytes] = {}
         self._last = ""
 
     def write(self, name: str, content: str | bytes) -> Path:
@@ -66,8 +66,7 @@ class OutputFolder:
 
     def move(self, name: str, new_name: str) -> None:
         """Gives the user a file of ours that they have filled in, under another name."""
-        self.give(new_name, (self.path / name).read_bytes())
-        self._released.add(name)
+        self._gifts[new_name] = self._moved[name] = (self.path / name).read_bytes()
 
     def set_aside(self, name: str) -> None:
         """If somebody has changed this file, it is replaced all the same, and a copy is kept."""
@@ -152,11 +151,12 @@ class OutputFolder:
             return "leave"  # the user's own, which happens to be what we would write
         if present == digests == known and not self.is_input(path):
             return "leave"
-        is_edited = is_plain and not present & known and name not in self._released
+        is_moved = name in self._moved and self._moved[name] == path.read_bytes()  # and not saved again since
+        is_edited = is_plain and not present & known and not is_moved
         if is_edited and known == digests and name not in self._set_aside:
             return "keep"  # we would write what we wrote before, so the edits are not out of date
         self._require_replaceable(path)
-        if present & (known | digests) or name in self._released:
+        if present & (known | digests) or is_moved:
             return "write"
         if name in self._set_aside if known else self.inventory.is_inherited:
             return "copy"

@@ -1,6 +1,7 @@
 """Finds what markers typed: in their own tables, which no run alters, and straight into ours."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import chain, count, repeat
 from pathlib import Path
@@ -60,6 +61,7 @@ def read_entries(output: OutputFolder, standing: Mapping[Key, Mark]) -> list[Ent
 
 
 def read_points(text: str, place: Place) -> float:
+    text = "".join(unicodedata.normalize("NFKC", it) if it >= "\uff00" else it for it in text)  # full width
     if re.fullmatch(r"[1-9]\d*,\d{3}", text):
         raise InputError(f"{text!r} could be a decimal or thousands. Write it with a point, or none.", place)
     if not re.fullmatch(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", text):

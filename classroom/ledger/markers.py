@@ -1,5 +1,6 @@
 """Puts markers' points and overrides in the place of the machine's."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,15 +24,13 @@ def apply_entries(marks: Sequence[Mark], entries: Sequence[Entry], roster: Roste
     keys = {mark.key for mark in marks}
     loosely: dict[Key, list[Key]] = {}
     for student, id, name in keys:
-        loosely.setdefault((student, id.casefold(), name.casefold()), []).append((student, id, name))
+        loosely.setdefault((student, _loosely(id), _loosely(name)), []).append((student, id, name))
     by_key: dict[Key, list[Entry]] = {}
     queries, remarks = [], {}
     for entry in entries:
         students = roster.find(entry.student)
         key = (students[0].id if len(students) == 1 else entry.student, entry.id, entry.name)
-        found = (
-            [key] if key in keys else loosely.get((key[0], entry.id.casefold(), entry.name.casefold()), [])
-        )
+        found = [key] if key in keys else loosely.get((key[0], _loosely(entry.id), _loosely(entry.name)), [])
         if entry.points is None:
             remarks[found[0] if len(found) == 1 else entry[:3]] = entry.reason, entry.comment
         elif len(found) == 1:
@@ -75,6 +74,10 @@ def _settles(entry: Entry, entries: list[Entry]) -> bool:
         return False
     seen = f"; {(entry.problem or '').removeprefix(DISAGREE)}"
     return all(f"; {it.points:g} in {it.file}, " in seen for it in entries if it.points != entry.points)
+
+
+def _loosely(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).casefold().rstrip(" .:")
 
 
 def _side(entry: Entry) -> str:

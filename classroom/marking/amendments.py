@@ -67,8 +67,8 @@ def amended_schemes(exam: Exam, amendments: list[Amendment]) -> list[list[Scheme
 def _amendment(table: Table, row: Row, exam: Exam, catalogue: Catalogue) -> Amendment:
     place = table.place(row)
     action, asked = row[table.require("action")].casefold(), row[table.require("id", "question", "problem")]
-    name, text, credit, reason = (row[table.column(each)] for each in ("name", "answer", "credit", "reason"))
-    holder = row[table.column("student", "version")]
+    text, credit, reason = (row[table.column(each)] for each in ("answer", "credit", "reason"))
+    name, holder = row[table.column("name", "answer name", "part")], row[table.column("student", "version")]
     if action not in _ACTIONS:
         raise InputError(f"the action is correct, accept or drop, not {action!r}", place)
     if (id := catalogue.question(asked)) is None:
@@ -78,7 +78,7 @@ def _amendment(table: Table, row: Row, exam: Exam, catalogue: Catalogue) -> Amen
         raise InputError(f"the name is one of {', '.join(catalogue.names[id])}, not {name!r}", place)
     if action != "drop" and (not text or became_date(text)):
         raise InputError(f"to {action}, give the answer as text, not {text!r}", place)
-    share = read_points(credit, place) if credit else 1.0
+    share = read_points(credit, table.place(row, table.column("credit"))) if credit else 1.0
     if share > 1 or (share < 1 and not (action == "accept" and reason)):
         raise InputError("credit is a share from 0 to 1, for `accept`, with a reason to name it by", place)
     is_for_all = holder.casefold() == "all"

@@ -17,6 +17,8 @@ from .rows import (
 )
 
 _FORMULA_START = r"[=+\-@\t\r]"
+_GUARD = re.compile(rf"^'(?='*{_FORMULA_START})")
+_RUNS = re.compile(rf"(?!-[\d.]*$)'*{_FORMULA_START}")
 
 
 def read_csv(content: bytes, file: str, find_header: HeaderFinder) -> list[Row]:
@@ -33,7 +35,7 @@ def csv_rows(text: str, file: str, separator: str, strict: bool) -> Iterator[Row
     line = 1
     try:
         for record in reader:
-            cells = tuple(tidy(re.sub(rf"^'(?='*{_FORMULA_START})", "", cell)) for cell in record)
+            cells = tuple(tidy(_GUARD.sub("", cell)) for cell in record)
             if any(cells) and not cells[0].startswith("```"):
                 yield Row(line, cells)
             line = reader.line_num + 1
@@ -58,7 +60,7 @@ def refuse_overflow(table: Table) -> None:
 
 def csv_bytes(rows: list[Sequence[Cell]], bom: bool) -> bytes:
     def guarded(cell: Cell) -> Cell:
-        runs = isinstance(cell, str) and re.match(rf"(?!-[\d.]*$)'*{_FORMULA_START}", cell)
+        runs = isinstance(cell, str) and _RUNS.match(cell)
         return f"'{cell}" if runs else cell
 
     text = io.StringIO()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from functools import lru_cache
 
 from ...reports.folders import without_line_ends
 
@@ -27,6 +28,7 @@ def table_meaning(name: str, content: bytes) -> bytes:
     return _FOREIGN.sub("?", "\n".join(filter(None, lines))).encode()
 
 
+@lru_cache(maxsize=4096)
 def _cell_meaning(cell: str) -> str:
-    number = cell[:1].isdigit() and _NUMBER.fullmatch(cell)
+    number = len(cell) < 40 and _NUMBER.fullmatch(cell)
     return f"{number[1]}.{number[2] or ''}" if number else cell.strip()

@@ -70,6 +70,11 @@ def test_markers_merge_and_survive_reruns(record, enter, tmp_path):
     assert "Nearly." in (tmp_path / "feedback" / "s2.html").read_text(encoding="utf-8")
 
 
+def test_an_entry_may_be_typed_at_full_width_or_with_a_full_stop(record, enter):
+    enter("kim", "s2,ｑ１,p.,１．５,,\n")
+    assert points(record()) == [2, 0.5, 1.5, 1]
+
+
 def test_markers_who_disagree_send_the_mark_to_review(record, enter):
     enter("kim", "s2,q1,p,1,,\ns1,q2,,1,fair,\n")
     enter("lee", "s2,q1,p,2,,\ns1,q2,,1,,\n")
@@ -94,6 +99,7 @@ def test_points_typed_into_our_own_lists_are_kept(record, tmp_path, file):
         ("s1,q1,p,1,,", "needs a reason"),
         ("s1,q1,p,3,why,", "out of 2"),
         ("s1,q1,p,-1,why,", "from 0 up"),
+        ("s1,q1,p,1²,why,", "from 0 up"),
         ("s1,q1,p,nan,why,", "from 0 up"),
         ("s1,q1,p,01-Feb,why,", "date"),
     ],

@@ -91,6 +91,17 @@ def test_an_older_folder_keeps_a_copy_of_what_is_replaced_in_any_later_run(out):
     refuses(out, {"a.tex": "3"}, "has been changed", signs=["a.tex"])
 
 
+def test_what_is_saved_into_a_file_after_it_was_moved_is_kept_too(out):
+    write(out, {"list.csv": "blank"})
+    (out / "list.csv").write_text("typed")
+    with output_folder(out, "key") as output:
+        output.move("list.csv", "list-1.csv")
+        output.set_aside("list.csv")
+        (out / "list.csv").write_text("typed more")
+        output.write("list.csv", "blank")
+    assert sorted(visible(out).values()) == ["blank", "typed", "typed more"]
+
+
 def test_stale_files_go_unless_they_were_edited(out):
     write(out, {"gone/a.html": "1", "b.html": "1", "c.html": "1"}, complete=True)
     (out / "b.html").write_text("mine")
