@@ -43,9 +43,7 @@ def run(options: Namespace) -> int:
     exam = written.exam
     for student in exam.roster.students if options.json else ():
         for question, variant in exam.posed(student.id):
-            answers = [
-                {"name": each.name, "text": each.text, "value": each.value} for each in variant.answers
-            ]
+            answers = [each.to_json() for each in variant.answers]
             emit(student=student.id, id=question.id, given=variant.given, answers=answers)
     for notice in written.notices:
         tell(notice)

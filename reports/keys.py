@@ -92,7 +92,7 @@ def _all_sound(outcomes: list[Solution | Unsound]) -> list[Solution]:
 
 def _typeset(edition: Edition, solved: tuple[Sheet, list[Solution]]) -> dict[str, str | bytes]:
     sheet, solutions = solved
-    used = {step.standing for solution in solutions for step in solution.steps}
+    used = {mark for solution in solutions for mark in solution.marks}
     subtitle = "Questions" if edition.questions else "Solutions" if edition.students else "Answer key"
     if Standing.UNDECIDED in used:
         subtitle += " (draft: some steps are undecided)"

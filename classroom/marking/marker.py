@@ -17,6 +17,7 @@ from ..ledger.marks import Assessment, Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, read_roster
 from .amendments import WORKING, amended_schemes, read_amendments
+from .dissent import outvoted
 from .headings import Catalogue
 from .records import BLANK, Ruling, Scheme, Task, review
 from .responses import read_responses
@@ -75,6 +76,7 @@ def mark(
             queries += _not_on_paper(student, script, own)
         tasks = list(dict.fromkeys(entry.outcome for entry in entries if isinstance(entry.outcome, Task)))
         rulings = dict(zip(tasks, examine_all(tasks, seconds, progress), strict=True))
+        rulings |= outvoted([(it.id, it.outcome) for it in entries if isinstance(it.outcome, Task)], rulings)
         marks = [_mark(entry, rulings, show_keys) for entry in entries]
         require_same_sitting(Path(folder), marks, exam.layout.title, title)
         title = title or exam.layout.title
