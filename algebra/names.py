@@ -15,7 +15,9 @@ GREEK = dict(
         strict=True,
     )
 )
-GREEK_NAMES = frozenset(GREEK.values())
+GREEK |= {"ϵ": "varepsilon", "ϑ": "vartheta", "ϕ": "varphi", "ϱ": "varrho", "ς": "varsigma"}
+GREEK_NAMES = frozenset((*GREEK.values(), "varkappa", "varpi"))
+_TWO_FORMS = re.compile(r"(var)?((?<![a-z])|(?<=var))(epsilon|theta|kappa|rho|sigma|phi)")
 _SHORT = {"lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "Lam": "Lambda", "eps": "epsilon"}
 _LETTER = "|".join([*sorted([*GREEK_NAMES, *_SHORT], key=len, reverse=True), "ell", "[A-Za-z]"])
 _NAME = re.compile(
@@ -52,6 +54,11 @@ def parse_name(spelling: str) -> Name:
         part["mark"],
         "Delta" if part["change"] == "d" else part["change"],
     )
+
+
+def other_form(spelling: str) -> str:
+    """`varphi_1` for `phi_1`, and the reverse. Most names have one form."""
+    return _TWO_FORMS.sub(lambda letter: letter[3] if letter[1] else f"var{letter[3]}", spelling)
 
 
 def loosely(spelling: str) -> str:

@@ -5,10 +5,10 @@ from copy import copy
 
 from .claims import Claim, Relation
 from .errors import NOWHERE, Place, Unreadable
-from .names import Name, loosely, parse_name
+from .names import Name, loosely, other_form, parse_name
 from .reading.answers import read_answer
 from .reading.declarations import Definition, read_declaration
-from .reading.readings import Reading, read_relations, read_term
+from .reading.readings import Reading, read
 from .reading.source import Source
 from .sizes import Shape
 from .terms import Dimension, Named, Symbol, Term
@@ -18,10 +18,14 @@ class Scope:
     """What has been declared so far. Each reader takes the `place` at which its text starts, for messages.
 
     With `undeclared_are_real`, a name that `read` meets for the first time is declared a real.
+    With `is_stored`, the texts come from a stored exam, and each keeps the meaning it was stored with.
+    That never holds of an answer.
     """
 
-    def __init__(self, declarations: Iterable[str] = (), undeclared_are_real: bool = False) -> None:
-        self.undeclared_are_real = undeclared_are_real
+    def __init__(
+        self, declarations: Iterable[str] = (), undeclared_are_real: bool = False, is_stored: bool = False
+    ) -> None:
+        self.undeclared_are_real, self.is_stored = undeclared_are_real, is_stored
         self.givens: tuple[Relation, ...] = ()
         self._terms: dict[str, Symbol | Named] = {}
         self._spellings: dict[Name, str] = {}
@@ -44,10 +48,15 @@ class Scope:
         return name in self._terms or parse_name(name) in self._spellings
 
     def find(self, spelling: str) -> Term | None:
-        """The symbol, name or size that is spelled so."""
-        if spelling in self:
-            return self[spelling]
-        return Dimension(spelling) if spelling in self._sizes else None
+        """The symbol, name or size that is spelled so. `varphi` is `phi`, unless both are declared."""
+        if term := self._terms.get(spelling):
+            return term
+        if name := self._spellings.get(parse_name(spelling)):
+            return self._terms[name]
+        if spelling in self._sizes:
+            return Dimension(spelling)
+        name = self._spellings.get(parse_name(other_form(spelling))) if len(spelling) > 2 else None
+        return self._terms[name] if name else None
 
     def find_loosely(self, spelling: str) -> Term | None:
         """The one symbol or name that is spelled so, but for its underscores."""
@@ -64,6 +73,10 @@ class Scope:
 
     def add(self, term: Symbol | Named, place: Place = NOWHERE) -> None:
         """Declares a symbol or a name that is already built."""
+        if (
+            twin := self._spellings.get(parse_name(term.name), term.name)
+        ) != term.name and not self.is_stored:
+            raise Unreadable(f"{term.name} is already declared, as {twin}: they are one name", place)
         if self._terms.setdefault(term.name, term) != term:
             raise Unreadable(f"{term.name} is already declared", place)
         self._spellings.setdefault(parse_name(term.name), term.name)
@@ -75,6 +88,9 @@ class Scope:
         self.givens = tuple(g for g in self.givens if old not in (*g.left.walk(), *g.right.walk()))
         self._terms = {name: term for name, term in self._terms.items() if old not in term.walk()}
         self._spellings = {parse_name(name): name for name in reversed(self._terms)}
+        self._sizes = frozenset(
+            name for term in self._terms.values() for size in term.shape for name in size.names
+        )
 
     def declare(self, text: str | Source, place: Place = NOWHERE) -> tuple[Symbol | Named, ...]:
         """Reads `A, B: matrix(n, n) invertible` or `P := v*v'`, with or without `let`."""
@@ -97,18 +113,21 @@ class Scope:
 
     def read(self, text: str | Source, like: Shape | None = None, place: Place = NOWHERE) -> Term:
         """The term that the text spells. `like` sizes a bare `I` or `0`."""
-        return self._adopt(read_term(_source(text, place), self, like)).terms[0]
+        return self._adopt(read(_source(text, place), self, self.is_stored, like=like)).terms[0]
 
-    def relations(self, text: str | Source, place: Place = NOWHERE) -> tuple[Relation, ...]:
-        """The steps of a chain such as `A = B <= C`."""
-        return self._adopt(read_relations(_source(text, place), self)).relations
+    def relations(
+        self, text: str | Source, place: Place = NOWHERE, beside: Iterable[Term] = ()
+    ) -> tuple[Relation, ...]:
+        """The steps of a chain such as `A = B <= C`. `beside` has any sides of it that were read before."""
+        reading = read(_source(text, place), self, self.is_stored, is_chain=True, beside=tuple(beside))
+        return self._adopt(reading).relations
 
     def read_answer(
         self, text: str, key: Term | Shape | None, lenient: bool = False, place: Place = NOWHERE
     ) -> Term:
         """A typed answer, less its `p =` or box. It may have another shape than the key.
 
-        The key's shape is enough, except to tell which formula `pinv(A)` stands for.
+        The key's shape is enough, except to tell that `a(b + c)` is a product, or what `pinv(A)` stands for.
 
         The scope is unchanged, so reals that only the answer names are among the term's symbols alone.
         `lenient` takes `(3, -2)` and `[3, -2]^T` for a column.
@@ -119,7 +138,7 @@ class Scope:
         return Claim(name, self.symbols, self.givens, tuple(steps), place)
 
     def _adopt(self, reading: Reading) -> Reading:
-        for term in reading.parser.new_names.values():
+        for term in reading.new_names:
             if isinstance(term, Symbol):
                 self.add(term)
             elif isinstance(term, Dimension):

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from pathlib import Path
 from typing import Any, Literal
 
 from ..algebra.claims import Relation
-from ..algebra.errors import InputError, Place, ShapeError
+from ..algebra.errors import Ambiguous, InputError, Place, ShapeError
 from ..algebra.printing import relation_to_latex
 from ..algebra.reading.builder import Unsized
 from ..algebra.scope import Scope
 from ..algebra.terms import Term, number
+from ..algebra.textfiles import read_text
 from .prover import judge, judge_step
 from .refutation.counterexamples import Counterexample
 from .refutation.emptiness import EmptyDomain
@@ -96,8 +96,15 @@ def same(key: str, answer: str, let: str | Iterable[str] = (), seconds: float = 
         given = scope.read_answer(answer, expected)
     except ShapeError as error:
         return Comparison("different", Standing.REFUTED, str(error))
+    except Ambiguous as error:
+        found = (_compare_typed(key, expected, reading, scope, seconds) for reading in error.readings)
+        return _unanimous(found, Comparison("unreadable", reason=str(error)))
     except InputError as error:
         return Comparison("unreadable", reason=str(error))
+    return _compare_typed(key, expected, given, scope, seconds)
+
+
+def _compare_typed(key: str, expected: Term | None, given: Term, scope: Scope, seconds: float) -> Comparison:
     if expected is None or (expected == number(0) and any(not s.shape.is_scalar for s in given.symbols)):
         try:  # a bare I or 0 takes its size from the answer
             expected = scope.read(key, given.shape)
@@ -106,6 +113,16 @@ def same(key: str, answer: str, let: str | Iterable[str] = (), seconds: float = 
                 "different", Standing.REFUTED, f"the key is square but the answer is {given.shape}"
             )
     return compare(expected, given, scope, seconds)
+
+
+def _unanimous(comparisons: Iterator[Comparison], otherwise: Comparison) -> Comparison:
+    """The verdict on which all readings of an answer agree, with the weakest of their standings."""
+    agreed = next(comparisons, otherwise)
+    for other in comparisons:
+        if other.verdict != agreed.verdict:
+            return otherwise
+        agreed = other if other.standing is Standing.TESTED else agreed
+    return agreed
 
 
 def _read_key(scope: Scope, key: str) -> Term | None:
@@ -122,8 +139,6 @@ def _text(row: dict[str, Any], name: str) -> str:
 
 
 def _judge_row(line: str, seconds: float) -> Comparison:
-    if "\ufffd" in line or "\0" in line:
-        raise InputError("this is not UTF-8 text: save the file as UTF-8")
     row = json.loads(line, parse_float=str, parse_int=str)  # a number keeps the digits that were typed
     if not isinstance(row, dict):
         raise InputError('a row must be an object with "key" and "answer"')
@@ -145,7 +160,7 @@ def _id_of(line: str, default: int) -> object:
 
 def same_batch(path: str | PathLike[str], seconds: float = SECONDS) -> Iterator[tuple[object, Comparison]]:
     """Each row's `id`, or else its line number, with its comparison. A bad row spoils only itself."""
-    text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+    text = read_text(path)
     if not text.strip() or (text.lstrip()[0], text.rstrip()[-1]) == ("[", "]"):
         found = "one JSON array" if text.strip() else "nothing"
         raise InputError(f"a batch has one JSON object a line, and this file holds {found}", Place(str(path)))

@@ -1,6 +1,6 @@
 """Text to terms, in one grammar for plain, NumPy, MATLAB, Unicode and LaTeX spellings.
 
-`lexer` cuts the text into tokens and `words` finds the names among them. `parser` reads the tokens, with
-`products`, `brackets` and `functions`, and `builder` makes the terms. `readings` runs the parser once for
-each way to take the text, and insists on exactly one. No text is ever evaluated.
+`parsing` knows no shapes, and makes a `tree` that keeps each ambiguity as a node. `elaboration` turns the
+tree into a term, and unifies shapes on the way. `readings` does so once for each way to take the text, and
+insists that one is left. Claims, notes and answers all take this path. No text is ever evaluated.
 """

@@ -2,14 +2,15 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from ..errors import InputError, ShapeError
 from ..sizes import Shape
 from ..terms import Block, Term
 from . import limits
-from .cursor import Formula, Vocabulary
-from .lexer import Lexer, closing, top_level
-from .readings import prepare, read_formula
+from .elaboration.setting import Setting, Vocabulary
+from .parsing.lexer import Lexer, closing, top_level
+from .readings import only_reading, parse_under
 from .source import Source, Token
 
 # A label is matched as a string of its tokens, in which w is a word, F a function and 9 a number.
@@ -21,7 +22,7 @@ _CODES = {r"\hat": "a", r"\tilde": "a", r"\bar": "a", r"\dot": "a", r"\frac": "f
 
 
 def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None, lenient: bool) -> Term:
-    key, key_shape = (key, key.shape) if isinstance(key, Term) else (None, key)
+    keys, key_shape = ((key,), key.shape) if isinstance(key, Term) else ((), key)
     lexer = Lexer(source)
     if dots := re.search(r"\.\s*\.", source.text):
         raise source.unreadable(
@@ -35,12 +36,15 @@ def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None
         if token.text == "=":
             raise source.unreadable("an answer is one expression, perhaps after a name and =", token.at)
     texts = {token.text for token in tokens}
-    formula = prepare(lexer, tokens, vocabulary)
-    formula = formula._replace(is_answer=True, is_lenient=lenient, lists_are_rows=";" in texts, key=key)
+    lexer.tokens = tokens
+    formula = parse_under(vocabulary, lexer)
+    setting = Setting(
+        formula, vocabulary, key_shape, keys, is_answer=True, is_lenient=lenient, lists_are_rows=";" in texts
+    )
     try:
-        term = read_formula(formula, key_shape).terms[0]
+        term = only_reading(setting).terms[0]
     except ShapeError:
-        if (term := _in_another_dialect(formula, key_shape)) is None:
+        if (term := _in_another_dialect(setting)) is None:
             raise
     # [3, -2]^T is meant as a column, and NumPy's flat arrays are neither rows nor columns.
     if term.shape.transposed == key_shape != term.shape and (lenient or "array" in texts):
@@ -51,16 +55,16 @@ def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None
             and all(e.shape.is_scalar for e in term.parts)
         ):
             return Block(tuple((entry,) for entry in term.parts))  # [3 -2], as NumPy prints it
-        return _in_another_dialect(formula, key_shape) or term
+        return _in_another_dialect(setting) or term
     return term
 
 
-def _in_another_dialect(formula: Formula, key_shape: Shape | None) -> Term | None:
+def _in_another_dialect(setting: Setting) -> Term | None:
     """The answer with `[a, b]` or `ones(n)` taken in the other way, if that gives it the key's shape."""
-    turned = formula._replace(lists_are_rows=not formula.lists_are_rows)
-    for other in (turned, formula._replace(ones_are_square=True)):
+    turned = replace(setting, lists_are_rows=not setting.lists_are_rows)
+    for other in (turned, replace(setting, ones_are_square=True)):
         with suppress(InputError):
-            if (term := read_formula(other, key_shape).terms[0]).shape == key_shape:
+            if (term := only_reading(other).terms[0]).shape == setting.like:
                 return term
     return None
 

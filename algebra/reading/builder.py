@@ -1,14 +1,10 @@
 """Makes terms, and finds the sizes of bare `I`, `0` and bold 1 from their places."""
 
-from functools import reduce
-from operator import mul
-
 from ..errors import ShapeError, Unreadable
 from ..sizes import ONE, Shape, Size
 from ..terms import Apply, Block, Constant, Dimension, Named, Number, Term, number, zero
+from ..theories import OPERATIONS
 from . import limits
-
-_ENTRYWISE = ("add", "sub", "hadamard", "hdiv", "conv", "cross")
 
 
 class Unsized(Unreadable):
@@ -23,6 +19,10 @@ class Builder:
         self._unknowns = 0
         self._solved: dict[str, Size] = {}
 
+    @property
+    def has_unknowns(self) -> bool:
+        return bool(self._unknowns)
+
     def unknown(self) -> Size:
         self._unknowns += 1
         return Size.of(f"?{self._unknowns}")
@@ -31,13 +31,27 @@ class Builder:
         if operation in ("add", "sub"):
             arguments = self.alike(*arguments)
         elif self._unknowns:
-            first, last = arguments[0].shape, arguments[-1].shape
-            if operation in _ENTRYWISE:
-                self._equate_shapes(first, last)
-            elif operation == "mul" and not (first.is_scalar or last.is_scalar):
-                self._equate(first.columns, last.rows)
+            self._unify(operation, [argument.shape for argument in arguments])
             arguments = tuple(map(self.update, arguments))
-        return self._gauge.check(Apply(operation, arguments)).term
+        return self._measured(Apply(operation, arguments))
+
+    def _unify(self, operation: str, shapes: list[Shape]) -> None:
+        """By the first signature that may fit. None makes a real of an unknown shape, as `exp(I)` would."""
+        for signature in OPERATIONS[operation].shapes.signatures:
+            pairs = [
+                pair
+                for both in zip(signature.arguments, shapes, strict=True)
+                for pair in zip(*both, strict=True)
+            ]
+            if all(size == ONE for wanted, size in pairs if wanted == ONE):
+                letters: dict[Size, Size] = {}
+                for wanted, size in pairs:
+                    self._equate(wanted if wanted.fixed else letters.setdefault(wanted, size), size)
+                return
+
+    def _measured(self, term: Term) -> Term:
+        self._gauge.check(term.unfolded)
+        return term
 
     def inverse(self, term: Term) -> Term:
         return self.apply("pow", term, self.apply("neg", number(1)))
@@ -63,7 +77,7 @@ class Builder:
             for row in rows:
                 for entry, top in zip(row, rows[0], strict=True):
                     self._equate_shapes(entry.shape, Shape(row[0].shape.rows, top.shape.columns))
-        return self._gauge.check(Block(tuple(tuple(map(self.update, row)) for row in rows))).term
+        return self._measured(Block(tuple(tuple(map(self.update, row)) for row in rows)))
 
     def _ragged(self, rows: list[list[Term]]) -> Term:
         """Rows of unequal length are in order only if blocks fill them out, as in `[R t; 0 0 1]`."""
@@ -116,13 +130,9 @@ class Builder:
         return term if is_same else term.with_parts(parts)
 
     def _resolve(self, size: Size) -> Size:
-        if size.names.isdisjoint(self._solved):
-            return size
-        total = Size(())
-        for names, count in size.monomials:
-            factors = (self._resolve(self._solved[n]) if n in self._solved else Size.of(n) for n in names)
-            total += reduce(mul, factors, Size.of(count))
-        return total
+        while not size.names.isdisjoint(self._solved):
+            size = size.substituted(self._solved)
+        return size
 
     def _equate_shapes(self, a: Shape, b: Shape) -> None:
         self._equate(a.rows, b.rows)
@@ -155,7 +165,7 @@ def _divide(monomials: list[tuple[tuple[str, ...], int]], names: list[str], coun
 
 
 def _is_open(size: Size) -> bool:
-    return any(name[0] == "?" for names, _ in size.monomials for name in names)
+    return any(name[0] == "?" for name in size.names)
 
 
 def as_size(term: Term) -> Size | None:
@@ -163,7 +173,7 @@ def as_size(term: Term) -> Size | None:
     match term:
         case Number(value) if value.denominator == 1 and value > 0:
             if value > limits.SIZE:
-                raise limits.TooLarge(f"a size may be at most {limits.SIZE:,}")
+                raise limits.PastLimit(f"a size may be at most {limits.SIZE:,}")
             return Size.of(int(value))
         case Dimension(name):
             return Size.of(name)
@@ -171,11 +181,3 @@ def as_size(term: Term) -> Size | None:
             if (a := as_size(left)) and (b := as_size(right)):
                 return a + b if operation == "add" else a * b
     return None
-
-
-def size_as_term(size: Size) -> Term:
-    def monomial(names: tuple[str, ...], count: int) -> Term:
-        factors = [*([number(count)] if count != 1 or not names else []), *map(Dimension, names)]
-        return reduce(lambda a, b: Apply("mul", (a, b)), factors)
-
-    return reduce(lambda a, b: Apply("add", (a, b)), (monomial(*pair) for pair in size.monomials))

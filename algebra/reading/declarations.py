@@ -6,20 +6,15 @@ from typing import NamedTuple
 from ..errors import ShapeError
 from ..sizes import SCALAR, Shape, Size
 from ..terms import Symbol
-from .lexer import Lexer
+from ..theories import QUALIFIERS
+from .parsing.lexer import Lexer
+from .parsing.words import find_names
 from .source import Source
-from .words import find_names
 
 _PARTS = re.compile(r"\s*(?:let\s)?(?P<names>[^:]*)(?P<sign>:=?)", re.IGNORECASE)
 _KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*(?:\((?P<sizes>[^()]*)\))?")
 _SIZE_FACTOR = re.compile(r"[A-Za-z]\w*|0*[1-9][0-9]{0,8}", re.ASCII)
-_SQUARE = ("invertible", "symmetric", "skew", "posdef", "diagonal", "rotation")
-_KINDS = {  # how many sizes each takes, and its qualifiers
-    "real": (0, ("nonzero", "positive", "complex")),
-    "complex": (0, ("nonzero",)),
-    "vector": (1, ("nonzero", "unit", "complex")),
-    "matrix": (2, (*_SQUARE, "orthonormal", "nonzero", "complex")),
-}
+_KINDS = {"real": 0, "complex": 0, "vector": 1, "matrix": 2}  # how many sizes each takes
 
 
 class Definition(NamedTuple):
@@ -43,7 +38,7 @@ def read_names(source: Source) -> list[str]:
     """Names parted by commas, in any spelling."""
     if re.fullmatch(r"\s*[A-Za-z]\w*(\s*,\s*[A-Za-z]\w*)*\s*", source.text, re.ASCII):
         return re.findall(r"\w+", source.text)
-    tokens = find_names(source, Lexer(source).tokens, lambda spelling: True)
+    tokens = find_names(source._replace(is_tex=False), Lexer(source).tokens, lambda spelling: True)
     for index, token in enumerate(tokens):
         if token.kind != "name" if index % 2 == 0 else token.text not in (",", ""):
             raise source.unreadable("expected names parted by commas", token.at)
@@ -55,7 +50,9 @@ def _read_kind(source: Source) -> tuple[Shape, frozenset[str]]:
     start = len(source.text) - len(source.text.lstrip())
     if match is None or (kind := match["kind"].lower()) not in _KINDS:
         raise source.unreadable("expected real, vector(n) or matrix(m, n)", start)
-    count, allowed = _KINDS[kind]
+    count = _KINDS[kind]
+    allowed = [name for name, record in QUALIFIERS.items() if kind in record.kinds]
+    allowed = ["nonzero"] if kind == "complex" else allowed
     spelled = re.split("[,×]", match["sizes"]) if match["sizes"] else []
     if len(spelled) != count:
         raise source.unreadable(f"{kind} takes {('no size', 'one size', 'two sizes')[count]}", start)
@@ -74,7 +71,7 @@ def _read_kind(source: Source) -> tuple[Shape, frozenset[str]]:
 def _impossibility(shape: Shape, qualifiers: set[str]) -> str | None:
     """Why no matrix of this shape has these qualifiers, if that is plain to see."""
     rows, columns = shape.rows.fixed, shape.columns.fixed
-    if not shape.is_square and (square := qualifiers.intersection(_SQUARE)):
+    if not shape.is_square and (square := [name for name in qualifiers if QUALIFIERS[name].needs_square]):
         return f"only a square matrix is {min(square)}, and this is {shape}"
     if "orthonormal" in qualifiers and rows and columns and rows < columns:
         return f"a {shape} matrix has too few rows for its columns to be orthonormal"

@@ -1,19 +1,30 @@
-"""The functions that may be called by name, and what each means in the operations of `shapes`."""
+"""Functions by name: those of the records, and the idioms of NumPy and MATLAB, which are spelled out here."""
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import cache
 
-from ..errors import Unreadable
-from ..sizes import ONE, Shape, Size
-from ..terms import Apply, Block, Constant, Number, Symbol, Term, number, zero
-from .builder import Builder, as_size, size_as_term
+from ..errors import ShapeError, Unreadable
+from ..sizes import ONE, SCALAR, Shape, Size
+from ..terms import Apply, Block, Constant, Number, Symbol, Term, number, size_as_term, zero
+from ..theories import CALLS, CONSTANTS
+from .builder import Builder, as_size
 
 _LARGEST_FACTORIAL = 400  # it has fewer digits than a number may
 
 
 def is_vector(term: Term) -> bool:
     return term.shape.is_column and not term.shape.is_scalar
+
+
+def is_complex(term: Term) -> bool:
+    """Whether anything complex is written in it."""
+    is_constant = (CONSTANTS[part.name].is_complex for part in term.walk() if isinstance(part, Constant))
+    return any("complex" in symbol.qualifiers for symbol in term.symbols) or any(is_constant)
+
+
+def _adjoint(b: Builder, term: Term) -> Term:
+    return b.apply("adjoint" if is_complex(term) else "transpose", term)
 
 
 def _column(b: Builder, term: Term) -> Term:
@@ -23,16 +34,14 @@ def _column(b: Builder, term: Term) -> Term:
 def inner(b: Builder, left: Term, right: Term) -> Term:
     if left.shape.is_scalar:
         return b.apply("mul", left, right)
-    product = b.apply("mul", b.apply("transpose", _column(b, left)), _column(b, right))
-    return product if product.shape.is_scalar else b.apply("tr", product)
+    return b.apply("inner", _column(b, left), _column(b, right))
 
 
 def matmul(b: Builder, left: Term, right: Term) -> Term:
     """NumPy's `@`, for which a vector on the left needs no transposing."""
     if is_vector(left) and left.shape.rows == right.shape.rows:
-        return (
-            inner(b, left, right) if is_vector(right) else b.apply("mul", b.apply("transpose", right), left)
-        )
+        first, second = (left, right) if is_vector(right) else (right, left)
+        return b.apply("mul", b.apply("transpose", first), second)
     return b.apply("mul", left, right)
 
 
@@ -44,22 +53,22 @@ def least_squares(b: Builder, matrix: Term, right: Term) -> Term:
     """MATLAB's backslash."""
     if matrix.shape.is_square:
         return solve(b, matrix, right)
-    transposed = b.apply("transpose", matrix)
+    transposed = _adjoint(b, matrix)
     return solve(b, b.apply("mul", transposed, matrix), b.apply("mul", transposed, right))
 
 
-def pseudo_inverse(b: Builder, matrix: Term, key: Term | None) -> Term:
+def pseudo_inverse(b: Builder, matrix: Term, keys: tuple[Term, ...]) -> Term:
     """A formula that equals pinv wherever it is defined. What the key inverts tells which is wanted."""
-    if matrix.shape.is_square and key is not None:
+    if matrix.shape.is_square and keys:
         return b.inverse(matrix)
     rows, columns = matrix.shape
     powers = [
-        part for part in (key.walk() if key else ()) if isinstance(part, Apply) and part.operation == "pow"
+        part for key in keys for part in key.walk() if isinstance(part, Apply) and part.operation == "pow"
     ]
     inverted = {ONE, *(power.shape.rows for power in powers)}
     if (rows in inverted) == (columns in inverted):
         raise Unreadable("write the pseudo-inverse out: it could be (A'*A)^-1*A' or A'*(A*A')^-1")
-    transposed = b.apply("transpose", matrix)
+    transposed = _adjoint(b, matrix)
     if columns in inverted:
         return solve(b, b.apply("mul", transposed, matrix), transposed)
     return b.apply("mul", transposed, b.inverse(b.apply("mul", matrix, transposed)))
@@ -75,11 +84,7 @@ def entrywise(b: Builder, operation: str, left: Term, right: Term) -> Term:
 
 
 def entrywise_power(b: Builder, base: Term, exponent: Term) -> Term:
-    if base.shape.is_scalar:
-        return b.apply("pow", base, exponent)
-    if not (isinstance(exponent, Number) and exponent.value in range(1, 21)):
-        raise Unreadable("an entry-by-entry power must be a whole number from 1 to 20")
-    return reduce(lambda left, right: b.apply("hadamard", left, right), [base] * int(exponent.value))
+    return b.apply("pow" if base.shape.is_scalar else "hpow", base, exponent)
 
 
 def norm(b: Builder, term: Term, order: str = "fro") -> Term:
@@ -101,18 +106,6 @@ _NORMS = {
 }
 
 
-def cross_matrix(b: Builder, vector: Term) -> Term:
-    """`[v]_×`, whose product with x is `cross(v, x)`."""
-    axes = (b.block([[number(i == j)] for i in range(3)]) for j in range(3))
-    return b.block([[b.apply("cross", vector, axis) for axis in axes]])
-
-
-def gradient(b: Builder, function: Term, variable: Term) -> Term:
-    if not isinstance(variable, Symbol):
-        raise Unreadable(f"a gradient is taken with respect to a declared symbol, not {variable}")
-    return b.apply("grad", function, variable)
-
-
 def _diag(b: Builder, first: Term, *others: Term) -> Term:
     if others:
         return b.apply("diag", b.block([[entry] for entry in (first, *others)]))
@@ -132,8 +125,8 @@ def _sizes(terms: tuple[Term, ...]) -> list[Size]:
 def constant(name: str, *terms: Term) -> Term:
     """`I`, `dft`, `ones` or `zero` of the sizes that the terms spell."""
     sizes = _sizes(terms)
-    shape = Shape(sizes[0], sizes[-1]) if name in ("I", "dft") else Shape.of(*sizes)
-    if name in ("I", "dft") and not shape.is_square:
+    shape = Shape(sizes[0], sizes[-1]) if CONSTANTS[name].is_square else Shape.of(*sizes)
+    if CONSTANTS[name].is_square and not shape.is_square:
         raise Unreadable(f"{name} is square, so it takes one size")
     if shape.is_scalar:
         return zero(shape) if name == "zero" else number(1)
@@ -147,29 +140,6 @@ def _size(b: Builder, term: Term, axis: Term | None = None) -> Term:
     if axis not in (number(1), number(2)):
         raise Unreadable("the second argument of size is 1 or 2")
     return sizes[axis == number(2)]
-
-
-def _hyperbolic(operation: str) -> Callable[[Builder, Term], Term]:
-    def meaning(b: Builder, x: Term) -> Term:
-        return b.apply(
-            "div", b.apply(operation, b.apply("exp", x), b.apply("exp", b.apply("neg", x))), number(2)
-        )
-
-    return meaning
-
-
-def _root_of_squares(b: Builder, sign: str, x: Term, y: Term) -> Term:
-    return b.apply("sqrt", b.apply(sign, b.apply("pow", x, number(2)), b.apply("pow", y, number(2))))
-
-
-def nth_root(b: Builder, x: Term, degree: Term) -> Term:
-    if degree == number(2):
-        return b.apply("sqrt", x)
-    power = b.apply("div", number(1), degree)
-    if isinstance(degree, Number) and degree.value % 2 == 1 and not isinstance(x, Number):
-        magnitude = b.apply("abs", x)  # an odd root keeps the sign
-        return b.apply("mul", b.apply("div", x, magnitude), b.apply("pow", magnitude, power))
-    return b.apply("pow", x, power)
 
 
 def radians(b: Builder, degrees: Term) -> Term:
@@ -198,42 +168,10 @@ def _reshape(b: Builder, x: Term, rows: Term, columns: Term) -> Term:
     raise Unreadable("reshape can only turn a vector into a row or a column")
 
 
-def _arcsin(b: Builder, x: Term) -> Term:
-    """By the half-angle formula, which holds at ±1 too."""
-    divisor = b.apply("add", number(1), _root_of_squares(b, "sub", number(1), x))
-    return b.apply("mul", number(2), b.apply("arctan", b.apply("div", x, divisor)))
-
-
-def _arccos(b: Builder, x: Term) -> Term:
-    return b.apply("sub", b.apply("div", Constant("pi"), number(2)), _arcsin(b, x))
-
-
-def _extreme(operation: str) -> Callable[[Builder, Term, Term], Term]:
-    """The larger or the smaller of two reals: their mean, moved by half their distance."""
-
-    def meaning(b: Builder, x: Term, y: Term) -> Term:
-        if not (x.shape.is_scalar and y.shape.is_scalar):
-            raise Unreadable("max and min take two reals")
-        distance = b.apply("abs", b.apply("sub", x, y))
-        return b.apply("div", b.apply(operation, b.apply("add", x, y), distance), number(2))
-
-    return meaning
-
-
-def _mean(b: Builder, x: Term) -> Term:
-    if ONE not in x.shape:
-        raise Unreadable("the mean of a matrix could be that of its entries or those of its columns")
-    return b.apply("div", b.apply("sum", x), size_as_term(x.shape.rows * x.shape.columns))
-
-
 def factorial(x: Term) -> Term:
     if not (isinstance(x, Number) and x.value in range(_LARGEST_FACTORIAL + 1)):
         raise Unreadable(f"a factorial needs a whole number from 0 to {_LARGEST_FACTORIAL}")
     return number(math.factorial(int(x.value)))
-
-
-def logarithm(b: Builder, x: Term, base: Term | None = None) -> Term:
-    return b.apply("log", x) if base is None else b.apply("div", b.apply("log", x), b.apply("log", base))
 
 
 def _stack(horizontal: bool) -> Callable[[Builder, Term], Term]:
@@ -245,92 +183,88 @@ def _stack(horizontal: bool) -> Callable[[Builder, Term], Term]:
     return meaning
 
 
-def _unary(operation: str) -> Callable[[Builder, Term], Term]:
-    return lambda b, x: b.apply(operation, x)
-
-
-def _binary(operation: str) -> Callable[[Builder, Term, Term], Term]:
-    return lambda b, x, y: b.apply(operation, x, y)
-
-
-_UNARY = "transpose conj adjoint tr det rank sum norm1 norminf rownorms median exp sqrt abs sin cos tan vec"
 _MEANINGS: dict[str, Callable[..., Term]] = {
-    **{name: _unary(name) for name in [*_UNARY.split(), "circ", "flip"]},
-    **{name: _binary(name) for name in ("kron", "cross", "conv")},
-    "trace Tr": _unary("tr"),
-    "determinant": _unary("det"),
-    "fabs absolute": _unary("abs"),
-    "conjugate": _unary("conj"),
-    "ctranspose": _unary("adjoint"),
-    "matrix_rank": _unary("rank"),
-    "pow matrix_power mpower": _binary("pow"),
     "power": entrywise_power,
     "square": lambda b, x: entrywise_power(b, x, number(2)),
     "hadamard multiply": lambda b, x, y: entrywise(b, "hadamard", x, y),
     "hdiv divide": lambda b, x, y: entrywise(b, "hdiv", x, y),
-    "norm": lambda b, x: norm(b, x),
-    "log ln Ln": logarithm,
-    "arctan atan": _unary("arctan"),
-    "arcsin asin": _arcsin,
-    "arccos acos": _arccos,
-    "hypot": lambda b, x, y: _root_of_squares(b, "add", x, y),
-    "max maximum": _extreme("add"),
-    "min minimum": _extreme("sub"),
-    "mean": _mean,
     "factorial": lambda b, x: factorial(x),
     "logdet": lambda b, x: b.apply("log", b.apply("det", x)),
     "slogdet": lambda b, x: b.apply("log", b.apply("abs", b.apply("det", x))),
-    "sign sgn": lambda b, x: b.apply("div", x, b.apply("abs", x)),
-    "Rational Fraction": _binary("div"),
-    "log1p": lambda b, x: b.apply("log", b.apply("add", number(1), x)),
-    "expm1": lambda b, x: b.apply("sub", b.apply("exp", x), number(1)),
-    "nthroot": nth_root,
-    "cbrt": lambda b, x: nth_root(b, x, number(3)),
+    "cbrt": lambda b, x: b.apply("nthroot", x, number(3)),
     "radians deg2rad": radians,
     **{f"{name}d": _of_degrees(name) for name in ("sin", "cos", "tan")},
-    "log2": lambda b, x: logarithm(b, x, number(2)),
-    "log10": lambda b, x: logarithm(b, x, number(10)),
-    "sec": lambda b, x: b.apply("div", number(1), b.apply("cos", x)),
-    "csc": lambda b, x: b.apply("div", number(1), b.apply("sin", x)),
-    "cot": lambda b, x: b.apply("div", b.apply("cos", x), b.apply("sin", x)),
-    "sinh": _hyperbolic("sub"),
-    "cosh": _hyperbolic("add"),
-    "tanh": lambda b, x: b.apply("div", _hyperbolic("sub")(b, x), _hyperbolic("add")(b, x)),
+    "log2": lambda b, x: b.apply("logb", x, number(2)),
+    "log10": lambda b, x: b.apply("logb", x, number(10)),
     "inv inverse": lambda b, x: b.inverse(x),
     "solve": solve,
     "linsolve mldivide": least_squares,
-    "pinv": lambda b, x, *, key: pseudo_inverse(b, x, key),
-    "lstsq": lambda b, x, y, *, key: b.apply("mul", pseudo_inverse(b, x, key), y),
+    "pinv": lambda b, x, *, keys: pseudo_inverse(b, x, keys),
+    "lstsq": lambda b, x, y, *, keys: b.apply("mul", pseudo_inverse(b, x, keys), y),
     "dot matmul": matmul,
     "inner": inner,
+    "vdot": lambda b, x, y: inner(b, b.apply("conj", x), y),
     "outer": lambda b, x, y: b.apply("mul", _column(b, x), b.apply("transpose", _column(b, y))),
     "diag": _diag,
     "blkdiag block_diag": _block_diagonal,
     "reshape": _reshape,
-    "grad": gradient,
     "array asarray matrix block": lambda b, x: x,
     "column_stack": _stack(horizontal=True),
     "concatenate": _stack(horizontal=False),
-    "eye identity": lambda b, *sizes: constant("I", *sizes),
-    "ones": lambda b, *sizes: constant("ones", *sizes),
-    "zeros": lambda b, *sizes: constant("zero", *sizes),
-    "dft": lambda b, size: constant("dft", size),
     "len length": lambda b, x: size_as_term(x.shape.rows),
     "size": _size,
 }
-FUNCTIONS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
-# Functions that the notation lacks. Their names must not be split, as into a*tan or pi*n*v.
-_FOREIGN = "atan2 arctan2 adj eig svd expm sqrtm"
-FUNCTION_NAMES = frozenset((*FUNCTIONS, *_FOREIGN.split()))
-ONLY_IN_ANSWERS = ("sign", "sgn")  # x/|x| has no value at 0, which matters to a claim
-SIZED = frozenset(("eye", "identity", "ones", "zeros", "dft"))
+_IDIOMS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
+SIZED = {name: record.name for record in CONSTANTS.values() for name in record.calls}
+# Functions that the notation lacks. Their names must not be split, as into a*tan or V*a*r.
+FOREIGN = {"atan2", "arctan2", "adj", "eig", "svd", "expm", "sqrtm", "Var", "Cov", "erf", "relu", "sinc"} - {
+    *CALLS
+}
+FUNCTION_NAMES = frozenset((*CALLS, *_IDIOMS, *SIZED, *FOREIGN))
+_SQUARE = Shape.of("n", "n")
 
 
-def call(b: Builder, name: str, arguments: list[Term], key: Term | None = None) -> Term:
-    meaning = FUNCTIONS[name]
-    most = meaning.__code__.co_argcount - 1
-    least = most - len(meaning.__defaults__ or ())
-    takes_more = name == "diag" or name in SIZED - {"dft"}
-    if not arguments or len(arguments) < least or (len(arguments) > most and not takes_more):
-        raise Unreadable(f"{name} takes {max(least, 1)} argument{'s' * (least > 1)}, not {len(arguments)}")
-    return meaning(b, *arguments, key=key) if meaning.__code__.co_kwonlyargcount else meaning(b, *arguments)
+def _result(name: str, count: int, shape: Shape) -> Shape | None:
+    """The shape that a record gives to so many arguments of one shape, if it takes them."""
+    signatures = CALLS[name][count].shapes.signatures if count in CALLS.get(name, ()) else ()
+    return next(filter(None, (signature.match((shape,) * count) for signature in signatures)), None)
+
+
+@cache
+def measures_matrices(name: str) -> bool:
+    """Whether `name A B`, with no brackets, may be of the product, as `tr A B` is and `sin t A` is not."""
+    return _result(name, 1, _SQUARE) not in (None, _SQUARE)
+
+
+def call(b: Builder, name: str, arguments: list[Term], keys: tuple[Term, ...] = ()) -> Term:
+    """`keys` tell which formula `pinv` stands for."""
+    count, meaning = len(arguments), _IDIOMS.get(name)
+    if name in SIZED and arguments:
+        return constant(SIZED[name], *arguments)
+    if meaning:
+        most = meaning.__code__.co_argcount - 1
+        counts = range(most - len(meaning.__defaults__ or ()), (count if name == "diag" else most) + 1)
+    else:
+        counts = CALLS.get(name, ())
+    if count not in counts:
+        least = min(counts, default=1)
+        raise Unreadable(f"{name} takes {least} argument{'s' * (least > 1)}, not {count}")
+    if meaning:
+        return (
+            meaning(b, *arguments, keys=keys)
+            if meaning.__code__.co_kwonlyargcount
+            else meaning(b, *arguments)
+        )
+    record = CALLS[name][count]
+    if getattr(record, "binds", False) and not isinstance(arguments[-1], Symbol):
+        raise Unreadable(f"{name} is taken with respect to a declared symbol, not {arguments[-1]}")
+    try:
+        return b.apply(record.name, *arguments)
+    except ShapeError as clash:
+        if _result(name, count, SCALAR) and not _result(
+            name, count, _SQUARE
+        ):  # it is no slip of the writer's
+            raise Unreadable(
+                f"{clash.cause}: the notation has no {name} of each entry or of a matrix"
+            ) from None
+        raise

@@ -16,8 +16,10 @@ POWER = 10_000  # an exponent, or the product of nested ones
 SIZE = 10_000  # a size written as a number in I(n), ones(n) and the like
 NAME = 60  # characters in a name, or in a run of names such as sRVb
 READINGS = 200  # attempts at one ambiguous formula
-EFFORT = 40_000  # tokens parsed in all those attempts
+EFFORT = 40_000  # tokens passed in all those attempts
 
+TOO_LONG = f"more than {DEPTH} operations are applied one after another, which is the limit"
+TOO_MANY_WAYS = "there are too many ways to read this: add brackets or * signs"
 TOO_DEEP = f"this is nested more than {NESTING} deep, which is the limit"
 
 _ARITHMETIC = {
@@ -27,7 +29,7 @@ _ARITHMETIC = {
 }
 
 
-class TooLarge(Unreadable):
+class PastLimit(Unreadable):
     """A limit was passed. No other reading of the text is tried."""
 
 
@@ -55,11 +57,11 @@ class Gauge:
         if isinstance(term, Apply) and term.operation == "pow" and parts[1].value is not None:
             power = parts[0].power * max(1, abs(parts[1].value))
         if depth > DEPTH:
-            raise TooLarge(f"more than {DEPTH} operations are applied one after another, which is the limit")
+            raise PastLimit(TOO_LONG)
         if operations > OPERATIONS:
-            raise TooLarge(f"written out, this has more than {OPERATIONS:,} operations, which is the limit")
+            raise PastLimit(f"written out, this has more than {OPERATIONS:,} operations, which is the limit")
         if power > POWER:
-            raise TooLarge(f"this power is too large: the limit is {POWER:,}, counting powers of powers")
+            raise PastLimit(f"this power is too large: the limit is {POWER:,}, counting powers of powers")
         measure = _Measure(term, depth, operations, power, _value(term, [part.value for part in parts]))
         self._known[id(term)] = measure
         return measure

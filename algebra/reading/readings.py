@@ -1,136 +1,163 @@
 """Reads a formula in every honest way, and insists that exactly one makes sense."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, cast, get_args
+from typing import NamedTuple, cast
 
 from ..claims import Relation, Sign
-from ..errors import InputError, ShapeError
+from ..errors import Ambiguous, InputError, ShapeError
+from ..names import other_form, parse_name
 from ..sizes import Shape
-from ..terms import Term
+from ..terms import Dimension, Term
 from . import limits
-from .cursor import Formula, Vocabulary
-from .lexer import Lexer
-from .parser import Parser
-from .products import SIGNS
+from .elaboration import RULES
+from .elaboration.elaborator import Elaborator
+from .elaboration.setting import Setting, Vocabulary
+from .elaboration.sums import indexed_vector
+from .forks import Path
+from .parsing import parse
+from .parsing.lexer import Lexer
 from .source import Source, Token
-from .sums import indexed_vector
-from .words import find_names
-
-RELATION_SIGNS = get_args(Sign)
-_NEEDS_MORE = frozenset((*SIGNS, *RELATION_SIGNS, "+", "-", "^", "**", "_"))
+from .tree import Chain, Either, Formula, Node
 
 
 class Reading(NamedTuple):
     terms: tuple[Term, ...]
-    signs: tuple[Token, ...]  # between the terms, if they are the sides of relations
-    parser: Parser
+    relations: tuple[Relation, ...]  # between the terms, if they are the sides of a chain
+    new_names: tuple[Term, ...]
+    fork: tuple[int, str]
 
     def __str__(self) -> str:
-        signs = (*(f" {sign.text} " for sign in self.signs), "")
-        return "".join(f"{term}{sign}" for term, sign in zip(self.terms, signs, strict=True))
-
-    @property
-    def relations(self) -> tuple[Relation, ...]:
-        locate = self.parser.formula.source.locate
-        steps = zip(self.terms, self.signs, self.terms[1:], strict=False)
-        return tuple(
-            Relation(left, cast(Sign, sign.text), right, locate(sign.at)) for left, sign, right in steps
-        )
+        return f"{self.terms[0]}" + "".join(f" {step.sign} {step.right}" for step in self.relations)
 
 
-def prepare(lexer: Lexer, tokens: list[Token], vocabulary: Vocabulary) -> Formula:
-    source = lexer.source
-    if not tokens:
-        raise source.unreadable("there is nothing to read")
-    is_script = any(token.text in ("^", "_", "lambda") for token in tokens[-2:-1])  # A^+, [v]_×, lambda_
-    if tokens[-1].text in _NEEDS_MORE and not is_script:
-        raise source.unreadable(f"the text ends after {tokens[-1].text}", tokens[-1].at)
-    has_sum = any(token.text == "∑" for token in tokens)
+def read(
+    source: Source,
+    vocabulary: Vocabulary,
+    is_stored: bool,
+    is_chain: bool = False,
+    like: Shape | None = None,
+    beside: tuple[Term, ...] = (),
+) -> Reading:
+    formula = parse_under(vocabulary, Lexer(source), is_chain)
+    return only_reading(Setting(formula, vocabulary, like, beside, is_stored))
+
+
+def parse_under(vocabulary: Vocabulary, lexer: Lexer, is_chain: bool = False) -> Formula:
+    has_sum = any(token.text == "∑" for token in lexer.tokens)
 
     def is_known(spelling: str) -> bool:
         found = vocabulary.find(spelling) or ("_" in spelling and vocabulary.find_loosely(spelling))
         return bool(found or (has_sum and indexed_vector(spelling, vocabulary.find)))
 
-    named = find_names(source, tokens, is_known)
-    return Formula(source, named, vocabulary, lexer.is_tex, lexer.is_numpy)
+    return parse(lexer, is_known, is_chain)
 
 
-def read_term(source: Source, vocabulary: Vocabulary, like: Shape | None = None) -> Reading:
-    lexer = Lexer(source)
-    return read_formula(prepare(lexer, lexer.tokens, vocabulary), like)
-
-
-def read_formula(formula: Formula, like: Shape | None) -> Reading:
-    def parse(p: Parser) -> Reading:
-        term = p.enclosed()
-        _expect_end(p)
-        return Reading((p.make(p.tokens[0], p.build.finish, term, like),), (), p)
-
-    return _only_reading(formula, parse, like)
-
-
-def read_relations(source: Source, vocabulary: Vocabulary) -> Reading:
-    """A chain such as `A = B <= C`."""
-
-    def parse(p: Parser) -> Reading:
-        sides, signs = [p.enclosed()], []
-        while p.token.text in RELATION_SIGNS:
-            signs.append(p.next())
-            sides.append(p.enclosed())
-        _expect_end(p)
-        if not signs:
-            raise p.unexpected("= and a right side")
-        terms = tuple(p.make(signs[0], p.build.finish, side) for side in _alike(p, signs, sides))
-        return Reading(terms, tuple(signs), p)
-
-    lexer = Lexer(source)
-    return _only_reading(prepare(lexer, lexer.tokens, vocabulary), parse, None)
-
-
-def _alike(p: Parser, signs: list[Token], sides: list[Term]) -> tuple[Term, ...]:
-    terms = p.build.alike(*sides)
-    for left, sign, right in zip(terms, signs, terms[1:], strict=False):
-        Relation(left, cast(Sign, sign.text), right, p.formula.source.locate(sign.at))  # checks the shapes
-    return terms
-
-
-def _expect_end(p: Parser) -> None:
-    if p.token.kind != "end":
-        raise p.unexpected("a sign such as + or *")
-
-
-def _only_reading(formula: Formula, parse: Callable[[Parser], Reading], like: Shape | None) -> Reading:
-    readings: dict[tuple[Term, ...], Reading] = {}
-    failures: list[tuple[int, InputError]] = []
-    for parser in _attempts(formula, like):
+def only_reading(setting: Setting) -> Reading:
+    """Raises `Ambiguous` if the shapes leave several, and `ShapeError` only if every reading clashes."""
+    source, path = setting.formula.source, Path()
+    twins = None if setting.is_stored else _twins(setting)
+    if twins and twins.are_apart:
+        raise twins.error(source)
+    readings: dict[object, Reading] = {}
+    failures: list[tuple[bool, int, InputError]] = []
+    for attempt, _ in enumerate(path.runs()):
+        if attempt == min(limits.READINGS, limits.EFFORT // len(setting.formula.tokens)):
+            raise source.unreadable(limits.TOO_MANY_WAYS)
+        e = Elaborator(RULES, setting, path)
         try:
-            reading = parse(parser)
-        except limits.TooLarge:
+            reading = _elaborate(e, setting.formula.tree)
+            if e.doubted and setting.like in (None, reading.terms[0].shape):
+                raise e.doubted
+            if not e.doubted:
+                readings.setdefault(reading.relations or reading.terms, reading)
+        except (limits.PastLimit, Ambiguous):
             raise
+        except RecursionError:
+            raise source.unreadable(limits.TOO_LONG) from None
         except InputError as error:
-            failures.append((parser.index, error))
-            continue
-        readings.setdefault(reading.terms, reading)
-        if sum(like in (None, terms[0].shape) for terms in readings) > 1:
-            break
+            failures.append((not isinstance(error, ShapeError), e.progress, error))
+        if e.doubted:
+            failures.append((True, limits.EFFORT, e.doubted))
     if not readings:
-        raise max(failures, key=lambda failure: (failure[0], isinstance(failure[1], ShapeError)))[1]
-    fitting = [reading for reading in readings.values() if like in (None, reading.terms[0].shape)]
-    if len(fitting) > 1:
-        first, second = fitting
-        cause = f"this could be read as {first} or as {second}: add brackets or a * to say which"
-        raise second.parser.unreadable(cause, second.parser.fork)
+        error = max(failures, key=lambda failure: failure[:2])[2]
+        raise _excused(setting, twins, error) if isinstance(error, ShapeError) else error
+    fitting = [reading for reading in readings.values() if setting.like in (None, reading.terms[0].shape)]
+    if fitting[1:] and not setting.is_stored:
+        first, second, *_ = fitting
+        at, advice = second.fork
+        shown = f"as {first}" if str(first) == str(second) else f"as {first} or as {second}"
+        cause = (
+            f"this could be read {shown}{' in one way or another' * (str(first) == str(second))}: {advice}"
+        )
+        found = tuple(reading.relations or reading.terms[0] for reading in fitting)
+        raise Ambiguous(cause, source.locate(at), found)
     return fitting[0] if fitting else next(iter(readings.values()))
 
 
-def _attempts(formula: Formula, like: Shape | None) -> Iterator[Parser]:
-    """A parser for each path through the forks that the parsers before it met."""
-    choices: list[bool] = []
-    for _ in range(min(limits.READINGS, limits.EFFORT // len(formula.tokens))):
-        yield Parser(formula, choices, like)
-        while choices and choices[-1]:
-            choices.pop()
-        if not choices:
-            return
-        choices[-1] = True
-    raise formula.source.unreadable("there are too many ways to read this: add brackets or * signs")
+def _elaborate(e: Elaborator, root: Node) -> Reading:
+    if isinstance(root, Either) and isinstance(root.options[0].node, Chain):
+        advice = r"write ≠ or a spaced != for a difference, and put a space before any other ="
+        root = root.options[e.fork_at(root.at, len(root.options), advice)].node
+    if not isinstance(root, Chain):
+        term = e.make(e.setting.formula.tokens[0].at, e.build.finish, e.term(root), e.setting.like)
+        return Reading((term,), (), tuple(e.new_names.values()), e.fork)
+
+    def relations(sides: tuple[Term, ...]) -> tuple[Relation, ...]:
+        steps = zip(sides, root.sides[1:], sides[1:], strict=False)
+        locate = e.setting.formula.source.locate
+        return tuple(
+            Relation(left, cast(Sign, sign), right, locate(at)) for left, (at, sign, _), right in steps
+        )
+
+    sides = e.build.alike(*(e.term(side.node) for side in root.sides))
+    if e.build.has_unknowns:
+        relations(sides)  # a clash comes before a size that nothing tells
+        sides = tuple(e.make(root.at, e.build.finish, side) for side in sides)
+    return Reading(sides, relations(sides), tuple(e.new_names.values()), e.fork)
+
+
+class _Twins(NamedTuple):
+    """Two ways in which one text writes what is declared as one name."""
+
+    first: Token
+    second: Token
+    are_apart: bool  # a vector is often bold in one place and plain in the next
+
+    def error(self, source: Source) -> Ambiguous:
+        first, second = (
+            f"{token.font} {token.text}".strip() for token in self[:2] if isinstance(token, Token)
+        )
+        cause = f"{first} and {second} could be one thing or two: write them alike, or declare two names"
+        return Ambiguous(cause, source.locate(self.second.at))
+
+
+def _twins(setting: Setting) -> _Twins | None:
+    """As `\\phi` beside `\\varphi`, or `\\mathcal{L}` beside `L`."""
+    names = [token for token in setting.formula.tokens if token.kind == "name"]
+    if not any(token.font or token.text.startswith("var") for token in names):
+        return None
+    seen: dict[object, Token] = {}
+    twins = []
+    for token in names:
+        term = setting.vocabulary.find(token.text)
+        if (term is None and token.text == "I") or isinstance(term, Dimension):
+            continue
+        first = seen.setdefault(term or parse_name(token.text), token)
+        fonts = {"" if each.font in ("upright", "text") else each.font for each in (first, token)}
+        is_other_form = parse_name(first.text) == parse_name(other_form(token.text)) != parse_name(token.text)
+        if len(fonts) > 1 or is_other_form:
+            is_sloppy = fonts == {"", "bold"} and term is not None and not term.shape.is_scalar
+            twins.append(_Twins(first, token, is_other_form or not is_sloppy))
+    return max(twins, key=lambda each: each.are_apart, default=None)
+
+
+def _excused(setting: Setting, twins: _Twins | None, clash: ShapeError) -> InputError:
+    """A clash is no slip if it may come of our taking two things for one."""
+    source, tokens = setting.formula.source, setting.formula.tokens
+    if twins:
+        return twins.error(source)
+    has_other_signs = not setting.texts.isdisjoint(("⊤", "T", "×", "·", "⟨"))
+    for name, prime in zip(tokens, tokens[1:], strict=False):
+        if has_other_signs and name.kind == "name" and prime.text in ("'", "′"):
+            cause = f"{name.text}' could be a transpose, but then {clash.cause}; or a second {name.text}"
+            return Ambiguous(f"{cause}: declare {name.text}prime for that", source.locate(prime.at))
+    return clash

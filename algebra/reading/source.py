@@ -13,6 +13,7 @@ class Token(NamedTuple):
     text: str
     at: int  # offset in the source
     gap: int = TIGHT  # what stands before it
+    font: str = ""  # upright, text, bold, script or blackboard
 
 
 class Source(NamedTuple):

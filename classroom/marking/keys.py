@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 
 from ...algebra.claims import Relation
-from ...algebra.errors import InputError, Unreadable
+from ...algebra.errors import Ambiguous, InputError, Unreadable
 from ...algebra.scope import Scope
 from ...algebra.terms import Apply, Named, Symbol, Term
 from ...authoring.results import is_numeric
@@ -25,7 +25,7 @@ class Restated(Exception):
 class Key:
     def __init__(self, scheme: Scheme, name: str) -> None:
         self.scheme, self.answer = scheme, scheme.answers[name]
-        self.scope = Scope(self.answer.declarations)
+        self.scope = Scope(self.answer.declarations, is_stored=True)
         self.term = read_literal(self.answer.text) or self.scope.read(self.answer.text)
         self.is_numeric = is_numeric(self.term)
         self.unknown = Symbol(name, self.term.shape)
@@ -46,7 +46,7 @@ class Key:
         scope = self.question.copy()
         for name, other in self.scheme.answers.items():
             if name not in scope and name != self.answer.name and not (other.options or other.declarations):
-                scope.bind(name, Scope().read(other.text))
+                scope.bind(name, Scope(is_stored=True).read(other.text))
         return scope
 
     def known(self, text: str) -> Term:
@@ -99,6 +99,9 @@ class Key:
         try:
             return self.scope.read_answer(text, self.term, lenient=True)
         except InputError as unreadable:
+            readings = unreadable.readings if isinstance(unreadable, Ambiguous) else ()
+            if readings and all(match(readings[0], other, self.scope) is Match.EXACT for other in readings):
+                return readings[0]
             scope = self.all_names.copy()
             scope.undeclared_are_real = True
             if self.answer.name not in scope:
@@ -160,7 +163,7 @@ class Key:
 @lru_cache(maxsize=4096)
 def _read_numbers(text: str) -> Term:
     """The same given values recur in many variants."""
-    return Scope().read(text)
+    return Scope(is_stored=True).read(text)
 
 
 def _is_complex(term: Term) -> bool:

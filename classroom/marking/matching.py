@@ -9,7 +9,7 @@ from flint import acb, fmpq_mat
 
 from ...algebra.claims import Relation
 from ...algebra.evaluation import Imprecise, Undefined, Value, evaluate
-from ...algebra.evaluation.scalars import ball
+from ...algebra.exact.scalars import ball
 from ...algebra.scope import Scope
 from ...algebra.terms import Number, Term
 from ...authoring.results import is_numeric

@@ -37,7 +37,7 @@ def test_each_labelled_answer_is_read(cases):
                 with pytest.raises(Unreadable):
                     scope.read_answer(row["answer"], key.shape)
                 continue
-            answer = scope.read_answer(row["answer"], key.shape)
+            answer = scope.read_answer(row["answer"], key)
             assert (answer.shape == key.shape) == (row["topic"] != "wrong-shape"), row["id"]
             assert set(answer.symbols) <= set(scope.symbols), row["id"]
 

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..names import GREEK, GREEK_NAMES
-from . import limits
-from .source import NEW_LINE, SPACE, THIN_SPACE, TIGHT, WIDE_SPACE, Source, Token
+from ...names import GREEK, GREEK_NAMES
+from ...theories import CALLS
+from .. import limits
+from ..source import NEW_LINE, SPACE, THIN_SPACE, TIGHT, WIDE_SPACE, Source, Token
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
@@ -49,7 +50,8 @@ _SIGNS = _table(
         "'": "' ’ ′ ‘ ´",
         "·": r"· ⋅ • ∙ \cdot \cdotp \bullet",
         "×": r"× ✕ ⨯ \times",
-        "⊙": r"⊙ ∘ ○ \odot \circ",
+        "⊙": r"⊙ \odot",
+        "∘": r"∘ ○ \circ",
         "∧": r"∧ \wedge",
         "⊘": r"⊘ \oslash",
         "⊗": r"⊗ \otimes",
@@ -70,7 +72,8 @@ _SIGNS = _table(
         "‖": r"‖ ∥ \| \Vert \parallel",
         "=": r"= == \equiv ≡",
         ":=": r":= ≔ \coloneqq \triangleq ← \leftarrow \gets",
-        "!=": r"!= ~= ≠ \ne \neq",
+        "!=": r"!= ≠ \ne \neq",
+        "~=": "~=",
         "<=": r"<= ≤ \le \leq \leqslant",
         ">=": r">= ≥ \ge \geq \geqslant",
         "<": r"< \lt",
@@ -99,22 +102,24 @@ CLOSER = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖"}
 _LETTERS = {
     **GREEK,
     **{f"\\{name}": name for name in (*GREEK_NAMES, "ell")},
-    **{f"\\var{name}": name for name in ("epsilon", "theta", "phi", "rho", "Sigma", "Delta")},
+    **{f"\\var{name}": name for name in ("Sigma", "Delta")},
     "∆": "Delta",
 }
-_FONTS = {
-    f"\\{name}"
-    for names in (
-        "mathbf mathbb mathds mathbbm mathrm mathit mathsf mathcal mathop operatorname",
-        "boldsymbol bm pmb vec underline text textbf textrm textit textsf mbox",
-    )
-    for name in names.split()
-}
+_FONTS = _table(
+    {
+        "bold": r"\mathbf \boldsymbol \bm \pmb \vec \underline \textbf \bf",
+        "blackboard": r"\mathbb \mathds \mathbbm",
+        "script": r"\mathcal",
+        "upright": r"\mathrm \mathit \mathsf \rm \sf \it",
+        "text": r"\text \textrm \textit \textsf \mbox \mathop \operatorname",
+    }
+)
+_UNICODE_FONTS = {"SCRIPT": "script", "DOUBLE-STRUCK": "blackboard", "BOLD": "bold"}
 _GAPS = {
     **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
     **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
     **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062", "\u20d7"), TIGHT),
-    **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \bf \rm \sf \it \boxed \ensuremath \hline"}),
+    **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \boxed \ensuremath \hline"}),
     **_table({"": r"\scriptstyle \scriptscriptstyle \nolimits \limits \xspace \mathstrut"}),
 }
 _SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
@@ -149,13 +154,29 @@ class Lexer:
         self._check_brackets()
 
     def _emit(self, kind: str, text: str, at: int) -> None:
-        font = self._font or (self._braces[-1] if self._braces else None)
-        if (font, text) == (r"\mathcal", "F"):
+        font = self._font or (self._braces and self._braces[-1]) or ""
+        if (font, text) == ("script", "F"):
             kind, text = "letter", "ℱ"
-        elif (font, text) == (r"\mathrm", "i") and not self._in_subscript():
+        elif (font, text) == ("upright", "i") and not self._in_subscript():
             kind, text = "letter", "ⅈ"
-        self.tokens.append(Token(kind, text, at, self._gap))
+        elif kind == "number" and text[1:2].isdigit() and text[0] != "." and self._wants_argument():
+            self.tokens.append(Token(kind, text[0], at, self._gap))  # LaTeX takes one digit, as in \frac12
+            self._respell(text[1:], at + 1)
+            return
+        self.tokens.append(Token(kind, text, at, self._gap, font))
         self._gap, self._side, self._font = TIGHT, "", None
+
+    def _wants_argument(self) -> bool:
+        """Whether an argument of `\\frac` or `\\binom` comes next."""
+        if not self.is_tex:
+            return False
+        depth = 0
+        for index in reversed(range(len(self.tokens))):
+            depth += (self.tokens[index].kind == "close") - (self.tokens[index].kind in ("open", "begin"))
+            if depth <= 0:
+                last = self.tokens[max(index - 1, 0) : index + 1]
+                return depth == 0 and any(token.text in (r"\frac", r"\binom") for token in last)
+        return False
 
     def _in_subscript(self) -> bool:
         return any(token.text == "_" for token in self.tokens[-2:])
@@ -165,7 +186,7 @@ class Lexer:
         if kind in ("space", "blank"):
             self._gap = max(self._gap, NEW_LINE if "\n" in text and not self.is_tex else SPACE)
         elif kind == "module":
-            self.is_numpy = True
+            self.is_numpy |= not text.startswith(("math", "sympy"))
         elif kind in ("word", "number", "method", "string"):
             self._emit(kind, match[kind].strip("'\""), at)
         elif kind == "stacked":
@@ -213,6 +234,12 @@ class Lexer:
         elif text == "}":
             if not self._braces or self._braces.pop() is None:
                 self._emit("close", text, at)
+        elif text == "~=" and self.source.is_tex:
+            self._emit("sign", "=", at + 1)
+        elif text == "~" and not self.is_tex and "~=" not in self.source.text:
+            raise self.source.unreadable(
+                "cannot read ~: it could be a space, a distribution or a likeness", at
+            )
         elif text in _SIGNS:
             self._emit("sign", _SIGNS[text], at)
         elif text in _OPENING:
@@ -224,7 +251,7 @@ class Lexer:
         elif text in _OPERATORS:
             self._emit("function", text[1:], at)
         elif text in _FONTS:
-            self._font = text
+            self._font = _FONTS[text]
         elif text in _GAPS:
             self._gap = max(self._gap, _GAPS[text] or TIGHT)
         elif sized := _SIZED.match(text):
@@ -245,10 +272,14 @@ class Lexer:
         elif text in "∛∜":
             self._emit("sign", r"\sqrt", at)
             self._respell("[3]" if text == "∛" else "[4]", at)
+        elif text[0] == "\\" and text[1:] in CALLS:
+            self._emit("function", text[1:], at)
         elif "⁄" in plain:
             self._emit("sign", r"\frac", at)
             self._respell("{" + plain.replace("⁄", "}{") + "}", at)
         elif plain != text and len(text) == 1:
+            name = unicodedata.name(text)
+            self._font = next((font for word, font in _UNICODE_FONTS.items() if word in name), self._font)
             self._respell(plain, at)
         else:
             what = "command" if len(text) > 1 else "character"

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import cache
 
-from ..names import parse_name
-from . import limits
-from .functions import FUNCTION_NAMES
+from ...names import parse_name
+from .. import limits
+from ..functions import FUNCTION_NAMES
+from ..source import TIGHT, Source, Token
 from .lexer import closing
-from .source import TIGHT, Source, Token
 
 _ACCENTS = (r"\hat", r"\tilde", r"\bar", r"\dot")
 _MARKS = {"*": "star", "⋆": "star", "′": "prime"}
@@ -45,6 +45,13 @@ class _Words:
 
     def _take(self, index: int) -> int:
         token = self.tokens[index]
+        if (
+            token.kind == "word"
+            and len(token.text) == 1
+            and self.tokens[index + 1].text not in ("_", "^", "'")
+        ):
+            self.found.append(token._replace(kind="name"))  # as most are
+            return index + 1
         previous = [found.text for found in self.found[-2:]]
         is_exponent = previous[-1:] == ["^"] or previous == ["^", "-"]
         is_run = len(token.text) > 1 and not self.is_known(token.text)
@@ -67,7 +74,8 @@ class _Words:
         keeps_subscript = stem in FUNCTION_NAMES or units[-1] in ("I", "ℱ")  # log_2, I_n
         if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, self.tokens[end]):
             scripted, end = units, after
-        self._emit(token, scripted, self.tokens[end])
+        font = next((each.font for each in self.tokens[index:after] if each.font), "")
+        self._emit(token._replace(font=font), scripted, self.tokens[end])
         return end
 
     def _is_transpose_t(self, word: str) -> bool:
@@ -116,7 +124,8 @@ class _Words:
             if "".join(units) == "lambda" and (end == index or script.gap != TIGHT):
                 return units, index + 1  # Python's lambda_
             text = "".join(token.text for token in tokens[index + 1 : end] if token.text not in "{},")
-            if not text.isalnum():
+            parts = "".join(token.text for token in tokens[index + 1 : end]).strip("{}").split(",")
+            if not text.isalnum() or (parts[1:] and any(part[1:].isdigit() for part in parts)):  # a_{1,12}
                 break
             units = [*units, "_" + text[0], *text[1:]] if script.kind == "word" else [*units, "_" + text]
             index = end
@@ -151,7 +160,14 @@ class _Words:
         if function in FUNCTION_NAMES and (is_called or (following.kind == "open" and function != whole)):
             self.found.append(token._replace(kind="function", text=function))
             return
-        if self.is_known(whole):
+        is_word = token.font == "text" or (token.font == "upright" and is_called)  # \text{Var} is no V a r
+        is_product = self.source.is_tex and not token.font and units[1:] and all(map(self.is_known, units))
+        if is_product and (self.is_known(whole) or whole == "pi"):
+            cause = (
+                rf"{whole} could be one name or {' '.join(units)}: write \mathrm{{{whole}}}, or add spaces"
+            )
+            raise self.source.unreadable(cause, token.at)
+        if self.is_known(whole) or (is_word and whole not in FUNCTION_NAMES):
             pieces = [whole]
         elif whole in ("log2", "log10") and following.kind in ("sign", "close", "end"):
             pieces = ["log", whole[3:]]
@@ -167,7 +183,7 @@ class _Words:
         for piece in pieces:
             is_function = piece in FUNCTION_NAMES and not self.is_known(piece)
             kind = "function" if is_function else "number" if piece.isdigit() else "name"
-            self.found.append(Token(kind, piece, at, gap))
+            self.found.append(Token(kind, piece, at, gap, token.font))
             at, gap = at + len(piece), TIGHT
 
     def _splits(self, units: list[str], following: Token) -> list[list[str]]:

@@ -1,0 +1,9 @@
+"""A syntax tree to a term. Each kind of node has one rule, and the shapes decide between its meanings.
+
+Where the shapes allow two, a rule asks the elaborator to `choose`, and is run once for each. Where one of
+them is beyond the notation, it calls `doubt`, and the text is unreadable.
+"""
+
+from . import brackets, calls, leaves, products, scripts, sums
+
+RULES = brackets.RULES | calls.RULES | leaves.RULES | products.RULES | scripts.RULES | sums.RULES

@@ -1,0 +1,124 @@
+"""What a bracket means: a group, a list, a measure, an inner product, or an argument after a name."""
+
+from ...sizes import ONE
+from ...terms import Named, Term
+from .. import functions, tree
+from ..tree import Applied, Group, Matrix, Name, Node, Numeral
+from .elaborator import Elaborator, Rules
+from .leaves import REAL_CONSTANTS
+
+
+def _group(e: Elaborator, node: Group) -> Term:
+    if node.bracket == "(" and node.entries[1:] and not e.setting.is_lenient:
+        cause = "a list in round brackets could be a row or a column: write [a, b] for a column"
+        raise e.unreadable(cause, node.at)
+    first, *others = entries = [e.term(entry) for entry in node.entries]
+    if node.bracket == "|":
+        return _measure(e, node, first)
+    if node.bracket == "⟨":
+        return _angle(e, node, entries)
+    is_pair = len(others) == 1 and first.shape == others[0].shape and first.shape.is_square
+    if is_pair and e.setting.formula.is_tex and not first.shape.is_scalar:
+        a, b = entries
+        e.doubt(node.at, f"this could be a column of blocks or the commutator ({a})*({b}) - ({b})*({a})")
+    return listed(e, entries) if others else first
+
+
+def listed(e: Elaborator, entries: list[Term]) -> Term:
+    return e.build.block([entries] if e.setting.lists_are_rows else [[entry] for entry in entries])
+
+
+def _measure(e: Elaborator, node: Group, inside: Term) -> Term:
+    if inside.shape.is_square:
+        return e.build.apply("abs" if inside.shape.is_scalar else "det", inside)
+    if ONE not in inside.shape:
+        e.doubt(node.at, f"these bars could be norm({inside}) or the magnitude of each entry")
+    return e.build.apply("norm", inside)
+
+
+def _angle(e: Elaborator, node: Group, entries: list[Term]) -> Term:
+    if len(entries) != 2:
+        raise e.unreadable("an inner product has two sides, as in ⟨x, y⟩", node.at)
+    if entries[0].shape.is_scalar and e.setting.is_lenient and e.fork_at(node.at):
+        return listed(e, entries)
+    return inner_product(e, node.at, "⟨", *entries)
+
+
+def inner_product(e: Elaborator, at: int, sign: str, left: Term, right: Term) -> Term:
+    """Of complex terms, `⟨x, y⟩` conjugates one or the other, and `x·y` perhaps neither."""
+    if functions.is_complex(left) or functions.is_complex(right):
+        advice = "write x^H*y, x'*conj(y) or x'*y"
+        side = e.choose(at, sign, advice, 2 if sign == "⟨" else 3) + (sign == "⟨" and not e.setting.is_stored)
+        left = e.build.apply("conj", left) if side == 1 else left
+        right = e.build.apply("conj", right) if side == 2 else right
+    return functions.inner(e.build, left, right)
+
+
+def _applied(e: Elaborator, node: Applied) -> Term:
+    """It is a factor, unless what stands before it could be a function or have entries."""
+    bracket = node.bracket
+    if isinstance(node.head, Name) and node.head.text not in e.bound:
+        name = node.head.text
+        if head := e.find(name) or (not node.is_scripted and REAL_CONSTANTS.get(name)):
+            _doubt_entry(e, node, head)
+            is_of_one_real = isinstance(bracket.entries[0], Name) and _is_index(e, bracket.entries[0])
+            is_function = (head.shape.is_scalar or is_of_one_real) and not _stands_alone(e, head, name)
+            if is_function or (node.head.font in ("blackboard", "text") and len(name) == 1):
+                inside = ", ".join(map(str, e.terms(bracket.entries)))
+                e.doubt(
+                    node.head.at,
+                    f"this could be the product {name}*({inside}) or a function {name} of {inside}: "
+                    "write * for a product, and write a function out",
+                )
+    elif bracket.bracket == "[" and all(_is_index(e, entry) for entry in bracket.entries):
+        head = e.term(node.head)
+        if not head.shape.is_scalar:
+            _doubt_entry(e, node, head)
+    return e.term(node.node)
+
+
+def _doubt_entry(e: Elaborator, node: Applied, head: Term) -> None:
+    first, *others = entries = node.bracket.entries
+    if len(entries) > 2 or not all(_is_index(e, entry) for entry in entries):
+        return
+    if others:  # A [1, 2] and A(1, 2)^T are products
+        is_entry = not head.shape.is_scalar and node.is_tight and node.node is node.bracket
+    elif node.bracket.bracket == "(":
+        is_entry = not head.shape.is_scalar and isinstance(first, Numeral)
+    else:  # as x[n - 1] is, and t[t + 1] and a[b + c] are not
+        names = [e.find(part.text) for part in tree.walk(first) if isinstance(part, Name)]
+        is_entry = not head.shape.is_scalar or (len(names) < 2 and head not in names)
+    if is_entry:
+        inside = ", ".join(map(str, e.terms(entries)))
+        product = f"{head}*[{inside}]" if others else f"{head}*({inside})"
+        cause = f"this could be the entry {inside} of {head} or the product {product}"
+        e.doubt(node.at, f"{cause}: write * for a product, and give an entry a name of its own")
+
+
+def _is_index(e: Elaborator, node: Node) -> bool:
+    """Whether it is made of whole numbers and the names of reals, as `2k + 1` is."""
+    match node:
+        case Numeral(text=text):
+            return text.isdigit()
+        case Name(text=text):
+            return text != "I" and ((found := e.find(text)) is None or found.shape.is_scalar)
+        case tree.Sum(terms=parts) | tree.Product(factors=parts):
+            return all(part.sign in " +-*" and _is_index(e, part.node) for part in parts)
+    return (
+        isinstance(node, tree.Negation) and isinstance(node.node, Numeral | Name) and _is_index(e, node.node)
+    )
+
+
+def _stands_alone(e: Elaborator, head: Term, name: str) -> bool:
+    """Whether the name also stands with no bracket after it, here or in the key."""
+    if any(other == name or e.find(other) == head for other in e.setting.lone_names):
+        return True
+    body = head.body if isinstance(head, Named) else head
+    return any(part in (head, body) for term in e.setting.beside for part in term.walk())
+
+
+RULES: Rules = {
+    Group: _group,
+    Applied: _applied,
+    Matrix: lambda e, node: e.build.block([[e.term(entry) for entry in row] for row in node.rows]),
+}

@@ -1,0 +1,89 @@
+"""One attempt to give a tree a meaning: the choices made, the names bound and the sizes solved so far."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from ...errors import NOWHERE, Ambiguous, InputError, Unreadable
+from ...terms import Term
+from ..builder import Builder
+from ..forks import Path
+from ..tree import Node
+from .setting import Setting
+
+Rules = dict[type, Callable[["Elaborator", Any], Term]]
+
+
+class Elaborator:
+    def __init__(self, rules: Rules, setting: Setting, path: Path) -> None:
+        self.setting = setting
+        self.vocabulary = setting.vocabulary
+        self.build = Builder()
+        self.new_names: dict[str, Term] = {}  # undeclared reals, and sizes first named in I(n)
+        self.bound: Mapping[str, Term] = {}
+        self.inside = ""  # "sizes" in I(n + 1), and "sum" in np.sum(A*B)
+        self.progress = 0  # nodes read
+        self.fork = (0, "")  # where this reading last left the first way, and how to say which is meant
+        self.doubted: Ambiguous | None = None
+        self._rules, self._path = rules, path
+        self._settled: dict[str, int] = {}
+
+    def term(self, node: Node) -> Term:
+        self.progress += 1
+        try:
+            return self._rules[type(node)](self, node)
+        except InputError as error:
+            raise self.placed(error, node.at) from None
+
+    def find(self, spelling: str) -> Term | None:
+        return self.bound.get(spelling) or self.vocabulary.find(spelling) or self.new_names.get(spelling)
+
+    @contextmanager
+    def binding(self, names: Mapping[str, Term]) -> Iterator[None]:
+        """These names hide all others, for a while."""
+        outer, self.bound = self.bound, {**self.bound, **names}
+        yield
+        self.bound = outer
+
+    def terms(self, nodes: tuple[Node, ...], inside: str = "") -> list[Term]:
+        outer, self.inside = self.inside, inside or self.inside
+        terms = [self.term(node) for node in nodes]
+        self.inside = outer
+        return terms
+
+    def fork_at(self, at: int, count: int = 2, advice: str = "add brackets or a * to say which") -> int:
+        """One of several ways to group the text."""
+        if choice := self._path.choose(count):
+            self.fork = (at, advice)
+        return choice
+
+    def choose(self, at: int, sign: str, advice: str, count: int = 2) -> int:
+        """One of the meanings of a sign or name, which then holds throughout the text. 0 is the usual one."""
+        if sign not in self._settled:
+            self._settled[sign] = 0 if self.setting.is_stored else self.fork_at(at, count, advice)
+        return self._settled[sign]
+
+    def doubt(self, at: int, cause: str, keeps_shape: bool = False) -> None:
+        """The text has a further reading, which is beyond the notation. `cause` shows both.
+
+        If that reading has the shapes of this one, the two stand or fall together, so this one goes on.
+        """
+        if not self.setting.is_stored:
+            self.doubted = self.doubted or Ambiguous(cause, self.setting.formula.source.locate(at))
+            if not keeps_shape:
+                raise self.doubted
+
+    def unreadable(self, cause: str, at: int) -> Unreadable:
+        return self.setting.formula.source.unreadable(cause, at)
+
+    def placed(self, error: InputError, at: int) -> InputError:
+        if error.place != NOWHERE:
+            return error
+        return type(error)(error.cause, self.setting.formula.source.locate(at))
+
+    def make(self, at: int, maker: Callable[..., Term], *arguments: object) -> Term:
+        """Calls `maker`, and points any complaint of its at this offset."""
+        try:
+            return maker(*arguments)
+        except InputError as error:
+            raise self.placed(error, at) from None

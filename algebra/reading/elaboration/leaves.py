@@ -1,0 +1,121 @@
+"""What a number or a name stands for."""
+
+import re
+from fractions import Fraction
+
+from ...names import parse_name
+from ...sizes import ONE, Shape
+from ...terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
+from .. import functions, limits
+from ..tree import Name, Numeral, Sized
+from .elaborator import Elaborator, Rules
+
+E = apply("exp", number(1))
+REAL_CONSTANTS = {"pi": Constant("pi"), "e": E}
+
+
+def _numeral(e: Elaborator, node: Numeral) -> Term:
+    if node.text.isdigit() and len(node.text) <= limits.DIGITS:
+        return number(int(node.text))
+    digits, _, tens = node.text.lower().partition("e")
+    if len(node.text) > limits.DIGITS or abs(int(tens or 0)) > limits.DIGITS:
+        raise limits.PastLimit(f"a number may have at most {limits.DIGITS:,} digits")
+    if tens[:1] in ("+", "-") and "e" in node.text and _has_e(e):
+        e.doubt(node.at, f"this could be {digits}*10^{tens} or {digits}*e {tens[0]} {tens[1:]}")
+    return Number(Fraction(node.text), node.text)
+
+
+def _has_e(e: Elaborator) -> bool:
+    """Whether e is in the key, or in LaTeX, which would print `2e-1` as 2e − 1."""
+    is_beside = any(part in (E, e.find("e")) for term in e.setting.beside for part in term.walk())
+    return is_beside or (e.setting.formula.source.is_tex and "e" in e.setting.texts)
+
+
+def unsized(e: Elaborator, name: str) -> Term:
+    size = e.build.unknown()
+    return identity(size) if name == "I" else Constant(name, Shape(size, ONE))
+
+
+def _sized(e: Elaborator, node: Sized) -> Term:
+    return (
+        functions.constant(node.name, *e.terms(node.sizes, "sizes")) if node.sizes else unsized(e, node.name)
+    )
+
+
+def _name(e: Elaborator, node: Name) -> Term:
+    text, known, is_size = node.text, e.find(node.text), e.vocabulary.is_size(node.text)
+    if e.inside == "sizes" and (is_size or not isinstance(known, Term) or isinstance(known, Dimension)):
+        return _size(e, node)
+    if known is None:
+        return _built_in(e, node) or _part_of_declared(e, node) or _undeclared(e, node)
+    is_both = is_size and known.shape.is_scalar and not isinstance(known, Dimension) and text not in e.bound
+    if is_both and e.choose(node.at, text, f"{text} is both a real and a size, so rename one"):
+        return Dimension(text)
+    return known
+
+
+def _built_in(e: Elaborator, node: Name) -> Term | None:
+    text = node.text
+    if text in ("I", "Id") and not _is_intensity(e):
+        return unsized(e, "I")
+    if re.fullmatch("I[1-9]", text) and e.setting.is_answer:
+        return functions.constant("I", number(int(text[1])))
+    if text == "ⅈ" or (text in ("i", "j") and e.vocabulary.is_complex):
+        return Constant("imaginary")
+    if text in REAL_CONSTANTS and node.font in ("bold", "script", "blackboard"):
+        e.doubt(
+            node.at,
+            f"in {node.font} type, {text} could be the number or a name: declare it, or use plain type",
+        )
+    return REAL_CONSTANTS.get("pi" if text == "Pi" and not e.setting.formula.is_tex else text)
+
+
+def _is_intensity(e: Elaborator) -> bool:
+    """In `(1 - t)*I + t*J`, with no matrix in sight, `I` is a real like any other undeclared name."""
+    if not e.vocabulary.undeclared_are_real or e.setting.has_matrices:
+        return False
+    if e.setting.like is not None:
+        return e.setting.like.is_scalar
+    return any(token.kind == "name" and token.text != "I" for token in e.setting.formula.tokens)
+
+
+def _size(e: Elaborator, node: Name) -> Term:
+    if not e.vocabulary.is_size(node.text):
+        if e.setting.is_answer or not node.text.isascii():
+            raise e.unreadable(f"{node.text} is not one of the sizes here", node.at)
+        e.new_names[node.text] = Dimension(node.text)
+    return Dimension(node.text)
+
+
+def _part_of_declared(e: Elaborator, node: Name) -> Term | None:
+    """In an answer, `cx` is the declared `c_x`. Beside a vector x, `x_2` is an entry, and `xhat` no real."""
+    if e.setting.is_answer and (found := e.vocabulary.find_loosely(node.text)):
+        return found
+    stem, subscript, *marks = parse_name(node.text)
+    whole = e.find(stem)
+    if whole is None or whole.shape.is_scalar or not e.setting.is_answer:
+        return None
+    length = whole.shape.rows.fixed if whole.shape.is_column else None
+    if length is None or any(marks) or not subscript.isdigit() or not 1 <= int(subscript) <= length:
+        raise e.unreadable(f"{node.text} is not declared, and {stem} is {whole.shape}", node.at)
+    selector: list[list[Term]] = [[number(place == int(subscript)) for place in range(1, length + 1)]]
+    return e.build.apply("mul", e.build.block(selector), whole)
+
+
+def _undeclared(e: Elaborator, node: Name) -> Term:
+    text, is_letter = node.text, parse_name(node.text).is_letter
+    after = next(token for token in e.setting.formula.tokens if token.at > node.at or token.kind == "end")
+    if after.text in ("(", "[") and not is_letter and len(text) > 2:
+        raise e.unreadable(f"{text} is not a function of the notation", node.at)
+    if not e.vocabulary.undeclared_are_real or not text.isascii():
+        raise e.unreadable(
+            f"{text} is not declared: say what it is, as in `let {text}: matrix(m, n)`", node.at
+        )
+    strangers = [letter for letter in text if not e.vocabulary.find(letter)]
+    if e.setting.is_answer and not is_letter and (len(strangers) > 1 or "T" in strangers):
+        raise e.unreadable(f"{text} is not a name in this question, nor a product of names", node.at)
+    same_name = (term for other, term in e.new_names.items() if parse_name(other) == parse_name(text))
+    return e.new_names.setdefault(text, next(same_name, Symbol(text)))
+
+
+RULES: Rules = {Numeral: _numeral, Name: _name, Sized: _sized}

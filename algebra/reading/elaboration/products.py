@@ -1,0 +1,175 @@
+"""Sums and products. Here the shapes decide what `·`, `×`, NumPy's `*` and `1/2 A` mean."""
+
+from typing import NamedTuple
+
+from ...errors import ShapeError
+from ...sizes import ONE, Shape
+from ...terms import Constant, Symbol, Term
+from .. import functions
+from ..functions import is_vector
+from ..tree import BESIDE, Doubtful, Either, Negation, Product, Proviso, Quotient, Sum
+from .brackets import inner_product
+from .elaborator import Elaborator, Rules
+
+# These bind less tightly than BESIDE.
+_ENTRYWISE = {".*": "hadamard", "⊙": "hadamard", "∘": "hadamard", "./": "hdiv", "⊘": "hdiv"}
+_LOOSE = {**_ENTRYWISE, "⊗": "kron", "⊛": "conv", "∧": "cross", "\\": ""}
+
+
+def _sum(e: Elaborator, node: Sum) -> Term:
+    term = e.term(node.terms[0].node)
+    for at, sign, right in node.terms[1:]:
+        term = e.make(at, e.build.apply, "add" if sign == "+" else "sub", *_spread(e, term, e.term(right)))
+    return term
+
+
+def _spread(e: Elaborator, left: Term, right: Term) -> tuple[Term, Term]:
+    """In `x.*x + lam`, the real is added to every entry."""
+    vector, real = (left, right) if right.shape.is_scalar else (right, left)
+    if not (real.shape.is_scalar and is_vector(vector) and e.setting.is_entrywise):
+        return left, right
+    spread = e.build.apply("mul", real, Constant("ones", vector.shape, True))
+    return (left, spread) if real is right else (spread, right)
+
+
+def _divide(e: Elaborator, top: Term, bottom: Term) -> Term:
+    is_entrywise = is_vector(bottom) and top.shape == bottom.shape and e.setting.is_entrywise
+    return e.build.apply("hdiv" if is_entrywise else "div", top, bottom)
+
+
+def is_numpy_star(e: Elaborator, at: int) -> bool:
+    """Whether `*` and `**` between matrices work entry by entry, as they surely do in `np.sum(A*B)`."""
+    if e.setting.is_numpy and e.inside == "sum":
+        return True
+    advice = "write @ or matrix_power for matrices, and hadamard or .^ for their entries"
+    return (e.setting.is_numpy or bool(e.setting.methods)) and bool(e.choose(at, "*", advice))
+
+
+class _Factor(NamedTuple):
+    at: int
+    sign: str
+    term: Term
+
+
+class _Product:
+    def __init__(self, e: Elaborator, node: Product) -> None:
+        self.e, self.build = e, e.build
+        self.waiting = [_Factor(at, sign, e.term(factor)) for at, sign, factor in node.factors][::-1]
+
+    def run(self) -> Term:
+        term = self.waiting.pop().term
+        while self.waiting:
+            term = self._extend(term)
+        return term
+
+    def _comes(self, sign: str) -> bool:
+        return bool(self.waiting) and self.waiting[-1].sign == sign
+
+    def _extend(self, left: Term) -> Term:
+        at, sign, right = self.waiting.pop()
+        return self.e.make(at, self._join, left, sign, right, at)
+
+    def _join(self, left: Term, sign: str, right: Term, at: int) -> Term:
+        if sign == "/":
+            return self._divide(left, right, at)
+        if sign in _LOOSE:
+            return self._loosely(left, sign, right, at)
+        if sign == BESIDE and self._is_letter_for_cross(left, right):
+            return self._of_vectors(left, "×", self.waiting.pop().term, at)
+        if sign in ("·", "×") and is_vector(left):
+            return self._of_vectors(left, sign, right, at)
+        if sign == "@" and is_vector(left):
+            return functions.matmul(self.build, left, right)
+        if sign == "*" and not (left.shape.is_scalar or right.shape.is_scalar) and is_numpy_star(self.e, at):
+            if (
+                left.shape != right.shape
+                and (ONE in left.shape or ONE in right.shape)
+                and self.e.setting.is_numpy
+            ):
+                cause = f"in NumPy, this * could be the matrix product ({left}) @ ({right}) or a broadcast"
+                self.e.doubt(at, f"{cause}: write @, with diag for a broadcast")
+            return self.build.apply("hadamard", left, right)
+        return self._times(left, right)
+
+    def _loosely(self, left: Term, sign: str, right: Term, at: int) -> Term:
+        while self._comes(BESIDE):
+            right = self._extend(right)
+        if sign == "∘" and left.shape.is_scalar and right.shape.is_scalar and (left.symbols or right.symbols):
+            cause = f"this could be the product ({left})*({right}) or a composition of functions"
+            self.e.doubt(at, f"{cause}: write * for a product, and write functions out")
+        if sign == "\\":
+            return functions.least_squares(self.build, left, right)
+        if sign in _ENTRYWISE:
+            return functions.entrywise(self.build, _ENTRYWISE[sign], left, right)
+        return self.build.apply(_LOOSE[sign], left, right)
+
+    def _is_letter_for_cross(self, left: Term, right: Term) -> bool:
+        """As in `a x b`, where no x is declared."""
+        is_letter = isinstance(right, Symbol) and right.name == "x" and not self.e.vocabulary.find("x")
+        return is_letter and self._comes(BESIDE) and left.shape == self.waiting[-1].term.shape == Shape.of(3)
+
+    def _times(self, left: Term, right: Term) -> Term:
+        """In `A*x'*y`, the real `x'*y` is one factor."""
+        if not self.build.can_multiply(left, right) and right.shape.rows == ONE:
+            real = right
+            while self.waiting and not real.shape.is_scalar:
+                real = self._extend(real)
+            right = real if real.shape.is_scalar else right
+        return self.build.apply("mul", left, right)
+
+    def _of_vectors(self, left: Term, sign: str, right: Term, at: int) -> Term:
+        while not is_vector(right) and self._comes(BESIDE):
+            right = self._extend(right)
+        if not is_vector(right):
+            return self._times(left, right)
+        if sign == "×":
+            if left.shape != Shape.of(3):
+                raise ShapeError(
+                    f"× between vectors is the cross product of 3-vectors, but {left} is {left.shape}"
+                )
+            return self.build.apply("cross", left, right)
+        if (self._comes("×") or self._comes("∧")) and is_vector(self.waiting[-1].term):
+            right = self._extend(right)
+        return inner_product(self.e, at, "·", left, right)
+
+    def _divide(self, left: Term, right: Term, at: int) -> Term:
+        while self._comes(BESIDE) and self.e.fork_at(at):
+            right = self._extend(right)
+        if not (right.shape.is_square and left.shape.columns == right.shape.rows != ONE):
+            return _divide(self.e, left, right)
+        factors = left, self.build.inverse(right)  # MATLAB's, unless the inverse also fits on the left
+        is_turned = left.shape.is_square and self.e.choose(at, "/", "write the inverse out")
+        return self.build.apply("mul", *(factors[::-1] if is_turned else factors))
+
+
+def _either(e: Elaborator, node: Either) -> Term:
+    options = [option.node for option in node.options if all(_holds(e, each) for each in option.provisos)]
+    if not options:
+        raise e.unreadable("add brackets, to show how far this reaches", node.at)
+    return e.term(options[e.fork_at(node.at, len(options)) if options[1:] else 0])
+
+
+def _holds(e: Elaborator, proviso: Proviso) -> bool:
+    def is_of_kind(name: str) -> bool:
+        found = e.find(name)
+        if proviso.kind == "real":
+            return found is None or found.shape.is_scalar
+        is_new = name != "I" and not e.setting.is_answer and not e.vocabulary.find(name)
+        return is_new or e.vocabulary.is_size(name)
+
+    return all(map(is_of_kind, proviso.names)) == proviso.holds
+
+
+def _doubtful(e: Elaborator, node: Doubtful) -> Term:
+    e.doubt(node.at, node.cause)
+    return e.term(node.node)
+
+
+RULES: Rules = {
+    Sum: _sum,
+    Product: lambda e, node: _Product(e, node).run(),
+    Negation: lambda e, node: e.build.apply("neg", e.term(node.node)),
+    Quotient: lambda e, node: _divide(e, e.term(node.top), e.term(node.bottom)),
+    Either: _either,
+    Doubtful: _doubtful,
+}

@@ -1,0 +1,78 @@
+"""All that bears on a formula's meaning, besides its tree: the declarations, the key and the dialect."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from ...sizes import Shape
+from ...terms import Symbol, Term
+from ..tree import Applied, Formula, Name, walk
+
+
+class Vocabulary(Protocol):
+    """What the reader needs of a `Scope`."""
+
+    undeclared_are_real: bool
+
+    def find(self, spelling: str) -> Term | None: ...
+
+    def find_loosely(self, spelling: str) -> Term | None: ...
+
+    def is_size(self, name: str) -> bool: ...
+
+    @property
+    def is_complex(self) -> bool: ...
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]: ...
+
+
+@dataclass
+class Setting:
+    formula: Formula
+    vocabulary: Vocabulary
+    like: Shape | None = None  # the shape that is expected
+    beside: tuple[Term, ...] = ()  # the key, or the other sides of a chain
+    is_stored: bool = False  # it was accepted when it was stored, and keeps the meaning that it had
+    is_answer: bool = False
+    is_lenient: bool = False  # (3, -2) is a list
+    lists_are_rows: bool = False  # [3, -2] is a row, as in MATLAB
+    ones_are_square: bool = False  # ones(3) is 3×3, as in MATLAB
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        return frozenset(token.text for token in self.formula.tokens)
+
+    @cached_property
+    def methods(self) -> frozenset[str]:
+        return frozenset(token.text for token in self.formula.tokens if token.kind == "method") - {"(:)"}
+
+    @property
+    def is_numpy(self) -> bool:
+        """Whether it is surely NumPy. `A.T` alone may be SymPy, where `*` is the matrix product."""
+        return self.formula.is_numpy or "@" in self.texts or not self.methods.isdisjoint(("dot", "sum"))
+
+    @property
+    def is_entrywise(self) -> bool:
+        """Whether this is an answer that works entry by entry, where `x + 1` and `x/y` make sense."""
+        signs = (".*", "./", ".^", "⊙", "∘", "⊘")
+        return self.is_answer and (self.formula.is_numpy or not self.texts.isdisjoint(signs))
+
+    @cached_property
+    def has_matrices(self) -> bool:
+        """Whether anything declared or written here is more than a real."""
+        makers = ("[", "diag", "eye", "identity", "ones", "zeros", "dft")
+        is_written = not self.texts.isdisjoint(makers) or any(t.kind == "begin" for t in self.formula.tokens)
+        return is_written or not all(symbol.shape.is_scalar for symbol in self.vocabulary.symbols)
+
+    @cached_property
+    def lone_names(self) -> frozenset[str]:
+        """The names that stand somewhere with no bracket after them. Those of `(f + g)(x)` do not."""
+        nodes = list(walk(self.formula.tree))
+        heads = [
+            node.head
+            for node in nodes
+            if isinstance(node, Applied) and Name in (type(node.head), type(node.bracket.entries[0]))
+        ]
+        applied = {part.at for head in heads for part in walk(head) if isinstance(part, Name)}
+        return frozenset(node.text for node in nodes if isinstance(node, Name) and node.at not in applied)

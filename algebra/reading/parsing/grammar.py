@@ -1,0 +1,297 @@
+"""The grammar, by recursive descent: chains of sums of products of signed powers of atoms."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import get_args
+
+from ...claims import Sign
+from .. import limits, tree
+from ..source import THIN_SPACE, TIGHT, Source, Token
+from ..tree import BESIDE, Call, Name, Node, Numeral, Operand
+from .cursor import Cursor
+
+RELATION_SIGNS = (*get_args(Sign), "~=")
+SIGNS = frozenset(("*", "/", "@", "\\", "·", "×", ".*", "./", "⊙", "∘", "⊘", "⊗", "⊛", "∧"))
+_POSTFIX = {"°": "radians", "!": "factorial", ".'": "transpose", "⊤": "transpose"}
+_SUFFIXES = frozenset((*_POSTFIX, "%", "'", "^", "**", ".^", "_", "!="))
+_MARKS = ("⊤", "′", "'", "∘", "*", "⋆", "†", "+")
+_MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} \{ \d+ \}|\d\d )")
+
+
+class Parser(Cursor):
+    """`atoms` has the rule for each kind of token, or each sign, that starts an atom."""
+
+    def __init__(
+        self,
+        source: Source,
+        tokens: list[Token],
+        is_tex: bool,
+        is_known: Callable[[str], bool],
+        atoms: Mapping[str, Callable[["Parser"], Node]],
+    ) -> None:
+        super().__init__(source, tokens)
+        self.is_tex, self.is_known, self._atoms = is_tex, is_known, atoms
+        self._until: str | None = None  # the sign that would end this expression, such as a closing bar
+        self._parted_by: int | None = None  # the least gap that parts entries, as in MATLAB's [a -b]
+        self._nesting = 0
+        self._factorials: set[int] = set()  # in this run, each != whose ! is a factorial
+
+    def whole(self, is_chain: bool) -> Node:
+        def rule() -> Node:
+            node = self._chain() if is_chain else self.enclosed()
+            if self.token.kind != "end":
+                raise self.unexpected("a sign such as + or *")
+            return node
+
+        return self.every_way(rule, "whole")
+
+    def _chain(self) -> Node:
+        self._factorials = {
+            i for i, sign in enumerate(self.tokens) if self._may_be_factorial(i) and self.otherwise(sign)
+        }
+        sides = [Operand(0, "", self.enclosed())]
+        while (sign := self.token).text in RELATION_SIGNS:
+            text = "=" if self.index in self._factorials else sign.text
+            if text == "~=":  # MATLAB's "is not", or LaTeX's space before =
+                text = "=" if self.otherwise(sign) else "!="
+            self.next()
+            sides.append(Operand(sign.at, text, self.enclosed()))
+        if len(sides) == 1:
+            raise self.unexpected("= and a right side")
+        return tree.Chain(sides[1].at, tuple(sides))
+
+    def _may_be_factorial(self, index: int) -> bool:
+        """As in `4!=24` and `n!=n*(n - 1)!`, but not in the plain `x!=0`."""
+        sign = self.tokens[index]
+        if sign.text != "!=" or sign.gap != TIGHT or self.source.text[sign.at] != "!":
+            return False
+        before = self.tokens[index - 1]
+        is_number = before.kind == "number" and self.tokens[index - 2].text not in ("^", "**")
+        is_sum_of_numbers = before.text == ")" and all(t.kind != "name" for t in self.tokens[:index])
+        has_another = any(token.text == "!" for token in self.tokens)
+        return self.source.is_tex or is_number or is_sum_of_numbers or has_another
+
+    def enclosed(self, until: str | None = None, parted_by: int | None = None) -> Node:
+        """A whole expression, at the start of the text or inside a bracket."""
+        outer = self._until, self._parted_by
+        self._until, self._parted_by = until, parted_by
+        try:
+            terms = [Operand(self.token.at, "", self.product())]
+            while self.token.text in ("+", "-") and not (self._is_parted() and self.peek().gap == TIGHT):
+                sign = self.next()
+                terms.append(Operand(sign.at, sign.text, self.product()))
+        finally:
+            self._until, self._parted_by = outer
+        return tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else terms[0].node
+
+    def _is_parted(self) -> bool:
+        return self._parted_by is not None and self.token.gap >= self._parted_by
+
+    def product(self) -> Node:
+        return self.every_way(self._factors, (self._until, self._parted_by, *self._factorials))
+
+    def _factors(self) -> Node:
+        start = self.index
+        factors = [Operand(self.token.at, BESIDE, self.signed())]
+        while True:
+            token = self.token
+            if token.text in SIGNS and token.text != self._until:
+                is_leibniz = token.text == "/" and self.is_differential(self.index + 1)
+                is_leibniz = is_leibniz and any(map(self.is_differential, range(start, self.index)))
+                self.next()
+                node = self.leibniz(token, self.signed()) if is_leibniz else self.signed()
+                factors.append(Operand(token.at, token.text, node))
+            elif token.text == "." and self.peek().kind in ("name", "open"):
+                self.next()
+                factors.append(Operand(token.at, "·", self.power()))
+            elif self.starts_factor():
+                factors.append(Operand(token.at, BESIDE, self._beside(factors[-1].node)))
+            else:
+                return tree.Product(factors[0].at, tuple(factors)) if factors[1:] else factors[0].node
+
+    def is_differential(self, index: int) -> bool:
+        """Whether `d` or `dx` stands here."""
+        token = self.tokens[index]
+        is_joined = re.fullmatch(r"d[a-z]\w*", token.text) and not self.is_known(token.text)
+        return token.kind == "name" and (token.text == "d" or bool(is_joined and token.text != "delta"))
+
+    def leibniz(self, token: Token, node: Node) -> Node:
+        cause = "this could be a derivative or a quotient: write grad(y, x), or put a * after each d"
+        is_alone = self.tokens[self.index - 1].text == "d" and self.token.kind != "name"
+        return node if is_alone else tree.Doubtful(token.at, node, cause)
+
+    def starts_factor(self) -> bool:
+        token = self.token
+        if self._is_parted():
+            return False
+        if token.kind != "sign":
+            return token.kind in ("number", "name", "function", "open", "begin")
+        if token.text != self._until:
+            return token.text in self._atoms
+        after_number = self.tokens[self.index - 1].kind == "number" and self.peek().gap == TIGHT
+        is_bar = token.text in self._atoms and after_number and self.peek().kind in ("name", "function")
+        return is_bar and self.otherwise(token)  # |2|x| - 1|
+
+    def _beside(self, before: Node) -> Node:
+        """A factor with no sign before it."""
+        previous, token = self.tokens[self.index - 1], self.token
+        earlier = [each.text for each in self.tokens[max(self.index - 3, 0) : self.index - 1]]
+        cause = None
+        if previous.text == "%":
+            cause = "this % could be a percentage or a remainder: write a * after a percentage"
+        elif previous.kind == "number" and earlier[-1:] not in (["^"], ["_"]):
+            if token.kind == "number" and earlier[-1:] != [r"\frac"]:
+                raise self.unreadable(f"expected a sign between {previous.text} and {token.text}")
+            if token.text == r"\frac" and r"\frac" not in earlier:
+                is_mixed = _MIXED_NUMBER.match(" ".join(self.peek(ahead).text for ahead in range(-1, 8)))
+                whole = previous.text
+                cause = (
+                    is_mixed and f"this could be {whole} plus the fraction or {whole} times it: write + or *"
+                )
+        node = self.power()
+        if cause:
+            return tree.Doubtful(token.at, node, cause)
+        bracket = tree.without_braces(tree.without_scripts(node))
+        if (
+            isinstance(bracket, tree.Group)
+            and bracket.bracket in "(["
+            and (end := _end(before, previous, token.gap))
+        ):
+            head = tree.without_braces(tree.without_scripts(end))
+            return tree.Applied(token.at, head, head is not end, token.gap == TIGHT, bracket, node)
+        return node
+
+    def signed(self) -> Node:
+        signs = []
+        while self.token.text in ("+", "-"):
+            signs.append(self.next())
+        node = self.power()
+        for sign in reversed(signs):
+            node = tree.Negation(sign.at, node) if sign.text == "-" else node
+        return node
+
+    def power(self) -> Node:
+        node = self.atom()
+        while (token := self.token).text in _SUFFIXES or token.kind == "method":
+            if token.text == "!=":
+                return Call(token.at, "factorial", (node,)) if self.index in self._factorials else node
+            if token.text == "!" == self.peek().text:
+                break
+            if token.text in ("^", "**", ".^"):
+                node = self.raised(node)
+            elif token.kind == "method":
+                node = self._method(node)
+            elif self.next().text == "'":
+                node = tree.Prime(token.at, node)
+            elif token.text == "%":
+                node = tree.Quotient(token.at, node, Numeral(token.at, "100"))
+            elif token.text != "_":
+                node = Call(token.at, _POSTFIX[token.text], (node,))
+            elif self._accept_script("×"):
+                node = Call(token.at, "skew", (node,))
+            else:
+                node = tree.Subscript(token.at, node, self.atom())
+        return node
+
+    def _method(self, owner: Node) -> Node:
+        token = self.next()
+        if name := {"T": "transpose", "H": "adjoint", "I": "inv", "(:)": "vec"}.get(token.text):
+            return Call(token.at, name, (owner,))
+        if token.text == "shape":
+            axes = [Numeral(token.at, str(axis + 1)) for axis in (0, 1) if self.accept("[", str(axis), "]")]
+            return Call(token.at, "size", (owner, *axes))
+        arguments, _ = self.arguments()
+        return Call(token.at, token.text, (owner, *arguments))
+
+    def arguments(self, is_norm: bool = False) -> tuple[tuple[Node, ...], str | None]:
+        """The arguments in round brackets, and the order if they are a norm's."""
+        self.expect("(")
+        arguments: list[Node] = []
+        order = None
+        while not self.accept(")"):
+            if arguments:
+                self.expect(",")
+            if arguments and is_norm and order is None:
+                self.accept("ord", "=")
+                order = self.next().text
+            else:
+                arguments.append(self.enclosed())
+        return tuple(arguments), order
+
+    def _accept_script(self, *texts: str) -> bool:
+        return self.accept(*texts) or self.accept("{", *texts, "}") or self.accept("(", *texts, ")")
+
+    def raised(self, base: Node) -> Node:
+        """The base with the superscript that follows it."""
+        token = self.next()
+        if self.token.kind != "number" and not (self.token.text == "+" and self.peek().kind == "number"):
+            for mark in _MARKS:
+                if self._accept_script(mark):
+                    return tree.Prime(token.at, base) if mark in "′'" else tree.Mark(token.at, base, mark)
+            if self._accept_script("-", "⊤"):
+                return tree.Mark(token.at, base, "-⊤")
+            if self.accept("{", "⊙") or self.accept("{", "∘"):
+                exponent = self.enclosed()
+                self.expect("}")
+                return tree.Superscript(token.at, base, ".^", exponent)
+        return tree.Superscript(
+            token.at, base, token.text, self._nested(lambda _: self._exponent(token, base))
+        )
+
+    def _exponent(self, token: Token, base: Node) -> Node:
+        sign = self.next() if self.token.text in ("+", "-") else None
+        first = self.token
+        node = self.atom()
+        if first.kind in ("name", "number") and first.text not in ("T", "H"):
+            if self.token.text in ("^", "**") and self.peek().text not in ("T", "⊤", "H", "{"):
+                node = self.raised(node)
+            if token.text == "^" and not self.is_tex and self.token.gap == TIGHT:
+                # x^2(x + 1) and e^2x do not show where the exponent ends.
+                is_e = isinstance(base, Name) and base.text == "e" and not self.is_known("e")
+                is_constant = is_e or isinstance(base, Numeral)
+                is_open = self.token.text in ("(", "[") or (is_constant and self.token.kind == "name")
+                if is_open and self.otherwise(token):
+                    node = side_by_side([node, self.power()])
+        node = tree.Negation(sign.at, node) if sign and sign.text == "-" else node
+        is_inverse = first.kind == "number" or (first.text == "T" and first.gap == TIGHT)
+        if sign and self.source.is_tex and not is_inverse:  # P^- H, since LaTeX raises the sign alone
+            cause = f"this {sign.text} could be part of a name or of an exponent: put an exponent in braces"
+            return tree.Doubtful(sign.at, node, cause)
+        return node
+
+    def atom(self) -> Node:
+        token = self.token
+        if token.kind in ("number", "name"):
+            return self._atoms[token.kind](self)
+        if rule := self._atoms.get(token.text if token.kind in ("sign", "open") else token.kind):
+            return self._nested(rule)
+        raise self.unexpected("a number, a name or a bracket")
+
+    def _nested(self, rule: Callable[["Parser"], Node]) -> Node:
+        if self._nesting == limits.NESTING:
+            raise limits.PastLimit(limits.TOO_DEEP, self.source.locate(self.token.at))
+        self._nesting += 1
+        try:
+            return rule(self)
+        finally:
+            self._nesting -= 1
+
+
+def side_by_side(nodes: list[Node]) -> Node:
+    factors = tuple(Operand(node.at, BESIDE, node) for node in nodes)
+    return tree.Product(nodes[0].at, factors) if nodes[1:] else nodes[0]
+
+
+def _end(node: Node, last: Token, gap: int) -> Node | None:
+    """The name or round bracket in which a factor ends, with its scripts: the `p^2` of `-log p^2`."""
+    is_open = last.text not in (")", "]", "|", "‖") and gap < THIN_SPACE  # which ends a bare argument
+    match tree.without_braces(tree.without_scripts(node)):
+        case Name() | tree.Group(bracket="("):
+            return node
+        case tree.Negation(node=inner) | tree.Applied(node=inner) | tree.Bar(node=inner):
+            return _end(inner, last, gap)
+        case Call(arguments=(inner,)) if is_open and last.text != "}" and last.kind != "method":
+            return _end(inner, last, gap)
+        case tree.Product(factors=factors) if is_open:
+            return _end(factors[-1].node, last, gap)
+    return None
