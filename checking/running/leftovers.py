@@ -8,7 +8,7 @@ from typing import Any
 
 from .slicing import root_of
 
-_PRINTS = ("print", "display")
+PRINTS = ("print", "display")
 _PYPLOT = "matplotlib.pyplot"
 
 
@@ -28,8 +28,6 @@ def defuse(statement: ast.stmt, plotters: set[str]) -> None:
     Where a result of pyplot's is used, as in `ax = plt.gca()`, its calls stay, and `mute_pyplot` helps.
     """
     nodes = list(ast.walk(statement))
-    if not any(isinstance(node, ast.Name) and node.id in {*plotters, *_PRINTS} for node in nodes):
-        return
     uses = sum(isinstance(node, ast.Name) and node.id in plotters for node in nodes)
     lines = [
         (block, index, line.value)
@@ -51,7 +49,7 @@ def defuse(statement: ast.stmt, plotters: set[str]) -> None:
     for block, index, call in lines:
         if call in plots and not uses:
             kept = ast.Tuple([*call.args, *(keyword.value for keyword in call.keywords)], ast.Load())
-        elif _owner(call) in plotters | drawings or getattr(call.func, "id", None) in _PRINTS:
+        elif _owner(call) in plotters | drawings or getattr(call.func, "id", None) in PRINTS:
             kept = call
         else:
             continue

@@ -15,7 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from .calls import NO_STAND_INS, Source, StandIns, Stopped
-from .leftovers import defuse, mute_pyplot, plotters, quiet_print
+from .leftovers import PRINTS, defuse, mute_pyplot, plotters, quiet_print
 from .reading import Broken, is_notebook, read_program
 from .slicing import EVERY_NAME, mentioned, needed
 
@@ -109,7 +109,7 @@ class Loader:
         module = self._modules[key] = ModuleType(f"checked_{path.stem}")
         sys.modules[module.__name__] = module  # dataclasses look there
         provided = {"__import__": partial(self._import, path.parent, part.mentions)}
-        provided |= dict.fromkeys(("print", "display"), quiet_print)
+        provided |= dict.fromkeys(PRINTS, quiet_print)
         vars(module).update(__file__=str(path), __builtins__=vars(builtins) | provided)
         for statement, code, names in part.steps:
             try:
@@ -170,10 +170,11 @@ class Loader:
 
 def _slice(path: Path, wanted: frozenset[str], target: str | None) -> Slice:
     statements, broken = read_program(path)
-    names_of_pyplot = plotters(statements)
-    for statement in statements:
-        defuse(statement, names_of_pyplot)
-    kept = needed(statements, wanted, target)
+    kept, names_of_pyplot = needed(statements, wanted, target), plotters(statements)
+    if untidy := [statement for statement, names in kept if names.reads & {*names_of_pyplot, *PRINTS}]:
+        for statement in untidy:
+            defuse(statement, names_of_pyplot)
+        kept = needed(statements, wanted, target)  # Matplotlib may now be left out
     return Slice(
         [(statement, _compiled(statement, path), names.binds) for statement, names in kept],
         mentioned(statement for statement, _ in kept) | wanted,
