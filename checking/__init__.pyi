@@ -4,7 +4,7 @@ from .contracts import Contract as Contract
 from .contracts import Convention as Convention
 from .contracts import Expected as Expected
 from .contracts import Law as Law
-from .formulas import formula_contract as formula_contract
+from .contracts import formula_contract as formula_contract
 from .inputs import Draw as Draw
 from .judging import judge as judge
 from .verdicts import Finding as Finding

@@ -108,6 +108,17 @@ class Contract:
         return (*(self.derived.mistakes if self.derived else ()), *self.mistakes)
 
 
+def formula_contract(formula: str, let: Sequence[str] = ()) -> Contract:
+    """A whole contract. The function takes the formula's symbols, in the order of their declaration."""
+    from .formulas import formula_of
+
+    derived = formula_of(formula, let)
+    names = [symbol.name for symbol in derived.symbols]
+    if not names:
+        raise InputError("the formula has no symbols, so there is nothing to pass to a function")
+    return Contract("formula", f"f({', '.join(names)})", formula, formula=formula, let=let)
+
+
 def supply(function: Function, values: Mapping[str, Any]) -> Any:
     """Calls the function with the values that it names. The name `values` stands for all of them."""
     known = {"values": values, **values}

@@ -10,7 +10,7 @@ from ..algebra.errors import InputError
 from ..algebra.evaluation import TooLarge, Undefined, evaluate
 from ..algebra.terms import Apply, Symbol, Term
 from ..algebra.theories import PRIMITIVES
-from .contracts import Contract
+from .contracts import formula_contract as formula_contract  # until the package's stub looks there
 from .floats import in_floats
 from .inputs import Draw, Redraw
 
@@ -71,15 +71,6 @@ def formula_of(source: Any, let: Sequence[str]) -> ContractFormula:
     return ContractFormula(result.term, (*result.symbols, *result.term.symbols), mistakes)
 
 
-def formula_contract(formula: str, let: Sequence[str] = ()) -> Contract:
-    """A whole contract. The function takes the formula's symbols, in the order of their declaration."""
-    derived = formula_of(formula, let)
-    names = [symbol.name for symbol in derived.symbols]
-    if not names:
-        raise InputError("the formula has no symbols, so there is nothing to pass to a function")
-    return Contract("formula", f"f({', '.join(names)})", formula, formula=formula, let=let)
-
-
 def _value(draw: Draw, symbol: Symbol, rows: int, columns: int) -> Any:
     has = symbol.qualifiers
     if symbol.shape.is_scalar:
@@ -122,6 +113,3 @@ def _matrix(draw: Draw, symbol: Symbol, rows: int, columns: int) -> np.ndarray:
 def _entries(draw: Draw, symbol: Symbol, *shape: int) -> np.ndarray:
     values = draw.points(*shape)
     return values + 1j * draw.array(*shape) if "complex" in symbol.qualifiers else values
-
-
-Formula = ContractFormula  # its old name

@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
     if (contract is None) == (options.formula is None) or (options.let and contract):
         raise InputError("give a contract and a file, or --formula with its --let declarations and a file")
     if contract is None:
-        from ..checking.formulas import formula_contract
+        from ..checking.contracts import formula_contract
 
         contract = formula_contract(options.formula, options.let)
     names = ("seed", "adapter", "support", "seconds", "course")
