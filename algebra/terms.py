@@ -21,8 +21,6 @@ class Term:
     """
 
     shape: Shape
-    is_folded = False  # whether it holds a derived operation
-    is_complex = False  # whether its value may be other than real
 
     def _learn(self, **facts: object) -> None:
         """Sets what is worked out once, when a frozen term is built."""
@@ -31,6 +29,16 @@ class Term:
     @property
     def parts(self) -> tuple["Term", ...]:
         return ()
+
+    @cached_property
+    def is_folded(self) -> bool:
+        """Whether it holds a derived operation."""
+        return any(part.is_folded for part in self.parts)
+
+    @cached_property
+    def is_complex(self) -> bool:
+        """Whether its value may be other than real."""
+        return any(part.is_complex for part in self.parts)
 
     def walk(self) -> Iterator["Term"]:
         """Each distinct subterm once, this one first."""
@@ -100,6 +108,7 @@ class Number(Term):
     value: Fraction
     digits: str | None = field(default=None, compare=False)
     shape: Shape = field(default=SCALAR, init=False, repr=False, compare=False)
+    is_folded = is_complex = False  # pyright: ignore[reportAssignmentType]
 
     def __hash__(self) -> int:
         return hash(self.value.as_integer_ratio())  # a Fraction's own hash is slow
@@ -114,7 +123,7 @@ class Symbol(Term):
     qualifiers: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        self._learn(is_complex="complex" in self.qualifiers)
+        self._learn(is_folded=False, is_complex="complex" in self.qualifiers)
 
 
 @dataclass(frozen=True)
@@ -134,7 +143,7 @@ class Constant(Term):
     sized: bool = field(default=False, compare=False)  # written with its size, as in I(n)
 
     def __post_init__(self) -> None:
-        self._learn(is_complex=CONSTANTS[self.name].is_complex)
+        self._learn(is_folded=False, is_complex=CONSTANTS[self.name].is_complex)
 
 
 @dataclass(frozen=True)
@@ -246,12 +255,7 @@ class Block(Term):
             if [entry.shape for entry in row] != [Shape(height, width) for width in widths]:
                 found = "; ".join(", ".join(str(entry.shape) for entry in row) for row in self.rows)
                 raise ShapeError(f"the entries of a matrix must line up, but their shapes are [{found}]")
-        self._learn(
-            shape=Shape(reduce(add, heights), reduce(add, widths)),
-            is_folded=any(entry.is_folded for entry in self.parts),
-            is_complex=any(entry.is_complex for entry in self.parts),
-            _hash=hash(self.rows),
-        )
+        self._learn(shape=Shape(reduce(add, heights), reduce(add, widths)), _hash=hash(self.rows))
 
     def __hash__(self) -> int:
         return self._hash

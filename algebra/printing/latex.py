@@ -1,6 +1,7 @@
 """Terms as a teacher would write them on the blackboard, in plain amsmath and amssymb."""
 
 import re
+from collections import Counter
 from functools import lru_cache, reduce
 
 from ..names import GREEK_NAMES, parse_name
@@ -8,8 +9,9 @@ from ..records.typesetting import Binding, Operator, Printed, fenced, raised
 from ..sizes import Shape, Size
 from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
 from ..theories import CONSTANTS, OPERATIONS
-from .layout import summands, with_sizes
+from .layout import as_printed, summands, with_sizes
 
+_GAP = re.compile("\0(.*?)\0")
 _OPEN_FUNCTIONS = tuple(
     record.latex.command
     for record in OPERATIONS.values()
@@ -19,12 +21,23 @@ _OPEN_FUNCTIONS = tuple(
 
 def to_latex(term: Term, shape_is_known: bool = False) -> str:
     """The term as LaTeX. If the reader knows its shape, a bare `I` or `0` needs no subscript."""
-    return _print(with_sizes(term, shape_is_known)).text
+    return _with_dots(term, [_print(with_sizes(term, shape_is_known)).text])[0]
 
 
 def summands_to_latex(term: Term, shape_is_known: bool = False) -> list[str]:
     """The term in pieces between which a line may break. All but the first start with + or -."""
-    return _summands(with_sizes(term, shape_is_known))
+    return _with_dots(term, _summands(with_sizes(term, shape_is_known)))
+
+
+def _with_dots(term: Term, pieces: list[str]) -> list[str]:
+    """A real before a bracket, as in λ(A + B), needs a dot unless it also stands elsewhere without one."""
+    if not (before_brackets := [name for piece in pieces for name in _GAP.findall(piece)]):
+        return pieces
+    names = [
+        part.name for part in as_printed(term) if isinstance(part, Symbol | Named | Dimension | Constant)
+    ]
+    stands_alone = Counter(names) - Counter(before_brackets)
+    return [_GAP.sub(lambda gap: " " if gap[1] in stands_alone else r" \cdot ", piece) for piece in pieces]
 
 
 @lru_cache(maxsize=4096)
@@ -65,10 +78,10 @@ def _print(term: Term) -> Printed:
             head, is_marked = "size" if isinstance(term, Dimension) else "name", bool(parse_name(name).mark)
             is_real = term.shape.is_scalar
             printed = Printed(
-                name_to_latex(name, term.shape.is_column and not is_real), could_be_called=is_real
+                name_to_latex(name, term.shape.is_column and not is_real), last_name=name * is_real
             )
         case Constant():
-            head, printed = "constant", Printed(_constant(term), could_be_called=term.shape.is_scalar)
+            head, printed = "constant", Printed(_constant(term), last_name=term.name * term.shape.is_scalar)
         case Block(rows):
             lines = r" \\ ".join(" & ".join(_print(entry).text for entry in row) for row in rows)
             head, printed = "block", Printed(rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}")
@@ -166,12 +179,13 @@ def _juxtapose(left: Printed, right: Printed) -> Printed:
     gap = " "
     is_mixed_number = left.text[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", right.text)
     is_ones_after_digit = left.text[-1].isdigit() and right.text.startswith(r"\mathbf{1}")
-    is_like_call = left.could_be_called and right.text.startswith(("(", r"\left("))
-    if is_like_call or is_mixed_number or is_ones_after_digit or re.match(r"[0-9.]|\\mathbf\{0", right.text):
+    if is_mixed_number or is_ones_after_digit or re.match(r"[0-9.]|\\mathbf\{0", right.text):
         gap = r" \cdot "
+    elif left.last_name and right.text.startswith(("(", r"\left(")):
+        gap = f"\0{left.last_name}\0"  # see `_with_dots`
     elif right.text.startswith(r"\Delta ") or (left.is_open and not right.text.startswith(_OPEN_FUNCTIONS)):
         gap = r" \, "
-    return Printed(left.text + gap + right.text, Binding.PRODUCT, right.is_open, right.could_be_called)
+    return Printed(left.text + gap + right.text, Binding.PRODUCT, right.is_open, right.last_name)
 
 
 def _quotient(top: Term, bottom: Term) -> Printed:

@@ -1,7 +1,9 @@
 """What the two printers share: the terms of a sum, and where a size must be written."""
 
 from ..terms import Apply, Block, Constant, Named, Symbol, Term
-from ..theories import CONSTANTS
+from ..theories import CONSTANTS, PRIMITIVES
+
+_BINDERS = {name for name, record in PRIMITIVES.items() if record.binds}
 
 
 def summands(term: Term) -> list[tuple[str, Term]]:
@@ -29,19 +31,20 @@ _PASSES_SIZE = ("add", "sub", "neg", "mul", "div", "pow", "transpose")
 
 def with_sizes(term: Term, shape_is_known: bool = False) -> Term:
     """The term with `sized` set on each `I` and `0` whose place does not tell its size."""
-    if not _has_bare_constant(term):
+    if not any(isinstance(part, Constant) and CONSTANTS[part.name].bare for part in as_printed(term)):
         return term
     return _sized(term, shape_is_known, any(isinstance(s, Symbol) and s.name == "I" for s in term.symbols))
 
 
-def _has_bare_constant(term: Term) -> bool:
-    waiting = [term]
-    for part in waiting:
-        if isinstance(part, Constant) and CONSTANTS[part.name].bare:
-            return True
-        if not isinstance(part, Named):
-            waiting += part.parts
-    return False
+def as_printed(term: Term) -> list[Term]:
+    """Each subterm as often as it is printed, less the variables of derivatives."""
+    found = [term]
+    for part in found:
+        if isinstance(part, Apply) and part.operation in _BINDERS:
+            found += part.arguments[:-1]
+        elif not isinstance(part, Named):
+            found += part.parts
+    return found
 
 
 def _sized(term: Term, known: bool, always: bool) -> Term:

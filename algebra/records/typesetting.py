@@ -23,7 +23,7 @@ class Printed(NamedTuple):
     text: str
     binding: Binding = Binding.ATOM
     is_open: bool = False  # it ends in an argument with no brackets, as in \sin t
-    could_be_called: bool = False  # it ends in a real's name, which a bracket would make a function
+    last_name: str = ""  # of a real that it ends in, which a bracket after it could make a function
     # The printer fills these in. The head is an operation, or name, size, number, constant or block.
     head: str = ""
     shape: Shape = SCALAR
@@ -60,7 +60,7 @@ def barred(inside: Printed, bar: str) -> str:
 def raised(base: Printed, script: str) -> Printed:
     text = f"({base.text})" if base.is_marked else base.within(Binding.ATOM)
     text += f"^{script}" if script == r"\top" else f"^{{{script}}}"
-    return Printed(text, Binding.POWER, could_be_called=base.could_be_called and base.binding == Binding.ATOM)
+    return Printed(text, Binding.POWER, last_name=base.last_name if base.binding == Binding.ATOM else "")
 
 
 def infix(sign: str, chains: str = "") -> Notation:

@@ -32,7 +32,7 @@ def _product_bounds(known: Known, a: Operand, b: Operand) -> Range:
 
 
 def _negated(a: Printed) -> Printed:
-    return Printed("-" + a.within(Binding.PRODUCT), Binding.PRODUCT, a.is_open, a.could_be_called)
+    return Printed("-" + a.within(Binding.PRODUCT), Binding.PRODUCT, a.is_open, a.last_name)
 
 
 def _joined(sign: str) -> Notation:

@@ -9,7 +9,6 @@ from .domains import parts_first
 from .ranges import Evident, rank_bounds
 
 INVERTIBLE, POSITIVE, NOT_NEGATIVE, DEFINED = "invertible", "positive", "not negative", "defined"
-KINKED = {name for name, record in PRIMITIVES.items() if record.has_kinks}
 
 
 class Condition(NamedTuple):

@@ -29,11 +29,8 @@ def factors(term: Term) -> list[Term]:
 
 
 def is_complex(term: Term) -> bool:
-    return any(
-        "complex" in part.qualifiers if isinstance(part, Symbol) else CONSTANTS[part.name].is_complex
-        for part in term.walk()
-        if isinstance(part, Symbol | Constant)
-    )
+    """Whether anything inside is, even if the whole is real, as a norm is."""
+    return any(part.is_complex for part in term.walk())
 
 
 def rank_bounds(term: Term) -> set[Size]:

@@ -61,3 +61,17 @@ def test_a_claim_carries_the_names_it_needs_in_order():
     assert str(claim).splitlines() == lines
     assert declaration_to_latex(scope["v"]) == r"\mathbf{v} \in \mathbb{R}^{n} \text{ nonzero}"
     assert r"s := \mathbf{v}^\top \mathbf{v}" in claim_to_latex(claim)
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("f*(a + b)", r"f \cdot (a + b)"),
+        ("f^2*(a + b) - f*(a - b)", r"f^{2} \cdot (a + b) - f \cdot (a - b)"),
+        ("f*(f + b)", "f (f + b)"),
+        ("2*(a + b)", "2 (a + b)"),
+        ("conj(a)", r"\operatorname{conj}(a)"),
+    ],
+)
+def test_nothing_is_printed_that_could_be_a_function_or_a_mean(text, latex):
+    assert to_latex(Scope(["f, a, b: real"]).read(text)) == latex
