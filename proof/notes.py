@@ -25,7 +25,7 @@ _LONGEST_SOLUTION = 20  # lines from an equation to its solution
 _FORWARD, _BACKWARD = (Joint.IMPLIES, Joint.IFF, Joint.SO), (Joint.SINCE, Joint.IFF)
 
 
-class Argument:
+class NotesJudge:
     """The notes, to be judged in order: `judge` each reading of a relation, then `finish` its verdict."""
 
     def __init__(
@@ -42,14 +42,14 @@ class Argument:
 
     def judge(self, index: int, claim: Claim) -> Verdict:
         self._deadline = process_time() + self._seconds
-        noted, alone = self._notes[index], self._in_time(claim)
+        noted, alone = self._notes[index]._replace(entry=claim), self._in_time(claim)
         if alone.standing in HOLDING:
             return unmasked(alone, self._in_time)
         premises = self._premises(index)
         verdict = self._helped(alone, noted, premises)
-        excuse = verdict.standing is Standing.REFUTED and self._excuse(index, claim, premises)
+        excuse = verdict.standing is Standing.REFUTED and self._excuse(index, noted, claim, premises)
         if (unknown := _solved_for(noted)) and (verdict.standing in HOLDING or (excuse and not noted.caveat)):
-            self._definitions[unknown.name] = noted
+            self._definitions[unknown.name] = self._notes[index]
         if not excuse:
             return verdict
         return replace(
@@ -61,6 +61,9 @@ class Argument:
         if isinstance(verdict.error, ShapeError) and noted.position and not noted.caveat:
             reason = f"{verdict.place}: the shapes clash: {verdict.error.cause}"
             verdict = Verdict(verdict.name, Standing.REFUTED, reason=reason, place=verdict.place)
+        head = noted.written.partition("=")[0].strip()
+        if verdict.error and head in noted.declared and head not in self._definitions:
+            self._definitions[head] = noted
         if noted.conditions and verdict.standing is Standing.PROVED and not verdict.hypotheses:
             verdict = replace(verdict, reason=f"even without its condition: {', '.join(noted.conditions)}")
         return replace(verdict, written=noted.written)
@@ -99,15 +102,15 @@ class Argument:
             name = waiting.pop().name
             if name not in found and (line := self._definitions.get(name)):
                 used = _symbols(_relations([line]))
-                if all(line.declared.get(each.name) == noted.declared.get(each.name) for each in used):
+                names = (name, *(each.name for each in used))
+                if all(line.declared.get(each) == noted.declared.get(each) for each in names):
                     found[name] = line
                     waiting += used
         return list(found.values())
 
-    def _excuse(self, index: int, claim: Claim, premises: list[Noted]) -> str:
+    def _excuse(self, index: int, noted: Noted, claim: Claim, premises: list[Noted]) -> str:
         """Why a relation that fails is no error, if there is a reason."""
-        noted, [step] = self._notes[index], claim.steps
-        position = noted.position
+        position, [step] = noted.position, claim.steps
         assert position
         if noted.caveat == IN_A_SYSTEM and self._is_impossible(claim):
             return ""
@@ -115,6 +118,10 @@ class Argument:
             return f"may not be meant as one: {noted.caveat}"
         if any(not isinstance(each.entry, Claim) for each in premises):
             return "what it follows from was not read"
+        if unread := [
+            each for each in self._defining(noted, claim.steps) if not isinstance(each.entry, Claim)
+        ]:
+            return f"the definition in {unread[0].entry.name} was not read"
         is_open = position.link == position.links - 1 or zero(step.left.shape) in (step.left, step.right)
         leads = self._joined(position.clause + 1, [Joint.IMPLIES])
         if is_open and (self._joined(position.clause, [Joint.SINCE]) or (leads and not premises)):

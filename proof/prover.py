@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 SECONDS = 10.0  # of processor time for all the work on one step. The searches' own limits come first.
 _SHARE_OF_PROOF = 0.6  # of the time that is left, so that a claim with no proof can still be tested
-Source = str | PathLike[str]  # text, or the path of a file
+Document = str | PathLike[str]  # text, or the path of a file
 _DISPLAY = re.compile(r"\\begin\{(?:align|equation|gather|document)|^\s*(?:\\\[|\$\$)", re.MULTILINE)
 
 
@@ -149,14 +149,14 @@ def _judge_entry(entry: "Claim | Unread", judge_claim: Callable[[Claim], Verdict
         return Verdict(entry.name, Standing.UNDECIDED, reason="it is nested too deeply to judge")
 
 
-def _is_path(source: Source) -> bool:
+def _is_path(source: Document) -> bool:
     from ..algebra.documents import NOTES, UNREAD_FORMATS
 
     suffixes = (".claims", *NOTES, *UNREAD_FORMATS)
     return not isinstance(source, str) or ("\n" not in source and source.lower().endswith(suffixes))
 
 
-def is_notes(source: Source) -> bool:
+def is_notes(source: Document) -> bool:
     """Whether it is LaTeX, in which much may lie outside the notation."""
     from ..algebra.documents import NOTES
 
@@ -164,7 +164,7 @@ def is_notes(source: Source) -> bool:
     return text.lower().endswith(NOTES) if _is_path(source) else bool(_DISPLAY.search(text))
 
 
-def judge_document(source: Source, seconds: float = SECONDS) -> Iterator[Verdict]:
+def judge_document(source: Document, seconds: float = SECONDS) -> Iterator[Verdict]:
     """A verdict on each claim of a text or a file. One that is bad input is undecided, with its `error`."""
     from ..algebra.documents import plain_lines, read_claims, text_of
 
@@ -172,11 +172,11 @@ def judge_document(source: Source, seconds: float = SECONDS) -> Iterator[Verdict
     text = text_of(Path(source)) if file else plain_lines(str(source))
     if is_notes(source):
         from ..algebra.documents.notes import read_notes
-        from .notes import Argument
+        from .notes import NotesJudge
 
-        argument = Argument(entries := read_notes(text, file), judge, seconds)
+        notes = NotesJudge(entries := read_notes(text, file), judge, seconds)
         for index, noted in enumerate(entries):
-            yield argument.finish(index, _judge_entry(noted.entry, partial(argument.judge, index)))
+            yield notes.finish(index, _judge_entry(noted.entry, partial(argument.judge, index)))
     else:
         for entry in (entries := read_claims(text, file)):
             yield _judge_entry(entry, partial(judge, seconds=seconds))

@@ -21,14 +21,14 @@ _REASON = re.compile(r"\s*(?:\\(?:eqref|ref|because).*|\d+\s*|.*\\(?:text|mbox).
 
 
 @dataclass(eq=False)
-class Statement:
+class Assertion:
     """A chain. It has one more side than signs, and its first side is blank if it continues another."""
 
     sides: list[Traced]
     signs: list[Traced]
     joint: Joint | None = None  # to the statement before
     starts_clause: bool = True  # if not, it is listed with the one before, as in `a = 1, b = 2`
-    conditions: list["Statement"] = field(default_factory=list)  # what follows "if" or ∀
+    conditions: list["Assertion"] = field(default_factory=list)  # what follows "if" or ∀
     remarks: dict[int, list[str]] = field(default_factory=dict)  # the words beside each sign, by its index
     caveat: str = ""  # why it may be meant for some values only
 
@@ -40,7 +40,7 @@ class Statement:
         )
 
 
-def statements(display: Traced, is_one_formula: bool) -> list[Statement]:
+def statements(display: Traced, is_one_formula: bool) -> list[Assertion]:
     display, is_system = unstacked(undecorated(display))
     layout = _Layout(display, is_one_formula, is_system)
     for row in rows(display.text):
@@ -50,18 +50,18 @@ def statements(display: Traced, is_one_formula: bool) -> list[Statement]:
 
 class _Layout:
     def __init__(self, display: Traced, is_one_formula: bool, is_system: bool) -> None:
-        self.found: list[Statement] = []
-        self.waiting: list[Statement] = []  # conditions that came before any statement
+        self.found: list[Assertion] = []
+        self.waiting: list[Assertion] = []  # conditions that came before any statement
         self._display, self._is_one_formula, self._is_system = display, is_one_formula, is_system
         self._words = ""  # the latest, if no mathematics has come since
         self._heading: list[str] = []  # words between rows, which speak of the rows below
-        self._above: dict[int, Statement] = {}  # the statement whose sign last stood in each column
+        self._above: dict[int, Assertion] = {}  # the statement whose sign last stood in each column
 
     def add_row(self, row: list[Piece]) -> None:
-        here: list[Statement] = []
-        conditions: list[Statement] = []
+        here: list[Assertion] = []
+        conditions: list[Assertion] = []
         remarks: list[str] = []
-        columns: dict[int, Statement] = {}
+        columns: dict[int, Assertion] = {}
         opening = ""  # the words that began the conditions being read
         for piece, following in zip(row, [*row[1:], None], strict=False):
             if piece.words is not None:
@@ -102,7 +102,7 @@ class _Layout:
         self._above |= columns
         self._qualify(here, conditions, remarks)
 
-    def _start(self, new: Statement, joint: Joint | None, here: list[Statement]) -> None:
+    def _start(self, new: Assertion, joint: Joint | None, here: list[Assertion]) -> None:
         is_listed = bool(here) or (self._is_system and bool(self.found))
         new.joint, new.starts_clause = joint, not is_listed or joint not in (None, Joint.OR)
         if self._is_system:
@@ -115,7 +115,7 @@ class _Layout:
                 each.caveat = f'"{new.text}" stands beside it'
         self.found.append(new)
 
-    def _qualify(self, here: list[Statement], conditions: list[Statement], remarks: list[str]) -> None:
+    def _qualify(self, here: list[Assertion], conditions: list[Assertion], remarks: list[str]) -> None:
         """Gives the conditions and words of a row to its statements, or else to their neighbours."""
         if not here and remarks:
             self._heading = remarks
@@ -132,12 +132,12 @@ class _Layout:
             for beside in statement.remarks.values() if caveats else []:
                 beside += caveats
 
-    def _cut(self, start: int, stop: int, signs: list[tuple[int, int]]) -> Statement:
+    def _cut(self, start: int, stop: int, signs: list[tuple[int, int]]) -> Assertion:
         edges = [start, *(edge for sign in signs for edge in sign), stop]
         parts = [self._display.cut(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
-        return Statement(parts[::2], parts[1::2])
+        return Assertion(parts[::2], parts[1::2])
 
-    def _aside(self, piece: Piece) -> Statement | None:
+    def _aside(self, piece: Piece) -> Assertion | None:
         """What is in brackets, apart from the formula: a reason, or a condition such as `(x > 0)`."""
         if piece.signs or (match := _BRACKETED.match(self._display.text, piece.start, piece.stop)) is None:
             return None
@@ -150,7 +150,7 @@ class _Layout:
         is_near = piece.words is None and set(piece.breaks) <= {"gap", "space"}
         return is_near and bool(STARTS_WITH_SIGN.match(self._display.text, piece.start))
 
-    def _continued(self, piece: Piece, here: list[Statement]) -> Statement | None:
+    def _continued(self, piece: Piece, here: list[Assertion]) -> Assertion | None:
         """The statement that a piece would go on with: the unfinished one beside it, or the one above it."""
         last = (here or self.found or [None])[-1]
         if here and (
@@ -165,7 +165,7 @@ class _Layout:
             return self._above.get(piece.column, last)
         return last
 
-    def _continues(self, last: Statement, new: Statement, piece: Piece, is_left_side: bool) -> bool:
+    def _continues(self, last: Assertion, new: Assertion, piece: Piece, is_left_side: bool) -> bool:
         text, end = self._display.text[piece.start : piece.stop], last.sides[-1].text
         if STARTS_WITH_SIGN.match(text) or IS_BLANK.match(end) or needs_more(end):
             return True
@@ -182,7 +182,7 @@ class _Layout:
         return is_indented and (self._is_one_formula or not has_sign)
 
 
-def _extend(last: Statement, more: Statement) -> None:
+def _extend(last: Assertion, more: Assertion) -> None:
     if (
         more.signs
         and last.signs

@@ -15,7 +15,7 @@ from ..terms import Dimension, Symbol
 from .context import Context
 from .decorations import DISPLAYS, WANTED
 from .directives import DIRECTIVE, is_directive, may_be_prose
-from .displays import Statement, statements
+from .displays import Assertion, statements
 from .entries import Noted, Position, Unread
 from .macros import Macros, Traced
 from .pieces import IS_BLANK, SIGN, may_be_two, without_breaks
@@ -151,7 +151,7 @@ class _Notes:
                 origin, f"this {sign} is in a remark or under a brace, where steps are not read"
             )
 
-    def _chain(self, chain: Statement) -> Iterator[_Event]:
+    def _chain(self, chain: Assertion) -> Iterator[_Event]:
         if chain.starts_clause:
             self._clauses, self._joint = self._clauses + 1, chain.joint
         position = Position(self._displays, self._clauses, self._joint, 0, len(chain.signs))
@@ -174,7 +174,7 @@ class _Notes:
             elif sign.text in _DEFINES:
                 yield origin, partial(self._displayed_definition, left, sign, right), at
             else:
-                step = Statement([left, right], [sign], conditions=chain.conditions, caveat=chain.caveat)
+                step = Assertion([left, right], [sign], conditions=chain.conditions, caveat=chain.caveat)
                 yield origin, partial(self._step, step, chain.remarks.get(index, []), at), at
 
     def _displayed_definition(self, left: Traced, sign: Traced, right: Traced) -> None:
@@ -184,7 +184,7 @@ class _Notes:
             raise Unreadable(":= names one expression", self._place(sign.origins[0]))
         self._context.define(names[0], self._source(blank, right), sign.origins[0])
 
-    def _relations(self, statement: Statement) -> tuple[Relation, ...]:
+    def _relations(self, statement: Assertion) -> tuple[Relation, ...]:
         """LaTeX sets `4!=` and `~=` with a plain equals sign, so a space is put in. `a != b` stays."""
         parts = [statement.sides[0]]
         for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
@@ -193,12 +193,12 @@ class _Notes:
             parts += [sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
         return self._context.scope.relations(self._source(*parts))
 
-    def _fits_as_equation(self, step: Statement) -> bool:
+    def _fits_as_equation(self, step: Assertion) -> bool:
         with suppress(InputError):
-            return bool(self._relations(Statement(step.sides, [Traced.at("=", step.signs[0].origins[0])])))
+            return bool(self._relations(Assertion(step.sides, [Traced.at("=", step.signs[0].origins[0])])))
         return False
 
-    def _step(self, step: Statement, remarks: list[str], position: Position) -> None:
+    def _step(self, step: Assertion, remarks: list[str], position: Position) -> None:
         origin, givens = step.signs[0].origins[0], self._context.scope.givens
         caveats = [step.caveat, "it is an equation to be solved" * (step.signs[0].text == WANTED)]
         for condition in step.conditions:

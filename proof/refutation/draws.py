@@ -8,12 +8,12 @@ from flint import acb, acb_mat, fmpq_mat
 from ...algebra.exact.matrices import Matrix, eye, tabulate
 from .qualifiers import ORTHONORMAL, PATTERNS, SYMMETRIC, meets_open_conditions, obstacle, with_pattern
 from .structures import BUILDERS, permutation
-from .styles import Numbers, Style
+from .styles import EntryDraw, PointStyle
 
 _REFLECTIONS = 8  # enough to reach a general orthonormal matrix of that many columns
 
 
-def orthonormal(rows: int, columns: int, numbers: Numbers, random: Random) -> Matrix:
+def orthonormal(rows: int, columns: int, numbers: EntryDraw, random: Random) -> Matrix:
     """Reflections of a signed permutation: exact, and of either determinant."""
     result = permutation(rows, columns, random, (1, -1))
     for _ in range(min(columns, _REFLECTIONS)):
@@ -23,7 +23,7 @@ def orthonormal(rows: int, columns: int, numbers: Numbers, random: Random) -> Ma
     return result
 
 
-def _isometry(qualifiers: Set[str], rows: int, columns: int, numbers: Numbers, random: Random) -> Matrix:
+def _isometry(qualifiers: Set[str], rows: int, columns: int, numbers: EntryDraw, random: Random) -> Matrix:
     if qualifiers & PATTERNS:  # a matrix of signs or of quarter turns, in another basis
         signs: list[int] = random.choices((1,) if "posdef" in qualifiers else (1, -1), k=rows)
         if "rotation" in qualifiers and signs.count(-1) % 2:
@@ -42,7 +42,7 @@ def _isometry(qualifiers: Set[str], rows: int, columns: int, numbers: Numbers, r
     return result
 
 
-def _unchecked(qualifiers: Set[str], rows: int, columns: int, numbers: Numbers, random: Random) -> Matrix:
+def _unchecked(qualifiers: Set[str], rows: int, columns: int, numbers: EntryDraw, random: Random) -> Matrix:
     if qualifiers & ORTHONORMAL:
         return _isometry(qualifiers, rows, columns, numbers, random)
     if "posdef" in qualifiers:
@@ -71,7 +71,7 @@ def fits(qualifiers: Set[str], rows: int, columns: int) -> bool:
     return (rows == columns or not needs_square) and obstacle(qualifiers, rows, columns) is None
 
 
-def draw(qualifiers: Set[str], rows: int, columns: int, style: Style, random: Random) -> Matrix | None:
+def draw(qualifiers: Set[str], rows: int, columns: int, style: PointStyle, random: Random) -> Matrix | None:
     numbers = style.numbers(random)
     if not qualifiers:
         return fmpq_mat(rows, columns, numbers(rows * columns))

@@ -15,10 +15,10 @@ from .domains import parts_first, sides
 from .grids import grid
 from .styles import SHAPED
 from .tensoring import tensored
-from .trials import AFFORDABLE, Trials
+from .trials import AFFORDABLE, TrialRunner
 
 
-def edges(trials: Trials, has_gaps: bool) -> Iterator[Point]:
+def edges(trials: TrialRunner, has_gaps: bool) -> Iterator[Point]:
     """`has_gaps` says that the step is undefined at some values."""
     domain, planner, sign = trials.domain, trials.planner, trials.step.sign
     if domain.constraints:
@@ -47,14 +47,14 @@ def edges(trials: Trials, has_gaps: bool) -> Iterator[Point]:
         yield from filter(trials.fails, trials.points(planner.extremes()))
 
 
-def kinks_of(trials: Trials) -> list[Term]:
+def kinks_of(trials: TrialRunner) -> list[Term]:
     """What changes sign where the step changes from one formula to another."""
     return list(
         dict.fromkeys(_kink(term) for term in trials.applications if PRIMITIVES[term.operation].has_kinks)
     )
 
 
-def _turning_terms(trials: Trials, kinks: list[Term]) -> list[Term]:
+def _turning_terms(trials: TrialRunner, kinks: list[Term]) -> list[Term]:
     """Those at whose zeros much may change at once: under a kink, or under a power or an exponential."""
     inner = (
         term.arguments[0].bare
@@ -65,7 +65,7 @@ def _turning_terms(trials: Trials, kinks: list[Term]) -> list[Term]:
     return [term for term in dict.fromkeys((*kinks, *compound)) if term.shape.is_square and term.symbols]
 
 
-def crossings(trials: Trials, terms: Iterable[Term], starts: list[Point]) -> Iterator[Point]:
+def crossings(trials: TrialRunner, terms: Iterable[Term], starts: list[Point]) -> Iterator[Point]:
     """Walks towards a change of sign in each real that has kept one sign at all the starts."""
     programs = (Program([term]) for term in dict.fromkeys(terms) if term.shape.is_scalar and term.symbols)
     for program, factor in product(islice(programs, 12), (1, -1)):
@@ -73,7 +73,9 @@ def crossings(trials: Trials, terms: Iterable[Term], starts: list[Point]) -> Ite
             yield from _descents(trials, lambda point, p=program, f=factor: p.run(point)[0] * f, starts[:2])
 
 
-def _descents(trials: Trials, objective: Callable[[Point], Matrix], starts: list[Point]) -> Iterator[Point]:
+def _descents(
+    trials: TrialRunner, objective: Callable[[Point], Matrix], starts: list[Point]
+) -> Iterator[Point]:
     for start in trials.in_time(starts):
         if trials.comparer.program.cost(start.sizes) < AFFORDABLE // 8:
             yield from trials.in_time(descend(trials.domain, start, objective, trials.random))

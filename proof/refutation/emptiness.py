@@ -15,7 +15,7 @@ from .domains import Domain, sides
 from .evidence import Evidence
 from .qualifiers import NOT_ZERO, obstacle
 from .ranges import Evident
-from .relations import Comparer, Outcome
+from .relations import Comparer, TrialResult
 
 _OPPOSITES: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -70,7 +70,10 @@ def _is_plainly_false(given: Relation, earlier: tuple[Relation, ...]) -> bool:
     if domain.depends_on(given) - domain.definitions.keys() or domain.size_names or domain.free:
         return False
     point = domain.admit(Point({}, {}), [])
-    return point is not None and Comparer(given).at(point).outcome in (Outcome.FAILS, Outcome.UNDEFINED)
+    return point is not None and Comparer(given).at(point).outcome in (
+        TrialResult.FAILS,
+        TrialResult.UNDEFINED,
+    )
 
 
 def _unsatisfiable(claim: Claim, index: int) -> EmptyDomain:
@@ -106,7 +109,7 @@ def require_possible(domain: Domain, evidence: Evidence, proves: Callable[[Claim
             raise _unsatisfiable(claim, index)
     # A divisor that is exactly zero at hundreds of random points, of every size tried, is zero everywhere.
     is_certain = domain.is_one_point or (isinstance(evidence.failure, Singular) and not domain.constraints)
-    if is_certain and set(evidence.outcomes) == {Outcome.UNDEFINED} and not evidence.doubt:
+    if is_certain and set(evidence.outcomes) == {TrialResult.UNDEFINED} and not evidence.doubt:
         where = "nowhere" if domain.is_one_point else f"at none of {evidence.outcomes.total()} points tried"
         raise EmptyDomain(
             f"the claim is defined {where}: {evidence.failure}", place_of(claim.steps[0], claim)

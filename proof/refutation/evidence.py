@@ -8,7 +8,7 @@ from ...algebra.exact.duals import Point
 from ...algebra.exact.failures import TooLarge, Undefined
 from .domains import Domain, sides
 from .qualifiers import ORTHONORMAL
-from .relations import MAX_PRECISION, STRICT, Outcome, Trial
+from .relations import MAX_PRECISION, STRICT, Trial, TrialResult
 from .solving import degree
 
 _FEWEST_AGREEMENTS = 8
@@ -17,7 +17,7 @@ _FEWEST_AGREEMENTS = 8
 class Evidence:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self.outcomes: Counter[Outcome] = Counter()
+        self.outcomes: Counter[TrialResult] = Counter()
         self.agreements: list[Point] = []
         self.failure: Undefined | TooLarge | None = None  # why the step last had no value
         self.doubt: str | None = None  # a reason not to pass the step, short of a counterexample
@@ -26,15 +26,17 @@ class Evidence:
     def record(self, point: Point, trial: Trial) -> None:
         self.outcomes[trial.outcome] += 1
         self.failure = trial.failure or self.failure
-        if trial.outcome is Outcome.HOLDS:
+        if trial.outcome is TrialResult.HOLDS:
             self.agreements.append(point)
-        elif trial.outcome is Outcome.TOO_LARGE or (trial.outcome is Outcome.BLURRED and not trial.failure):
+        elif trial.outcome is TrialResult.TOO_LARGE or (
+            trial.outcome is TrialResult.BLURRED and not trial.failure
+        ):
             self._unresolved.append(point)
 
     @property
     def has_witness(self) -> bool:
         """Whether some point met the hypotheses and gave both sides a value."""
-        return bool(self.agreements) or Outcome.TIE in self.outcomes
+        return bool(self.agreements) or TrialResult.TIE in self.outcomes
 
     def why_no_witness(self) -> str:
         if self.doubt or isinstance(self.failure, TooLarge):
@@ -52,7 +54,7 @@ class Evidence:
         for symbol in self._domain.free:
             if "complex" in symbol.qualifiers and symbol.qualifiers & (ORTHONORMAL | {"posdef", "positive"}):
                 return f"no proof was found, and {symbol.name} could be tried at real values only"
-        if Outcome.TIE in self.outcomes:
+        if TrialResult.TIE in self.outcomes:
             return "at some values the sides agree to every digit computed, so they may be equal"
         if self._domain.claim.steps[0].sign in STRICT and not self._domain.is_one_point:
             return f"no proof was found, and trials cannot show that the sides never meet, though {self}"

@@ -13,12 +13,12 @@ from .conditions import INVERTIBLE, NOT_NEGATIVE, POSITIVE, Condition
 from .counterexamples import Counterexample, show, show_values
 from .edges import crossings, edges, kinks_of
 from .qualifiers import ORTHONORMAL
-from .relations import MAX_PRECISION, Outcome, precision_for
+from .relations import MAX_PRECISION, TrialResult, precision_for
 from .ties import Ties
-from .trials import Trials
+from .trials import TrialRunner
 
 
-class Hunt(Trials):
+class Hunt(TrialRunner):
     """The search on one step. Use it inside `with`, which sets the precision. Its clock starts at once.
 
     `proves` asks the kernel whether two sides that agree to every digit are equal.
@@ -78,9 +78,9 @@ class Hunt(Trials):
         inside: list[Point] = []
         for point in chain(self.points(self.planner.generic(bool(signed))), crossings(self, signed, inside)):
             trial = self.comparer.at(point)
-            if trial.outcome in (Outcome.HOLDS, Outcome.TIE):
+            if trial.outcome in (TrialResult.HOLDS, TrialResult.TIE):
                 inside.append(point)
-            elif trial.outcome is Outcome.FAILS:
+            elif trial.outcome is TrialResult.FAILS:
                 return self.refute([point])
             elif self._narrows(point):
                 point = self.shrink(point, self._narrows, generic=True)
@@ -104,7 +104,7 @@ class Hunt(Trials):
             yield from self.points(self.planner.varied(200), signed)
 
     def _narrows(self, point: Point) -> bool:
-        is_undefined = self.comparer.at(point).outcome is Outcome.UNDEFINED
+        is_undefined = self.comparer.at(point).outcome is TrialResult.UNDEFINED
         return is_undefined and self.comparer.left_at(point) is not None
 
     def _count(self, *operations: str) -> int:

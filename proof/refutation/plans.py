@@ -8,11 +8,11 @@ from random import Random
 from flint import fmpq
 
 from .domains import Domain, Sizes
-from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
+from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, PointStyle
 
 LARGE_SIZES = (5, 6, 7, 8, 9, 13)
 EXTREME_DIGITS = (12, 20, 30, 50, 100, 250, 500, 1000)
-Plan = Iterator[tuple[Sizes | None, Style]]  # None where no sizes were found that the claim allows
+Plan = Iterator[tuple[Sizes | None, PointStyle]]  # None where no sizes were found that the claim allows
 
 
 class Planner:
@@ -41,10 +41,10 @@ class Planner:
         return [int(x.p) for x in reversed(self.domain.landmarks) if x.q == 1 and 0 < x < 2000]
 
     @cached_property
-    def _near_landmarks(self) -> list[Style]:
+    def _near_landmarks(self) -> list[PointStyle]:
         marks = self.domain.landmarks or [fmpq(1)]
         marks = [sign * y for x in marks for y in (x, x, x, 1 / x, x / 2, x * x) for sign in (1, 1, -1)]
-        return [Style([0, 1, *marks]), Style(marks, [fmpq(1, 10**6), fmpq(1, 100), fmpq(1, 2), 2])]
+        return [PointStyle([0, 1, *marks]), PointStyle(marks, [fmpq(1, 10**6), fmpq(1, 100), fmpq(1, 2), 2])]
 
     def glance(self, piecewise: bool, of_traces: bool, special: bool) -> Plan:
         """The few points that most false claims do not survive."""
@@ -75,9 +75,9 @@ class Planner:
         for mark in sorted(self.domain.landmarks, key=lambda x: -x.height_bits())[:6]:
             for centre in (mark, -mark):
                 for style in (
-                    Style([0], [centre / 4]),
-                    Style([centre], [centre / 10**7]),
-                    Style([3 * centre], [centre]),
+                    PointStyle([0], [centre / 4]),
+                    PointStyle([centre], [centre / 10**7]),
+                    PointStyle([3 * centre], [centre]),
                 ):
                     yield self._unequal(1), style
 
@@ -86,14 +86,14 @@ class Planner:
         if any(not symbol.shape.is_scalar for symbol in self.domain.free):
             for mark in sorted(self.domain.landmarks, key=lambda x: -x.height_bits())[:4]:
                 for value in (mark, -mark, 1 / mark) * 20:
-                    yield self._unequal(2), Style([value, value, value, 0], shaped=True)
+                    yield self._unequal(2), PointStyle([value, value, value, 0], shaped=True)
 
     def extremes(self) -> Plan:
         """Huge and tiny values, alone and beside ordinary ones: a logarithm is slow to pass a bound."""
         for digits in EXTREME_DIGITS:
             huge = fmpq(10) ** digits
             for alphabet in ([huge], [1 / huge], [-huge], *[[huge, 1 / huge, -huge, 1, 2]] * 3):
-                yield self._unequal(1), Style(alphabet)
+                yield self._unequal(1), PointStyle(alphabet)
 
     def past_sizes(self, is_bound: bool = False) -> Plan:
         """Each size in turn at and past each whole number in the claim, if its truth may turn there."""
@@ -111,7 +111,7 @@ class Planner:
         yield from ((sizes, GENERIC) for sizes in allowed)
         has_components = any(symbol.qualifiers & {"orthonormal", "unit"} for symbol in self.domain.free)
         rounds = 24 if with_signs or self.domain.claim.givens else 10 if has_components else 2 * bool(names)
-        styles: Iterable[Style] = [GENERIC, FAR, self._near_landmarks[1]] if with_signs else [GENERIC]
+        styles: Iterable[PointStyle] = [GENERIC, FAR, self._near_landmarks[1]] if with_signs else [GENERIC]
         for turn, style in enumerate(islice(cycle(styles), rounds), start=4):
             yield self._any_sizes(turn), style
         yield from self.past_sizes()

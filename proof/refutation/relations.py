@@ -20,7 +20,7 @@ ALLOWED_SIGNS = {"=": {0}, "!=": {-1, 1}, "<=": {-1, 0}, "<": {-1}, ">=": {0, 1}
 STRICT = ("<", ">", "!=")  # these fail where the sides meet
 
 
-class Outcome(Enum):
+class TrialResult(Enum):
     HOLDS = auto()
     FAILS = auto()
     TIE = auto()  # the sides must differ, yet they agree to the last bit computed
@@ -30,7 +30,7 @@ class Outcome(Enum):
 
 
 class Trial(NamedTuple):
-    outcome: Outcome
+    outcome: TrialResult
     sides: tuple[Matrix, ...] = ()
     failure: Undefined | TooLarge | None = None
 
@@ -92,14 +92,14 @@ class Comparer:
         try:
             trial, wanted = self._attempt(point)
             for _ in range(2):
-                if trial.outcome is not Outcome.BLURRED or wanted > MAX_PRECISION:
+                if trial.outcome is not TrialResult.BLURRED or wanted > MAX_PRECISION:
                     break
                 with ctx.workprec(wanted):
                     trial, wanted = self._attempt(point)
         except Undefined as failure:
-            return Trial(Outcome.UNDEFINED, failure=failure)
+            return Trial(TrialResult.UNDEFINED, failure=failure)
         except TooLarge as failure:
-            return Trial(Outcome.TOO_LARGE, failure=failure)
+            return Trial(TrialResult.TOO_LARGE, failure=failure)
         return trial
 
     def _attempt(self, point: Point) -> tuple[Trial, int]:
@@ -107,14 +107,14 @@ class Comparer:
         try:
             slots = self.program.trace(point)
         except Imprecise as failure:
-            return Trial(Outcome.BLURRED, failure=failure), 3 * ctx.prec
+            return Trial(TrialResult.BLURRED, failure=failure), 3 * ctx.prec
         sides = tuple(slots[output] for output in self.program.outputs)
         gap = subtract(*sides)
         if (holds := self._decide(gap)) is not None:
-            return Trial(Outcome.HOLDS if holds else Outcome.FAILS, sides), 0
+            return Trial(TrialResult.HOLDS if holds else TrialResult.FAILS, sides), 0
         bits = max(self._given_bits, span(slots[1:]))
         entries = (gap.real if type(gap) is acb_mat else gap).entries()
         if max(entry.rad() for entry in entries) < arb(2) ** -(3 * bits + 256):
             may_tie = 0 in ALLOWED_SIGNS[self.relation.sign]
-            return Trial(Outcome.HOLDS if may_tie else Outcome.TIE, sides), 0
-        return Trial(Outcome.BLURRED), max(precision_for(bits), 2 * ctx.prec)
+            return Trial(TrialResult.HOLDS if may_tie else TrialResult.TIE, sides), 0
+        return Trial(TrialResult.BLURRED), max(precision_for(bits), 2 * ctx.prec)

@@ -30,14 +30,14 @@ from .ranges import is_complex
 from .relations import ALLOWED_SIGNS, Comparer
 from .solving import degree, find_root, solve_linear
 from .structures import PLAIN_STRUCTURE, STRUCTURES, Structure
-from .styles import PLAIN, SMALL, Style
+from .styles import PLAIN, SMALL, PointStyle
 from .systems import enclose_root
 from .unknowns import directions, draw_value
 
 MAX_UNKNOWNS = 150  # in one linear system
 MAX_EQUATIONS = 4  # in one nonlinear system
 _REDRAWS = 12
-Recipe = tuple[Style, list[Structure]]  # a style, and a structure for each free symbol
+Recipe = tuple[PointStyle, list[Structure]]  # a style, and a structure for each free symbol
 
 
 class Sampler:
@@ -48,14 +48,14 @@ class Sampler:
         self._roots: list[fmpq] = []  # 1×1 solutions: the eigenvalues of larger ones are often among them
         self._degree = cache(self._measure_degree)
 
-    def sample(self, sizes: Sizes, style: Style) -> Point | None:
+    def sample(self, sizes: Sizes, style: PointStyle) -> Point | None:
         structures = [PLAIN_STRUCTURE] * len(self.domain.free)
         if style.shaped:
             structures = self.random.choices(STRUCTURES, k=len(structures))
             if self._recipes and self.random.random() < 0.4:
                 style, structures = self.random.choice(self._recipes)
             elif self._roots and self.random.random() < 0.3:
-                style = Style(self.random.choices(self._roots, k=3), shaped=True)
+                style = PointStyle(self.random.choices(self._roots, k=3), shaped=True)
         point = self._draw(sizes, style, structures)
         if point is None or not self.domain.claim.givens:
             return point
@@ -72,7 +72,7 @@ class Sampler:
             self._recipes.append((style, structures))
         return self._in_another_basis(point) or point
 
-    def _draw(self, sizes: Sizes, style: Style, structures: list[Structure]) -> Point | None:
+    def _draw(self, sizes: Sizes, style: PointStyle, structures: list[Structure]) -> Point | None:
         point = Point(sizes, {})
         for symbol, structure in zip(self.domain.free, structures, strict=True):
             if (value := draw_value(symbol, point, style, structure, self.random)) is None:
@@ -80,7 +80,7 @@ class Sampler:
             point = point.with_value(symbol.name, value)
         return point
 
-    def _redraw(self, point: Point, target: Comparer, symbol: Symbol, style: Style) -> Matrix | None:
+    def _redraw(self, point: Point, target: Comparer, symbol: Symbol, style: PointStyle) -> Matrix | None:
         """Tries fresh values for one symbol, until the target holds and nothing that held is lost."""
         kept = [target, *(each for each in self.domain.constraints if each.surely_holds(point))]
         for _ in range(_REDRAWS):
@@ -95,7 +95,7 @@ class Sampler:
         relation = constraint.relation
         return max(degree(side, symbol, self.domain.definitions) for side in (relation.left, relation.right))
 
-    def _repair(self, point: Point, style: Style) -> Point | None:
+    def _repair(self, point: Point, style: PointStyle) -> Point | None:
         """Solves failing hypotheses one at a time, each for a symbol that is picked at random."""
         constraints = self.domain.constraints
         solved: set[Comparer] = set()  # these hold by construction, which balls could not confirm
@@ -121,7 +121,7 @@ class Sampler:
         return None
 
     def _solve(
-        self, point: Point, target: Comparer, symbol: Symbol, style: Style
+        self, point: Point, target: Comparer, symbol: Symbol, style: PointStyle
     ) -> tuple[Matrix | None, set[Comparer]]:
         """A value that meets the target, and with it every equation that is linear in the symbol."""
         numbers, value = style.numbers(self.random), point.values[symbol.name]

@@ -11,7 +11,7 @@ from ...algebra.terms import Symbol
 from .domains import Domain, Sizes
 from .qualifiers import ORTHONORMAL, with_pattern
 from .sampling import Sampler
-from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, Style
+from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, PointStyle
 
 Refutes = Callable[[Point], bool]
 _SIZES_TRIED = 100
@@ -37,7 +37,7 @@ def weight(point: Point) -> int:
 
 
 def _simpler(x: fmpq, may_be_zero: bool) -> Iterator[fmpq | int]:
-    """Numbers that are simpler than x, the simplest first."""
+    """EntryDraw that are simpler than x, the simplest first."""
     for small in (0, 1, -1, 2, -2, 3, -3)[not may_be_zero :]:
         if small == x:
             return
@@ -98,7 +98,7 @@ def shrink(
     """With `generic`, the sizes shrink only as far as a generic point still refutes."""
     domain = sampler.domain
 
-    def first(sizes: Sizes, styles: list[Style]) -> Point | None:
+    def first(sizes: Sizes, styles: list[PointStyle]) -> Point | None:
         points = (sampler.sample(sizes, style) for style in styles if not is_late())
         return next((each for each in points if each is not None and refutes(each)), None)
 

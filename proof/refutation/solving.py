@@ -14,7 +14,7 @@ from ...algebra.exact.matrices import Entry, Matrix, add, alike, build, multiply
 from ...algebra.exact.scalars import sign
 from ...algebra.terms import Apply, Number, Symbol, Term
 from ...algebra.theories import PRIMITIVES
-from .styles import Numbers
+from .styles import EntryDraw
 
 _STRIDES = [fmpq(0), *(fmpq(4) ** power for power in range(-2, 18))]
 
@@ -59,7 +59,7 @@ def combine(start: Matrix, weights: Sequence[Entry], basis: Sequence[Matrix]) ->
 
 
 def solve_linear(
-    residual: Callable[[Matrix], list[Entry]], start: Matrix, basis: Sequence[Matrix], numbers: Numbers
+    residual: Callable[[Matrix], list[Entry]], start: Matrix, basis: Sequence[Matrix], numbers: EntryDraw
 ) -> tuple[Matrix, Matrix] | None:
     """A root of an affine function, moving from `start` along the basis, and a direction that stays one."""
     offset = residual(start)

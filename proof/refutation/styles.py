@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-Numbers = Callable[[int], list[int] | list[fmpq]]  # so many random entries
+EntryDraw = Callable[[int], list[int] | list[fmpq]]  # so many random entries
 _GRAIN = 2**24  # generic entries are multiples of its reciprocal
 
 
-class Style(NamedTuple):
+class PointStyle(NamedTuple):
     """How the entries of a point are drawn.
 
     A generic point lies on no special set, except by a chance of about one in ten million.
@@ -25,7 +25,7 @@ class Style(NamedTuple):
     def generic(self) -> bool:
         return bool(self.scales)
 
-    def numbers(self, random: Random) -> Numbers:
+    def numbers(self, random: Random) -> EntryDraw:
         if not self.generic:
             return lambda count: random.choices(self.alphabet, k=count)  # pyright: ignore[reportReturnType]
         step = fmpq(1, _GRAIN) * random.choice(self.scales)
@@ -35,12 +35,12 @@ class Style(NamedTuple):
         ]
 
 
-PLAIN = Style([n for n in range(-9, 10) if n])
-SMALL = Style([0, 1, 1, -1, 2])
-BITS = Style([0, 1])
-GENERIC = Style(scales=[1, 2])
-FAR = Style(scales=[fmpq(1, 10**9), fmpq(1, 1000), fmpq(1, 8), 1, 1, 8, 100, 10**4, 10**9])
+PLAIN = PointStyle([n for n in range(-9, 10) if n])
+SMALL = PointStyle([0, 1, 1, -1, 2])
+BITS = PointStyle([0, 1])
+GENERIC = PointStyle(scales=[1, 2])
+FAR = PointStyle(scales=[fmpq(1, 10**9), fmpq(1, 1000), fmpq(1, 8), 1, 1, 8, 100, 10**4, 10**9])
 SHAPED = [
-    Style(alphabet, shaped=True)
+    PointStyle(alphabet, shaped=True)
     for alphabet in ([0, 1], [0, 1, 1], [1, -1], [0, 0, 1, -1], [1, 2, 3], SMALL.alphabet, PLAIN.alphabet)
 ]

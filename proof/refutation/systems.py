@@ -7,11 +7,11 @@ from flint import arb, arb_mat, ctx
 from ...algebra.exact.duals import Dual, Quantity, split
 from ...algebra.exact.matrices import Matrix, eye, scalar
 
-System = Callable[[Sequence[Quantity]], Quantity]  # from k reals to a column of k residuals
+Residuals = Callable[[Sequence[Quantity]], Quantity]  # from k reals to a column of k residuals
 _WANDERING_STEPS = 25
 
 
-def _linearise(system: System, at: Matrix) -> tuple[Matrix, Matrix]:
+def _linearise(system: Residuals, at: Matrix) -> tuple[Matrix, Matrix]:
     """The residuals and their Jacobian, over the whole of a column of balls."""
     unknowns = [scalar(x) for x in at.entries()]
     passes = [
@@ -21,7 +21,7 @@ def _linearise(system: System, at: Matrix) -> tuple[Matrix, Matrix]:
     return arb_mat(passes[0][0]), arb_mat([slope.entries() for _, slope in passes]).transpose()
 
 
-def _newton(system: System, count: int, tolerance: arb) -> Matrix | None:
+def _newton(system: Residuals, count: int, tolerance: arb) -> Matrix | None:
     at = arb_mat(count, 1)
     for turn in range(_WANDERING_STEPS + ctx.prec.bit_length()):
         residual, jacobian = _linearise(system, at)
@@ -35,7 +35,7 @@ def _newton(system: System, count: int, tolerance: arb) -> Matrix | None:
     return None
 
 
-def enclose_root(system: System, count: int) -> list[arb] | None:
+def enclose_root(system: Residuals, count: int) -> list[arb] | None:
     """Narrow balls that are sure to contain a root, sought from zero."""
     radius = arb(2) ** (128 - ctx.prec)
     try:

@@ -17,9 +17,9 @@ from .counterexamples import Counterexample
 from .qualifiers import meets, meets_open_conditions
 from .ranges import is_complex
 from .recognition import closed_form
-from .relations import STRICT, Outcome
+from .relations import STRICT, TrialResult
 from .stationary import lowest_point
-from .trials import Trials
+from .trials import TrialRunner
 from .unknowns import directions
 
 _MOST_AXES = 6  # that are moved together
@@ -33,7 +33,7 @@ Forms = dict[Symbol, Term]  # the closed forms of values that a point may hold o
 
 
 class Ties:
-    def __init__(self, trials: Trials, proves: Callable[[Claim], bool]) -> None:
+    def __init__(self, trials: TrialRunner, proves: Callable[[Claim], bool]) -> None:
         self._trials, self._domain, self._proves = trials, trials.domain, proves
         self._work = 0
 
@@ -67,7 +67,9 @@ class Ties:
         for point in trials.points(trials.planner.varied(100), [Relation(step.left, "=", step.right)]):
             if found := trials.refute([point]):
                 return found
-            if trials.comparer.at(point).outcome is Outcome.TIE:  # and its balls were built to hold a root
+            if (
+                trials.comparer.at(point).outcome is TrialResult.TIE
+            ):  # and its balls were built to hold a root
                 return self._in_closed_form(point, _EXACT) or trials.shown(point)
         return None
 
@@ -97,9 +99,11 @@ class Ties:
         if len(forms) < len(free) or (point := self._point_of(forms, near)) is None:
             return None
         trial = trials.comparer.at(point)
-        if trial.outcome is Outcome.FAILS and self._domain.is_rational(point):
+        if trial.outcome is TrialResult.FAILS and self._domain.is_rational(point):
             return trials.refute([point])
-        if trial.outcome is Outcome.FAILS or (trial.outcome is Outcome.TIE and self._are_equal(forms)):
+        if trial.outcome is TrialResult.FAILS or (
+            trial.outcome is TrialResult.TIE and self._are_equal(forms)
+        ):
             found = trials.shown(point)
             return replace(found, values={**found.values, **{s.name: form for s, form in forms.items()}})
         return None

@@ -17,7 +17,7 @@ from .counterexamples import Counterexample, show, show_sides, show_values
 from .domains import MAX_COST, Domain
 from .evidence import Evidence
 from .plans import Plan, Planner
-from .relations import Comparer, Outcome
+from .relations import Comparer, TrialResult
 from .sampling import Sampler
 from .shrinking import shrink, weight
 
@@ -25,7 +25,7 @@ MAX_WORK = 2_500_000  # of one plan, in the units of `MAX_COST`
 AFFORDABLE = 60_000  # a dearer trial is skipped, if much cheaper ones can be had
 
 
-class Trials:
+class TrialRunner:
     def __init__(self, claim: Claim, seconds: float) -> None:
         self.deadline = process_time() + seconds
         self.domain = Domain(claim.unfolded)
@@ -97,15 +97,15 @@ class Trials:
         return distinct[:3] + distinct[3::6][:5]
 
     def fails(self, point: Point) -> bool:
-        return self.comparer.at(point).outcome is Outcome.FAILS
+        return self.comparer.at(point).outcome is TrialResult.FAILS
 
     def refute(self, points: Iterable[Point]) -> Counterexample | None:
         for point in points:
             trial = self.comparer.at(point)
             self.evidence.record(point, trial)
-            if trial.outcome is Outcome.FAILS:
+            if trial.outcome is TrialResult.FAILS:
                 return self.shown(self.shrink(point, self.fails))
-            if trial.outcome is Outcome.TOO_LARGE and self.is_late():
+            if trial.outcome is TrialResult.TOO_LARGE and self.is_late():
                 break
         return None
 
@@ -122,7 +122,7 @@ class Trials:
         trial, shape = self.comparer.at(point), self.step.left.shape
         left, right = trial.sides
         values = show_values(self.domain.symbols, point)
-        if trial.outcome is Outcome.TIE:
+        if trial.outcome is TrialResult.TIE:
             both = show(right if Value(right, shape).is_exact else left, shape)
             return Counterexample(point.sizes, values, both, both)
         return Counterexample(point.sizes, values, *show_sides(left, right, shape))

@@ -13,12 +13,12 @@ from ...algebra.terms import Symbol
 from .draws import draw, fits
 from .qualifiers import ORTHONORMAL, meets, pattern_basis
 from .structures import Structure
-from .styles import Style
+from .styles import PointStyle
 
 
 @singledispatch
 def draw_value(
-    symbol: Symbol, beside: Point, style: Style, structure: Structure, random: Random
+    symbol: Symbol, beside: Point, style: PointStyle, structure: Structure, random: Random
 ) -> Matrix | None:
     """A value that meets the declaration. `beside` has the sizes, and the symbols declared before it."""
     shape, qualifiers = symbol.shape.at(beside.sizes), symbol.qualifiers
