@@ -176,7 +176,7 @@ def judge_document(source: Document, seconds: float = SECONDS) -> Iterator[Verdi
 
         notes = NotesJudge(entries := read_notes(text, file), judge, seconds)
         for index, noted in enumerate(entries):
-            yield notes.finish(index, _judge_entry(noted.entry, partial(argument.judge, index)))
+            yield notes.finish(index, _judge_entry(noted.entry, partial(notes.judge, index)))
     else:
         for entry in (entries := read_claims(text, file)):
             yield _judge_entry(entry, partial(judge, seconds=seconds))

@@ -60,7 +60,7 @@ def test_each_equals_sign_of_the_notes_is_a_step_or_unread():
         (20, "norm(A*x - b)^2 = (A*x - b)'*(A*x - b)"),
         (21, "(A*x - b)'*(A*x - b) = x'*A'*A*x - b'*A*x - x'*A'*b + b'*b"),
         (22,),  # an = in a remark
-        (23, "x'*A'*A*x - b'*A*x - x'*A'*b + b'*b = x'*A'*A*x - 2*(b'*(A*x)) + b'*b"),
+        (23, "x'*A'*A*x - b'*A*x - x'*A'*b + b'*b = x'*A'*A*x - 2*inner(b, A*x) + b'*b"),
         (23,),
         (25, "P^2 = P"),
         (25, "P = P'"),
