@@ -11,7 +11,7 @@ from ..claims import Claim, Relation
 from ..errors import Ambiguous, InputError, Place, ShapeError, Unreadable
 from ..reading.declarations import read_names
 from ..reading.source import Source
-from ..terms import Dimension, Symbol
+from ..terms import Dimension, Symbol, Term
 from .context import Context
 from .decorations import DISPLAYS, WANTED
 from .directives import DIRECTIVE, is_directive, may_be_prose
@@ -72,6 +72,7 @@ class _Notes:
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         self._names: Counter[str] = Counter()
         self._last_side: Traced | None = None  # which a display that starts with = continues
+        self._chain_so_far: list[Term] = []  # in which a name may have shown itself to be no function
         self._displays = self._clauses = 0
         self._joint: Joint | None = None
         self._context = Context()
@@ -191,7 +192,7 @@ class _Notes:
             blank = Traced.at(" ", sign.origins[0])
             parts += [blank] * (not parts[-1].text.endswith(" !"))
             parts += [sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
-        return self._context.scope.relations(self._source(*parts))
+        return self._context.scope.relations(self._source(*parts), beside=self._chain_so_far)
 
     def _fits_as_equation(self, step: Assertion) -> bool:
         with suppress(InputError):
@@ -201,6 +202,7 @@ class _Notes:
     def _step(self, step: Assertion, remarks: list[str], position: Position) -> None:
         origin, givens = step.signs[0].origins[0], self._context.scope.givens
         caveats = [step.caveat, "it is an equation to be solved" * (step.signs[0].text == WANTED)]
+        self._chain_so_far = self._chain_so_far[-20:] if position.link else []
         for condition in step.conditions:
             try:
                 givens += self._relations(condition)
@@ -212,6 +214,7 @@ class _Notes:
         try:
             entry = claim(self._relations(step))
             symbols = entry.symbols
+            self._chain_so_far += [entry.steps[0].left, entry.steps[0].right]
         except InputError as error:
             entry = Unread(
                 name, error, tuple(map(claim, error.readings)) if isinstance(error, Ambiguous) else ()

@@ -189,3 +189,25 @@ def test_markdown_is_refused_by_name(tmp_path):
     (path := tmp_path / "notes.md").write_text("$$ a = a $$")
     with pytest.raises(InputError, match="Markdown"):
         prove(str(path))
+
+
+def test_a_name_that_was_a_factor_earlier_in_a_chain_is_no_function():
+    assert standings(r"\[ ab + ac = a(b + c) = a(c + b) \] \[ a(b + c) = a(c + b) \]") == "ppx"
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (r"\langle u, v + v \rangle = 2 \langle u, v \rangle", "p"),
+        (r"\langle u, v \rangle = \langle v, u \rangle", "r"),
+        (r"\langle u, v \rangle = u^H v", "x"),
+        (r"w = \langle u, v \rangle", "x"),
+    ],
+)
+def test_two_readings_are_judged_only_if_they_agree(step, expected):
+    assert standings(f"% let u, v: vector(n) complex\n% let w: complex\n\\[ {step} \\]") == expected
+
+
+def test_a_claim_with_two_readings_of_a_hypothesis_shows_both():
+    [verdict] = prove("let u, v: vector(n) complex\ngiven ⟨u, v⟩ = 0\nshow u + v = v + u")
+    assert verdict.standing == "proved" and len(verdict.readings) == 2 and " or as " in str(verdict)
