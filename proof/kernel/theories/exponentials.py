@@ -23,7 +23,7 @@ from ..statements import (
 )
 from ..tables import ENCLOSURES, INSIDE, SAME, everywhere, operation, smooth
 from .arithmetic import inverse, is_integer, power
-from .roots import scalar_function, sqrt
+from .roots import scalar_function, sign, sqrt
 
 exp = scalar_function("exp", everywhere, {0: 1}, INSIDE, smooth(lambda g, y, a: [g * y]))
 log = scalar_function("log", of_reals(positive), {1: 0}, SAME, smooth(lambda g, y, a: [g * inverse(a)]))
@@ -36,7 +36,7 @@ def _has_power(base: Poly, exponent: Poly) -> Iterator[Statement | Owed]:
         yield invertible(base)
     if k is not None and not is_integer(exponent):  # a negative real takes whole exponents only
         yield from of_reals(nonnegative)(base)
-    if not is_integer(exponent if k is None else exponent * 2):
+    if (k is None and not is_integer(exponent)) or (k is not None and k < 0 and not is_integer(exponent * 2)):
         yield Owed(positive(base))
 
 
@@ -48,6 +48,8 @@ def any_power(base: Poly, exponent: Poly) -> Poly:
         raise Rejected("a matrix takes only integer powers")
     if exponent.number is not None and is_integer(exponent * 2):
         return power(sqrt(base), exponent * 2)
+    if (exponent.number or 0) > 0 and not base.number:  # the base may be 0, and then so is the power
+        return sign(base) * exp(exponent * log(base + 1 - sign(base)))
     return exp(exponent * log(base))
 
 

@@ -7,7 +7,7 @@ from flint import fmpq
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.polynomials import Atom, Poly, constant, product
-from ...kernel.statements import Statement, nonnegative, nonzero, zero
+from ...kernel.statements import Statement, nonnegative, nonzero, positive, zero
 from ...kernel.theories import arithmetic, exponentials, norms
 from ...kernel.theories import roots as laws
 from ...kernel.theories.arithmetic import power
@@ -67,9 +67,13 @@ def root(search: Search, atom: Atom) -> None:
         search.define(atom, laws.square_root, a, multiplied(parts))
 
 
-@LAWS.add("sign", cost=Cost.SCALARS)
+@LAWS.add("sign", cost=Cost.SCALARS - 1)
 def _sign(search: Search, atom: Atom) -> None:
-    search.define(atom, laws.sign_times_magnitude, *atom.parts)
+    (a,) = atom.parts
+    if search.show(positive(a)):
+        search.learn(laws.square_root, a * a, a)
+        search.algebra.settle()
+    search.define(atom, laws.sign_times_magnitude, a)
 
 
 @ZEROS.add("sqrt", efforts=from_effort(1))
