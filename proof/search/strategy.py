@@ -117,6 +117,7 @@ def _in_cases(
     try:
         if (steps := _finish(search, EFFORTS[:1])) is not None:
             return steps
+        _look_for_absurdity(search)
         if len(assumed) < _MOST_SPLITS and (statement := _next_split(search, assumed + excluded)):
             premises, yes, no = cases(statement)
             before = search.ledger.steps_to(premises, search.show)
@@ -130,6 +131,14 @@ def _in_cases(
         return _finish(search) if assumed else None
     except Contradiction as found:
         return search.ledger.steps_to(found.args, search.show) if assumed else None
+
+
+def _look_for_absurdity(search: Search) -> None:
+    """The rewrites of a case may turn a known inequality into a false one between numbers."""
+    for poly, sign in search.known:
+        reduced = Statement(search.algebra.reduce(poly), sign)
+        if reduced.is_absurd and search.holds(logic.replacement, sign, poly, reduced.poly):
+            raise Contradiction(reduced)
 
 
 def _next_split(search: Search, settled: tuple[Statement, ...]) -> Statement | None:
