@@ -23,7 +23,8 @@ DECLARATIONS = [
 TERMS = """
 (A + s*B')^3 - A/t; tr(K*A*S*K') + tr(K^3) + tr(I(n)); u*v'*K*u*u'*X'; (s*A*B^-1)^-1; (X'*X*A)^-1; (K^-1)'
 det(s*A*X'*X*B^-1); det(K*A); det(A' + B)*det(-K); det(kron(A, X*X')); kron(A, B')^-1; (s + t)^-2/sqrt(s)^3
-s^(n - 1)*s^(3/2)*(1 + s^2)^t; (A^n)'; s^(2/3) + (s*t)^(-1/3); (s - s)^(1/3) + t^(1/4); abs(c)*norm(Z)*tan(s); log(s)*exp(c)*sin(t)*cos(c)*pi; conj(c*Z*z)
+s^(n - 1)*s^(3/2)*(1 + s^2)^t; (A^n)'; s^(2/3) + (s*t)^(-1/3); (s - s)^(1/3) + t^(1/4)
+abs(c)*norm(Z)*tan(s); log(s)*exp(c)*sin(t)*cos(c)*pi; conj(c*Z*z)
 (Z^H*Z + I)^-1*z*1i; conj(det(Z'*Z + A)); (Z*dft(n))^H; dft(3)*a; dft(4); rank(X*u*v') + rank(X')
 diag(D*u + v)*D; diag(diag(u)^-1*v); hadamard(X, Y + w*u')'; hadamard(u', v'); hadamard(A, I(n)); sum(X)
 hdiv(u, v); hdiv(X, Y)'; hdiv(u', v'); hdiv(E, G); hadamard(E, G); diag(a)*cross(a, M*b); det(M*N + I); M^-1
