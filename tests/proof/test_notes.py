@@ -88,7 +88,7 @@ def test_nothing_is_dropped_or_merged(text, expected):
         (r"\[ s = Gz - h \] \[ s + h = Gz \] \[ s - h = Gz \]", "upr"),
         (r"\[ s = G(z - h) = Gz - h \]", "ur"),
         (align("s &= G(z - h)", "s &= Gz - h"), "ur"),
-        (r"\[ a = \int b \] \[ 2a = b \] \[ 2b = b \]", "xur"),
+        (r"\[ a = \int b \] \[ 2a = 3b \] \[ 2b = b \]", "xur"),
         (r"\[ a = 2 \] \[ a = 3 \] \[ 2a = 6 \]", "uup"),
         ("\\[ a = 0 \\]\n% let a: real\n" + rf"\[ {WRONG} \]", "ur"),
         (r"\[ Gz = h \implies z = G^{-1}h \]", "up"),
