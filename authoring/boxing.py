@@ -13,7 +13,7 @@ from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
 from ..algebra.terms import Block, Dimension, Named, Symbol, Term
 from ..proof.standings import Standing
-from .answers import Answer, Kind, Numbers, WrongAnswer
+from .answers import Answer, FollowThrough, Kind, Numbers, WrongAnswer
 from .grounds import restates
 from .results import Result, expanded, is_numeric
 
@@ -118,6 +118,23 @@ def option_answer(
         options=tuple(order),
         standing=Standing.STATED,
     )
+
+
+def follow_through(
+    formula: Term, answers: Sequence[Answer], scope: Scope, credit: float, provided: Relations | None
+) -> FollowThrough | None:
+    """How to mark from a student's own earlier `answers`. None if the formula uses none of them."""
+    answered = {answer.name: answer for answer in answers}
+    earlier = {
+        part.name: part for part in formula.walk() if isinstance(part, Named) and part.name in answered
+    }
+    unknown: dict[Term, Term] = {part: Symbol(name, part.shape) for name, part in earlier.items()}
+    text = str(expanded(formula.replace(unknown)))
+    if provided is None:
+        provided = [f"{name} != 0" for name in earlier if np.any(answered[name].value)]
+    for relation in listed(provided):
+        scope.relations(relation)  # or a slip here would show only in marking
+    return FollowThrough(text, tuple(earlier), credit, listed(provided)) if earlier else None
 
 
 def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:

@@ -12,7 +12,7 @@ from .blocks import Step
 
 _WEAKEST_FIRST = (Standing.REFUTED, Standing.UNDECIDED, Standing.TESTED, Standing.PROVED)
 _ARITHMETIC = {"add", "sub", "neg", "mul", "div", "pow", "sqrt", "transpose"}
-_TASKS = {"det", "rank", "tr"}  # to write one of these is to ask for its value
+_TASKS = {"grad", "det", "rank", "tr"}  # to write one of these is to ask for its value
 
 
 @dataclass(frozen=True)
@@ -94,11 +94,10 @@ def has_gradient(term: Term) -> bool:
 
 
 def carries_out_a_task(start: Term, end: Term) -> bool:
-    """Whether the start asks for a gradient, a determinant, a rank or a trace, which the end has found."""
-    if has_gradient(start):
-        return not has_gradient(end)
+    """Whether the start is a gradient, a determinant, a rank or a trace, which the end has found."""
     task = unnamed(start)
-    return isinstance(task, Apply) and task.operation in _TASKS and not is_rearrangement(task, end)
+    is_task = isinstance(task, Apply) and task.operation in _TASKS
+    return is_task and not is_rearrangement(task, end) and not has_gradient(end)
 
 
 def assumes_the_answer(start: Term, end: Term, hypotheses: Sequence[Relation]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
-from ..algebra.printing import declaration_to_text
+from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
 from ..algebra.terms import Block, Named, Symbol, Term
 from ..algebra.theories import QUALIFIERS
@@ -24,7 +24,7 @@ from .grounds import (
     symbols_in,
     unnamed,
 )
-from .results import Results, expanded, is_numeric
+from .results import Result, Results, expanded, is_numeric
 
 _MATHEMATICS = re.compile(r"\$+([^$]+)\$+|\\\[(.+?)\\\]|\\\((.+?)\\\)", re.DOTALL)
 
@@ -35,6 +35,7 @@ class Origins:
         self.posed: set[Term] = set()  # the names that the question introduced
         self.instances: dict[Term, Grounds] = {}  # what `instance` and `apply` made
         self._asked: list[str | Term] = []  # the formulas in the question
+        self._equations: list[tuple[str, str]] = []  # and the two sides of each equation there
 
     def adopt(self, other: "Origins") -> None:
         self.posed |= other.posed
@@ -42,7 +43,26 @@ class Origins:
 
     def ask(self, latex: str, shown: Iterable[Term]) -> None:
         formulas = ("".join(groups) for groups in _MATHEMATICS.findall(latex))
-        self._asked += [*shown, *(side.strip(" .,") for formula in formulas for side in formula.split("="))]
+        chains = [[side.strip(" .,") for side in formula.split("=")] for formula in formulas]
+        self._asked += [*shown, *(side for sides in chains for side in sides)]
+        self._equations += [(sides[0], sides[1]) for sides in chains if len(sides) > 1]
+
+    def held_to_the_question(self, result: Result, scope: Scope) -> Result:
+        """The result, but only stated if the question writes `name = formula` for one that differs from it."""
+        from ..proof.prover import counterexample
+
+        grounds, spellings = result.grounds, (result.name, to_latex(Symbol(result.name, result.term.shape)))
+        known = symbols_in(step.relation for step in grounds.steps) | set(result.term.symbols)
+        for formula in (right for left, right in self._equations if left in spellings):
+            with suppress(InputError):
+                relation = Relation(scope.copy().read(formula), "=", result.term)
+                claim = replace(scope.claim(result.name, [relation]), givens=grounds.hypotheses)
+                is_comparable = set(relation.left.symbols) <= known and symbols_in(claim.givens) <= set(
+                    claim.symbols
+                )
+                if is_comparable and counterexample(claim, 1):
+                    return replace(result, grounds=replace(grounds, is_derived=False))
+        return result
 
     def grounds(self, start: Term, steps: tuple[Step, ...], scope: Scope) -> Grounds:
         """What the last line of this chain rests on."""

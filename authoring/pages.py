@@ -4,18 +4,24 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError
 from ..algebra.scope import Scope
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
-from .answers import Answer, FollowThrough, Numbers, together
+from .answers import Answer, Numbers, together
 from .blame import Degenerate
 from .blocks import Block, Box, Definitions, Erratum, Figure, Heading, Listing, Prose, Table
 from .boards import Board
-from .boxing import Options, Relations, breaks_conditions, formula_answer, is_refuted, listed, option_answer
+from .boxing import (
+    Options,
+    Relations,
+    breaks_conditions,
+    follow_through,
+    formula_answer,
+    is_refuted,
+    option_answer,
+)
 from .calculator import Formula
 from .grounds import Grounds
 from .instances import instantiate, meet_premises, symbols_of, unmatched, values_for
@@ -187,8 +193,13 @@ class Page(Board):
         is_derived = result.grounds.is_derived and not unmatched(result, values)
         grounds = Grounds(is_derived, value, tuple(self.steps[first:]), behind)
         self._origins.instances[self.scope[name]] = grounds
-        answer = formula_answer(Result(name, value, tuple(mistakes), grounds=grounds), self.scope, conditions)
-        follows = self._follow_through(formula, credit, provided) if via and credit else None
+        worked = Result(name, value, tuple(mistakes), grounds=grounds)
+        answer = formula_answer(
+            self._origins.held_to_the_question(worked, self.scope), self.scope, conditions
+        )
+        follows = (
+            follow_through(formula, self.answers, self.scope, credit, provided) if via and credit else None
+        )
         self._frame(replace(answer, points=points, decimals=decimals, follows=follows))
         return value
 
@@ -202,7 +213,7 @@ class Page(Board):
             for name, matrix in self._partitions.items():
                 self.scope.bind(name, self.read(matrix))
             term = self.read(formula)
-            follows = self._follow_through(term, credit, provided)
+            follows = follow_through(term, self.answers, self.scope, credit, provided)
             if not follows or answer.name in follows.earlier:
                 raise InputError(f"{formula} must use earlier answers, and not {answer.name}")
             if breaks_conditions(
@@ -238,22 +249,7 @@ class Page(Board):
                 numbers.add(name)
         if any(name in numbers for name in general):
             meet_premises(result, values_for(result, set(), {}, numbers), numbers)
-        return result
-
-    def _follow_through(
-        self, formula: Term, credit: float, provided: Relations | None
-    ) -> FollowThrough | None:
-        answered = {answer.name: answer for answer in self.answers}
-        earlier = {
-            part.name: part for part in formula.walk() if isinstance(part, Named) and part.name in answered
-        }
-        unknown: dict[Term, Term] = {part: Symbol(name, part.shape) for name, part in earlier.items()}
-        text = str(expanded(formula.replace(unknown)))
-        if provided is None:
-            provided = [f"{name} != 0" for name in earlier if np.any(answered[name].value)]
-        for relation in listed(provided):
-            self.scope.relations(relation)  # or a slip here would show only in marking
-        return FollowThrough(text, tuple(earlier), credit, listed(provided)) if earlier else None
+        return self._origins.held_to_the_question(result, self.scope)
 
     def _frame(
         self, answer: Answer, hypotheses: tuple[Relation, ...] = (), symbols: tuple[Symbol, ...] = ()

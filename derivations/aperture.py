@@ -13,8 +13,10 @@ def star(board: Board) -> None:
     board.define(I_0="exp(-norm(x)^2/sigma^2)")
     gradient = board.derivative("I_0", "x")
     board.chain("grad(I_0, x)").equals(gradient, "chain rule")
+    board.let("g := grad(I_0, x)/norm(grad(I_0, x))")
     g = (
-        board.state("g", "grad(I_0, x)/norm(grad(I_0, x))")
+        board.chain("g")
+        .equals("grad(I_0, x)/norm(grad(I_0, x))")
         .equals(board.simplified(f"({gradient})/norm({gradient})"), "the positive factor cancels")
         .conclude("g", {"takes the gradient to point away from the peak": ("x/norm(x)", 0.5)})
     )

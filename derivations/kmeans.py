@@ -135,11 +135,11 @@ def tinted_directions(board: Board) -> None:
     board.say("The first two point the same way before the tint, and the first and third do after it:")
     board.chain(distance("cosine", "x_1", "x_2")).equals("0")
     board.chain(distance("cosine", "(x_1 + t)", "(x_3 + t)")).equals("0")
-    board.say(
-        r"But the first two need not stay parallel. A counterexample, with $\mathbf{x}_1 = (g, g, g)$, is"
-    )
+    board.say(r"But the first two need not stay parallel. A counterexample, with a grey and a red tint, is")
     grey = Board()
-    grey.let("g, r: real positive", "x_1 := [g, g, g]", "x_2 := 2*x_1", "t := [r, 0, 0]")
+    grey.let("g, r: real positive")
+    grey.define(x_1="[g, g, g]")
+    grey.define(x_2="2*x_1", t="[r, 0, 0]")
     grey.disprove(f"{distance('cosine', '(x_1 + t)', '(x_2 + t)')} = {distance('cosine', 'x_1', 'x_2')}")
     board.blocks += grey.blocks
     board.explain(

@@ -6,6 +6,7 @@ from ..algebra.claims import Relation
 from ..algebra.printing import relation_to_latex, to_latex
 from ..algebra.scope import Scope
 from ..algebra.terms import Apply, Dimension, Named, Symbol, Term, apply, number
+from ..algebra.theories import QUALIFIERS
 from ..authoring.blocks import Box, Definitions, Step
 from ..authoring.grounds import parts_of
 from ..authoring.pages import Page
@@ -18,8 +19,6 @@ _IN_WORDS = {
     "unit": "is a unit vector",
     "orthonormal": "has orthonormal columns",
     "rotation": "is a rotation",
-    "posdef": "is positive definite",
-    "skew": "is skew-symmetric",
 }
 
 
@@ -34,7 +33,10 @@ def declarations_to_latex(page: Page) -> list[str]:
     lines = []
     for part in parts:
         if isinstance(part, Symbol):
-            words = (_IN_WORDS.get(each, f"is {each}") for each in sorted(part.qualifiers))
+            words = (
+                _IN_WORDS.get(each, f"is {QUALIFIERS[each].words or each}")
+                for each in sorted(part.qualifiers)
+            )
             lines += [f"${to_latex(part)}$ {each}" for each in words]
         elif isinstance(part, Named) and part.name not in defined:
             lines.append(f"${relation_to_latex(Relation(part, '=', part.body))}$")

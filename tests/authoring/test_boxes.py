@@ -157,6 +157,9 @@ def assumed(page):
         (lambda it: it.state("r", "(a - b)^2").simplifies().conclude("r"), "stated"),
         (lambda it: it.chain("y").equals("(b + a)^2").conclude("y"), "stated"),
         (lambda it: it.result("y"), "stated"),
+        (lambda it: it.state("r", "-grad(a^2, a)").equals("-2*a").conclude("r"), "stated"),
+        (lambda it: it.state("s", "tr(N'*N)").evaluates().conclude("s"), "stated"),
+        (lambda it: it.state("s", "tr(N*N)").evaluates().conclude("s"), "proved"),
         (lambda it: (it.define(r="a*(1 + b)"), it.chain("r").simplifies().conclude("r"))[1], "stated"),
         (lambda it: it.state("r", "N'*v").evaluates().conclude("r"), "stated"),
         (built_on_a_typed_answer, "stated"),
@@ -172,7 +175,9 @@ def assumed(page):
 )
 def test_an_answer_is_stated_unless_steps_lead_to_it_from_the_question(write, standing):
     declarations = "a, b, t: real; y := (a + b)^2; N := [[1, 2], [3, 5]]; v := [1, 1]"
-    page = page_with(declarations, r"Expand $(a + 1)^3$, and find $w = N\mathbf{v}$.")
+    page = page_with(
+        declarations, r"Expand $(a + 1)^3$, and find $w = N\mathbf{v}$ and $s = \mathrm{tr}(N^2)$."
+    )
     page.box(write(page))
     assert page.answers[0].standing == standing
     assert ("{stated}" in blocks_to_latex(page.blocks).latex) == (standing == "stated")
