@@ -48,7 +48,7 @@ class Origins:
         self._equations += [(sides[0], sides[1]) for sides in chains if len(sides) > 1]
 
     def held_to_the_question(self, result: Result, scope: Scope) -> Result:
-        """The result, but only stated if the question writes `name = formula` for one that differs from it."""
+        """The result, but only stated if it differs from a `name = formula` in the question."""
         from ..proof.prover import counterexample
 
         grounds, spellings = result.grounds, (result.name, to_latex(Symbol(result.name, result.term.shape)))
