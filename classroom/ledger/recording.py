@@ -2,23 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..roster import Roster
 from .changes import compare, read_standing, save_standing
 from .entries import read_entries
-from .folders import MarksFolder, marks_folder
+from .folders import MarksFolder
 from .gradebooks import write_gradebook
 from .lists import BY_HAND, write_changes, write_marks, write_to_do
 from .markers import apply_entries
-from .marks import Assessment, Ledger, Mark, Query
+from .marks import Ledger, Mark, Query
 from .pages import write_class_page, write_feedback
 
 
 def record_marks(
     marks: Sequence[Mark],
     roster: Roster,
-    folder: MarksFolder | Path,
+    folder: MarksFolder,
     *,
     title: str,
     queries: Sequence[Query] = (),
@@ -28,9 +27,6 @@ def record_marks(
 
     The title heads the pages, and the gradebook's column of totals.
     """
-    if isinstance(folder, Path):
-        with marks_folder(folder, Assessment.of_code(dict.fromkeys(mark.id for mark in marks))) as opened:
-            return record_marks(marks, roster, opened, title=title, queries=queries, confirm=confirm)
     output, assessment = folder
     if repeated := [key for key, count in Counter(mark.key for mark in marks).items() if count > 1]:
         raise ValueError(f"two marks for {repeated[0]}")

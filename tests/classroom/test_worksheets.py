@@ -13,7 +13,8 @@ from workings import InputError
 from workings.classroom.exams.decoding import decoder
 from workings.classroom.grading.submissions import enrolled, find_submissions, own_roster, with_folders
 from workings.classroom.ledger import moodle
-from workings.classroom.ledger.marks import Mark
+from workings.classroom.ledger.folders import marks_folder
+from workings.classroom.ledger.marks import Assessment, Mark
 from workings.classroom.ledger.recording import record_marks
 from workings.classroom.roster import Roster, read_roster
 
@@ -63,7 +64,8 @@ class Site:
             for it in placed
         ]
         roster = with_folders(roster, placed) if roster else own_roster(found)
-        record_marks(marks, roster, self.folder / "out", title="HW", queries=queries, confirm=True)
+        with marks_folder(self.folder / "out", Assessment.of_code(["f"])) as opened:
+            record_marks(marks, roster, opened, title="HW", queries=queries, confirm=True)
         return [query.problem for query in queries]
 
     def column(self, at):
@@ -202,5 +204,6 @@ def test_groups_from_the_list_of_participants(tmp_path):
 
 def test_canvas_gets_no_mark_before_lastname(tmp_path):
     (path := tmp_path / "canvas.csv").write_text("LastName,FirstName,ID,Section\nRoe,Ida,5,A\n")
-    record_marks([Mark("5", "f", "", "right", 1, 1)], read_roster(path), tmp_path / "out", title="HW")
+    with marks_folder(tmp_path / "out", Assessment.of_code(["f"])) as opened:
+        record_marks([Mark("5", "f", "", "right", 1, 1)], read_roster(path), opened, title="HW")
     assert (tmp_path / "out/gradebook.csv").read_bytes().startswith(b"LastName,")
