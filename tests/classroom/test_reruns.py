@@ -95,7 +95,8 @@ def test_a_folder_belongs_to_assignments_that_share_a_contract(run):
     grade = ("grade", "subs", "--trust", "-o", "hw", "--contract")
     assert "another assignment, on project" in refused(run, *grade, "covariance")
     assert run(*grade, "project", "covariance").status == 0
-    assert [(row["id"], row["before"]) for row in rows("hw/changes.csv")] == [("covariance", "")]
+    assert {row["id"]: row["points"] for row in rows("hw/marks.csv")} == {"project": "1", "covariance": ""}
+    assert not rows("hw/changes.csv")
 
 
 def test_stored_marks_open_whole_and_what_is_replaced_is_kept(mark):
