@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import impl
 from ..authoring.blocks import Figure, Table
+from ..authoring.boards import Board
 from ..authoring.nice import matrices_of_determinant
 from ..authoring.pages import Page
 from ..authoring.problems import problem
@@ -235,14 +236,17 @@ def inverse_compositional(page: Page) -> None:
 
 
 def count_multiplications(page: Page) -> None:
-    page.let("N := 900", "k := 6")
+    count = Board()  # on the page, N and k are sizes
+    count.let("N := 900", "k := 6")
     page.say(
         r"Count the multiplications in an iteration, apart from the warps, for $N = 900$ pixels and $k = 6$"
         r" parameters. The forward-additive method needs about $Nk$ for $J$, $Nk^2$ for $J^\top J$, $Nk$ for"
         r" $J^\top\mathbf{r}$ and $k^3$ to solve."
     )
     costs = {"C_FA": "N*k + N*k^2 + N*k + k^3", "C_IC": "N*k"}
-    page.box(*(page.state(name, cost).evaluates().conclude(name) for name, cost in costs.items()))
+    totals = [count.state(name, cost).evaluates().conclude(name) for name, cost in costs.items()]
+    page.work(count)
+    page.box(*totals)
     page.say("That is an eighth of the multiplications, and there is one warp instead of three.")
 
 
