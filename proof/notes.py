@@ -12,10 +12,11 @@ from time import process_time
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.documents.displays import IN_A_SYSTEM
-from ..algebra.documents.entries import Noted
+from ..algebra.documents.entries import Noted, Unread
 from ..algebra.documents.remarks import Joint
 from ..algebra.errors import InputError, ShapeError
 from ..algebra.terms import Symbol, Term, zero
+from .dependence import unknown_function, with_functions
 from .masking import unmasked
 from .refutation.emptiness import EmptyDomain
 from .standings import Standing
@@ -33,16 +34,30 @@ class NotesJudge:
     ) -> None:
         self._notes, self._judge, self._seconds = notes, judge, seconds
         self._deadline = process_time() + seconds
-        self._clauses: dict[int, list[Noted]] = defaultdict(list)
-        for noted in notes:
+        self._read = list(notes)  # each line as it was judged, which is how other lines may rest on it
+        self._clauses: dict[int, list[int]] = defaultdict(list)
+        for index, noted in enumerate(notes):
             if noted.position:
-                self._clauses[noted.position.clause].append(noted)
+                self._clauses[noted.position.clause].append(index)
         self._definitions: dict[str, Noted] = {}  # the line that last gave each symbol a value
         self._solving = range(0)  # the lines that lead from an equation to its solution
 
     def judge(self, index: int, claim: Claim) -> Verdict:
         self._deadline = process_time() + self._seconds
+        plain, defining = claim, self._defining(self._notes[index], claim.steps)
+        claim = with_functions(plain, (*plain.givens, *_relations(defining)))
         noted, alone = self._notes[index]._replace(entry=claim), self._in_time(claim)
+        self._read[index] = noted if isinstance(self._notes[index].entry, Claim) else self._notes[index]
+        if function := unknown_function(claim):
+            self._read[index] = noted._replace(
+                entry=Unread(claim.name, InputError("it is of an unknown function"))
+            )
+            cause = f"{function} may stand for a function: define it first, as in `% let {function} := ...`"
+            raise InputError(cause, claim.steps[0].place)
+        if claim != plain and alone.standing not in HOLDING and self._in_time(plain).standing in HOLDING:
+            noted = noted._replace(caveat="it holds if the symbols under its derivative are constants")
+        if functions := [symbol.name for symbol in plain.symbols if symbol not in claim.symbols]:
+            alone = replace(alone, reason=alone.reason or f"with {' and '.join(functions)} as defined above")
         if alone.standing in HOLDING:
             return unmasked(alone, self._in_time)
         premises = self._premises(index)
@@ -72,7 +87,8 @@ class NotesJudge:
         return self._judge(claim, self._deadline - process_time())
 
     def _joined(self, clause: int, joints: Iterable[Joint]) -> bool:
-        return any(each.position and each.position.joint in joints for each in self._clauses[clause][:1])
+        positions = (self._notes[index].position for index in self._clauses[clause][:1])
+        return any(position and position.joint in joints for position in positions)
 
     def _premises(self, index: int) -> list[Noted]:
         """What an arrow, a word or the solving of an equation says that this line follows from."""
@@ -81,7 +97,7 @@ class NotesJudge:
         after = self._clauses[clause + 1] * self._joined(clause + 1, _BACKWARD)
         if before and self._joined(clause + 1, [Joint.IFF]):
             after = []  # in A ⇔ B ⇔ C, a wrong B must not rest on the C that was got from it
-        return (before or [self._notes[index - 1]] * (index in self._solving)) + after
+        return [self._read[each] for each in (before or [index - 1] * (index in self._solving)) + after]
 
     def _helped(self, verdict: Verdict, noted: Noted, premises: list[Noted]) -> Verdict:
         """The verdict under the premises, and failing that under the notes' definitions as well."""

@@ -211,3 +211,16 @@ def test_two_readings_are_judged_only_if_they_agree(step, expected):
 def test_a_claim_with_two_readings_of_a_hypothesis_shows_both():
     [verdict] = prove("let u, v: vector(n) complex\ngiven ⟨u, v⟩ = 0\nshow u + v = v + u")
     assert verdict.standing == "proved" and len(verdict.readings) == 2 and " or as " in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ a = z^T z \] \[ \nabla_z a = 2z \] \[ \nabla_z a = 3z \]", "upr"),
+        (r"\[ a = z^T z \] \[ \nabla_z a = 0 \implies z = 0 \]", "uup"),
+        (r"\[ s = Gz \] \[ a = s^T s \] \[ \nabla_z a = 2 G^T s \]", "uup"),
+        (r"\[ \nabla_z a = 0 \implies z = h \] \[ \nabla_z a = 2z \]", "xux"),
+    ],
+)
+def test_a_symbol_under_a_derivative_is_not_taken_for_a_constant(text, expected):
+    assert standings(text) == expected
