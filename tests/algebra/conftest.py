@@ -6,6 +6,21 @@ from workings.algebra.evaluation import evaluate
 SIZES = {"n": 3, "d": 2, "m": 4, "k": 2}
 
 
+def pytest_generate_tests(metafunc):
+    """A test of `typed` and its `meaning` runs on each row of the text file that is named like its module."""
+    if not {"declarations", "typed", "meaning"} <= set(metafunc.fixturenames):
+        return
+    path, rows, declarations, is_new = metafunc.definition.path, [], [], True
+    for line in path.with_name(f"{path.stem.removeprefix('test_')}.txt").read_text("utf-8").splitlines():
+        if line.startswith("let "):
+            declarations, is_new = [line] if is_new else [*declarations, line], False
+        elif " ⟹ " in line and not line.startswith("#"):
+            typed, meaning = line.split(" ⟹ ")
+            is_new = True
+            rows.append(pytest.param(declarations, typed, meaning, id=typed))
+    metafunc.parametrize(("declarations", "typed", "meaning"), rows)
+
+
 def value_of(term, seed=0):
     """The term at values that depend only on each symbol's name and the seed."""
     values = {}

@@ -1,0 +1,77 @@
+"""Text that could be taken for something else is read in every way that it may be meant, or not at all."""
+
+import pytest
+
+from workings.algebra import Scope, ShapeError, Unreadable
+from workings.algebra.errors import Ambiguous
+from workings.algebra.reading import tree
+from workings.algebra.reading.parsing import parse
+from workings.algebra.reading.parsing.lexer import Lexer
+from workings.algebra.reading.source import Source
+from workings.proof import same
+
+
+def test_a_relation_has_just_the_readings_that_it_may_be_meant_in(declarations, typed, meaning):
+    scope = Scope(declarations)
+    source = Source.of(typed.strip("$"))._replace(is_tex=typed.startswith("$"))
+    if len(meaning) > 1 and "‖" not in meaning:
+        assert scope.relations(source) == scope.relations(meaning)
+        return
+    with pytest.raises({"!": ShapeError, "-": Unreadable}.get(meaning, Ambiguous)) as refusal:
+        print(scope.relations(source))
+    assert refusal.value.place.column
+    if meaning == "?":
+        assert (
+            not refusal.value.readings and " could " in refusal.value.cause and " or " in refusal.value.cause
+        )
+    elif meaning == "2":
+        assert len(set(refusal.value.readings)) == 2
+    elif "‖" in meaning:
+        assert set(refusal.value.readings) == set(map(scope.relations, meaning.split("‖")))
+
+
+@pytest.mark.parametrize(
+    ("let", "key", "answer", "verdict"),
+    [
+        ([], "E*X^2", "E[X]^2", "unreadable"),
+        ([], "a*b + a*c", "a(b + c)", "same"),
+        ([], "x + y", "f(x + y)", "unreadable"),
+        ([], "x/2", "1/2x", "unreadable"),
+        ([], "x^3", "1/2x", "different"),
+        (["z: vector(n) complex"], "norm(z)^2", "<z, z>", "same"),
+        (["z, w: vector(n) complex"], "z^H*w", "<z, w>", "unreadable"),
+        (["z, w: vector(n) complex"], "z'*w", "<z, w>", "different"),
+        (["A, B: matrix(n, n)"], "A^-1*B", "np.linalg.inv(A)*B", "unreadable"),
+        (["A, B: matrix(n, n) diagonal"], "A*B", "np.array(A)*B", "same"),
+    ],
+)
+def test_an_answer_is_judged_only_if_its_readings_agree(let, key, answer, verdict):
+    assert same(key, answer, let).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [("(a*n)'", "transpose(a*n)"), ("a(n + 1)", "a*(n + 1)"), ("A'", "A^T"), ("np.trace(A*A)", "tr(A*A)")],
+)
+def test_a_stored_key_keeps_its_meaning_but_excuses_no_answer(text, meaning):
+    scope = Scope(["a: real", "A, Aprime: matrix(n, n)"], is_stored=True)
+    assert scope.read(text) == scope.read(meaning)
+    with pytest.raises(Ambiguous):
+        scope.read_answer(text, None)
+
+
+def test_one_name_is_not_declared_in_two_spellings():
+    with pytest.raises(Unreadable, match="already declared, as x_1"):
+        Scope(["x_1: real", "x1: vector(n)"])
+
+
+def test_a_forgotten_symbol_takes_its_size_with_it():
+    scope = Scope(["y: vector(n)", "n: real"])
+    scope.forget("y")
+    assert scope.read("n") == scope["n"]
+
+
+def test_a_formula_is_parsed_with_no_declarations():
+    formula = parse(Lexer(Source.of(r"f(x)' = \bar{A}x^{(1)} + √2x")), str.isupper, is_chain=True)
+    kinds = {type(node) for node in tree.walk(formula.tree)}
+    assert kinds >= {tree.Chain, tree.Applied, tree.Prime, tree.Bar, tree.Superscript, tree.Either}
