@@ -84,10 +84,8 @@ def only_reading(setting: Setting) -> Reading:
     if fitting[1:] and not setting.is_stored:
         first, second, *_ = fitting
         at, advice = second.fork
-        shown = f"as {first}" if str(first) == str(second) else f"as {first} or as {second}"
-        cause = (
-            f"this could be read {shown}{' in one way or another' * (str(first) == str(second))}: {advice}"
-        )
+        other = "with another meaning of a name" if str(first) == str(second) else f"as {second}"
+        cause = f"this could be read as {first} or {other}: {advice}"
         found = tuple(reading.relations or reading.terms[0] for reading in fitting)
         raise Ambiguous(cause, source.locate(at), found)
     return fitting[0] if fitting else next(iter(readings.values()))
@@ -95,7 +93,8 @@ def only_reading(setting: Setting) -> Reading:
 
 def _elaborate(e: Elaborator, root: Node) -> Reading:
     if isinstance(root, Either) and isinstance(root.options[0].node, Chain):
-        advice = r"write ≠ or a spaced != for a difference, and put a space before any other ="
+        is_sign = not e.setting.texts.isdisjoint(("!=", "~="))
+        advice = "write ≠ for a difference, or a space before =" if is_sign else "add brackets"
         root = root.options[e.fork_at(root.at, len(root.options), advice)].node
     if not isinstance(root, Chain):
         term = e.make(e.setting.formula.tokens[0].at, e.build.finish, e.term(root), e.setting.like)

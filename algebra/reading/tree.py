@@ -144,7 +144,7 @@ class Binder(NamedTuple):
 
     at: int
     sign: str
-    index: str
+    variable: str
     first: "Node | None"
     last: "Node | None"
     body: "Node"

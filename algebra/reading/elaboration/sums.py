@@ -27,7 +27,7 @@ def _summation(e: Elaborator, node: Binder) -> Term:
         raise Unreadable(f"a sum runs over one index, from 1: {_ADVICE}")
     entries: dict[Term, Term] = {}
     for name in walk(node.body):
-        if isinstance(name, Name) and name.text.rpartition("_")[2] == node.index:
+        if isinstance(name, Name) and name.text.rpartition("_")[2] == node.variable:
             if (vector := indexed_vector(name.text, e.find)) is None:  # i itself, or z_i
                 cause = f"{name.text} varies in this sum, but is no entry of a vector: {_ADVICE}"
                 raise e.unreadable(cause, name.at)

@@ -20,7 +20,7 @@ _MEASURES = {"vmatrix": "det", "Vmatrix": "norm"}
 
 def _group(p: Parser) -> Node:
     opening = p.next()
-    entries = [p.enclosed()]
+    entries: list[Node] = [p.enclosed()]
     if p.accept(r"\over"):
         entries = [Quotient(opening.at, entries[0], p.enclosed())]
     while opening.text != "{" and p.accept(",") and p.token.text != ")":

@@ -14,6 +14,7 @@ RELATION_SIGNS = (*get_args(Sign), "~=")
 SIGNS = frozenset(("*", "/", "@", "\\", "·", "×", ".*", "./", "⊙", "∘", "⊘", "⊗", "⊛", "∧"))
 _POSTFIX = {"°": "radians", "!": "factorial", ".'": "transpose", "⊤": "transpose"}
 _SUFFIXES = frozenset((*_POSTFIX, "%", "'", "^", "**", ".^", "_", "!="))
+_AFTER_PRODUCTS = frozenset(("", "+", "-", "=", ",", "&", ")", "]", "}"))
 _MARKS = ("⊤", "′", "'", "∘", "*", "⋆", "†", "+")
 _MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} \{ \d+ \}|\d\d )")
 
@@ -88,6 +89,8 @@ class Parser(Cursor):
         return self._parted_by is not None and self.token.gap >= self._parted_by
 
     def product(self) -> Node:
+        if self.token.kind in ("number", "name") and self.tokens[self.index + 1].text in _AFTER_PRODUCTS:
+            return self.atom()  # as most entries and arguments are
         return self.every_way(self._factors, (self._until, self._parted_by, *self._factorials))
 
     def _factors(self) -> Node:

@@ -154,7 +154,7 @@ class Lexer:
         self._check_brackets()
 
     def _emit(self, kind: str, text: str, at: int) -> None:
-        font = self._font or (self._braces and self._braces[-1]) or ""
+        font = self._font or (self._braces[-1] if self._braces else None) or ""
         if (font, text) == ("script", "F"):
             kind, text = "letter", "ℱ"
         elif (font, text) == ("upright", "i") and not self._in_subscript():
@@ -278,7 +278,7 @@ class Lexer:
             self._emit("sign", r"\frac", at)
             self._respell("{" + plain.replace("⁄", "}{") + "}", at)
         elif plain != text and len(text) == 1:
-            name = unicodedata.name(text)
+            name = unicodedata.name(text).split() if text not in "ℓℯⅇⅈ" else []
             self._font = next((font for word, font in _UNICODE_FONTS.items() if word in name), self._font)
             self._respell(plain, at)
         else:
