@@ -43,7 +43,7 @@ class _Server:
             self.process = subprocess.Popen(
                 command_for(f"{__package__}.server", "-S"),
                 env=_environment(),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd="/",
                 start_new_session=True,
