@@ -21,7 +21,7 @@ from .running.worker import Remote, Vanished, serve, too_slow
 ATTEMPTS = 3
 PATIENCE = 6  # while calls keep returning, all of them together may take so many times the limit
 GRACE = 10  # seconds in which a process that is being stopped may tell its line
-SMALL = 200  # entries. Up to here, a call's time hardly grows with its input.
+SMALL = 20  # entries. Up to here, a call's time hardly grows with its input.
 
 
 class Supervised(ExitStack):
@@ -31,7 +31,7 @@ class Supervised(ExitStack):
         super().__init__()
         self.source, self.seconds, self._stand_ins = source, seconds, stand_ins
         self.was_hurried = False  # some call was cut short, so a faster machine might have found otherwise
-        self._times: dict[int, float] = {}  # by the entries of an input, what its last call took
+        self._times: list[tuple[Call, float]] = []  # of the calls that returned
         self._running: tuple[Child, Remote] | None = None
 
     def start(self) -> Child:
@@ -80,7 +80,7 @@ class Supervised(ExitStack):
         def progress(call: Call | None, seconds: float) -> None:
             watch.lap()
             if call:
-                self._times[entries_of(call)] = seconds
+                self._times.append((call, seconds))
 
         # The process keeps to its patience by itself. Loading and the last call may each add the limit.
         watch = Stopwatch(child.id, self.seconds, interrupt, self.inspect, (PATIENCE + 3) * self.seconds)
@@ -115,9 +115,10 @@ class Supervised(ExitStack):
         """The time on the largest input so far, grown as the cube of the entries, is near the limit."""
         if not self._times:
             return False
-        largest = max(self._times)
+        times = {entries_of(each): seconds for each, seconds in self._times}
+        largest = max(times)
         growth = max(entries_of(call) / max(largest, SMALL), 1)
-        return self._times[largest] * growth**3 > self.seconds / 20
+        return times[largest] * growth**3 > self.seconds / 20
 
 
 def entries_of(call: Call) -> int:

@@ -1,5 +1,6 @@
 """Starts a process that reads requests from one pipe and replies down another, and ends with its parent."""
 
+import gc
 import os
 import signal
 import subprocess
@@ -89,6 +90,7 @@ def fork(serve: Serve) -> Child:
     from multiprocessing import get_context  # which runs the copy's finalizers as it ends
 
     def run() -> None:
+        gc.freeze()  # or the collector would copy every page
         os.setpgid(0, 0)
         end_with(parent)
         serve(open(their_requests, "rb"), open(their_replies, "wb"))  # noqa: SIM115

@@ -6,6 +6,7 @@ It enforces, from outside, the limits that the kernel does not have.
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ....checking.running.calls import NO_STAND_INS, Source, StandIns, Stopped
@@ -41,15 +42,16 @@ class Sandboxed(Supervised):
         return self._child
 
     def inspect(self) -> None:
-        self._printed = max(self._printed, self._figure("io", "wchar"))
-        self._kilobytes = max(self._kilobytes, self._figure("status", "VmRSS"))
+        figure = partial(_figure, self._told("io") + self._told("status"))
+        self._printed = max(self._printed, figure("wchar"))
+        self._kilobytes = max(self._kilobytes, figure("VmRSS"))
         room = self._policy.room
-        if self._figure("status", "Threads") > MOST_THREADS:
+        if figure("Threads") > MOST_THREADS:
             self._breach = Stopped("error", f"the function starts more than {MOST_THREADS} threads")
-        elif self._scratch.is_overfull() or self._figure("io", "write_bytes") > MOST_WRITTEN:
+        elif self._scratch.is_overfull() or figure("write_bytes") > MOST_WRITTEN:
             limit = f"{MOST_FILES} files or {MOST_FILE_BYTES >> 20} MB"
             self._breach = Stopped("error", f"the function writes more than {limit}")
-        elif room and self._figure("status", "RssAnon") > room * 1024:
+        elif room and figure("RssAnon") > room * 1024:
             cause = f"the function needs more memory than the {room} MB that this machine has for it"
             self._breach = Stopped("error", cause, doubtful=True)
         if self._breach:
@@ -63,11 +65,14 @@ class Sandboxed(Supervised):
             stop.cause += ", and hogs memory" * (self._kilobytes > HOG_KILOBYTES)
         return stop
 
-    def _figure(self, file: str, name: str) -> int:
-        """0 where the system does not say."""
+    def _told(self, file: str) -> bytes:
         try:
-            text = Path(f"/proc/{self._child.id}/{file}").read_bytes()
+            return Path(f"/proc/{self._child.id}/{file}").read_bytes()
         except OSError:
-            return 0
-        found = re.search(rb"(?m)^%b:\s*(\d+)" % name.encode(), text)
-        return int(found[1]) if found else 0
+            return b""
+
+
+def _figure(text: bytes, name: str) -> int:
+    """0 where the system does not say."""
+    found = re.search(rb"\n%b:\s*(\d+)" % name.encode(), text)
+    return int(found[1]) if found else 0

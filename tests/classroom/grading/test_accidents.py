@@ -62,8 +62,8 @@ def test_slow_code_gets_more_time_and_is_never_right_on_fewer_inputs(graded):
     files = {
         "a.py": project("burn(0.003)", RIGHT, top=BURN),
         "b.py": project("burn(0.05)", RIGHT, top=BURN),
-        "c.py": project("burn(1e-6 * len(q) ** 3)", RIGHT, top=BURN),
-        "d.py": project("burn(1e-6 * len(q) ** 3)", "return 2.0 * q", top=BURN),
+        "c.py": project("burn(2e-6 * len(q) ** 3)", RIGHT, top=BURN),
+        "d.py": project("burn(2e-6 * len(q) ** 3)", "return 2.0 * q", top=BURN),
     }
     assert graded(files, "--seconds=0.2") == [("right", 1), *[("undecided", None)] * 2, ("wrong", 0)]
 
