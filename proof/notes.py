@@ -86,7 +86,7 @@ class NotesJudge:
     def _in_time(self, claim: Claim) -> Verdict:
         return self._judge(claim, self._deadline - process_time())
 
-    def _joined(self, clause: int, joints: Iterable[Joint]) -> bool:
+    def _joined(self, clause: int, joints: Sequence[Joint]) -> bool:
         positions = (self._notes[index].position for index in self._clauses[clause][:1])
         return any(position and position.joint in joints for position in positions)
 

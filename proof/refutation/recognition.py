@@ -29,7 +29,7 @@ def _times(factor: Fraction, term: Term) -> Term:
 
 def _quadratic(x: arb, error: fmpq) -> Term | None:
     """The root of a short quadratic, which lattice reduction finds."""
-    powers = [(rational(x**power) / error).round() for power in (2, 1, 0)]
+    powers = [(rational(x**power) / error).floor() for power in (2, 1, 0)]
     lattice = fmpz_mat([[*(int(i == j) for j in range(3)), powers[i]] for i in range(3)])
     a, b, c, _ = map(int, lattice.lll().tolist()[0])
     if not a or b * b <= 4 * a * c or max(abs(a), abs(b), abs(c)) ** 3 * error * _SURPRISE > 1:

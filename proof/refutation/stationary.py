@@ -33,7 +33,7 @@ def _newton_step(objective: Objective, at: Sequence[fmpq]) -> list[fmpq]:
     slope = arb_mat([[(ahead[i] - behind[i]) * _NUDGE / 2] for i in axes])
     step = curvature.solve(slope)
     step *= 1 if (slope.transpose() * step)[0, 0] < 0 else -1
-    return [fmpq((rational(x) * _GRID).round(), _GRID) for x in step.entries()]
+    return [fmpq((rational(x) * _GRID).floor(), _GRID) for x in step.entries()]
 
 
 def _lower(
