@@ -224,3 +224,8 @@ def test_a_claim_with_two_readings_of_a_hypothesis_shows_both():
 )
 def test_a_symbol_under_a_derivative_is_not_taken_for_a_constant(text, expected):
     assert standings(text) == expected
+
+
+def test_a_gradient_in_a_complex_symbol_is_refused_and_not_given_a_convention_of_ours():
+    with pytest.raises(InputError, match="line 2.*conventions"):
+        prove("let X: matrix(n, n) complex\nshow grad(tr(X*X^H), X) = 2*X")
