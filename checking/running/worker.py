@@ -15,7 +15,7 @@ import sys
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from time import process_time
 from typing import IO, Any
@@ -46,9 +46,10 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     loaders: dict[Source, Loader] = {}
     while True:
         try:
-            source, calls, seconds, names = pickle.load(requests)
+            source, pickled, seconds, names = pickle.load(requests)
         except EOFError:
             return
+        calls = pickle.loads(pickled)
         loader = loaders.setdefault(source, Loader(source))
         stand_ins = {name: partial(_ask, requests, replies, name) for name in names}
         try:
@@ -94,7 +95,7 @@ class Remote:
         received: list[Outcome] = []
         line, room, loaded = b"", MOST_REPLY_BYTES, False
         try:
-            self._send((self.source, calls, seconds, list(self.stand_ins)))
+            self._send((self.source, _pickled(_Same(calls)), seconds, list(self.stand_ins)))
             while len(received) < len(calls):
                 call, line = calls[len(received)], b""
                 line = self.replies.readline(room)
@@ -161,6 +162,25 @@ class Remote:
         return kind(
             "error", f"{who} ends the interpreter{how}", *place, not during, during, importing, returned
         )
+
+
+class _Same:
+    """Calls that compare by identity, since arrays have no hash."""
+
+    def __init__(self, calls: Sequence[Call]) -> None:
+        self.calls, self._ids = list(calls), tuple(map(id, calls))
+
+    def __hash__(self) -> int:
+        return hash(self._ids)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and self._ids == other._ids
+
+
+@lru_cache(maxsize=32)
+def _pickled(same: _Same) -> bytes:
+    """Every student gets the same calls."""
+    return pickle.dumps(same.calls, pickle.HIGHEST_PROTOCOL)
 
 
 def too_slow(returned: Sequence[Outcome], calls: Sequence[Call]) -> Stopped:
