@@ -68,7 +68,9 @@ class Hunt(TrialRunner):
             if len(self.evidence.agreements) < 20 and not is_open:  # the domain is a narrow one
                 yield from self.points(self.planner.varied(300))
                 yield from self._with_signs(conditions)
-            yield from edges(self, has_gaps=bool(conditions))
+            yield from edges(
+                self, has_gaps=bool(conditions) or TrialResult.UNDEFINED in self.evidence.outcomes
+            )
 
         return self.refute(islice(points(), 1 if self.domain.is_one_point else None)) or self._ties.find()
 
