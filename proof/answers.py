@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any, Literal
 
 from ..algebra.claims import Relation
-from ..algebra.errors import Ambiguous, InputError, Place, ShapeError
+from ..algebra.errors import Ambiguous, InputError, Place, ShapeError, Unreadable
 from ..algebra.printing import relation_to_latex
 from ..algebra.reading.builder import Unsized
 from ..algebra.scope import Scope
@@ -79,6 +79,8 @@ def compare(key: Term, answer: Term, scope: Scope, seconds: float = SECONDS) -> 
     except EmptyDomain as error:
         judge(scope.claim("key", (Relation(key, "=", key),)), seconds)  # raises if the key is at fault
         return Comparison("different", Standing.REFUTED, error.cause, relation=relation)
+    except Unreadable as error:  # a gradient in a complex symbol
+        return Comparison("unreadable", reason=str(error))
     found = verdict.counterexample and replace(verdict.counterexample, labels=("the key", "the answer"))
     return Comparison(_RULINGS[verdict.standing], verdict.standing, verdict.reason, found, relation)
 

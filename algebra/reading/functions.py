@@ -17,14 +17,8 @@ def is_vector(term: Term) -> bool:
     return term.shape.is_column and not term.shape.is_scalar
 
 
-def is_complex(term: Term) -> bool:
-    """Whether anything complex is written in it."""
-    is_constant = (CONSTANTS[part.name].is_complex for part in term.walk() if isinstance(part, Constant))
-    return any("complex" in symbol.qualifiers for symbol in term.symbols) or any(is_constant)
-
-
 def _adjoint(b: Builder, term: Term) -> Term:
-    return b.apply("adjoint" if is_complex(term) else "transpose", term)
+    return b.apply("adjoint" if term.is_complex else "transpose", term)
 
 
 def _column(b: Builder, term: Term) -> Term:

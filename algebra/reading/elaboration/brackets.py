@@ -46,7 +46,7 @@ def _angle(e: Elaborator, node: Group, entries: list[Term]) -> Term:
 
 def inner_product(e: Elaborator, at: int, sign: str, left: Term, right: Term) -> Term:
     """Of complex terms, `⟨x, y⟩` conjugates one or the other, and `x·y` perhaps neither."""
-    if functions.is_complex(left) or functions.is_complex(right):
+    if left.is_complex or right.is_complex:
         advice = "write x^H*y, x'*conj(y) or x'*y"
         side = e.choose(at, sign, advice, 2 if sign == "⟨" else 3) + (sign == "⟨" and not e.setting.is_stored)
         left = e.build.apply("conj", left) if side == 1 else left

@@ -71,13 +71,13 @@ def _prime(e: Elaborator, node: Prime) -> Term:
             f"write transpose({base}) or grad({base}, x)",
             keeps_shape=True,
         )
-    is_matlab = not e.setting.texts.isdisjoint((".'", ".*", "./", ".^")) and functions.is_complex(base)
+    is_matlab = not e.setting.texts.isdisjoint((".'", ".*", "./", ".^")) and base.is_complex
     is_adjoint = is_matlab and e.choose(node.at, "'", "write ^T or ^H")
     return e.build.apply("adjoint" if is_adjoint else "transpose", base)
 
 
 def _bar(e: Elaborator, node: Bar) -> Term:
-    if not functions.is_complex(inside := e.term(node.node)):
+    if not (inside := e.term(node.node)).is_complex:
         e.doubt(
             node.at,
             f"this bar could be a conjugate of {inside} that changes nothing, or a mean: "
@@ -95,7 +95,7 @@ def _mark(e: Elaborator, node: Mark) -> Term:
     if node.sign == "∘":
         return functions.radians(e.build, base)
     if node.sign in "*⋆":
-        if not functions.is_complex(base):
+        if not base.is_complex:
             e.doubt(
                 node.at,
                 f"this star could mean conj({base}), ({base})^H or an optimum: declare xstar for that",
@@ -114,13 +114,18 @@ def _superscript(e: Elaborator, node: Superscript) -> Term:
     script = tree.without_braces(node.script, "{(")
     letter = script.node if isinstance(script, Negation) else script
     is_letter = isinstance(letter, Name) and letter.text in ("T", "H", "t")
-    base = _transposable(e, node.base) if is_letter and letter is script else e.term(node.base)
+    may_be_row = is_letter and isinstance(script, Name) and script.text == "T" and not e.find("T")
+    is_list = is_letter and isinstance(node.base, Group)
+    base = (
+        _transposable(e, node.base)
+        if is_list or (may_be_row and e.setting.has_matrices)
+        else e.term(node.base)
+    )
     if base == leaves.E:
         return call(e, node.at, "exp", [e.term(node.script)])
     if isinstance(letter, Name) and is_letter and not _is_exponent(e, letter, base):
         base = base if letter is script else e.build.inverse(base)
         return _transposed(e, node.base, base, "adjoint" if letter.text == "H" else "transpose")
-    base = e.term(node.base) if is_letter and isinstance(node.base, Numeral) else base
     exponent = e.term(node.script)
     if node.sign == "^":
         _doubt_numbering(e, node, base, exponent)
@@ -139,7 +144,7 @@ def _is_exponent(e: Elaborator, letter: Name, base: Term) -> bool:
         is_usual = is_real or text == "t" or not e.setting.has_matrices
         is_open = is_real and text == "T" and any(not part.shape.is_scalar for part in base.walk())
     elif text == "t":
-        is_usual, is_open = is_real, is_real and (e.setting.is_answer or e.setting.formula.is_tex)
+        is_usual, is_open = is_real, is_real and (e.setting.is_answer or e.setting.formula.source.is_tex)
     else:  # a transpose, unless the real T is also used here
         tokens = e.setting.formula.tokens
         is_used = any(

@@ -16,7 +16,7 @@ _POSTFIX = {"°": "radians", "!": "factorial", ".'": "transpose", "⊤": "transp
 _SUFFIXES = frozenset((*_POSTFIX, "%", "'", "^", "**", ".^", "_", "!="))
 _AFTER_PRODUCTS = frozenset(("", "+", "-", "=", ",", "&", ")", "]", "}"))
 _MARKS = ("⊤", "′", "'", "∘", "*", "⋆", "†", "+")
-_MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} \{ \d+ \}|\d\d )")
+_MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} |\d ){2}")
 
 
 class Parser(Cursor):
@@ -146,7 +146,7 @@ class Parser(Cursor):
             if token.kind == "number" and earlier[-1:] != [r"\frac"]:
                 raise self.unreadable(f"expected a sign between {previous.text} and {token.text}")
             if token.text == r"\frac" and r"\frac" not in earlier:
-                is_mixed = _MIXED_NUMBER.match(" ".join(self.peek(ahead).text for ahead in range(-1, 8)))
+                is_mixed = _MIXED_NUMBER.match(" ".join(self.peek(ahead).text for ahead in range(-1, 9)))
                 whole = previous.text
                 cause = (
                     is_mixed and f"this could be {whole} plus the fraction or {whole} times it: write + or *"
