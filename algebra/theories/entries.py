@@ -14,7 +14,7 @@ from ..exact.matrices import dimensions, real_part, scalar, tabulate
 from ..records.bounds import everywhere, not_everywhere
 from ..records.operations import Counterpart, Derived, KnownConstant, Primitive, Qualifier
 from ..records.sketches import Argument, Sketch, op
-from ..records.typesetting import Binding, Printed, fenced, infix, raised
+from ..records.typesetting import Binding, Operator, Printed, fenced, infix, raised
 from ..shapes import ENTRYWISE, TO_REAL, ShapeRule
 
 
@@ -73,6 +73,12 @@ def _inner(a: Argument, b: Argument) -> Sketch:
     if a.shape.is_column:
         return op.transpose(a) * b
     return a * op.transpose(b) if a.shape.transposed.is_column else op.tr(op.transpose(a) * b)
+
+
+def _inner_in_latex(a: Printed, b: Printed) -> Printed:
+    if a.is_complex or b.is_complex:  # angle brackets would suggest a conjugate
+        return Operator(r"\operatorname{inner}")(a, b)
+    return Printed(fenced(f"{a.text}, {b.text}", r"\langle", r"\rangle"))
 
 
 RECORDS = [
@@ -147,7 +153,7 @@ RECORDS = [
         name="inner",  # it conjugates neither side
         calls=("inner",),
         shapes=ShapeRule("m×n, m×n -> 1×1", need="needs equal shapes"),
-        latex=lambda a, b: Printed(fenced(f"{a.text}, {b.text}", r"\langle", r"\rangle")),
+        latex=_inner_in_latex,
         definition=_inner,
         code=lambda xp, a, b: xp.sum(a * b),
     ),

@@ -62,6 +62,3 @@ def _pieces(root: ElementTree.Element) -> tuple[ElementTree.Element, ...]:
         bars += sign in _BARS
         follows_operand = not is_wide_space and sign in {None, "!", *_CLOSERS, *_BARS}
     return tuple(pieces)
-
-
-Formula = TypesetFormula  # its old name

@@ -61,7 +61,7 @@ def test_every_primitive_is_held_against_numpy():
     used = {
         part.operation for text in NUMPY for part in read(text).unfolded.walk() if isinstance(part, Apply)
     }
-    assert used | {"sign"} == set(PRIMITIVES)
+    assert used == set(PRIMITIVES)
 
 
 @pytest.mark.parametrize("text", [text for text in NUMPY if "z" not in text and "rank" not in text])

@@ -6,11 +6,12 @@ from fractions import Fraction
 import pytest
 
 from workings.algebra import Scope, to_latex, to_text
-from workings.algebra.errors import ShapeError
+from workings.algebra.errors import ShapeError, Unreadable
 from workings.algebra.evaluation import Imprecise, TooLarge, Undefined
+from workings.algebra.reading.limits import PastLimit
 from workings.algebra.sizes import Shape
 from workings.algebra.terms import Block, Constant, Dimension, Number, apply, number
-from workings.algebra.theories import OPERATIONS, PRIMITIVES
+from workings.algebra.theories import OPERATIONS
 
 SCOPE = Scope(
     [
@@ -38,7 +39,7 @@ LEAVES = [
     ),
 ]
 CHOICES = [
-    *(name for name in PRIMITIVES if name != "sign"),
+    *OPERATIONS,
     *["add", "sub", "mul", "mul", "mul", "div", "pow", "neg", "transpose", "block"] * 6,
 ]
 
@@ -51,7 +52,7 @@ def random_terms(seed, count):
         for _ in range(20):
             try:
                 term = build(operation, draw, pool)
-            except ShapeError:
+            except (ShapeError, Unreadable):
                 continue
             if len(list(term.walk())) < 16 and max(term.shape.at({"n": 3, "d": 2})) < 10:
                 pool.append(term)
@@ -66,7 +67,7 @@ def build(operation, draw, pool):
     arguments = draw.choices(pool, k=OPERATIONS[operation].arity)
     if operation == "grad":
         arguments[1] = draw.choice(SCOPE.symbols)
-    if operation == "pow" and draw.random() < 0.6:
+    if operation in ("pow", "hpow", "nthroot") and draw.random() < 0.6:
         arguments[1] = number(draw.choice([-1, 2, 3]))
     return apply(operation, *arguments)
 
@@ -76,7 +77,10 @@ def build(operation, draw, pool):
 def test_a_printed_term_reads_back_to_the_same_meaning(spell, seed, agree):
     compared = 0
     for term in random_terms(seed, 150):
-        again = SCOPE.read(spell(term))
+        try:
+            again = SCOPE.read(spell(term))
+        except PastLimit:
+            continue
         assert again.shape == term.shape, spell(term)
         try:
             agree(term, term)

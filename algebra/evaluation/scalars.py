@@ -1,3 +1,0 @@
-"""Moved to `algebra/exact/`."""
-
-from ..exact.scalars import *  # noqa: F403
