@@ -50,6 +50,13 @@ def _marked(name: str, mark: str) -> Notation:
     )
 
 
+def _transposed(a: Printed) -> Printed:
+    if a.head == "number":  # 1^T is read as a row of ones
+        return a
+    # A real's mark before a bracket looks like g'(u). No symbol is called ⊤, so it always gets a dot.
+    return raised(a, r"\top")._replace(last_name="⊤" if a.shape.is_scalar else "")
+
+
 RECORDS = [
     Primitive(
         name="add",
@@ -131,7 +138,7 @@ RECORDS = [
         calls=("transpose",),
         shapes=_TRANSPOSED,
         text=_marked("transpose", "'"),
-        latex=lambda a: a if a.head == "number" else raised(a, r"\top"),  # 1^T is read as a row of ones
+        latex=_transposed,
         domain=everywhere,
         has_kinks=False,
         exact=transpose,
