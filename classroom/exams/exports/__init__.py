@@ -6,14 +6,14 @@ from pathlib import Path
 from ....reports.files import write_atomically
 from ..setting import Setting
 from .items import question_bank
-from .moodle import to_moodle
+from .moodle import maximum_marks, to_moodle
 from .qti import to_qti
 
 EXPORTS = {"moodle": ("moodle.xml", to_moodle), "qti": ("qti.zip", to_qti)}
 
 
 def export(setting: Setting, formats: Sequence[str], folder: Path) -> list[str]:
-    """Writes these formats, and says what they had to leave out."""
+    """Writes these formats, and says what they had to leave out, and what is left to do."""
     if not formats:
         return []
     groups, left_out = question_bank(setting)
@@ -21,4 +21,4 @@ def export(setting: Setting, formats: Sequence[str], folder: Path) -> list[str]:
         return [*left_out, "That leaves nothing to export."]
     for file, write in map(EXPORTS.__getitem__, formats):
         write_atomically(folder / file, write(setting.exam.layout.title, groups))
-    return left_out
+    return [*left_out, maximum_marks(groups)] if "moodle" in formats else left_out

@@ -6,21 +6,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from html import escape
-from math import gcd, lcm
+from math import lcm
 from xml.etree.ElementTree import Element
 
-from .gaps import Gap, Response
+from .gaps import Gap, Part, Response
 from .items import Group, Item
 from .markup import lift_figures, tag, xml_bytes
 
+MOST_MARKS_PER_POINT = 360  # Moodle stores sums below 100,000
 _TYPES = {"number": "NUMERICAL", "text": "SHORTANSWER", "choice": "MULTICHOICE_V"}
 
 
 def to_moodle(title: str, groups: list[Group]) -> bytes:
-    return xml_bytes(tag("quiz", *(question for group in groups for question in _category(title, group))))
+    scale = _marks_per_point(groups)
+    return xml_bytes(tag("quiz", *(it for group in groups for it in _category(title, group, scale))))
 
 
-def _category(title: str, group: Group) -> Iterator[Element]:
+def maximum_marks(groups: list[Group]) -> str:
+    """The file holds no quiz, so it cannot set them."""
+    points = ", ".join(f"{group.points:g}" for group in groups)
+    return f"Moodle marks a random question out of 1. In the quiz, set the maximum marks to: {points}."
+
+
+def _category(title: str, group: Group, scale: int) -> Iterator[Element]:
     name = f"{group.title} ({group.points:g} point{'s' * (group.points != 1)})"
     path = "/".join(each.replace("/", "\u2215") for each in (title, name))  # a slash would nest
     yield tag("question", tag("category", tag("text", f"$course$/{path}")), type="category")
@@ -28,29 +36,30 @@ def _category(title: str, group: Group) -> Iterator[Element]:
         yield tag(
             "question",
             tag("name", tag("text", f"{name}, variant {number}")),
-            _html("questiontext", _cloze(item)),
+            _html("questiontext", _cloze(item, scale)),
             _html("generalfeedback", item.solution),
             tag("penalty", 0),
             type="cloze",
         )
 
 
-def _cloze(item: Item) -> str:
-    weights = _weights(item)
+def _cloze(item: Item, scale: int) -> str:
+    weights = [weight for part in item.parts for weight in _weights(part, scale)]
     statement = re.sub(r"\{(?=\d*:[A-Z]|#\d)", "&#123;", item.statement)  # or Moodle would see a gap
     return replace(item, statement=statement).html(lambda at, gap: _gap(gap, weights[at]))
 
 
-def _weights(item: Item) -> list[int]:
-    """Moodle takes whole numbers only. They are the points where those divide evenly, else in proportion."""
-    shares = [
-        Fraction(part.points).limit_denominator(1000) / len(part.gaps)
-        for part in item.parts
-        for _ in part.gaps
-    ]
-    scale = lcm(*(share.denominator for share in shares))
-    weights = [int(share * scale) for share in shares]
-    return weights if scale == 1 else [weight // gcd(*weights) for weight in weights]
+def _marks_per_point(groups: list[Group]) -> int:
+    """A question's mark is the sum of its gaps' weights, which are whole. So all share one scale."""
+    parts = (part for group in groups for item in group.items for part in item.parts)
+    shares = (Fraction(part.points).limit_denominator(1000) / len(part.gaps) for part in parts)
+    return min(lcm(*(share.denominator for share in shares)), MOST_MARKS_PER_POINT)
+
+
+def _weights(part: Part, scale: int) -> list[int]:
+    """Where the marks do not divide evenly, the first gaps have one more."""
+    each, left = divmod(round(part.points * scale), len(part.gaps))
+    return [max(each + (at < left), 1) for at in range(len(part.gaps))]
 
 
 def _gap(gap: Gap, weight: int) -> str:

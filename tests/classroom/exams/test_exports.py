@@ -102,8 +102,21 @@ def test_a_problem_is_one_cloze_question_on_one_variant(exported):
         assert moodle_score(text, [u @ v, 999, 999]) == 2 / 5
         assert moodle_score(text, [u @ u, 999, 999]) == 0.5 * 2 / 5  # a declared mistake
         assert moodle_score(text, [u @ v + 0.1, 0, 0]) == 0
-    assert [gap[0] for gap in GAP.findall(texts[3])] == ["1", "1"]  # of 2 points
+    marks = [sum(int(gap[0]) for gap in GAP.findall(text)) for text in texts]
+    assert marks[3] / marks[0] == 2 / 5
     assert r"\(s &lt; 99\)" in texts[0]
+
+
+@pytest.mark.parametrize(("sizes", "scale"), [((1, 9, 4), 9), ((7, 11, 64), 360)])
+def test_moodles_marks_are_in_proportion_to_the_points(sizes, scale):
+    points = (1, 5, 4)
+    keys = [replace(THIRD, text=str([1] * size), points=it) for size, it in zip(sizes, points, strict=True)]
+    texts = cloze_texts(to_moodle("t", [alone(key)[0] for key in keys]))
+    assert [sum(int(gap[0]) for gap in GAP.findall(it)) for it in texts] == [scale * it for it in points]
+
+
+def test_the_maximum_marks_to_enter_are_listed(exported):
+    assert any("set the maximum marks to: 5, 2, " in notice for notice in exported[1].notices)
 
 
 def test_picks_and_conditions_score_in_both_systems(exported):
