@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...algebra.errors import InputError, Place
+from ...algebra.textfiles import read_text
 from ...checking.cases import Case
 from ...checking.checks import battery_for
 from ...checking.comparing import as_result
@@ -24,7 +25,7 @@ from .leaks import refuse_secrets, secrets_among
 from .questions import EXCUSED, TRAITS
 
 SAMPLES = 4
-STUB = "homework.py"
+STUB, README = "homework.py", "README.md"
 LEAST_TOLERANCE = 1e-6
 
 
@@ -43,15 +44,13 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
         if not (folder.resolve() in path.parents and assignment.support in folder.resolve().parents)
     }
     refuse_secrets(assignment, support)
-    files: dict[str, str | bytes] = {name: path.read_bytes() for name, path in support.items()}
-    files |= {
+    own = {
         STUB: stub,
-        "README.md": render(
-            "kit/README.md.jinja", pairs=pairs, traits=TRAITS, excused=EXCUSED, limits=assignment
-        ),
+        README: render("kit/README.md.jinja", pairs=pairs, traits=TRAITS, excused=EXCUSED, limits=assignment),
         "selfcheck.py": resource("kit/selfcheck.py"),
         "samples.json": json.dumps(samples) + "\n",
     }
+    files = _with_support(own, support)
     with output_folder(folder, "kit", inputs=support.values(), signs=["samples.json"]) as output:
         # No copy of it may be kept here, where students would find it.
         if (folder / STUB).is_file() and not _is_untouched((folder / STUB).read_bytes()):
@@ -61,6 +60,20 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
             raise InputError(f"this earlier kit holds {found}. Choose another folder.", Place(str(folder)))
         output.is_complete = True
         return [output.write(name, content) for name, content in files.items()]
+
+
+def _with_support(own: dict[str, str], support: dict[str, Path]) -> dict[str, str | bytes]:
+    """The support folder's README opens the kit's. No other file can share a name, in any letter case."""
+    files: dict[str, str | bytes] = {**own}
+    for name, path in support.items():
+        if name.lower() == README.lower():
+            files[README] = f"{read_text(path).rstrip()}\n\n{files[README]}"
+        elif name.lower() not in own:
+            files[name] = path.read_bytes()
+        else:
+            cause = "the kit has a file of its own with this name. Rename this one, or move it away."
+            raise InputError(cause, Place(str(path)))
+    return files
 
 
 def _is_untouched(stub: bytes) -> bool:

@@ -22,15 +22,20 @@ MOST_NESTING = 2  # of zips
 
 _OUTPUTS = {"exam": "part of an exam", "marks": "part of the marks"}
 _DOWNLOAD = re.compile(r"_assignsubmission_|(?:^|/)[^\W\d_]+(?:_LATE)?_\d+_\d+_[^/]+\.(?:py|ipynb)$")
+_BACKUP = re.compile(r"~$|(?<=\w)\.(?:bak|old|orig|save|backup)$|(?:(?<=\.py)|(?<=\.json))\.txt$")
 _KEY_WORDS = r": (?:answer key|solutions)(?! *[a-z])|\bKey (?:·|\\textperiodcentered)|For markers only"
 _SIGNS = (  # the suffixes, what is found in such a file, and what that makes it
     (".json", r'"format":\s*"workings-exam"', "an exam, with its answers"),
     (".json", r'^\{"version": \d+, "(?:marks|assessment)"|"submissions": .*"setting": ', "part of the marks"),
     (".jsonl", r'\{"setting": "\w+[ \w]*", "files": ', "part of the marks"),
+    (".py", r"(?m)^(?:from|import) workings\b", "a course's source, with its answers"),
     (".xml", r"<quiz>\s*<question\b|<questestinterop\b", "a question bank, with its answers"),
     (".html", r'<p class="total">(?:Your total is|Total: <strong>)', "a student's feedback"),
     (".tex .html .pdf", _KEY_WORDS, "an answer key"),
 )
+_RETURNS = re.compile(r"\breturn\b(?! *(?:None)? *$)|\blambda\b", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"\braise .*|\b(?:(?:zeros|ones|empty)(?:_like)?|eye|len|(?:as)?array|copy)\(")
+_COMPUTES = re.compile(r"[-+*/@<>]|\w\(|\.T\b|\[[^\]]*:")
 _PEOPLE = set(map(heading_key, ("student", "student name", *IDS[1:], *LOGINS, *EMAILS))) - {"userid", "sid"}
 
 
@@ -67,7 +72,7 @@ def _outputs(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _secrets(file: File, functions: Collection[str], nesting: int) -> Iterator[str]:
-    suffix = Path(file.path).suffix.lower()
+    suffix = Path(_BACKUP.sub("", file.path.lower())).suffix
     if _DOWNLOAD.search(file.path):
         yield "a submission"
     if file.size > MOST_BYTES and not file.is_zip:
@@ -94,16 +99,14 @@ def _lists_people(header: Collection[str]) -> bool:
 
 
 def _defines(code: str, function: str) -> bool:
-    """A stub does not count."""
-    definition = rf"^(?:def {function}\(|{function} *= *lambda\b).*?(?=^[^\s#)]|\Z)"
-    bodies = re.findall(definition, code, re.MULTILINE | re.DOTALL)
-    return any(
-        re.search(r"\breturn\b(?! *(?:None)? *$)|\blambda\b", _bare(it), re.MULTILINE) for it in bodies
-    )
+    """A stub does not count: it returns nothing, or a placeholder that it has not computed."""
+    head = rf"^(?:def {function}\(.*?\)\s*(?:->[^:]*)?:|{function} *= *(?=lambda\b))"
+    bodies = map(_bare, re.findall(rf"{head}(.*?)(?=^[^\s#)]|\Z)", code, re.MULTILINE | re.DOTALL))
+    return any(_RETURNS.search(it) and _COMPUTES.search(_PLACEHOLDER.sub("", it)) for it in bodies)
 
 
 def _bare(code: str) -> str:
-    return re.sub(r'(?s:""".*?""")|#.*', "", code)
+    return re.sub(r"""(?s:("{3}|'{3}).*?\1)|#.*""", "", code)
 
 
 def _code(file: File, suffix: str) -> str:

@@ -264,6 +264,33 @@ def test_a_kit_holds_nothing_for_staff_under_any_name(run):
     assert "part of an exam (007.pdf" in refused(run, *kit, "quiz/papers")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "status"),
+    [
+        ("start.py", "def project(q, c, v):\n    p = None  # TODO: c + t*v\n    return p\n", 0),
+        ("start.py", "def project(q, c, v) -> Array:\n    '''c + t*v'''\n    return np.zeros_like(q)\n", 0),
+        ("start.py", "def project(q, c, v):\n    raise NotImplementedError('to-do')\n    return q\n", 0),
+        ("start.py", "def project(q, c, v): return _solved(q, c, v)\n", 2),
+        ("start.py", "project = lambda q, c, v: c + (q - c) @ v / (v @ v) * v\n", 2),
+        ("start.py~", RIGHT, 2),
+        ("start.py.txt", RIGHT, 2),
+        ("class.csv.bak", "id,name\n007,Ada\n", 2),
+        ("course.py", "from workings.authoring import Course\n", 2),
+        ("Samples.json", "[1, 2]", 2),
+    ],
+)
+def test_a_kit_takes_starter_code_but_no_solution_and_no_rival_file(run, name, text, status):
+    save(f"support/{name}", text)
+    done = run("kit", "--contract", "project", "--support", "support", "-o", "kit")
+    assert done.status == status and (name in done.err if status else read(f"kit/{name}") == text)
+
+
+def test_a_kit_keeps_the_support_folders_readme(run):
+    save("support/Readme.md", "Due on Friday.\n")
+    run("kit", "--contract", "project", "--support", "support", "-o", "kit")
+    assert read("kit/README.md").startswith("Due on Friday.\n\n#") and "project" in read("kit/README.md")
+
+
 def test_a_kit_takes_ordinary_support_files_and_drops_those_that_are_gone(run):
     support = {
         "tools.py": "def load():\n    return 1\n\ndef project(q, c, v):\n    '''Return it.'''\n    pass\n",
