@@ -1,5 +1,6 @@
 """Who is in the class, from a plain table or from what Canvas and Moodle export."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from typing import Literal
 
 from ..algebra.errors import InputError
 from .tables import Row, Table, heading_key, read_table
-from .worksheets import Worksheet, find_worksheet, number_in, starts_worksheet
+from .worksheets import Worksheet, find_worksheet, number_in, resembles_worksheet, starts_worksheet
 
 System = Literal["plain", "canvas", "moodle"]
 
@@ -101,6 +102,8 @@ class Roster:
                 for heading, cell in student.identity.items()
                 if heading_key(heading) in wanted or re.fullmatch(r"[^\s@]+@[^\s@]+", cell)
             }
+            if folder := student.identity.get(MOODLE_FOLDER):
+                others.add(f"participant {folder.rsplit('_', 3)[1]}")  # their id in a run without a roster
             numbers = {_number_key(it) for it in (student.id, *others) if re.fullmatch(r"\d+(\.0+)?", it)}
             keys = ({student.id}, {student.id.casefold()}, others, {_name_key(student.name)}, numbers)
             for index, found in zip(indexes, keys, strict=True):
@@ -119,11 +122,18 @@ def read_roster(path: str | Path) -> Roster:
     table = read_table(path, _HEADINGS, starts_worksheet)
     system, ids, names = _system(table), _id_columns(table), _name_columns(table)
     known = set(map(heading_key, _HEADINGS))
-    if worksheet := find_worksheet(table.header.cells, [row.cells for row in table.rows]):
+    cells = [row.cells for row in table.rows]
+    if worksheet := find_worksheet(table.header.cells, cells):
         system, ids = "moodle", [*ids, table.header.cells.index(worksheet.identifier)]
         names = [table.header.cells.index(worksheet.name)] if worksheet.name else names
         known = set(map(heading_key, table.header.cells)) - {""}
         _require_one_maximum(table, worksheet)
+    elif resembles_worksheet(cells):
+        logging.getLogger("workings").warning(
+            "%s looks like Moodle's grading worksheet with columns moved or removed. It is read as a plain "
+            "roster, so the grades cannot be uploaded as a worksheet. For that, download it again.",
+            path,
+        )
     kept = {heading: at for at, heading in enumerate(table.header.cells) if heading_key(heading) in known}
     lines: dict[str, int] = {}
     students = []

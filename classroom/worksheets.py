@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from .tables import Row, heading_key
 
@@ -53,6 +54,12 @@ def find_worksheet(header: Sequence[str], rows: Cells) -> Worksheet | None:
     return _by_structure(header, rows)
 
 
+def resembles_worksheet(rows: Cells) -> bool:
+    """Whether there are participants and Moodle's times, in any order."""
+    columns = list(zip_longest(*rows, fillvalue=""))
+    return any(all(map(_TIME.fullmatch, it)) for it in columns) and any(map(_are_participants, columns))
+
+
 def starts_worksheet(header: Row, below: Row) -> bool:
     """A student's row always has a time or a dash, so it is never taken for the headings."""
     is_header = bool(header[0]) and not any(map(_TIME.fullmatch, header.cells))
@@ -66,7 +73,7 @@ def number_in(cell: str) -> float | None:
 def _by_structure(header: Sequence[str], rows: Cells) -> Worksheet | None:
     rows = [row for row in rows if row and PARTICIPANT.fullmatch(row[0])]
     columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(len(header))]
-    if len({found["word"] for row in rows if (found := PARTICIPANT.fullmatch(row[0]))}) != 1:
+    if not _are_participants([row[0] for row in rows]):
         return None
     times = [at for at, column in enumerate(columns) if all(map(_TIME.fullmatch, column))]
     for at in range(3, max(times, default=0) - 1):
@@ -93,6 +100,11 @@ def _by_structure(header: Sequence[str], rows: Cells) -> Worksheet | None:
                 groups=_possible_groups(header, columns, status=at - 2),
             )
     return None
+
+
+def _are_participants(column: Sequence[str]) -> bool:
+    words = {found and found["word"] for found in map(PARTICIPANT.fullmatch, column)}
+    return len(words) == 1 and None not in words
 
 
 def _mostly_numbers(column: Sequence[str]) -> bool:

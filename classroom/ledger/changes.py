@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...algebra.errors import InputError, Place
 from ...reports.files import write_atomically
+from ..roster import Roster
 from .marks import Assessment, Change, Key, Mark
 
 FILE = "ledger.json"
@@ -45,6 +46,16 @@ def save_standing(folder: Path, assessment: Assessment, marks: Sequence[Mark]) -
     rows = [(*mark.key, mark.verdict, mark.points, mark.out_of) for mark in marks]
     stored = {"version": _VERSION, "assessment": assessment._asdict(), "marks": rows}
     write_atomically(folder / FILE, json.dumps(stored))
+
+
+def under_present_ids(standing: dict[Key, Mark], marks: Sequence[Mark], roster: Roster) -> dict[Key, Mark]:
+    """A run with another roster, or with one at last, may know the same student by another id."""
+    taken, new_ids = {student for student, _, _ in standing}, {}
+    for id in sorted(taken - {mark.student for mark in marks}):
+        if len(found := roster.find(id)) == 1 and found[0].id not in taken:
+            taken.add(new_ids.setdefault(id, found[0].id))
+    renamed = (replace(it, student=new_ids.get(it.student, it.student)) for it in standing.values())
+    return {mark.key: mark for mark in renamed}
 
 
 def compare(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..roster import Roster
-from .changes import compare, read_standing, save_standing
+from .changes import compare, read_standing, save_standing, under_present_ids
 from .entries import read_entries
 from .folders import MarksFolder
 from .gradebooks import write_gradebook
@@ -33,7 +33,8 @@ def record_marks(
     standing = read_standing(output.path)
     entries = read_entries(output, standing.marks if standing else {})
     settled, unmatched, remarks = apply_entries(marks, entries, roster)
-    settled, changes = compare(standing.marks, settled, confirm) if standing else (settled, [])
+    before = under_present_ids(standing.marks, settled, roster) if standing else None
+    settled, changes = (settled, []) if before is None else compare(before, settled, confirm)
     ledger = Ledger(title, roster, settled, [*queries, *unmatched], changes)
     by_hand = any(mark.by_hand for mark in marks) or (output.path / BY_HAND).exists()
     write_to_do(ledger, output.drafts, remarks, by_hand)

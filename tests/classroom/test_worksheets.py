@@ -152,6 +152,28 @@ def test_a_registrars_list_is_no_worksheet(tmp_path, id, time):
     assert read_roster(path).worksheet is None
 
 
+def test_a_translated_worksheet_with_moved_columns_is_announced(tmp_path, caplog):
+    (path := tmp_path / "list.csv").write_text(
+        "ID,Bewertung,Vollständiger Name,Zuletzt geändert (Bewertung)\nTeilnehmer/in5,,Ida Roe,-\n", "utf-8"
+    )
+    assert read_roster(path).worksheet is None and "columns moved" in caplog.text
+
+
+def test_marks_follow_a_student_when_the_worksheet_is_given_at_last(site):
+    site.grade(None, {"Ida Roe_5": 4, "Tom OHara_6": 4})
+    site.grade(site.worksheet(), {"Ida Roe_5": 4, "Tom OHara_6": 1})
+    (change,) = csv.DictReader((site.folder / "out/changes.csv").read_text("utf-8-sig").splitlines())
+    assert (change["before"], change["after"]) == ("4", "1")
+
+
+def test_points_for_a_groups_number_do_not_go_to_the_participant_who_has_it(site):
+    site.grade(None, {"Red_7": 4, "RD 2_5": 1})
+    (site.folder / "out/markers/kim.csv").write_text("student,id,points,reason\nParticipant 7,f,3,late\n")
+    site.grade(site.worksheet(without=()), {"Red_7": 4, "RD 2_5": 1})
+    marks = csv.DictReader((site.folder / "out/marks.csv").read_text("utf-8-sig").splitlines())
+    assert [it["points"] for it in marks][:4] == ["4", "4", "1", "1"]
+
+
 def test_a_scale_gets_comments_and_no_grades(site, caplog):
     site.headings[6] = site.headings[6].replace("Maximum Grade", "Scale")
     site.grade(site.worksheet(maximum="fail\npass"), {"Ida Roe_5": 4})
