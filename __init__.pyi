@@ -13,7 +13,7 @@ from .checking.contracts import Contract as Contract
 from .checking.contracts import Convention as Convention
 from .checking.contracts import Expected as Expected
 from .checking.contracts import Law as Law
-from .checking.formulas import formula_contract as formula_contract
+from .checking.contracts import formula_contract as formula_contract
 from .classroom.exams.storage import read_exam as read_exam
 from .classroom.exams.writing import write_exam as write_exam
 from .classroom.grading.assignments import make_assignment as make_assignment

@@ -10,7 +10,6 @@ from ..algebra.errors import InputError
 from ..algebra.evaluation import TooLarge, Undefined, evaluate
 from ..algebra.terms import Apply, Symbol, Term
 from ..algebra.theories import PRIMITIVES
-from .contracts import formula_contract as formula_contract  # until the package's stub looks there
 from .floats import in_floats
 from .inputs import Draw, Redraw
 
