@@ -61,7 +61,8 @@ def _applied(e: Elaborator, node: Applied) -> Term:
         name = node.head.text
         if head := e.find(name) or (not node.is_scripted and REAL_CONSTANTS.get(name)):
             _doubt_entry(e, node, head)
-            is_of_one_real = isinstance(bracket.entries[0], Name) and _is_index(e, bracket.entries[0])
+            first, *others = bracket.entries
+            is_of_one_real = not others and isinstance(first, Name) and _is_index(e, first)
             is_function = (head.shape.is_scalar or is_of_one_real) and not _stands_alone(e, head, name)
             if is_function or (node.head.font in ("blackboard", "text") and len(name) == 1):
                 inside = ", ".join(map(str, e.terms(bracket.entries)))

@@ -293,7 +293,9 @@ def _end(node: Node, last: Token, gap: int) -> Node | None:
             return node
         case tree.Negation(node=inner) | tree.Applied(node=inner) | tree.Bar(node=inner):
             return _end(inner, last, gap)
-        case Call(arguments=(inner,)) if is_open and last.text != "}" and last.kind != "method":
+        case Call(at=at, arguments=(inner,)) if (
+            at == node.at and is_open and last.text != "}" and last.kind != "method"
+        ):
             return _end(inner, last, gap)
         case tree.Product(factors=factors) if is_open:
             return _end(factors[-1].node, last, gap)
