@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..algebra.errors import InputError
+from ..reports.files import as_disks_compare
 from .tables import Row, Table, heading_key, read_table
 from .worksheets import Worksheet, find_worksheet, number_in, resembles_worksheet, starts_worksheet
 
@@ -166,10 +167,10 @@ def file_stems(ids: Iterable[str]) -> dict[str, str]:
     taken: set[str] = set()
     for id in dict.fromkeys(ids):
         stem = portable_name(id)
-        while not stem or len(stem.encode()) > 120 or _as_disks_compare(stem) in taken:
+        while not stem or len(stem.encode()) > 120 or as_disks_compare(stem) in taken:
             digest = sha256(ascii((id, stem)).encode()).hexdigest()[:8]
             stem = f"{stem.encode()[:100].decode(errors='ignore')}~{digest}"
-        taken.add(_as_disks_compare(stem))
+        taken.add(as_disks_compare(stem))
         stems[id] = stem
     return stems
 
@@ -183,10 +184,6 @@ _UNSAFE = re.compile(
     r'[<>:"/\\|?*%\x00-\x1f\x7f]|^[. -]|[. ]$|^(?=(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)).',
     re.IGNORECASE,
 )
-
-
-def _as_disks_compare(stem: str) -> str:
-    return unicodedata.normalize("NFD", stem).upper().casefold()
 
 
 def name_words(name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Writes outputs so that a reader never sees half a file."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,11 @@ def drafting(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def as_disks_compare(name: str) -> str:
+    """Names that agree in this form are one file on macOS or Windows."""
+    return unicodedata.normalize("NFD", name).upper().casefold()
 
 
 def write_atomically(path: Path, content: str | bytes) -> Path:

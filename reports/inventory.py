@@ -1,12 +1,11 @@
 """The record, kept in an output folder, of the files that each command wrote there."""
 
 import json
-import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ..algebra.errors import InputError, Place
-from .files import write_atomically
+from .files import as_disks_compare, write_atomically
 
 INVENTORY = ".workings.json"
 _VERSION = 1
@@ -28,11 +27,11 @@ class Inventory:
         self.files: dict[str, list[str]] = own.get("files", {})
         self._spellings: dict[str, list[str]] = {}
         for name in self.files:
-            self._spellings.setdefault(_as_disks_compare(name), []).append(name)
+            self._spellings.setdefault(as_disks_compare(name), []).append(name)
 
     def digests(self, name: str) -> set[str]:
         """Under any spelling of the name: macOS and Windows take `Ada.html` for `ada.html`."""
-        return {it for each in self._spellings.get(_as_disks_compare(name), ()) for it in self.files[each]}
+        return {it for each in self._spellings.get(as_disks_compare(name), ()) for it in self.files[each]}
 
     def save(self, files: Mapping[str, Iterable[str]], *, unfinished: bool) -> None:
         listed = {name: sorted(files[name]) for name in sorted(files)}
@@ -68,7 +67,3 @@ def _read(path: Path) -> dict[str, dict]:
 
 def _leads_out(name: str) -> bool:
     return any(it.anchor or ".." in it.parts for it in (PurePosixPath(name), PureWindowsPath(name)))
-
-
-def _as_disks_compare(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()

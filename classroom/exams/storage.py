@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...algebra.errors import InputError, Place
+from ...algebra.textfiles import decode_text
 from ...authoring.answers import Answer
 from ...reports.files import write_atomically
 from .decoding import Mismatch, decoder
@@ -26,7 +27,7 @@ def read_exam(path: str | Path) -> Exam:
     file = Path(path) / "exam.json" if Path(path).is_dir() else Path(path)
     place = Place(str(file))
     try:
-        fields = json.loads(file.read_bytes())
+        fields = json.loads(decode_text(file.read_bytes(), file))
     except json.JSONDecodeError as error:
         raise InputError(
             f"this is not JSON: {error.msg}", Place(str(file), error.lineno, error.colno)

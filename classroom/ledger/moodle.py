@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ...algebra.errors import InputError
+from ...reports.folders import some_of
 from ..roster import MOODLE_FOLDER, Student, portable_name
 from ..tables import Cell, read_table
 from ..worksheets import PARTICIPANT, Worksheet, number_in
@@ -123,7 +124,7 @@ def _warn(
     students: Sequence[Student], sheet: Worksheet, corrected: list[Student], contested: list[Student]
 ) -> None:
     def listed(some: list[Student]) -> str:
-        return ", ".join(it.name or it.id for it in some[:10]) + ", and more" * (len(some) > 10)
+        return some_of([it.name or it.id for it in some])
 
     answers = Counter(student.identity.get(sheet.changeable) for student in students)
     yes = "Yes" if {"Yes", "No"} & set(answers) else answers.most_common(1)[0][0]

@@ -81,6 +81,11 @@ def test_no_input_is_overwritten(run):
     assert "marks.csv: the run reads" in refused(run, "mark", "exam.json", "marks.csv", "-o", ".")
 
 
+def test_an_exams_record_may_be_saved_by_an_old_editor(mark):
+    Path("exam.json").write_bytes(read("exam.json").replace('"Ada"', '"Peña"').encode("cp1252"))
+    assert mark().status == 0 and "Peña" in read("m/gradebook.csv")
+
+
 def test_a_folder_belongs_to_one_exam(mark, run):
     mark()
     assert "an exam, on shapes/8" in refused(
