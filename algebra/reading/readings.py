@@ -154,7 +154,7 @@ def _excused(setting: Setting, twins: _Twins | None, clash: ShapeError) -> Input
     source, tokens = setting.formula.source, setting.formula.tokens
     if twins:
         return twins.error(source)
-    has_other_signs = not setting.texts.isdisjoint(("⊤", "T", "×", "·", "⟨"))
+    has_other_signs = source.is_tex or not setting.texts.isdisjoint(("⊤", "T", "×", "·", "⟨"))
     for name, prime in zip(tokens, tokens[1:], strict=False):
         if has_other_signs and name.kind == "name" and prime.text in ("'", "′"):
             cause = f"{name.text}' could be a transpose, but then {clash.cause}; or a second {name.text}"

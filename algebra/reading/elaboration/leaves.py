@@ -11,6 +11,7 @@ from ..tree import Name, Numeral, Sized
 from .elaborator import Elaborator, Rules
 
 E = apply("exp", number(1))
+_OPERATORS = ("Re", "Im", "lg", "var", "cov")  # often written with no brackets, and never reals
 REAL_CONSTANTS = {"pi": Constant("pi"), "e": E}
 
 
@@ -48,6 +49,8 @@ def _name(e: Elaborator, node: Name) -> Term:
         return _size(e, node)
     if known is None:
         return _built_in(e, node) or _part_of_declared(e, node) or _undeclared(e, node)
+    if node.font == "blackboard" and known.shape.is_scalar:
+        e.doubt(node.at, f"this could be the real {text} or an operator, as E is: write a real in plain type")
     is_both = is_size and known.shape.is_scalar and not isinstance(known, Dimension) and text not in e.bound
     if is_both and e.choose(node.at, text, f"{text} is both a real and a size, so rename one"):
         return Dimension(text)
@@ -60,7 +63,8 @@ def _built_in(e: Elaborator, node: Name) -> Term | None:
         return unsized(e, "I")
     if re.fullmatch("I[1-9]", text) and e.setting.is_answer:
         return functions.constant("I", number(int(text[1])))
-    if text == "ⅈ" or (text in ("i", "j") and e.vocabulary.is_complex):
+    is_complex = e.vocabulary.is_complex or any(term.is_complex for term in e.setting.beside)
+    if text == "ⅈ" or (text in ("i", "j") and is_complex):
         return Constant("imaginary")
     if text in REAL_CONSTANTS and node.font in ("bold", "script", "blackboard"):
         e.doubt(
@@ -105,7 +109,7 @@ def _part_of_declared(e: Elaborator, node: Name) -> Term | None:
 def _undeclared(e: Elaborator, node: Name) -> Term:
     text, is_letter = node.text, parse_name(node.text).is_letter
     after = next(token for token in e.setting.formula.tokens if token.at > node.at or token.kind == "end")
-    if after.text in ("(", "[") and not is_letter and len(text) > 2:
+    if text in _OPERATORS or (after.text in ("(", "[") and not is_letter and len(text) > 2):
         raise e.unreadable(f"{text} is not a function of the notation", node.at)
     if not e.vocabulary.undeclared_are_real or not text.isascii():
         raise e.unreadable(

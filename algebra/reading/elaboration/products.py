@@ -42,7 +42,10 @@ def is_numpy_star(e: Elaborator, at: int) -> bool:
     if e.setting.is_numpy and e.inside == "sum":
         return True
     advice = "write @ or matrix_power for matrices, and hadamard or .^ for their entries"
-    return (e.setting.is_numpy or bool(e.setting.methods)) and bool(e.choose(at, "*", advice))
+    is_python = (
+        e.setting.is_numpy or bool(e.setting.methods) or (e.inside == "sum" and "**" in e.setting.texts)
+    )
+    return is_python and bool(e.choose(at, "*", advice))
 
 
 class _Factor(NamedTuple):

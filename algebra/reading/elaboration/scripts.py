@@ -59,6 +59,9 @@ def _prime(e: Elaborator, node: Prime) -> Term:
     if isinstance(name := tree.without_braces(node.base), Name) and (primed := _primed(e, name.text)):
         is_name = not e.find(name.text) or _is_part_of_name(e, name, primed)
         return primed if is_name else e.build.apply("transpose", e.term(name))
+    has_other_signs = e.setting.formula.source.is_tex and not e.setting.texts.isdisjoint(("⊤", "T", "⟨"))
+    if isinstance(name, Name) and has_other_signs:
+        e.doubt(node.at, f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}")
     base = _transposable(e, node.base)
     is_among_transposes = isinstance(node.base, Group | tree.Call) and any(
         isinstance(part, Prime) for part in tree.walk(node.base)
@@ -71,7 +74,7 @@ def _prime(e: Elaborator, node: Prime) -> Term:
             f"write transpose({base}) or grad({base}, x)",
             keeps_shape=True,
         )
-    is_matlab = not e.setting.texts.isdisjoint((".'", ".*", "./", ".^")) and base.is_complex
+    is_matlab = e.setting.is_answer and base.is_complex
     is_adjoint = is_matlab and e.choose(node.at, "'", "write ^T or ^H")
     return e.build.apply("adjoint" if is_adjoint else "transpose", base)
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from ...claims import Sign
 from .. import limits, tree
-from ..source import THIN_SPACE, TIGHT, Source, Token
+from ..source import NEW_LINE, THIN_SPACE, TIGHT, Source, Token
 from ..tree import BESIDE, Call, Name, Node, Numeral, Operand
 from .cursor import Cursor
 
@@ -142,6 +142,10 @@ class Parser(Cursor):
         cause = None
         if previous.text == "%":
             cause = "this % could be a percentage or a remainder: write a * after a percentage"
+        elif token.gap == NEW_LINE and not self._nesting and previous.kind != "number":
+            cause = (
+                "this line could be a factor of the one before or a second formula: write a * for a factor"
+            )
         elif previous.kind == "number" and earlier[-1:] not in (["^"], ["_"]):
             if token.kind == "number" and earlier[-1:] != [r"\frac"]:
                 raise self.unreadable(f"expected a sign between {previous.text} and {token.text}")
