@@ -20,6 +20,7 @@ from .running.worker import Remote, Vanished, serve, too_slow
 
 ATTEMPTS = 3
 PATIENCE = 6  # while calls keep returning, all of them together may take so many times the limit
+FIRST_CALL = 3  # times the limit, until some call has returned: only that tells slow code from endless
 GRACE = 10  # seconds in which a process that is being stopped may tell its line
 SMALL = 20  # entries. Up to here, a call's time hardly grows with its input.
 
@@ -81,6 +82,7 @@ class Supervised(ExitStack):
             watch.lap()
             if call:
                 self._times.append((call, seconds))
+            watch.seconds = self.seconds * (1 if self._times else FIRST_CALL)
 
         # The process keeps to its patience by itself. Loading and the last call may each add the limit.
         watch = Stopwatch(child.id, self.seconds, interrupt, self.inspect, (PATIENCE + 3) * self.seconds)
@@ -97,7 +99,7 @@ class Supervised(ExitStack):
 
     def _overdue(self, stop: Stopped, watch: Stopwatch, calls: Sequence[Call]) -> Stopped:
         who = "the file's top level" if stop.unloaded else "the function"
-        limit = f"{self.seconds:g} s of processor time"
+        limit = f"{watch.seconds:g} s of processor time"
         if watch.passed is Limit.IN_ALL or stop.verdict == "undecided":
             return too_slow(stop.returned, calls)
         if watch.passed is Limit.CLOCK:

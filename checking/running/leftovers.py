@@ -1,4 +1,4 @@
-"""Prints and plots that were left in a function cost it nothing: neither time nor an exception."""
+"""Prints, plots and windows that were left in a function cost it nothing: neither time nor an exception."""
 
 import ast
 import re
@@ -10,6 +10,10 @@ from .slicing import root_of
 
 PRINTS = ("print", "display")
 _PYPLOT = "matplotlib.pyplot"
+_MUTED = {
+    _PYPLOT: ("savefig", "imsave", "show", "draw", "pause", "waitforbuttonpress", "tight_layout"),
+    "cv2": ("imshow", "namedWindow", "resizeWindow", "moveWindow", "destroyWindow", "destroyAllWindows"),
+}
 
 
 def plotters(statements: Iterable[ast.stmt]) -> set[str]:
@@ -25,7 +29,7 @@ def plotters(statements: Iterable[ast.stmt]) -> set[str]:
 def defuse(statement: ast.stmt, plotters: set[str]) -> None:
     """A `print(...)` may fail unnoticed. Of a `plt.plot(...)`, only the arguments are left, which may too.
 
-    Where a result of pyplot's is used, as in `ax = plt.gca()`, its calls stay, and `mute_pyplot` helps.
+    Where a result of pyplot's is used, as in `ax = plt.gca()`, its calls stay, and muting helps.
     """
     nodes = list(ast.walk(statement))
     uses = sum(isinstance(node, ast.Name) and node.id in plotters for node in nodes)
@@ -65,14 +69,16 @@ def quiet_print(*values: Any, **options: Any) -> None:
     print(*values, **options)
 
 
-def mute_pyplot() -> None:
-    """If it has been imported, it no longer draws, saves or waits."""
-    pyplot = sys.modules.get(_PYPLOT)
-    if pyplot is None or getattr(pyplot, "savefig", _nothing) is _nothing:
-        return
-    for name in ("savefig", "imsave", "show", "draw", "pause", "waitforbuttonpress", "tight_layout"):
-        for owner in (pyplot, pyplot.Figure):
-            setattr(owner, name, _nothing)
+def mute_libraries() -> None:
+    """Those that have been imported no longer draw, save figures, open windows or wait for a key."""
+    for module, names in _MUTED.items():
+        if library := sys.modules.get(module):
+            vars(library).update(dict.fromkeys(names, _nothing))
+    if figure := getattr(sys.modules.get(_PYPLOT), "Figure", None):
+        for name in _MUTED[_PYPLOT]:
+            setattr(figure, name, _nothing)
+    if opencv := sys.modules.get("cv2"):
+        vars(opencv)["waitKey"] = lambda delay=0: -1  # its word for no key
 
 
 def _nothing(*arguments: Any, **options: Any) -> None:

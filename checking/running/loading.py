@@ -15,7 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from .calls import NO_STAND_INS, Source, StandIns, Stopped
-from .leftovers import PRINTS, defuse, mute_pyplot, plotters, quiet_print
+from .leftovers import PRINTS, defuse, mute_libraries, plotters, quiet_print
 from .reading import Broken, is_notebook, read_program
 from .slicing import EVERY_NAME, mentioned, needed
 
@@ -109,7 +109,7 @@ class Loader:
         module = self._modules[key] = ModuleType(f"checked_{path.stem}")
         sys.modules[module.__name__] = module  # dataclasses look there
         provided = {"__import__": partial(self._import, path.parent, part.mentions)}
-        provided |= dict.fromkeys(PRINTS, quiet_print)
+        provided |= dict.fromkeys(PRINTS, quiet_print) | {"breakpoint": lambda: None}
         vars(module).update(__file__=str(path), __builtins__=vars(builtins) | provided)
         for statement, code, names in part.steps:
             try:
@@ -164,7 +164,7 @@ class Loader:
             )
             return package
         imported = builtins.__import__(name, globals, locals, fromlist or ())
-        mute_pyplot()
+        mute_libraries()
         return imported
 
 

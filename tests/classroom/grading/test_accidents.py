@@ -83,6 +83,18 @@ def test_leftover_plots_and_prints_cost_nothing_and_excuse_nothing(graded):
     assert graded(files, "--seconds=30") == [("right", 1), ("right", 1), ("wrong", 0), ("right", 1)]
 
 
+def test_leftover_windows_and_breakpoints_cost_nothing(graded):
+    pytest.importorskip("cv2")
+    shown = "cv2.imshow('q', q); cv2.waitKey(0) & 0xFF; cv2.destroyAllWindows(); breakpoint()"
+    assert graded({"a.py": project(shown, RIGHT, top="import cv2\n")}, "--seconds=30") == [("right", 1)]
+
+
+def test_a_first_call_just_over_the_limit_is_no_zero(graded):
+    top = "import time\n"
+    burn = "start = time.process_time()\n    while time.process_time() < start + 0.5: pass"
+    assert graded({"a.py": project(burn, RIGHT, top=top)}, "--seconds=0.3") == [("undecided", None)]
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_code_and_points_as_windows_saves_them(graded, tmp_path, encoding):
     code = project("# Peña's", RIGHT)
