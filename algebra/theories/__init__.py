@@ -6,11 +6,13 @@ try it. An operation that can be defined by others is `Derived`, and needs nothi
 
 from ..records.operations import Derived, KnownConstant, Primitive, Qualifier
 from . import (
+    activations,
     angles,
     arithmetic,
     calculus,
     determinants,
     entries,
+    entrywise,
     exponentials,
     fourier,
     kronecker,
@@ -31,6 +33,8 @@ _RECORDS = [
     *roots.RECORDS,
     *exponentials.RECORDS,
     *angles.RECORDS,
+    *entrywise.RECORDS,
+    *activations.RECORDS,
     *rotations.RECORDS,
     *fourier.RECORDS,
     *spectra.RECORDS,

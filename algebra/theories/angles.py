@@ -6,6 +6,7 @@ from ..exact.duals import divide, negative, of_number, plus, times
 from ..exact.matrices import scalar
 from ..exact.scalars import ball, finite, moderate
 from ..records.bounds import Range, everywhere, not_everywhere
+from ..records.lifting import entrywise
 from ..records.operations import Counterpart, Derived, KnownConstant, Primitive
 from ..records.sketches import op
 from ..records.typesetting import Operator
@@ -17,7 +18,7 @@ _arctan = of_number(
     lambda x: finite(ball(x).atan()), lambda x, _, dx: divide(dx, plus(scalar(1), times(x, x)))
 )
 
-RECORDS = [
+_OF_REALS = [
     *(
         Primitive(
             name=name,
@@ -89,6 +90,9 @@ RECORDS = [
         code=lambda xp, x: xp.arccos(x),
         sympy=Counterpart("acos"),
     ),
+]
+RECORDS = [
+    *map(entrywise, _OF_REALS),
     KnownConstant(
         name="pi",
         calls=(),

@@ -234,7 +234,7 @@ RECORDS = [
     ),
     Qualifier(
         name="positive",
-        kinds=("real",),
+        kinds=("real", "vector"),
         needs_square=False,
         implies=("nonzero",),
         equation=lambda a: bool(is_zero(a - conjugate(a))),

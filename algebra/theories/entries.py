@@ -6,7 +6,6 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from ..errors import Unreadable
 from ..exact import duals
 from ..exact.duals import Dual, Quantity, assemble, each, entries, linear, plain, plus, times
 from ..exact.failures import Imprecise
@@ -14,7 +13,7 @@ from ..exact.matrices import dimensions, real_part, scalar, tabulate
 from ..records.bounds import everywhere, not_everywhere
 from ..records.operations import Counterpart, Derived, KnownConstant, Primitive, Qualifier
 from ..records.sketches import Argument, Sketch, op
-from ..records.typesetting import Binding, Operator, Printed, fenced, infix, raised
+from ..records.typesetting import Operator, Printed, fenced, infix
 from ..shapes import ENTRYWISE, TO_REAL, ShapeRule
 
 
@@ -59,12 +58,6 @@ def _hdiv_in_sympy(sp: Any, a: Any, b: Any) -> Any:
         sp.entries(b).applyfunc(lambda x: 1 / x) if is_explicit else sp.HadamardPower(sp.matrix(b), -1)
     )
     return _hadamard_in_sympy(sp, a, reciprocals)
-
-
-def _entrywise_power(base: Argument, exponent: Argument) -> Sketch:
-    if exponent.value is None or exponent.value not in range(1, 21):
-        raise Unreadable("an entry-by-entry power must be a whole number from 1 to 20")
-    return reduce(op.hadamard, [base] * int(exponent.value))
 
 
 def _inner(a: Argument, b: Argument) -> Sketch:
@@ -138,16 +131,6 @@ RECORDS = [
         code=lambda xp, a, b: a / b,
         sympy=_hdiv_in_sympy,
         cost="entrywise",
-    ),
-    Derived(
-        name="hpow",
-        noun="an entry-by-entry power",
-        calls=("power",),
-        shapes=ShapeRule("m×n, 1×1 -> m×n", need="needs a real exponent"),
-        text=lambda a, k: Printed(f"{a.within(Binding.ATOM)}.^{k.within(Binding.ATOM)}", Binding.POWER),
-        latex=lambda a, k: raised(a, rf"\odot {k.text}"),
-        definition=_entrywise_power,
-        code=lambda xp, a, k: a**k,
     ),
     Derived(
         name="inner",  # it conjugates neither side

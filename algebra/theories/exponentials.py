@@ -1,4 +1,4 @@
-"""Powers, exponentials, logarithms and the hyperbolic functions."""
+"""Powers, exponentials, logarithms, sinh and cosh."""
 
 from math import inf
 from typing import Any
@@ -21,6 +21,7 @@ from ..records.bounds import (
     everywhere,
     where_real_is,
 )
+from ..records.lifting import entrywise
 from ..records.operations import Counterpart, Derived, Primitive
 from ..records.sketches import op
 from ..records.typesetting import Binding, Operator, Printed, called
@@ -120,23 +121,23 @@ def _power_text(base: Printed, exponent: Printed) -> Printed:
     return Printed(f"{base.within(Binding.ATOM)}^{script}", Binding.POWER)
 
 
-RECORDS = [
-    Primitive(
-        name="pow",
-        noun="a power",
-        calls=("pow", "matrix_power", "mpower"),
-        shapes=ShapeRule("n×n, 1×1 -> n×n", need="needs a square base and a real exponent"),
-        text=_power_text,  # in LaTeX, `printing/` lays it out
-        domain=_power_domain,
-        has_kinks=False,
-        exact=_power,
-        code=_power_in_floats,
-        sympy=lambda sp, a, b: a**b,
-        bounds=_power_bounds,
-        is_invertible=lambda known, a, b: known.is_invertible(a) or known.range(b).signs == {-1},
-        is_unlike_at_extremes=True,
-        cost="elimination",
-    ),
+POWER = Primitive(
+    name="pow",
+    noun="a power",
+    calls=("pow", "matrix_power", "mpower"),
+    shapes=ShapeRule("n×n, 1×1 -> n×n", need="needs a square base and a real exponent"),
+    text=_power_text,  # in LaTeX, `printing/` lays it out
+    domain=_power_domain,
+    has_kinks=False,
+    exact=_power,
+    code=_power_in_floats,
+    sympy=lambda sp, a, b: a**b,
+    bounds=_power_bounds,
+    is_invertible=lambda known, a, b: known.is_invertible(a) or known.range(b).signs == {-1},
+    is_unlike_at_extremes=True,
+    cost="elimination",
+)
+_OF_REALS = [
     Primitive(
         name="exp",
         calls=("exp",),
@@ -198,7 +199,7 @@ RECORDS = [
         for name, definition in {
             "sinh": lambda x: (op.exp(x) - op.exp(-x)) / 2,
             "cosh": lambda x: (op.exp(x) + op.exp(-x)) / 2,
-            "tanh": lambda x: op.sinh(x) / op.cosh(x),
         }.items()
     ),
 ]
+RECORDS = [POWER, *map(entrywise, _OF_REALS)]

@@ -4,6 +4,7 @@ from ..exact import scalars
 from ..exact.duals import Quantity, conjugate, divide, of_number, plus, real_part, times
 from ..exact.matrices import scalar
 from ..records.bounds import NOT_NEGATIVE, POSITIVE, Range, everywhere, of_magnitude, where_real_is
+from ..records.lifting import entrywise, on_reals
 from ..records.operations import Counterpart, Derived, Primitive
 from ..records.sketches import Argument, Sketch, op
 from ..records.typesetting import Binding, Operator, Printed, barred
@@ -34,7 +35,7 @@ def _nth_root(x: Argument, degree: Argument) -> Sketch:
     return x ** (1 / degree)
 
 
-RECORDS = [
+_OF_REALS = [
     Primitive(
         name="sqrt",
         calls=("sqrt",),
@@ -80,7 +81,7 @@ RECORDS = [
         name="sign",
         calls=("sign", "sgn"),
         shapes=OF_REAL,
-        domain=lambda known, term, x: (term, "defined") if x.is_complex else None,
+        domain=on_reals,
         has_kinks=True,
         exact=_sign,
         code=lambda xp, x: xp.sign(x),
@@ -108,3 +109,4 @@ RECORDS = [
         sympy=Counterpart("Min"),
     ),
 ]
+RECORDS = list(map(entrywise, _OF_REALS))
