@@ -9,6 +9,7 @@ from itertools import count, product
 
 import numpy as np
 import pytest
+import scipy.special
 import sympy
 
 from workings.algebra import Claim, Relation, Scope, from_sympy, to_latex, to_sympy, to_text
@@ -53,7 +54,9 @@ def draw(term, seed, low):
     random = np.random.default_rng(seed)
     values = {}
     for symbol in term.symbols:
-        real, imaginary = random.integers(int(64 * low), 60, (2, *symbol.shape.at(SIZES))) / 64 + 1 / 256
+        real, imaginary = (
+            random.integers(int(64 * low), 60, (2, *symbol.shape.at(SIZES))) / 64 + (1 + len(values)) / 256
+        )
         values[symbol.name] = real + 1j * imaginary if symbol.is_complex else real
     return values
 
@@ -177,7 +180,9 @@ def test_it_is_defined_just_where_its_conditions_are_met(name):
 @pytest.mark.parametrize("name", [name for name, record in PRIMITIVES.items() if not record.has_kinks])
 def test_what_has_no_kinks_has_a_slope_wherever_it_has_a_value(name):
     for term in dict.fromkeys(uses(name)):
-        if name == "pow" and term.arguments[1].symbols:  # its own conditions cover a varying exponent
+        if (
+            name in ("pow", "hpow") and term.arguments[1].symbols
+        ):  # its own conditions cover a varying exponent
             continue
         for values, symbol in product(at_edges(term), term.symbols):
             assert is_defined(apply("grad", apply("sum", term), symbol), values) == is_defined(term, values)
@@ -202,12 +207,13 @@ def test_what_is_called_linear_is(name):
 
 # A derived operation with code of its own is held against that, above. The others are held against these.
 WITHOUT_CODE = {
-    "nthroot": lambda x, k: math.cbrt(x) if k == 3 else x ** (1 / k),
-    "hypot": math.hypot,
-    "logb": math.log,
-    "sec": lambda x: 1 / math.cos(x),
-    "csc": lambda x: 1 / math.sin(x),
-    "cot": lambda x: math.tan(math.pi / 2 - x),
+    "nthroot": lambda x, k: np.cbrt(x) if np.all(k == 3) else x ** (1 / k),
+    "hypot": np.hypot,
+    "logb": np.vectorize(math.log),
+    "sec": lambda x: 1 / np.cos(x),
+    "csc": lambda x: 1 / np.sin(x),
+    "cot": lambda x: np.tan(math.pi / 2 - x),
+    "softmax": lambda x: scipy.special.softmax(np.atleast_2d(x), axis=int(np.atleast_2d(x).shape[1] > 1)),
     "skew": lambda v: np.cross(np.eye(3), v.ravel()),
 }
 
