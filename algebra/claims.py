@@ -5,30 +5,77 @@ from functools import cached_property
 from typing import Literal
 
 from .errors import NOWHERE, Place, ShapeError
-from .terms import Symbol, Term
+from .indexed import Comparison, Span
+from .sizes import SCALAR, Shape
+from .terms import Symbol, Term, number, zero
+from .theories import QUALIFIERS
 
-Sign = Literal["=", "!=", "<=", "<", ">=", ">"]
+Sign = Comparison | Literal["~", "is", "independent"]
+
+
+@dataclass(frozen=True)
+class Group(Term):
+    """The terms that a hypothesis calls independent. It has no value."""
+
+    members: tuple[Term, ...]
+    shape: Shape = field(default=SCALAR, init=False, repr=False, compare=False)
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        return self.members
+
+    def with_parts(self, parts: tuple[Term, ...]) -> Term:
+        return Group(parts)
 
 
 @dataclass(frozen=True)
 class Relation:
+    """It holds at every index of the spans that it is `over`, of which the outermost is first.
+
+    `is` and `independent` speak of the left side alone, and have 0 on the right.
+    """
+
     left: Term
     sign: Sign
     right: Term
     place: Place = field(default=NOWHERE, compare=False)
+    over: tuple[Span, ...] = ()
+    qualifier: str = ""  # after `is`
+
+    @staticmethod
+    def having(term: Term, qualifier: str, place: Place = NOWHERE) -> "Relation":
+        if QUALIFIERS[qualifier].needs_square and not term.shape.is_square:
+            raise ShapeError(f"only a square matrix is {qualifier}, but {term} is {term.shape}", place)
+        return Relation(term, "is", zero(term.shape), place, qualifier=qualifier)
+
+    @staticmethod
+    def independence(terms: tuple[Term, ...], place: Place = NOWHERE) -> "Relation":
+        """They are mutually independent."""
+        return Relation(Group(terms), "independent", number(0), place)
 
     def __post_init__(self) -> None:
         left, right = self.left.shape, self.right.shape
         if left != right:
             raise ShapeError(f"the left side is {left} but the right side is {right}", self.place)
-        if self.sign not in ("=", "!=") and not left.is_scalar:
+        if self.sign[0] in "<>" and not left.is_scalar:
             raise ShapeError(f"{self.sign} compares reals, but the sides are {left}", self.place)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """Its sides, and the ends of its spans."""
+        return self.left, self.right, *(end for span in self.over for end in span[1:])
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is one equation or inequality."""
+        return not self.over and self.sign not in ("~", "is", "independent")
 
     @property
     def unfolded(self) -> "Relation":
         """As `Term.unfolded`, on both sides."""
-        if self.left.is_folded or self.right.is_folded:
-            return replace(self, left=self.left.unfolded, right=self.right.unfolded)
+        if any(term.is_folded for term in self.terms):
+            over = tuple(span.unfolded for span in self.over)
+            return replace(self, left=self.left.unfolded, right=self.right.unfolded, over=over)
         return self
 
     def __str__(self) -> str:
@@ -51,11 +98,10 @@ class Claim:
     def unfolded(self) -> "Claim":
         """The claim in primitive operations alone, as the kernel and the refuter take it."""
         givens, steps = (tuple(relation.unfolded for relation in each) for each in (self.givens, self.steps))
-        return (
-            self
-            if (givens, steps) == (self.givens, self.steps)
-            else replace(self, givens=givens, steps=steps)
-        )
+        symbols = tuple(symbol.unfolded for symbol in self.symbols)
+        if (symbols, givens, steps) == (self.symbols, self.givens, self.steps):
+            return self
+        return replace(self, symbols=symbols, givens=givens, steps=steps)
 
     def split(self) -> list["Claim"]:
         """One claim for each step."""

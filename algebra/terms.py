@@ -54,17 +54,32 @@ class Term:
     def symbols(self) -> tuple["Symbol", ...]:
         return tuple(term for term in self.walk() if isinstance(term, Symbol))
 
+    @cached_property
+    def loose(self) -> frozenset["Bound"]:
+        """The indices in it that a `for` outside it must bind."""
+        return frozenset().union(*(part.loose for part in self.parts))
+
     def replace(self, replacements: Mapping["Term", "Term"]) -> "Term":
-        """This term with subterms replaced. A name whose body changes gives way to the new body."""
+        """This term with subterms replaced. A name whose body changes gives way to the new body.
+
+        An index is replaced only where it is loose, and none that is put in is captured.
+        """
         done = dict(replacements)
+        has_indices = any(term.loose for pair in replacements.items() for term in pair)
 
         def replaced(term: Term) -> Term:
-            if term not in done:
+            if term not in done and has_indices and (apart := term._replace_apart(replacements)):
+                done[term] = apart
+            elif term not in done:
                 parts = tuple(map(replaced, term.parts))
                 done[term] = term if parts == term.parts else term.with_parts(parts)
             return done[term]
 
         return replaced(self)
+
+    def _replace_apart(self, replacements: Mapping["Term", "Term"]) -> "Term | None":
+        """What `replace` gives, if this term binds an index."""
+        return None
 
     def with_parts(self, parts: tuple["Term", ...]) -> "Term":
         if parts:
@@ -123,7 +138,34 @@ class Symbol(Term):
     qualifiers: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        self._learn(is_folded=False, is_complex="complex" in self.qualifiers)
+        self._learn(is_complex="complex" in self.qualifiers)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it may be any matrix with its shape and qualifiers. Those of `symbols.py` may not."""
+        return type(self) is Symbol
+
+    @property
+    def size_names(self) -> frozenset[str]:
+        """Those in its declaration."""
+        return self.shape.rows.names | self.shape.columns.names
+
+    @property
+    def stored(self) -> Shape:
+        """The shape of the matrix that holds its value."""
+        return self.shape
+
+
+@dataclass(frozen=True)
+class Bound(Term):
+    """The index of a `for`. It is no symbol, and differs from a declared index of the same name."""
+
+    name: str
+    shape: Shape = field(default=SCALAR, init=False, repr=False, compare=False)
+
+    @cached_property
+    def loose(self) -> frozenset["Bound"]:
+        return frozenset({self})
 
 
 @dataclass(frozen=True)
@@ -174,6 +216,22 @@ class Named(Term):
     @property
     def bare(self) -> Term:
         return self.body.bare
+
+
+@dataclass(frozen=True)
+class Call(Named):
+    """A use of `let f(u, v) := template`. It prints as f(a, b), and means its body: the template at a and b."""
+
+    arguments: tuple[Term, ...]
+    parameters: tuple[Symbol, ...] = field(compare=False)
+    template: Term = field(compare=False)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.arguments))
+
+    @cached_property
+    def _unfolding(self) -> Term:
+        return Call(self.name, self.body.unfolded, self.arguments, self.parameters, self.template)
 
 
 @dataclass(frozen=True)

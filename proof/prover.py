@@ -62,6 +62,13 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     def proves(lemma: Claim) -> bool:
         return _theorem(lemma, min(seconds / 10, hunt.seconds_left)) is not None
 
+    relations = (*claim.givens, step)
+    if not all(
+        each.is_plain for each in (*relations, *(s for r in relations for t in r.terms for s in t.symbols))
+    ):
+        return Verdict(
+            claim.name, Standing.UNDECIDED, reason="no values can be drawn for it", claim=claim, step=step
+        )
     hunt = Hunt(claim, seconds, proves)
     evidence = hunt.evidence
 

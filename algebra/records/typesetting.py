@@ -63,6 +63,20 @@ def raised(base: Printed, script: str) -> Printed:
     return Printed(text, Binding.POWER, last_name=base.last_name if base.binding == Binding.ATOM else "")
 
 
+def with_brackets(base: Printed, *scripts: Printed | None) -> Printed:
+    """`A[i, :]`, where None is the colon."""
+    return Printed(f"{base.within(Binding.ATOM)}[{', '.join(s.text if s else ':' for s in scripts)}]")
+
+
+def subscripted(base: Printed, *scripts: Printed | None) -> Printed:
+    """A_{ij}. Whatever is more than a letter goes in brackets, as in (x_k)_j."""
+    texts = [script.text if script else ":" for script in scripts]
+    inside = ("" if all(re.fullmatch("[a-zA-Z]", text) for text in texts) else ",").join(texts)
+    is_letter = base.head == "name" and not base.is_marked and "_" not in base.text
+    text = base.text if is_letter else fenced(base.text)
+    return Printed(f"{text}_{inside}" if len(inside) == 1 else f"{text}_{{{inside}}}")
+
+
 def infix(sign: str, chains: str = "") -> Notation:
     """A sign such as ⊙. A left side whose head is `chains` needs no brackets."""
 

@@ -1,0 +1,64 @@
+"""Entries, rows and columns, counted from 1."""
+
+from typing import Any
+
+from ..exact.places import column_of, entry_of, row_of
+from ..records.bounds import not_everywhere
+from ..records.operations import Derived, Primitive
+from ..records.sketches import op
+from ..records.typesetting import subscripted, with_brackets
+from ..shapes import ShapeRule
+
+
+def _at(position: Any) -> slice:
+    """A position out of range leaves nothing, which no later step takes for a value."""
+    start = int(position.real.item()) - 1
+    return slice(start, start + 1) if start >= 0 else slice(0, 0)
+
+
+_SHARED: dict[str, Any] = {"calls": (), "domain": not_everywhere, "has_kinks": False}
+
+RECORDS = [
+    Primitive(
+        name="entry",
+        noun="an entry",
+        shapes=ShapeRule("m×n, 1×1, 1×1 -> 1×1", need="needs whole numbers as subscripts"),
+        text=with_brackets,
+        latex=subscripted,
+        exact=entry_of,
+        code=lambda xp, a, i, j: a[_at(i), _at(j)],
+        sympy=lambda sp, a, i, j: sp.matrix(a)[i - 1, j - 1],
+        **_SHARED,
+    ),
+    Derived(
+        name="component",
+        noun="a single subscript",
+        calls=(),
+        shapes=ShapeRule("n×1, 1×1 -> 1×1", "1×n, 1×1 -> 1×1", need="needs a vector and a whole number"),
+        text=with_brackets,
+        latex=subscripted,
+        definition=lambda v, i: op.entry(v, i, 1) if v.shape.is_column else op.entry(v, 1, i),
+    ),
+    Primitive(
+        name="rowat",
+        noun="a row",
+        shapes=ShapeRule("m×n, 1×1 -> 1×n", need="needs a whole number as its subscript"),
+        text=lambda a, i: with_brackets(a, i, None),
+        latex=lambda a, i: subscripted(a, i, None),
+        exact=row_of,
+        code=lambda xp, a, i: a[_at(i), :],
+        sympy=lambda sp, a, i: sp.matrix(a)[i - 1 : i, :],
+        **_SHARED,
+    ),
+    Primitive(
+        name="columnat",
+        noun="a column",
+        shapes=ShapeRule("m×n, 1×1 -> m×1", need="needs a whole number as its subscript"),
+        text=lambda a, j: with_brackets(a, None, j),
+        latex=lambda a, j: subscripted(a, None, j),
+        exact=column_of,
+        code=lambda xp, a, j: a[:, _at(j)],
+        sympy=lambda sp, a, j: sp.matrix(a)[:, j - 1 : j],
+        **_SHARED,
+    ),
+]
