@@ -10,7 +10,7 @@ from .sizes import SCALAR, Shape
 from .terms import Symbol, Term, number, zero
 from .theories import QUALIFIERS
 
-Sign = Comparison | Literal["~", "is", "independent"]
+Sign = Comparison
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Relation:
     """
 
     left: Term
-    sign: Sign
+    sign: Sign | Literal["~", "is", "independent"]
     right: Term
     place: Place = field(default=NOWHERE, compare=False)
     over: tuple[Span, ...] = ()

@@ -1,15 +1,15 @@
 """Symbols that are not simply any matrix of their shape, and the terms that use them.
 
 Each is a `Symbol`, so it has a name, is declared, and is among a term's `symbols`. Whoever gives values to
-symbols must tell them apart: `Symbol.is_plain` is false of all here.
+symbols must tell them apart: `Symbol.is_plain` is false of all here but `Choice`.
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from .errors import ShapeError
 from .sizes import SCALAR, Shape, Size
-from .terms import Symbol, Term
+from .terms import Apply, Named, Symbol, Term
+from .theories import OPERATIONS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,48 +66,45 @@ class RandomFamily(Family, Random):
     """Its members are independent if it is normal."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Factor(Symbol):
-    """One of the `names` in `let U, s, V := svd(source)`. They are any one valid choice, made together."""
+@dataclass(frozen=True)
+class Choice(Symbol):
+    """A matrix that nobody declares or sees. It picks among the factorisations of a matrix of its shape."""
 
-    kind: Literal["eigh", "svd", "qr"]
-    source: Term
+    is_plain = True  # pyright: ignore[reportAssignmentType]
+
+
+@dataclass(frozen=True)
+class Factor(Named):
+    """One of the `names` in `let U, s, V := svd(source)`. Its body works it out, given a choice."""
+
+    kind: str
     names: tuple[str, ...]
 
-    @property
-    def position(self) -> int:
-        return self.names.index(self.name)
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
-    def parts(self) -> tuple[Term, ...]:
-        return (self.source,)
-
-    def with_parts(self, parts: tuple[Term, ...]) -> Term:
-        return replace(self, source=parts[0])
-
-    @property
-    def siblings(self) -> tuple["Factor", ...]:
-        """All the factors of its declaration, in order."""
-        return factors(self.kind, self.source, self.names)
+    def source(self) -> Term:
+        return self.body.parts[0]
 
 
-def factors(kind: Literal["eigh", "svd", "qr"], source: Term, names: tuple[str, ...]) -> tuple[Factor, ...]:
-    """The factors of a declaration. `orthonormal` of a tall one restricts a claim to m ≥ n."""
-    tall, n = source.shape, source.shape.columns
-    entries = {"complex"} if source.is_complex else set()
-    values, basis = (Shape.of(n), set()), (Shape(n, n), {"orthonormal", *entries})
-    kinds = {
-        "eigh": (values, basis),
-        "svd": ((tall, basis[1]), values, basis),
-        "qr": ((tall, basis[1]), (Shape(n, n), entries)),
-    }[kind]
-    if kind == "eigh" and not tall.is_square:
-        raise ShapeError(f"eigh needs a square matrix, but {source} is {tall}")
-    if len(set(names)) != len(names) or len(names) != len(kinds):
-        raise ShapeError(f"{kind} has {len(kinds)} factors, and each needs a name of its own")
+FACTORISATIONS = {
+    "eigh": ("eig", "eigenvectors"),
+    "svd": ("left_vectors", "svals", "right_vectors"),
+    "qr": ("qr_q", "qr_r"),
+}
+
+
+def factors(kind: str, source: Term, names: tuple[str, ...]) -> tuple[Factor, ...]:
+    """The factors of one declaration, which share one choice."""
+    operations = FACTORISATIONS[kind]
+    if len(set(names)) != len(names) or len(names) != len(operations):
+        raise ShapeError(f"{kind} has {len(operations)} factors, and each needs a name of its own")
+    entries = frozenset({"complex"} if source.is_complex else ())
+    arguments = source, Choice(f"choice of {', '.join(names)}", source.shape, entries)
     return tuple(
-        Factor(name, shape, frozenset(qualifiers), kind=kind, source=source, names=names)
-        for name, (shape, qualifiers) in zip(names, kinds, strict=True)
+        Factor(name, Apply(operation, arguments[: OPERATIONS[operation].arity]), kind, names)
+        for name, operation in zip(names, operations, strict=True)
     )
 
 

@@ -1,7 +1,7 @@
 """Immutable terms, checked for shape when built. A term keeps the form in which it was written."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from operator import add
@@ -138,6 +138,8 @@ class Symbol(Term):
     qualifiers: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
+        if "hermitian" in self.qualifiers:
+            self._learn(qualifiers=self.qualifiers | {"complex"})
         self._learn(is_complex="complex" in self.qualifiers)
 
     @property
@@ -211,7 +213,7 @@ class Named(Term):
 
     @cached_property
     def _unfolding(self) -> Term:
-        return Named(self.name, self.body.unfolded)
+        return replace(self, body=self.body.unfolded)
 
     @property
     def bare(self) -> Term:
@@ -220,7 +222,7 @@ class Named(Term):
 
 @dataclass(frozen=True)
 class Call(Named):
-    """A use of `let f(u, v) := template`. It prints as f(a, b), and means its body: the template at a and b."""
+    """A use of `let f(u, v) := template`. It prints as f(a, b), and its body is the template there."""
 
     arguments: tuple[Term, ...]
     parameters: tuple[Symbol, ...] = field(compare=False)
@@ -228,10 +230,6 @@ class Call(Named):
 
     def __hash__(self) -> int:
         return hash((self.name, self.arguments))
-
-    @cached_property
-    def _unfolding(self) -> Term:
-        return Call(self.name, self.body.unfolded, self.arguments, self.parameters, self.template)
 
 
 @dataclass(frozen=True)
