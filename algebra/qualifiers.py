@@ -15,7 +15,10 @@ def implied(qualifiers: Set[str]) -> tuple[Qualifier, ...]:
 @cache
 def _implied(names: frozenset[str]) -> tuple[Qualifier, ...]:
     records = (QUALIFIERS[name] for name in sorted(names))
-    return tuple(dict.fromkeys(each for r in records for each in (*_implied(frozenset(r.implies)), r)))
+    found = dict.fromkeys(each for r in records for each in (*_implied(frozenset(r.implies)), r))
+    if QUALIFIERS["complex"] in found and "symmetric" not in names:  # complex and psd is Hermitian
+        return tuple(dict.fromkeys(QUALIFIERS["hermitian"] if r.name == "symmetric" else r for r in found))
+    return tuple(found)
 
 
 def implying(name: str) -> frozenset[str]:

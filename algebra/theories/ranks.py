@@ -4,25 +4,11 @@ from flint import acb_mat, fmpq_mat
 
 from ..exact.duals import Dual, Quantity, plain
 from ..exact.failures import Imprecise
-from ..exact.matrices import (
-    Matrix,
-    assemble,
-    build,
-    conjugate,
-    determinant,
-    dimensions,
-    is_zero,
-    rational,
-    scalar,
-    weigh,
-)
+from ..exact.matrices import conjugate, determinant, dimensions, is_zero, scalar, weigh
+from ..exact.spectra import as_real
 from ..records.bounds import everywhere
 from ..records.operations import Primitive
 from ..shapes import TO_REAL
-
-
-def _rationals(balls: Matrix) -> Matrix:
-    return build(*dimensions(balls), [*map(rational, balls.entries())])
 
 
 def _rank(a: Quantity) -> Quantity:
@@ -32,9 +18,7 @@ def _rank(a: Quantity) -> Quantity:
     if type(a) is fmpq_mat or (type(matrix) is fmpq_mat and matrix.rank() == full):
         return scalar(matrix.rank())
     if type(a) is not Dual and all(entry.is_exact() for entry in a.entries()):
-        z = acb_mat(a)
-        x, y = _rationals(z.real), _rationals(z.imag)
-        return scalar(assemble(2, [x, -y, y, x]).rank() // 2)  # the same map, on real and imaginary parts
+        return scalar(as_real(acb_mat(a)).rank() // 2)
     tall = matrix if matrix.ncols() == full else matrix.transpose()
     if is_zero(determinant(conjugate(tall).transpose() * tall)) is False:
         return scalar(full)

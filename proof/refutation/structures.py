@@ -34,11 +34,12 @@ BUILDERS: dict[str, Callable[[Matrix, Fresh, Random], Matrix]] = {
     "multiple": lambda a, *_: tabulate(*dimensions(a), lambda i, j: a[0, 0] if i == j else 0),
 }
 
-Structure = frozenset[str]  # qualifiers, or a key of BUILDERS
+Structure = frozenset[str]  # qualifiers, a key of BUILDERS, or "tied" for a repeated spectrum
 PLAIN_STRUCTURE: Structure = frozenset()
 STRUCTURES: tuple[Structure, ...] = (
     *([PLAIN_STRUCTURE] * 2),
     *map(frozenset, (["diagonal"], ["diagonal"], ["diagonal"], ["symmetric"], ["skew"], ["posdef"])),
     *map(frozenset, (["orthonormal"], ["orthonormal"], ["orthonormal", "skew"])),
     *(frozenset([name]) for name in BUILDERS),
+    *map(frozenset, (["tied"], ["tied"])),
 )
