@@ -77,6 +77,8 @@ def _value(draw: Draw, symbol: Symbol, rows: int, columns: int) -> Any:
         value = complex(value, draw.real()) if "complex" in has else value
     elif symbol.shape.is_column:
         value = draw.unit(rows) if has & {"unit", "orthonormal"} else _entries(draw, symbol, rows)
+        if "complex" in has and has & {"unit", "orthonormal"}:
+            value = value * np.exp(1j * draw.array(rows))
     else:
         value = _matrix(draw, symbol, rows, columns)
     draw.require(np.any(value) or not has & {"nonzero", "invertible"})
@@ -85,9 +87,14 @@ def _value(draw: Draw, symbol: Symbol, rows: int, columns: int) -> Any:
 
 def _matrix(draw: Draw, symbol: Symbol, rows: int, columns: int) -> np.ndarray:
     has = symbol.qualifiers
-    if "rotation" in has:
+    if "complex" in has and has & {"orthonormal", "orthogonal"}:
+        matrix = np.linalg.qr(_entries(draw, symbol, rows, columns))[0]
+    elif "psd" in has or {"complex", "posdef"} <= has:
+        root = _entries(draw, symbol, rows, rows)
+        matrix = root @ root.conj().T + np.eye(rows) * ("posdef" in has)
+    elif "rotation" in has:
         matrix = draw.rotation(rows)
-    elif "orthonormal" in has:
+    elif has & {"orthonormal", "orthogonal"}:
         matrix = draw.orthonormal(rows, columns)
         if has & {"symmetric", "posdef", "diagonal"}:
             matrix = np.eye(rows) - 2 * np.outer(matrix[:, 0], matrix[:, 0]) * ("posdef" not in has)
@@ -99,16 +106,26 @@ def _matrix(draw: Draw, symbol: Symbol, rows: int, columns: int) -> np.ndarray:
         matrix = _entries(draw, symbol, rows, columns)
     if "diagonal" in has:
         matrix = matrix * np.eye(rows, columns, dtype=matrix.dtype)
+    if has & {"lower", "upper"}:
+        matrix = np.tril(matrix) if "lower" in has else matrix
+        matrix = np.triu(matrix) if "upper" in has else matrix
+    if has & {"hermitian", "psd"} or {"complex", "posdef"} <= has:
+        matrix = (matrix + matrix.conj().T) / 2
     if "symmetric" in has:
         matrix = np.tril(matrix) + np.tril(matrix, -1).T
     if "skew" in has:
         matrix = np.tril(matrix, -1) - np.tril(matrix, -1).T
     draw.require("invertible" not in has or np.linalg.matrix_rank(matrix) == rows)
-    draw.require(not has & {"orthonormal", "rotation"} or np.allclose(matrix.T @ matrix, np.eye(columns)))
+    draw.require(
+        not has & {"orthonormal", "orthogonal", "rotation"}
+        or np.allclose(matrix.conj().T @ matrix, np.eye(columns))
+    )
     draw.require("rotation" not in has or np.linalg.det(matrix) > 0)
     return matrix
 
 
 def _entries(draw: Draw, symbol: Symbol, *shape: int) -> np.ndarray:
     values = draw.points(*shape)
+    if "positive" in symbol.qualifiers:
+        values = np.abs(values) + (values == 0)
     return values + 1j * draw.array(*shape) if "complex" in symbol.qualifiers else values

@@ -8,7 +8,6 @@ from ..exact.factors import singular_values
 from ..exact.spectra import listed, spectrum
 from ..records.bounds import Known, Need, Operand, everywhere, of_magnitude
 from ..records.operations import Primitive
-from ..records.typesetting import Operator
 from ..shapes import TO_REAL, ShapeRule
 
 _SQUARE = "needs a square matrix"
@@ -41,12 +40,11 @@ def _singular_in_sympy(sp: Any, a: Any) -> list[Any]:
     return [*map(sp.sqrt, _in_sympy(sp, sp.entries(a).H * sp.entries(a)))]
 
 
-def _end(name: str, place: int, subscript: str) -> Primitive:
+def _end(name: str, place: int) -> Primitive:
     return Primitive(
         name=name,
         calls=(name,),
         shapes=ShapeRule("n×n -> 1×1", need=_SQUARE),
-        latex=Operator(rf"\lambda_{{{subscript}}}"),
         domain=where_hermitian,
         has_kinks=True,
         exact=lambda a: _eigenvalues(a)[place],
@@ -76,8 +74,8 @@ RECORDS = [
         is_always_real=True,
         cost="elimination",
     ),
-    _end("eigmax", 0, r"\max"),
-    _end("eigmin", -1, r"\min"),
+    _end("eigmax", 0),
+    _end("eigmin", -1),
     Primitive(
         name="svals",  # one for each column, largest first
         calls=("svals",),

@@ -31,6 +31,7 @@ from ..exact.matrices import Matrix, build, eye, scalar, tabulate, weigh
 from ..exact.spectra import adjoint, as_real, projector, require_hermitian, root_of_definite, spectrum
 from ..records.bounds import NOT_NEGATIVE, POSITIVE, DomainRule, Known, Need, Operand
 from ..records.operations import Primitive, Qualifier
+from ..records.typesetting import Operator
 from ..shapes import ShapeRule
 from .eigenvalues import where_hermitian
 
@@ -119,7 +120,8 @@ def _where_tall(_: Known, term: Operand, a: Operand, *__: Operand) -> tuple[Oper
 def _factor(name: str, shapes: str, exact: Exact, domain: DomainRule = _where_tall) -> Primitive:
     return Primitive(
         name=name,
-        calls=(name,),
+        calls=tuple(dict.fromkeys((name, word := name.replace("_", "")))),
+        latex=Operator(rf"\operatorname{{{word}}}"),
         shapes=ShapeRule(shapes, need="needs a matrix, and a choice of the same shape"),
         domain=domain,
         has_kinks=True,

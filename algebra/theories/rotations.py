@@ -1,9 +1,7 @@
 """Cross products, skew matrices, and matrices that keep lengths."""
 
-from flint import fmpq_mat
-
 from ..exact.duals import bilinear
-from ..exact.matrices import Matrix, alike, eye, tabulate
+from ..exact.matrices import Matrix, alike, conjugate, eye, is_zero, subtract, tabulate
 from ..records.bounds import Range, everywhere
 from ..records.operations import Derived, Primitive, Qualifier
 from ..records.sketches import op
@@ -57,7 +55,7 @@ RECORDS = [
         kinds=("matrix",),
         needs_square=False,
         implies=("nonzero",),
-        equation=lambda a: type(a) is fmpq_mat and a.transpose() * a == eye(a.ncols()),
+        equation=lambda a: bool(is_zero(subtract(conjugate(a).transpose() * a, eye(a.ncols())))),
         inequality=None,
         sympy="orthogonal",
     ),

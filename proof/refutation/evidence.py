@@ -52,7 +52,7 @@ class Evidence:
         if self.doubt or not self.has_witness:
             return self.why_no_witness()
         for symbol in self._domain.free:
-            if "complex" in symbol.qualifiers and symbol.qualifiers & (ORTHONORMAL | {"posdef", "positive"}):
+            if "complex" in symbol.qualifiers and symbol.qualifiers & {"positive"}:
                 return f"no proof was found, and {symbol.name} could be tried at real values only"
         if TrialResult.TIE in self.outcomes:
             return "at some values the sides agree to every digit computed, so they may be equal"

@@ -40,13 +40,10 @@ def with_pattern(qualifiers: Set[str], a: Matrix) -> Matrix:
     if not is_hermitian(qualifiers):
         return _patterned(PATTERNS.intersection(qualifiers), a)
     others = PATTERNS.intersection(qualifiers) - SEMIDEFINITE - {"hermitian"}
-    z = acb_mat(a)
-    x, y = _patterned(others | {"symmetric"}, z.real), _patterned(others | {"skew"}, z.imag)
-    return (
-        acb_mat(*dimensions(a), [*map(acb, x.entries(), y.entries())])
-        if type(a) is acb_mat
-        else _patterned(others | {"symmetric"}, a)
-    )
+    if type(a) is not acb_mat:
+        return _patterned(others | {"symmetric"}, a)
+    x, y = _patterned(others | {"symmetric"}, a.real), _patterned(others | {"skew"}, a.imag)
+    return acb_mat(*dimensions(a), [*map(acb, x.entries(), y.entries())])
 
 
 def _patterned(qualifiers: frozenset[str], a: Matrix) -> Matrix:

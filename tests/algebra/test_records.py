@@ -30,6 +30,8 @@ from workings.proof.refutation.ranges import Evident
 from workings.reports.markup.formulas import read_formula
 
 SIZES = {"m": 3, "n": 2, "k": 4, "p": 2, "q": 1}
+OF_HERMITIAN = ("eig", "eigmax", "eigmin", "sqrtm", "chol", "eigenvectors")
+NOT_UNIQUE = ("eigenvectors", "left_vectors", "right_vectors", "qr_q", "qr_r")  # SymPy has no form for these
 every_operation = pytest.mark.parametrize("name", OPERATIONS)
 
 
@@ -44,6 +46,8 @@ def uses(name, qualifiers=()):
         arguments = [Symbol(x, shape, frozenset(qualifiers)) for x, shape in zip("xyz", shapes, strict=False)]
         if isinstance(record, Primitive) and record.binds:
             arguments[0] = apply("sum", apply("hadamard", arguments[-1], arguments[-1]))
+        elif name in OF_HERMITIAN:
+            arguments[0] = apply("mul", apply("adjoint", arguments[0]), arguments[0])
         elif has_three and len(shapes) > 1 and shapes[-1].is_scalar:
             arguments[-1] = number(3)
         with suppress(Unreadable):
@@ -131,7 +135,7 @@ def test_the_latex_can_be_typeset(name):
         assert read_formula(to_latex(term), False)
 
 
-@every_operation
+@pytest.mark.parametrize("name", [name for name in OPERATIONS if name not in NOT_UNIQUE])
 def test_sympy_gives_the_same_value_and_gives_it_back(name):
     for term, values, value in samples(name):
         if not (isinstance(record := OPERATIONS[name], Primitive) and record.binds):
@@ -267,6 +271,11 @@ EXAMPLES = {
     "unit": ([[0], [-1]], [[1], [1]]),
     "rotation": ([[0, -1], [1, 0]], [[0, 1], [1, 0]]),
     "symmetric": ([[1, 2], [2, 3]], [[1, 2], [-2, 3]]),
+    "psd": ([[1, 1], [1, 1]], [[0, 1], [1, 0]]),
+    "hermitian": ([[1, 1j], [-1j, 0]], [[1, 1j], [1j, 0]]),
+    "orthogonal": ([[0, 1], [1, 0]], [[1, 1], [1, -1]]),
+    "lower": ([[1, 0], [2, 3]], [[1, 2], [0, 3]]),
+    "upper": ([[1, 2], [0, 3]], [[1, 0], [2, 3]]),
     "posdef": ([[2, -1], [-1, 2]], [[1, 1], [1, 1]]),
 }
 
