@@ -110,6 +110,17 @@ def each(function: Exact, a: Quantity) -> Quantity:
     return assemble(plain(a).ncols(), [function(entry) for entry in entries(a)])
 
 
+def along_each_entry(function: Exact, value: Quantity, level: int, step: Entry = 1) -> list[Quantity]:
+    """A function's slope as each entry of its argument moves by `step`, row by row. `level` is not in use."""
+    rows, columns = dimensions(plain(value))
+
+    def slope(index: int) -> Quantity:
+        direction = matrices.build(rows, columns, [step if k == index else 0 for k in range(rows * columns)])
+        return split(function(Dual(level, value, direction)), level)[1]
+
+    return list(map(slope, range(rows * columns)))
+
+
 class Point(NamedTuple):
     """A number for each size name, and a matrix for each symbol."""
 
