@@ -41,7 +41,7 @@ RECORDS = [
     ),
     Derived(
         name="cov",
-        calls=("cov", "Cov", "Var"),
+        calls=("cov", "Cov"),
         shapes=ShapeRule("n×1 -> n×n", need="needs a column or a real"),
         definition=lambda x: _covariance(x, x),
     ),

@@ -211,6 +211,13 @@ def test_what_is_called_linear_is(name):
 
 # A derived operation with code of its own is held against that, above. The others are held against these.
 WITHOUT_CODE = {
+    "cov": lambda x: np.zeros((np.size(x),) * 2),  # of constants
+    "crosscov": lambda x, y: np.zeros((np.size(x), np.size(y))),
+    "var": lambda x: 0,
+    "gaussian": lambda x, mean, s: (
+        np.exp(-np.vdot(x - mean, np.linalg.solve(np.atleast_2d(s), np.ravel(x - mean))) / 2)
+        / math.sqrt((2 * math.pi) ** np.size(x) * np.linalg.det(np.atleast_2d(s)))
+    ),
     "nthroot": lambda x, k: np.cbrt(x) if np.all(k == 3) else x ** (1 / k),
     "hypot": np.hypot,
     "logb": np.vectorize(math.log),
