@@ -1,15 +1,16 @@
 """Checks a certificate, step by step. A Theorem cannot be made without passing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...algebra.claims import Claim, Relation
 from ...algebra.errors import ShapeError
 from ...algebra.sizes import SCALAR
+from .indices import held_fixed, inhabited
 from .instances import instance
 from .limits import Rejected, check_time
-from .polynomials import Poly
+from .polynomials import Index, Poly
 from .reading import Reading, read
 from .statements import RULES as RULES
 from .statements import (
@@ -48,7 +49,14 @@ class Split(NamedTuple):
     if_false: "Steps"
 
 
-Steps = tuple[Step | Given | Split, ...]
+class Generic(NamedTuple):
+    """Shows a statement for all values of its variables, by steps that hold them fixed and so may split."""
+
+    statement: Statement
+    steps: "Steps"
+
+
+Steps = tuple[Step | Given | Generic | Split, ...]
 
 
 class Certificate(NamedTuple):
@@ -69,11 +77,11 @@ class Theorem:
         reading = read(self.claim, self.certificate.entrywise)
         check, assumed = _Check(reading), {h.conclusion for h in reading.hypotheses if not h.premises}
         try:
-            check.follow(self.certificate.steps, assumed, ())
+            check.follow(self.certificate.steps, assumed, (), _Aim(reading.goal, reading.constants, 0))
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise Rejected("a step does not apply to its arguments") from error
         givens = zip(self.claim.givens, reading.givens, strict=True)
-        object.__setattr__(self, "givens_used", tuple(given for given, says in givens if says in check.used))
+        object.__setattr__(self, "givens_used", tuple(given for given, says in givens if says & check.used))
         object.__setattr__(self, "facts", tuple(dict.fromkeys(check.facts)))
 
 
@@ -95,37 +103,57 @@ class Lemma:
         return instance(read(self.theorem.claim, self.theorem.certificate.entrywise), arguments)
 
 
+class _Aim(NamedTuple):
+    goal: Inference
+    constants: frozenset[Index]  # the fixed indices that steps may mention
+    depth: int
+
+
 class _Check:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.used: set[Statement] = set()
         self.facts: list[str] = []
 
-    def follow(self, steps: Steps, known: set[Statement], excluded: tuple[Statement, ...]) -> None:
+    def follow(self, steps: Steps, known: set[Statement], excluded: tuple[Statement, ...], aim: _Aim) -> None:
         """Follows the steps to the goal. In a case of a split, `excluded` holds the cases not taken."""
         for step in steps:
             check_time()
             if isinstance(step, Split):
                 premises, yes, no = cases(step.statement)
+                _require_declared([yes.poly], aim)
                 self._require(premises, known, "the cases may leave something out")
-                self.follow(step.if_true, known | {yes}, (*excluded, no))
-                self.follow(step.if_false, known | {no}, (*excluded, yes))
+                self.follow(step.if_true, known | {yes}, (*excluded, no), aim)
+                self.follow(step.if_false, known | {no}, (*excluded, yes), aim)
                 return
             if isinstance(step, Step):
                 if not _is_trusted(step.rule) or not is_plain(step.arguments):
                     raise Rejected("a step holds only a rule or a lemma, and plain, well-formed arguments")
+                _require_declared(_polynomials(step.arguments), aim)
                 self.facts += step.rule.facts
+            elif isinstance(step, Generic):
+                if not is_plain(tuple(step.statement)):
+                    raise Rejected("a statement must be well formed")
+                _require_declared([step.statement.poly], aim)
+                poly, constants = held_fixed(step.statement.poly, str(aim.depth))
+                goal = Inference((), Statement(poly, step.statement.sign))
+                self.follow(step.steps, set(known), (), _Aim(goal, aim.constants | constants, aim.depth + 1))
             premises, conclusion = infer(step, self.reading.hypotheses)
             self._require(premises, known, "a premise has not been shown")
             known.add(conclusion)
         clashes = [each for each in known if each in excluded or each.is_absurd] if excluded else []
-        owed, goal = self.reading.goal
+        owed, goal = aim.goal
         self._require(clashes or (*owed, goal), known, "the steps do not reach the goal")
 
     def _require(self, statements: Sequence[Statement], known: set[Statement], otherwise: str) -> None:
         if not all(statement in known or statement.is_evident for statement in statements):
             raise Rejected(otherwise)
         self.used.update(statements)
+
+
+def _require_declared(polys: Iterable[Poly], aim: _Aim) -> None:
+    if any(poly.mentions and not poly.mentions - poly.indices <= aim.constants for poly in polys):
+        raise Rejected("a step mentions a fixed index that nothing has declared")
 
 
 def _is_trusted(rule: Rule | Lemma) -> bool:
@@ -146,17 +174,22 @@ def cases(statement: Statement) -> tuple[list[Statement], Statement, Statement]:
     return [*conditions([poly]), real(poly)], nonnegative(poly), positive(-poly)
 
 
-def infer(step: Step | Given, hypotheses: tuple[Inference, ...]) -> Inference:
+def infer(step: Step | Given | Generic, hypotheses: tuple[Inference, ...]) -> Inference:
     """What a step needs and gives. All that it mentions must be defined."""
     if isinstance(step, Given):
         return hypotheses[step.place]
+    if isinstance(step, Generic):
+        return Inference(tuple(conditions([step.statement.poly])), step.statement)
     try:
         *premises, conclusion = step.rule(*step.arguments)
     except ShapeError as error:
         raise Rejected("the arguments' shapes do not fit") from error
-    return Inference(
-        (*conditions(_polynomials(step.arguments)), *premises, *conditions([conclusion.poly])), conclusion
-    )
+    polys = list(_polynomials(step.arguments))
+    if varying := [poly.indices for poly in polys if poly.indices]:
+        # A rule answers for the variables that it is handed. Any other that drops out must have a value.
+        handed = {each for each in step.arguments if isinstance(each, Index)}
+        premises += inhabited(frozenset().union(*varying) - handed - conclusion.poly.indices)
+    return Inference((*conditions(polys), *premises, *conditions([conclusion.poly])), conclusion)
 
 
 def _polynomials(data: tuple[Any, ...]) -> Iterator[Poly]:

@@ -1,12 +1,15 @@
 """The rules of equality, and the sign of a number. Each returns its premises and, last, its conclusion."""
 
+from typing import Any
+
 from flint import arb, fmpq
 
 from ...algebra.sizes import SCALAR, Size
 from .blocks import slots
+from .indices import count_of, in_range, is_integer, is_natural, substituted
 from .limits import Rejected
-from .polynomials import Atom, Poly, total
-from .statements import Sequent, Statement, equal, invertible, needs, rule, zero
+from .polynomials import Atom, Index, Poly, total
+from .statements import Sequent, Statement, equal, invertible, needs, nonnegative, positive, rule, zero
 from .tables import ENCLOSURES, OPERATIONS
 
 
@@ -18,10 +21,13 @@ def combination(*summands: tuple[Poly, Poly, Poly]) -> Sequent:
 
 
 @rule(None)
-def congruence(operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Sequent:
+def congruence(operation: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> Sequent:
     """do the same to both sides"""
-    # An index is no polynomial, so this never carries an equation for one index under a binder.
-    same, function = [equal(a, b) for a, b in zip(old, new, strict=True)], OPERATIONS[operation]
+    # An equation holds at all values of its variables, so it may be carried under a binder.
+    pairs, function = list(zip(old, new, strict=True)), OPERATIONS[operation]
+    if any(a != b for a, b in pairs if not (isinstance(a, Poly) and isinstance(b, Poly))):
+        raise Rejected("only polynomials may be replaced")
+    same = [equal(a, b) for a, b in pairs if isinstance(a, Poly)]
     return *needs(operation, old), *same, equal(function(*old), function(*new))
 
 
@@ -31,6 +37,28 @@ def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
     if sign not in ("!=", ">", ">="):
         raise Rejected("no such sign")
     return Statement(old, sign), equal(old, new), Statement(new, sign)
+
+
+@rule(None)
+def specialisation(sign: str, a: Poly, k: Index, position: Poly) -> Sequent:
+    """what holds at every index holds at this one"""
+    return *in_range(position, count_of(k)), Statement(a, sign), Statement(substituted(a, k, position), sign)
+
+
+@rule(None)
+def within_range(a: Poly) -> Sequent:
+    """an index lies in its range"""
+    if not is_natural(a):
+        raise Rejected("the ranges do not show this")
+    return (nonnegative(a),)
+
+
+@rule(None)
+def next_whole_number(a: Poly) -> Sequent:
+    """a positive whole number is at least 1"""
+    if not is_integer(a):
+        raise Rejected("this need not be whole")
+    return positive(a), nonnegative(a - 1)
 
 
 @rule(None)

@@ -13,7 +13,7 @@ from flint import fmpq
 from ...algebra.errors import ShapeError
 from ...algebra.sizes import ONE, SCALAR, Shape, Size
 from .limits import Rejected, check_time
-from .tables import INSIDE, KINDS, MEETINGS, NEGATED, OPERATIONS, SAME, SQUARES, UNKNOWN, AtomKind
+from .tables import INSIDE, KINDS, MEETINGS, NEGATED, OPERATIONS, SAME, SQUARES, TRACES, UNKNOWN, AtomKind
 
 _Value = TypeVar("_Value")
 Rational = int | fmpq
@@ -36,9 +36,14 @@ class _once(cached_property[_Value]):
 
 
 class Index(NamedTuple):
-    """What a quantity varies with. It is free among a leaf's arguments, and bound among an operation's."""
+    """What a quantity varies with. It is free among a symbol's arguments, and bound among an operation's."""
 
     name: str
+    count: "Poly | None" = None  # it is a whole number from 1 to this  # pyright: ignore
+    is_fixed: bool = False  # it has one unknown value, as a declared index has
+
+    def __repr__(self) -> str:
+        return f"{'@' if self.is_fixed else '#'}{self.name!r}{'' if self.count is None else self.count}"
 
 
 CHANCE = Index("the outcome")  # what is random varies with this, and an expectation binds it
@@ -89,10 +94,21 @@ class Atom(str):
         return frozenset((self,)).union(*(part.inside for part in self.parts))
 
     @_once
+    def binds(self) -> Index | None:
+        is_symbol = not self.parts or isinstance(self.arguments[0], str)
+        return None if is_symbol else next((a for a in self.arguments if isinstance(a, Index)), None)
+
+    @_once
+    def mentions(self) -> frozenset[Index]:
+        """The indices that it does not bind, fixed or not, and those that their ranges mention."""
+        own = [argument for argument in self.arguments if isinstance(argument, Index)]
+        inner = (*self.parts, *(index.count for index in own if index.count is not None))
+        return frozenset(own).union(*(poly.mentions for poly in inner)) - {self.binds}
+
+    @_once
     def indices(self) -> frozenset[Index]:
-        """Its free indices. CHANCE is among them if it is random."""
-        own = frozenset(argument for argument in self.arguments if isinstance(argument, Index))
-        return frozenset().union(*(part.indices for part in self.parts)) - own if self.parts else own
+        """Its free variables. CHANCE is among them if it is random."""
+        return frozenset(index for index in self.mentions if not index.is_fixed)
 
     @_once
     def square(self) -> "Poly | None":
@@ -179,9 +195,13 @@ class Poly:
     def is_real(self) -> bool:
         return all(atom.is_real for atom in self.atoms)
 
-    @property
+    @_once
+    def mentions(self) -> frozenset[Index]:
+        return frozenset().union(*(atom.mentions for atom in self.atoms))
+
+    @_once
     def indices(self) -> frozenset[Index]:
-        return frozenset().union(*(atom.indices for atom in self.atoms))
+        return frozenset(index for index in self.mentions if not index.is_fixed)
 
     @property
     def word(self) -> Word:
@@ -298,8 +318,9 @@ def bilinearly(a: Poly, b: Poly, shape: Shape, image: Callable[[Poly, Poly], Pol
 
 
 @remembered
-def _meet(left: Atom, right: Atom) -> Poly | None:
-    return next((met for meeting in MEETINGS if (met := meeting(left, right)) is not None), None)
+def met(left: Atom, right: Atom) -> Poly | None:
+    """The product of two adjacent letters, if it is simpler than the two."""
+    return next((both for meeting in MEETINGS if (both := meeting(left, right)) is not None), None)
 
 
 def _product_shape(a: Shape, b: Shape) -> Shape:
@@ -351,8 +372,8 @@ def _multiply_scalars(factors: Monomial) -> list[tuple[Monomial, Rational]]:
 def _concatenate(left: Word, right: Word) -> Terms:
     """The product of two words. A stretch from a row to a column is a scalar, and leaves the word."""
     if left and right:
-        if (met := _meet(left[-1], right[0])) is not None:
-            return _multiply(_multiply({((), left[:-1]): 1}, met.terms), {((), right[1:]): 1})
+        if (both := met(left[-1], right[0])) is not None:
+            return _multiply(_multiply({((), left[:-1]): 1}, both.terms), {((), right[1:]): 1})
         start = next((i for i, letter in enumerate(left) if letter.is_row), None)
         stop = next((i + 1 for i, letter in enumerate(right) if letter.is_column), None)
         if start is not None and stop is not None:
@@ -365,8 +386,10 @@ def _concatenate(left: Word, right: Word) -> Terms:
 @remembered
 def _trace(word: Word) -> Poly:
     """A word's trace, spelled alike for all of its rotations and those of its transpose."""
+    if len(word) == 1 and word[0].operation in TRACES:
+        return TRACES[word[0].operation](*word[0].arguments)
     start = next((i for i, letter in enumerate(word) if letter.is_row), None)
-    if start or (start is None and len(word) > 1 and _meet(word[-1], word[0]) is not None):
+    if start or (start is None and len(word) > 1 and met(word[-1], word[0]) is not None):
         return trace(of_word(word[start or -1 :]) * of_word(word[: start or -1]))
 
     def least(word: Word) -> Word:

@@ -1,18 +1,24 @@
 """Turns a claim into statements: those that may be assumed, and the one to be shown."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ...algebra.claims import Claim, Relation
+from ...algebra.indexed import Span
 from ...algebra.sizes import SCALAR, Size
-from ...algebra.terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term
+from ...algebra.terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Symbol, Term
 from .blocks import block, spelled
+from .indices import at, fresh, inhabited, is_natural
 from .limits import Rejected, check_time
-from .polynomials import Atom, Poly, constant, of_size
-from .statements import Inference, Owed, Statement, conditions, nonzero
-from .tables import BINDERS, CONSTANTS, OPERATIONS, QUALIFIERS, Expansion
+from .polynomials import Atom, Index, Poly, constant, of_size
+from .statements import Inference, Owed, Statement, conditions, invertible, nonzero
+from .tables import BINDERS, CONSTANTS, OPERATIONS, QUALIFIERS, RELATIONS, TERMS, Expansion
 
 
 class Value(NamedTuple):
@@ -28,22 +34,25 @@ class Reading:
     def __init__(self, claim: Claim, entrywise: bool) -> None:
         self.claim = claim = claim.unfolded
         reader = Reader(entrywise)
-        claim = claim.unfolded
         (step,) = claim.steps
-        used = [
-            symbol for r in (*claim.givens, step) for side in (r.left, r.right) for symbol in side.symbols
-        ]
+        used = [symbol for r in (*claim.givens, step) for term in r.terms for symbol in term.symbols]
+        self.constants: frozenset[Index] = frozenset()  # the declared indices
         for symbol in dict.fromkeys((*claim.symbols, *used)):
-            poly = reader.read(symbol).poly
+            poly, owed = reader.read(symbol)
+            self.constants |= poly.mentions - poly.indices
             for name in sorted(symbol.qualifiers - {"complex"}):
-                reader.hypotheses += [Inference((), known) for known in QUALIFIERS[name].says(poly)]
-        self.givens: list[Statement] = []
+                reader.assume(QUALIFIERS[name].says(poly), owed)
+        self.givens: list[set[Statement]] = []
         for given in claim.givens:
-            reader.hypotheses.append(inference := reader.relation(given))
-            self.givens.append(inference.conclusion)
-        self.goal = reader.relation(step)
+            inferences = reader.relation(given, is_goal=False)
+            reader.hypotheses += inferences
+            self.givens.append({inference.conclusion for inference in inferences})
+        *others, goal = (
+            each for owed, shown in reader.relation(step, is_goal=True) for each in (*owed, shown)
+        )
+        self.goal = Inference(tuple(others), goal)
         self.hypotheses = tuple(dict.fromkeys(reader.hypotheses))
-        self.values = reader.values
+        self.values, self.loops = reader.seen, reader.loops
 
 
 read = lru_cache(maxsize=4)(Reading)
@@ -60,6 +69,12 @@ def letter_of(symbol: Symbol, qualified: bool = True) -> Poly:
     return Atom("symbol", name, shape).poly
 
 
+def without_evaluating(*polys: Poly) -> list[Statement]:
+    """What must be shown of a part that may never be evaluated, for it to be defined at every index."""
+    powers = [atom.parts for poly in polys for atom in sorted(poly.inside) if atom.operation == "power"]
+    return conditions(polys) + [invertible(a) for a, k in powers if k.indices and not is_natural(k)]
+
+
 class Reader:
     """Expands terms, and notes what their being defined lets us assume. `variables` have no qualifiers."""
 
@@ -67,25 +82,79 @@ class Reader:
         self.entrywise, self.variables = entrywise, variables
         self.values: dict[Term, Value] = {}
         self.hypotheses: list[Inference] = []
+        self.bound: tuple[Index, ...] = ()  # the variables of the spans that it is inside
+        # Hints for the search, from inner readers too: each term's first value, and each loop's body.
+        self.seen: dict[Term, Value] = {}
+        self.loops: list[tuple[str, Index, Poly]] = []
 
-    def relation(self, relation: Relation) -> Inference:
-        left, right = self.read(relation.left), self.read(relation.right)
+    def inner(self, variables: frozenset[Symbol] = frozenset()) -> "Reader":
+        """A reader inside the same spans, perhaps with more variables. Its hypotheses are its own."""
+        inner = copy(self)
+        inner.values, inner.hypotheses = dict(self.values), []
+        if variables:
+            inner.values = {term: value for term, value in self.values.items() if isinstance(term, Bound)}
+            inner.variables, inner.seen, inner.loops = self.variables | variables, {}, []
+        return inner
+
+    @contextmanager
+    def over(self, span: Span, owed: list[Statement]) -> Iterator[tuple["Reader", Index]]:
+        """A reader for the inside of a span, and its variable. What it assumes holds at each index."""
+        low, high = self.parts((span.low, span.high), owed)
+        k, inner = fresh(high - low + 1, *map(at, self.bound)), self.inner()
+        inner.bound += (k,)
+        inner.values = {term: value for term, value in self.values.items() if span.index not in term.loose}
+        inner.values[span.index] = Value(at(k) + low - 1, tuple(owed))
+        yield inner, k
+        self.hypotheses += [_at_each(k, each, owed) for each in inner.hypotheses]
+
+    def relation(self, relation: Relation, is_goal: bool) -> list[Inference]:
+        """All that it says. A hypothesis of an unknown kind says nothing."""
+        owed: list[Statement] = []
+        if relation.over:
+            with self.over(relation.over[0], owed) as (inner, k):
+                found = inner.relation(replace(relation, over=relation.over[1:]), is_goal)
+            if is_goal:
+                return [Inference((*owed, *premises), conclusion) for premises, conclusion in found]
+            return [_at_each(k, each, owed) for each in found]
         if relation.sign not in ("=", "!=", "<", "<=", ">", ">="):
-            raise Rejected(f"the kernel does not know {relation.sign}")
-        gap = right.poly - left.poly if "<" in relation.sign else left.poly - right.poly
+            is_known = is_goal or relation.sign in RELATIONS
+            return RELATIONS[relation.sign](self, relation, is_goal) if is_known else []
+        left, right = self.parts((relation.left, relation.right), owed)
+        gap = right - left if "<" in relation.sign else left - right
         statement = nonzero(gap) if relation.sign == "!=" else Statement(gap, relation.sign.replace("<", ">"))
-        return Inference(left.owed + right.owed, statement)
+        return [Inference(tuple(owed), statement)]
 
     def read(self, term: Term) -> Value:
         if (value := self.values.get(term)) is None:
-            parts = [self.read(part) for part in term.parts]
-            check_time()
-            owed = [statement for part in parts for statement in part.owed]
-            poly = self._expand(term, [part.poly for part in parts], owed)
+            owed: list[Statement] = []
+            if type(term) in TERMS:
+                poly = TERMS[type(term)](self, term, owed)
+            else:
+                poly = self._expand(term, self.parts(term.parts, owed), owed)
             if poly.shape != term.shape:
                 raise Rejected("a term changed its shape")
             value = self.values[term] = Value(poly, tuple(dict.fromkeys(owed)))
+        self.seen.setdefault(term, value)
         return value
+
+    def parts(self, terms: Iterable[Term], owed: list[Statement]) -> list[Poly]:
+        """Their polynomials. What they owe is added to `owed`."""
+        values = [self.read(term) for term in terms]
+        check_time()
+        owed += [statement for value in values for statement in value.owed]
+        return [value.poly for value in values]
+
+    def assume(self, statements: Iterable[Statement], owed: Iterable[Statement]) -> None:
+        premises = tuple(dict.fromkeys(owed))
+        self.hypotheses += [Inference(premises, statement) for statement in statements]
+
+    def defined(self, poly: Poly, owed: list[Statement]) -> Poly:
+        """Assumes that a term's polynomial is defined."""
+        self.assume(conditions([poly]), owed)
+        return poly
+
+    def written(self, poly: Poly) -> Poly:
+        return spelled(poly) if self.entrywise and poly.shape != SCALAR else poly
 
     def leaf(self, term: Symbol | Constant) -> Poly:
         if isinstance(term, Symbol):
@@ -100,16 +169,14 @@ class Reader:
                 )
             case Dimension(name):
                 return of_size(Size.of(name))
-            case Symbol() | Constant():
-                return (
-                    spelled(self.leaf(term)) if self.entrywise and term.shape != SCALAR else self.leaf(term)
-                )
+            case Symbol(is_plain=True) | Constant():
+                return self.written(self.leaf(term))
             case Named():
                 return parts[0]
             case Block(rows):
                 return block([[self.values[entry].poly for entry in row] for row in rows])
             case Apply(operation, arguments) if operation in BINDERS:
-                return self._defined(BINDERS[operation](self, owed, *arguments), owed)
+                return self.defined(BINDERS[operation](self, owed, *arguments), owed)
             case Apply(operation):
                 return self._apply(OPERATIONS[operation], parts, owed)
         raise Rejected("the kernel does not know this kind of term")
@@ -122,8 +189,11 @@ class Reader:
             else:
                 self.hypotheses.append(Inference(tuple(owed), each))
         has_news = domain or poly.atoms.difference(*(part.atoms for part in parts))
-        return self._defined(poly, owed) if has_news else poly
+        return self.defined(poly, owed) if has_news else poly
 
-    def _defined(self, poly: Poly, owed: list[Statement]) -> Poly:
-        self.hypotheses += [Inference(tuple(dict.fromkeys(owed)), known) for known in conditions([poly])]
-        return poly
+
+def _at_each(k: Index, inference: Inference, owed: list[Statement]) -> Inference:
+    """A hypothesis from inside a span. If it does not mention the variable, the span must not be empty."""
+    premises, conclusion = inference
+    lost = inhabited(frozenset({k}) - conclusion.poly.indices)
+    return Inference(tuple(dict.fromkeys((*owed, *premises, *lost))), conclusion)

@@ -43,7 +43,7 @@ class Expansion(NamedTuple):
     domain: Callable[..., Sequence[Any]]  # the statements that hold wherever it is defined
 
     def __call__(self, *arguments: Any) -> Any:
-        sizes_in(self.shapes, arguments)
+        sizes_in(self.shapes, [each for each in arguments if hasattr(each, "terms")])  # the polynomials
         return self.normal_form(*arguments)
 
 
@@ -85,11 +85,15 @@ KINDS: dict[str, AtomKind] = Records()
 QUALIFIERS: dict[str, Restriction] = Records()
 CONSTANTS: dict[str, Callable[[Shape, bool], Any]] = Records()  # from a shape, and whether to write it out
 BINDERS: dict[str, Callable[..., Any]] = Records()  # operations that bind a variable, and read it themselves
+TERMS: dict[Any, Callable[..., Any]] = Records()  # by class: (reader, term, owed) -> its polynomial
+RELATIONS: dict[str, Callable[..., Any]] = Records()  # by sign: (reader, relation, is_goal) -> inferences
 
 # Simplifications. Leaving one out can only lose proofs.
 SQUARES: dict[str, Callable[..., Any]] = Records()  # a scalar atom's square, from its parts
 INVERSES: dict[str, Callable[..., Any]] = Records()  # a square letter's inverse or None, from its parts
 DETERMINANTS: dict[str, Callable[..., Any]] = Records()  # likewise
+TRACES: dict[str, Callable[..., Any]] = Records()  # a square letter's trace, from its arguments
+DIAGONALS: dict[str, Callable[..., Any]] = Records()  # diag of a word that begins with such a letter, or None
 ENCLOSURES: dict[str, Callable[..., arb]] = Records()  # an interval, from those of its parts
 MEETINGS: list[Callable[..., Any]] = []  # each gives the product of two adjacent letters, or None
 

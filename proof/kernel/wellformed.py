@@ -5,15 +5,18 @@ from typing import Any
 
 from flint import fmpq
 
-from ...algebra.sizes import ONE, SCALAR, Size
+from ...algebra.sizes import ONE, SCALAR, Shape, Size
 from .blocks import at_least
-from .polynomials import Atom, Poly, of_word, remembered
+from .indices import is_integer
+from .polynomials import Atom, Index, Poly, of_word, remembered
 
 
 def is_plain(data: Any) -> bool:
     if type(data) is tuple:
         return all(map(is_plain, data))
-    return _is_polynomial(data) if type(data) is Poly else type(data) in (str, int, Size)
+    if type(data) is Index:
+        return data.count is None or (is_plain(data.count) and is_integer(data.count))
+    return _is_polynomial(data) if type(data) is Poly else type(data) in (str, int, Size, Shape)
 
 
 def _is_polynomial(poly: Poly, in_trace: bool = False) -> bool:
@@ -36,7 +39,9 @@ def _is_size(size: Size) -> bool:
 
 @remembered
 def _is_atom(atom: Atom) -> bool:
-    are_polynomials = all(_is_polynomial(part, atom.operation == "tr") for part in atom.parts)
+    are_polynomials = all(_is_polynomial(part, atom.operation == "tr") for part in atom.parts) and all(
+        is_plain(each) for each in atom.arguments if isinstance(each, Index)
+    )
     return (
         are_polynomials and all(map(_is_size, atom.shape)) and atom in atom.kind.build(*atom.arguments).atoms
     )

@@ -44,7 +44,8 @@ def rewrite_inside(search: Search, atom: Atom) -> None:
     reduced = atom.parts if atom.operation == "tr" else tuple(map(search.algebra.reduce, atom.parts))
     is_simpler = reduced != atom.parts and not any(atom in part.inside for part in reduced)
     if is_simpler and search.first_time(rewrite_inside, atom, reduced):
-        search.algebra.define(atom, search.congruence(atom.operation, atom.parts, reduced))
+        new = tuple(search.algebra.reduce(a) if isinstance(a, Poly) else a for a in atom.arguments)
+        search.algebra.define(atom, search.congruence(atom.operation, atom.arguments, new))
 
 
 def gather_bounds(search: Search, goal: Poly) -> None:
@@ -76,8 +77,12 @@ def _identify(search: Search, goal: Poly) -> None:
     """Equates atoms whose arguments differ only in how their fractions are written."""
     applied = (atom for atom in goal.inside if atom.parts and atom.operation not in ("tr", "transpose"))
     for a, b in combinations(sorted(applied, key=by_size), 2):
-        if a.operation == b.operation and [p.shape for p in a.parts] == [p.shape for p in b.parts]:
-            search.algebra.define(b, search.congruence(a.operation, b.parts, a.parts))
+        if a.operation == b.operation and _outline(a) == _outline(b):
+            search.algebra.define(b, search.congruence(a.operation, b.arguments, a.arguments))
+
+
+def _outline(atom: Atom) -> list[object]:
+    return [each.shape if isinstance(each, Poly) else each for each in atom.arguments]
 
 
 @STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))

@@ -133,10 +133,10 @@ class Search:
         if (gap := self.use(law, *arguments)) is not None:
             self.assume(nonnegative(gap))
 
-    def congruence(self, operation: str, old: tuple[Poly, ...], new: tuple[Poly, ...]) -> Poly | None:
+    def congruence(self, operation: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> Poly | None:
         """operation(old) - operation(new), recorded as zero, if the arguments can be shown equal."""
         if (domain := needs(operation, old)) and all(
-            self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True)
+            self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True) if isinstance(a, Poly)
         ):
             before, after = domain[-1], needs(operation, new)[-1]
             if operation == "inverse":

@@ -7,13 +7,17 @@ its premises and, last, its conclusion. tests/proof/laws/ holds every law to the
 from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus
+from . import cases as cases
 from . import determinants as determinants
 from . import entries as entries
 from . import exponentials as exponentials
+from . import families as families
 from . import fourier as fourier
 from . import kronecker as kronecker
 from . import norms as norms
+from . import products as products
 from . import ranks as ranks
 from . import roots as roots
 from . import rotations as rotations
 from . import spectra as spectra
+from . import sums as sums

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from ....algebra.sizes import SCALAR, Shape, Size
 from ..blocks import as_numbers, determinant_and_adjugate, is_literal, of_numbers
+from ..indices import is_integer
 from ..limits import Rejected
 from ..polynomials import Atom, Poly, Word, constant, identity, of_size, of_word, product, remembered
 from ..statements import Sequent, equal, invertible, nonnegative, nonzero, positive, real, rule, zero
@@ -61,7 +62,6 @@ QUALIFIERS["symmetric"] = Restriction(lambda a: [], symmetric)
 QUALIFIERS["skew"] = Restriction(lambda a: [], unknowns("skew", transpose=NEGATED, conjugate=SAME))
 QUALIFIERS["nonzero"] = Restriction(lambda a: [nonzero(a)], None)
 QUALIFIERS["invertible"] = Restriction(lambda a: [invertible(a)], None)
-QUALIFIERS["positive"] = Restriction(lambda a: [positive(a)] * (a.is_real and a.shape == SCALAR), None)
 
 operation("mn mn", everywhere, "add")(add)
 operation("mn mn", everywhere, "sub")(sub)
@@ -115,17 +115,9 @@ def inverse(a: Poly) -> Poly:
 
 
 def _inverse_scalar(atom: Atom) -> Poly:
-    if atom.square is not None:
+    if atom.square not in (None, atom.poly):
         return atom.poly * inverse(atom.square)
     return atom.parts[0] if atom.operation == "inverse" else Poly(SCALAR, {(((atom, -1),), ()): 1})
-
-
-def is_integer(a: Poly) -> bool:
-    """Whether it is a polynomial in sizes, with integer coefficients."""
-    return a.shape == SCALAR and all(
-        fmpq(c).q == 1 and all(atom.operation == "size" and k > 0 for atom, k in monomial)
-        for (monomial, _), c in a.terms.items()
-    )
 
 
 @operation("nn 11", everywhere)

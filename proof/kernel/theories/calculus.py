@@ -58,7 +58,7 @@ def _read_gradient(reader: Reader, owed: list[Statement], function: Term, variab
             return point if atom == free else atom.poly
         return atom.rebuilt(lambda part: part.mapped(at_point))
 
-    unqualified = Reader(reader.entrywise, reader.variables | {variable}).read(function)
+    unqualified = reader.inner(frozenset({variable})).read(function)
     result, smoothness = gradient(unqualified.poly, free)
     owed += [Statement(poly.mapped(at_point), sign) for poly, sign in (*unqualified.owed, *smoothness)]
     return result.mapped(at_point)

@@ -11,6 +11,7 @@ from ..polynomials import Atom, Poly, bilinearly, constant, identity, of_word, t
 from ..statements import Sequent, Statement, equal, invertible, real, rule
 from ..tables import (
     CONSTANTS,
+    DIAGONALS,
     INSIDE,
     QUALIFIERS,
     SAME,
@@ -49,6 +50,8 @@ def diag(v: Poly) -> Poly:
 
     def of_column(column: Poly) -> Poly:
         first, *rest = column.word
+        if first.operation in DIAGONALS and (simpler := DIAGONALS[first.operation](column)) is not None:
+            return simpler
         if rest and is_diagonal(first):
             return first.poly * of_column(of_word(tuple(rest)))
         return identity(shape.rows) if first.operation == "ones" else Atom("diag", column).poly

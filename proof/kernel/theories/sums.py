@@ -1,0 +1,291 @@
+"""Sums over an index, and matrices given by their entries.
+
+A sum is linear, and lets go of what does not vary. It is then sifted by a delta, or lowered to a word of
+matrices through Σ unit*unit' = I, or else kept as an atom whose body is one term.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from ....algebra.indexed import Loop
+from ....algebra.sizes import ONE, SCALAR, Shape
+from ..blocks import ones
+from ..indices import (
+    FIRST,
+    at,
+    canonical,
+    coefficients,
+    count_of,
+    fresh,
+    in_range,
+    inhabited,
+    is_integer,
+    not_negative,
+    opened,
+    substituted,
+)
+from ..limits import Rejected
+from ..polynomials import (
+    Atom,
+    Index,
+    Monomial,
+    Poly,
+    Word,
+    constant,
+    identity,
+    met,
+    of_size,
+    of_word,
+    product,
+    remembered,
+    total,
+    trace,
+)
+from ..reading import Reader, without_evaluating
+from ..statements import Sequent, Statement, equal, nonnegative, positive, rule, zero
+from ..tables import DIAGONALS, INSIDE, MEETINGS, OPERATIONS, TERMS, TRACES, everywhere, opaque, operation
+from .cases import between, step
+from .entries import diag
+from .families import as_size, entry, position_of, unit
+
+MAX_WRITTEN = 32  # terms of a sum, or factors of a product, that are written out one by one
+
+
+def one_by_one(k: Index, body: Poly) -> list[Poly] | None:
+    """The body at each position, if there are only a few."""
+    canonical(k, body)
+    if (count := count_of(k).number) is None or count > MAX_WRITTEN:
+        return None
+    return [substituted(body, k, constant(i + 1)) for i in range(int(count))]
+
+
+def how_many(k: Index) -> Poly:
+    return step(count_of(k)) * count_of(k)
+
+
+@operation("mn", everywhere)
+@remembered
+def summed(k: Index, body: Poly) -> Poly:
+    if (terms := one_by_one(k, body)) is not None:
+        return total(body.shape, terms)
+    return body.linearly(body.shape, partial(_of_term, k), binds=k)
+
+
+@remembered
+def _of_term(k: Index, term: Poly) -> Poly:
+    ((monomial, word),), (rows, columns) = term.terms, term.shape
+    if k not in term.indices:
+        return how_many(k) * term
+    varying = [i for i, letter in enumerate(word) if k in letter.indices]
+    if not varying and term.shape != SCALAR:
+        return _of_term(k, Poly(SCALAR, {(monomial, ()): 1})) * of_word(word, rows)
+    if varying and (inner := word[varying[0] : varying[-1] + 1]) != word:
+        middle = _of_term(k, Poly(of_word(inner).shape, {(monomial, inner): 1}))
+        return of_word(word[: varying[0]], rows) * middle * of_word(word[varying[-1] + 1 :], columns)
+    if (name := canonical(k, term)) != k:
+        return summed(name, substituted(term, k, at(name)))
+    if (sifted := _sifted(k, term)) is not None:
+        return sifted
+    return _lowered(k, monomial, word) or Atom("summed", k, term).poly
+
+
+def picked_by(k: Index, atom: Atom) -> Poly | None:
+    """The one value of k at which this atom is not zero, if it is such a delta."""
+    line = coefficients(atom.parts[0], *at(k).atoms) if atom.operation == "delta" else None
+    if line is None or line[0].number not in (1, -1) or k in line[1].indices:
+        return None
+    return -line[0] * line[1] if is_integer(line[1]) else None
+
+
+def _sifted(k: Index, term: Poly) -> Poly | None:
+    """Out of range the body counts for nothing, but it must still be defined there."""
+    for atom in sorted(term.atoms):
+        if (position := picked_by(k, atom)) is not None:
+            if not in_range(position, count_of(k)):
+                return substituted(term, k, position)
+            if not without_evaluating(term) and not any(each.operation == "power" for each in term.inside):
+                return between(position, count_of(k)) * substituted(term, k, position)
+    return None
+
+
+def _lowered(k: Index, monomial: Monomial, word: Word) -> Poly | None:
+    """The sum as a word, if k only picks entries. Two factors are joined, and the rest make a diagonal."""
+    if count_of(k).mentions or not count_of(k).atoms or inhabited(frozenset({k})):
+        return None
+    size = as_size(count_of(k))
+    column = unit(size, at(k))
+    (e,), (e_turned,) = column.word, column.T.word
+    vectors, loops = [], []
+    for atom, power in monomial:
+        whole = atom.parts[0].word if atom.operation == "tr" and power > 0 else (atom,)
+        starts, ends = whole[0] == e_turned, whole[-1] == e
+        rest = whole[starts : len(whole) - ends]
+        if not (starts or ends) or any(k in letter.indices for letter in rest):
+            return None
+        factor = of_word(rest) if starts else of_word(rest).T
+        (loops if starts and ends else vectors).extend(
+            [(bool(factor.indices), len(rest), power, atom, factor)] * power
+        )
+    needed = 2 - len(word) - 2 * len(loops)
+    if needed < 0 or word not in ((), (e,), (e_turned,), (e, e_turned)):
+        return None
+    factors = [ones(size)] * (needed - len(vectors)) + [
+        each[-1] for each in sorted(vectors, key=lambda v: v[:-1])
+    ]
+    weights, joined = factors[: len(factors) - needed], factors[len(factors) - needed :]
+    if any(index.count is not None for weight in weights for index in weight.indices):
+        return None  # a diagonal would hide that index from its own sum
+    middle = product([identity(size), *map(diag, weights)])
+    if loops:
+        return trace(middle * loops[0][-1])
+    left = middle if e in word else joined[0].T * middle
+    return left if e_turned in word else left * joined[-1]
+
+
+opaque("summed", shape=lambda _, body: body.shape, transpose=INSIDE, conjugate=INSIDE, derivative=None)
+
+
+def tabulated(shape: Shape, at_entry: Callable[[Poly, Poly], Poly], *avoid: Poly) -> Poly:
+    """The matrix with these entries. `avoid` has the polynomials that they are made from."""
+    i = fresh(shape.rows, *avoid)
+    j = fresh(shape.columns, at(i), *avoid)
+    row, column = (FIRST if size == ONE else at(k) for size, k in zip(shape, (i, j), strict=True))
+    rows = summed(j, at_entry(row, column) * unit(shape.columns, column).T)
+    return summed(i, unit(shape.rows, row) * rows)
+
+
+def _meet(left: Atom, right: Atom) -> Poly | None:
+    """A sum takes in a neighbour that its body simplifies with. An entrywise product is read by entries."""
+    if left.operation == "summed":
+        k, body = opened(left, right.poly)
+        if met(body.word[-1], right) is not None:
+            return summed(k, body * right.poly)
+    if right.operation == "summed":
+        k, body = opened(right, left.poly)
+        if met(left, body.word[0]) is not None:
+            return summed(k, left.poly * body)
+    if left.operation == "hadamard" and position_of(right) is not None:
+        a, b = (part * right.poly for part in left.parts)
+        return tabulated(a.shape, lambda i, _: entry(a, i) * entry(b, i), a, b)
+    if right.operation == "hadamard" and left.operation == "transpose" and left.is_row:
+        turned = (
+            _meet(right.poly.T.word[0], left.parts[0].word[0]) if position_of(left.parts[0].word[0]) else None
+        )
+        return None if turned is None else turned.T * right.poly.T.terms[(), right.poly.T.word]
+    return None
+
+
+def _diagonal(column: Poly) -> Poly:
+    k = fresh(size := column.shape.rows, column)
+    return summed(k, entry(column, at(k)) * unit(size, at(k)) * unit(size, at(k)).T)
+
+
+def _diagonal_of_sum(column: Poly) -> Poly | None:
+    size = column.shape.rows
+    is_by_entries = met(unit(size, at(fresh(size, column))).T.word[0], column.word[0]) is not None
+    return _diagonal(column) if is_by_entries else None
+
+
+MEETINGS.append(_meet)
+DIAGONALS["summed"] = _diagonal_of_sum
+DIAGONALS["unit"] = lambda column: column * column.T
+TRACES["summed"] = lambda k, body: summed(k, trace(body))
+
+
+def _read_loop(reader: Reader, term: Loop, owed: list[Statement]) -> Poly:
+    with reader.over(term.span, owed) as (inner, k):
+        (body,) = inner.parts((term.body,), owed)
+    if inhabited(frozenset({k})):  # the body may never be evaluated
+        owed += without_evaluating(body)
+    if term.kind == "table":
+        body = unit(term.shape.rows, at(k)) * body
+    reader.loops.append((term.kind, k, body))
+    return reader.defined(OPERATIONS["product" if term.kind == "prod" else "summed"](k, body), owed)
+
+
+TERMS[Loop] = _read_loop
+
+
+@rule(None)
+def sum_of_zeros(k: Index, a: Poly) -> Sequent:
+    """sum an equation over its index"""
+    return zero(a), zero(summed(k, a))
+
+
+@rule(None)
+def sum_of_nonnegatives(k: Index, a: Poly) -> Sequent:
+    """sum an inequality over its index"""
+    return nonnegative(a), nonnegative(summed(k, a))
+
+
+@rule(None)
+def sum_of_positives(k: Index, a: Poly) -> Sequent:
+    """sum an inequality over its index"""
+    return *not_negative(count_of(k) - 1), positive(a), positive(summed(k, a))
+
+
+@rule(None)
+def sum_is_linear(k: Index, left: Poly, a: Poly, right: Poly) -> Sequent:
+    """take constant factors into a sum"""
+    must_be_constant(k, left, right)
+    return (equal(left * summed(k, a) * right, summed(k, left * a * right)),)
+
+
+@rule(None)
+def trace_of_sum(k: Index, left: Poly, a: Poly) -> Sequent:
+    """take a trace into a sum"""
+    must_be_constant(k, left)
+    return (equal(trace(left * summed(k, a)), summed(k, trace(left * a))),)
+
+
+@rule(None)
+def sums_commute(j: Index, k: Index, a: Poly) -> Sequent:
+    """exchange two sums"""
+    must_be_constant(j, at(k))
+    must_be_constant(k, at(j))
+    return (equal(summed(j, summed(k, a)), summed(k, summed(j, a))),)
+
+
+@rule(None)
+def split_range(k: Index, a: Poly, first: Poly) -> Sequent:
+    """split a sum after its first terms"""
+    must_be_constant(k, first)
+    parts = over(k, a, first, lambda j: j), over(k, a, count_of(k) - first, lambda j: j + first)
+    return *not_negative(first, count_of(k) - first), equal(summed(k, a), parts[0] + parts[1])
+
+
+@rule(None)
+def widened_range(k: Index, a: Poly, before: Poly, count: Poly) -> Sequent:
+    """sum over a wider range, with zeros outside the old one"""
+    must_be_constant(k, before, count)
+    j = fresh(count, a, at(k), before)
+    wide = summed(j, between(at(j) - before, count_of(k)) * substituted(a, k, at(j) - before))
+    return *not_negative(before, count - before - count_of(k)), equal(summed(k, a), wide)
+
+
+@rule(None)
+def reversed_range(k: Index, a: Poly) -> Sequent:
+    """sum in the opposite order"""
+    return (equal(summed(k, a), over(k, a, count_of(k), lambda j: count_of(k) - j + 1)),)
+
+
+@rule(None)
+def by_entries(a: Poly, i: Index, j: Index) -> Sequent:
+    """a matrix is zero if each of its entries is"""
+    must_be_constant(i, a, at(j))
+    must_be_constant(j, a)
+    if (i.count, j.count) != tuple(map(of_size, a.shape)):
+        raise Rejected("the indices do not cover the matrix")
+    row, column = (FIRST if k.count == FIRST else at(k) for k in (i, j))
+    return zero(entry(a, row, column)), zero(a)
+
+
+def over(k: Index, a: Poly, count: Poly, position: Callable[[Poly], Poly], binder: str = "summed") -> Poly:
+    """The sum or product over 1..count of a, with k at the position that each number gives."""
+    j = fresh(count, a, at(k), position(FIRST))
+    return OPERATIONS[binder](j, substituted(a, k, position(at(j))))
+
+
+def must_be_constant(k: Index, *polys: Poly) -> None:
+    if k.is_fixed or any(k in poly.indices for poly in polys):
+        raise Rejected("this varies with the index")
