@@ -4,8 +4,9 @@ An entry is unit'*A*unit, and a family of columns is the columns of one matrix. 
 for each member. Both are defined at any whole position: a unit vector that is out of range is zero.
 """
 
-from ....algebra import symbols
 from ....algebra.sizes import ONE, SCALAR, Shape, Size
+from ....algebra.symbols import Family, Member
+from ....algebra.symbols import Index as DeclaredIndex
 from ....algebra.terms import Symbol
 from ..blocks import slot
 from ..indices import FIRST, at, fresh, in_range, is_integer
@@ -150,31 +151,31 @@ def member(letter: Poly, position: Poly) -> Poly:
     return letter.mapped(image)
 
 
-def side_by_side(family: symbols.Family) -> Poly | None:
+def side_by_side(family: Family) -> Poly | None:
     """The matrix whose columns are the members, if they are constant columns or reals."""
-    if type(family) is not symbols.Family or not family.shape.is_column:
+    if type(family) is not Family or not family.shape.is_column:
         return None
     shape = Shape(family.count, ONE) if family.shape == SCALAR else Shape(family.shape.rows, family.count)
     whole = letter_of(Symbol(family.name, shape, family.qualifiers & {"complex"}))
     return whole.T if family.shape == SCALAR else whole
 
 
-def member_of(reader: Reader, family: symbols.Family, position: Poly) -> Poly:
+def member_of(reader: Reader, family: Family, position: Poly) -> Poly:
     whole = side_by_side(family)
     found = member(reader.leaf(family), position) if whole is None else whole * unit(family.count, position)
     return reader.written(found)
 
 
-def _read_member(reader: Reader, term: symbols.Member, owed: list[Statement]) -> Poly:
+def _read_member(reader: Reader, term: Member, owed: list[Statement]) -> Poly:
     _, position = reader.parts(term.parts, owed)
     reader.assume(in_range(position, of_size(term.family.count)), owed)
     return member_of(reader, term.family, position)
 
 
-TERMS[symbols.Member] = _read_member
+TERMS[Member] = _read_member
 # A family by itself is its member at a variable, so that its qualifiers speak of every member.
-TERMS[symbols.Family] = lambda reader, family, _: member_of(reader, family, at(fresh(family.count)))
-TERMS[symbols.Index] = lambda _, index, __: at(Index(index.name, of_size(index.count), is_fixed=True))
+TERMS[Family] = lambda reader, family, _: member_of(reader, family, at(fresh(family.count)))
+TERMS[DeclaredIndex] = lambda _, index, __: at(Index(index.name, of_size(index.count), is_fixed=True))
 
 
 def _positive_entries(a: Poly) -> list[Statement]:
