@@ -4,15 +4,19 @@ A file gives its operations' normal forms, then says how each atom behaves, then
 its premises and, last, its conclusion. tests/proof/laws/ holds every law to the exact evaluator.
 """
 
+from . import activations as activations
 from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus
 from . import cases as cases
+from . import derivatives as derivatives
 from . import determinants as determinants
 from . import entries as entries
+from . import entrywise as entrywise
 from . import exponentials as exponentials
 from . import families as families
 from . import fourier as fourier
+from . import functions as functions
 from . import kronecker as kronecker
 from . import norms as norms
 from . import products as products

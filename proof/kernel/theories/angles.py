@@ -6,10 +6,11 @@ from ....algebra.sizes import SCALAR
 from ..limits import Rejected
 from ..polynomials import Atom, Poly, constant
 from ..statements import Sequent, equal, nonzero, of_reals, positive, real, rule
-from ..tables import CONSTANTS, ENCLOSURES, INSIDE, SAME, everywhere, leaf, operation, smooth
+from ..tables import CONSTANTS, ENCLOSURES, INSIDE, SAME, everywhere, leaf, smooth
 from .arithmetic import IMAGINARY, inverse, is_integer, power
+from .entrywise import entrywise, scalar_function
 from .exponentials import exp
-from .roots import scalar_function, sqrt
+from .roots import sqrt
 
 leaf("pi", lambda _: PI.poly, transpose=SAME, conjugate=SAME)
 PI = Atom("pi", SCALAR)
@@ -20,7 +21,7 @@ cos = scalar_function("cos", everywhere, {0: 1}, INSIDE, smooth(lambda g, y, a: 
 arctan = scalar_function(
     "arctan", of_reals(real), {0: 0}, SAME, smooth(lambda g, y, a: [g * inverse(a * a + 1)])
 )
-operation("11", lambda a: [nonzero(cos(a))], "tan")(lambda a: sin(a) * inverse(cos(a)))
+entrywise("tan", lambda a: [nonzero(cos(a))], lambda a: sin(a) * inverse(cos(a)))
 ENCLOSURES.update(pi=arb.pi, sin=arb.sin, cos=arb.cos, arctan=arb.atan)
 
 

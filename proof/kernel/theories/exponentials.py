@@ -1,6 +1,7 @@
 """The exponential, the logarithm, and powers whose exponents need not be whole."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 from flint import arb
 
@@ -23,7 +24,11 @@ from ..statements import (
 )
 from ..tables import ENCLOSURES, INSIDE, SAME, everywhere, operation, smooth
 from .arithmetic import inverse, is_integer, power
-from .roots import scalar_function, sign, sqrt
+from .entries import hadamard
+from .entrywise import for_each, of_each, scalar_function
+from .roots import sign, sqrt
+
+_MOST_FACTORS = 21  # in an entrywise power that is written as a product
 
 exp = scalar_function("exp", everywhere, {0: 1}, INSIDE, smooth(lambda g, y, a: [g * y]))
 log = scalar_function("log", of_reals(positive), {1: 0}, SAME, smooth(lambda g, y, a: [g * inverse(a)]))
@@ -51,6 +56,13 @@ def any_power(base: Poly, exponent: Poly) -> Poly:
     if (exponent.number or 0) > 0 and not base.number:  # the base may be 0, and then so is the power
         return sign(base) * exp(exponent * log(base + 1 - sign(base)))
     return exp(exponent * log(base))
+
+
+@operation("ab cd", lambda base, exponent: for_each(_has_power, base, exponent))
+def hpow(base: Poly, exponent: Poly) -> Poly:
+    if exponent.shape == SCALAR and exponent.number in range(1, _MOST_FACTORS):
+        return reduce(hadamard, [base] * int(exponent.number))
+    return of_each(any_power, base, exponent)
 
 
 @rule("11 11")

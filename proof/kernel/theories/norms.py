@@ -10,7 +10,10 @@ from ..polynomials import Atom, Poly, constant, of_size, squared_norm, total, tr
 from ..statements import Sequent, equal, fact, invertible, nonnegative, nonzero, positive, real, rule, zero
 from ..tables import SAME, UNKNOWN, everywhere, opaque, operation, to_scalar
 from .entries import diag, median
+from .entrywise import of_each
+from .families import unit
 from .roots import magnitude
+from .sums import tabulated
 
 norm = operation("mn", everywhere, "norm")(magnitude)
 
@@ -36,7 +39,7 @@ def norminf(a: Poly) -> Poly:
 @operation("mn", everywhere)
 def rownorms(a: Poly) -> Poly:
     if a.shape.rows == ONE or is_literal(a):
-        return block([[norm(unit.T * a)] for unit in units(a.shape.rows)])
+        return block([[norm(each.T * a)] for each in units(a.shape.rows)])
     return Atom("rownorms", a).poly
 
 
@@ -45,6 +48,17 @@ opaque("norminf", shape=to_scalar, transpose=SAME, conjugate=SAME, derivative=No
 opaque(
     "rownorms", shape=lambda a: Shape(a.shape.rows, ONE), transpose=UNKNOWN, conjugate=SAME, derivative=None
 )
+
+
+@rule("mn")
+def norm1_by_entries(a: Poly) -> Sequent:
+    return (equal(norm1(a), ones(a.shape.rows).T * of_each(norm, a) * ones(a.shape.columns)),)
+
+
+@rule("mn")
+def rownorms_by_entries(a: Poly) -> Sequent:
+    lengths = tabulated(Shape(a.shape.rows, ONE), lambda i, _: norm(unit(a.shape.rows, i).T * a), a)
+    return (equal(rownorms(a), lengths),)
 
 
 @rule("11 mn")

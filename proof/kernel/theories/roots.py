@@ -1,25 +1,12 @@
 """Square roots, magnitudes and signs. `max` and `min` are defined through the magnitude."""
 
-from collections.abc import Callable
-from typing import Any
-
 from flint import arb, fmpq
 
-from ..polynomials import Atom, Poly, constant, squared_norm
+from ..polynomials import Poly, squared_norm
 from ..statements import Sequent, equal, nonnegative, nonzero, of_reals, positive, real, rule
-from ..tables import ENCLOSURES, SAME, SQUARES, Derivative, Mirror, everywhere, opaque, operation, to_scalar
+from ..tables import ENCLOSURES, SAME, SQUARES, Derivative, everywhere
 from .arithmetic import inverse
-
-
-def scalar_function(
-    name: str, domain: Callable[..., Any], exact: dict[int, int], conjugate: Mirror, derivative: Derivative
-) -> Callable[[Poly], Poly]:
-    """Declares a function of a scalar that is an atom, but for some exact values."""
-    values = {constant(argument): constant(value) for argument, value in exact.items()}
-    function = operation("11", domain, name)(lambda a: values[a] if a in values else Atom(name, a).poly)
-    opaque(name, shape=to_scalar, transpose=SAME, conjugate=conjugate, derivative=derivative)
-    return function
-
+from .entrywise import entrywise, scalar_function
 
 # A gradient may exist at a root of zero, as that of norm(x)^3 does. So being positive is owed, not assumed.
 _slope = Derivative(lambda g, y, a: [g * inverse(y) * fmpq(1, 2)], lambda a: [positive(a)])
@@ -28,11 +15,11 @@ SQUARES["sqrt"] = lambda a: a
 ENCLOSURES["sqrt"] = arb.sqrt
 
 
-@operation("11", everywhere, "abs")
 def magnitude(a: Poly) -> Poly:
     return sqrt(squared_norm(a))
 
 
+entrywise("abs", everywhere, magnitude)
 _flat = Derivative(lambda g, y, a: [g * 0], lambda a: [nonzero(a)])
 sign = scalar_function("sign", of_reals(real), {0: 0, 1: 1, -1: -1}, SAME, _flat)
 

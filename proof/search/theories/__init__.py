@@ -3,6 +3,7 @@
 To add one, write its tactics as agenda.py describes, and import it below.
 """
 
+from . import activations as activations
 from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus

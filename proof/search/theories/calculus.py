@@ -18,7 +18,7 @@ def _about_a_point(search: Search, poly: Poly) -> Iterator[Square]:
     unknowns = [atom for atom in sorted(poly.inside) if atom.operation == "symbol" and atom.shape != SCALAR]
     for x in unknowns:
         try:
-            slope, owed = gradient(poly, x)
+            slope = gradient(poly, x, owed := [])
         except Rejected:
             continue
         ending = {(m, w[:-1]): c for (m, w), c in slope.terms.items() if w[-1:] == (x,)}

@@ -1,0 +1,117 @@
+"""Reads grad, deriv, jac, hess and wirtinger. The variable has no qualifiers until the work is done."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ....algebra.symbols import Family, Member
+from ....algebra.terms import Symbol, Term
+from ..indices import FIRST, at, fresh
+from ..limits import Rejected
+from ..polynomials import Atom, Poly
+from ..reading import Reader
+from ..statements import Statement
+from ..tables import BINDERS
+from .calculus import differential, gradient, is_member, varies
+from .families import member, unit
+from .sums import summed
+
+
+def replaced(poly: Poly, images: Callable[[Atom], Poly | None]) -> Poly:
+    def image(atom: Atom) -> Poly:
+        if (found := images(atom)) is not None:
+            return found
+        is_touched = any(images(inner) is not None for inner in atom.inside)
+        return atom.rebuilt(lambda part: part.mapped(image)) if is_touched else atom.poly
+
+    return poly.mapped(image)
+
+
+class _Variable(NamedTuple):
+    """What a derivative is taken by: a symbol or a member, or some of its entries."""
+
+    whole: Atom
+    chosen: Poly  # picks those entries out of the whole
+
+    @property
+    def conjugate(self) -> "_Variable":
+        return _Variable(*self.whole.poly.conj.atoms, self.chosen.conj)
+
+    def gradient(self, function: Poly, owed: list[Statement]) -> Poly:
+        slopes = gradient(function, self.whole, owed)
+        return replaced(self.chosen, {self.whole: slopes}.get)
+
+    def jacobian(self, function: Poly, owed: list[Statement]) -> Poly:
+        """Its slopes along each entry of a column, side by side."""
+        k = fresh(size := self.chosen.shape.rows, function, self.chosen)
+        direction = unit(size, at(k))
+        return summed(k, self.slope(function, owed, direction) * direction.T)
+
+    def slope(self, function: Poly, owed: list[Statement], direction: Poly = FIRST) -> Poly:
+        return differential(function, self.whole, gradient(self.chosen, self.whole, owed, direction), owed)
+
+
+def _declared(variable: Term) -> Symbol:
+    while not isinstance(variable, Symbol):
+        if not isinstance(variable, Member) and getattr(variable, "operation", "") not in _CHOICES:
+            raise Rejected("a derivative is taken by a symbol, a member or an entry")
+        variable = variable.parts[0]
+    if not variable.is_plain and type(variable) is not Family:
+        raise Rejected("this kind of symbol cannot vary")
+    return variable
+
+
+_CHOICES = ("entry", "rowat", "columnat")
+
+
+def _in_neighbourhood(statement: Statement, variable: _Variable) -> Statement:
+    """What makes a statement hold near the point too, as it must if the normal form relied on it."""
+    poly, sign = statement
+    if not (varies(poly, variable.whole) or varies(poly, variable.conjugate.whole)):
+        return statement
+    if sign == "=" or (sign != "!=" and poly != poly.H):
+        raise Rejected("this may hold at the point, and yet not near it")
+    return Statement(poly, ">" if sign == ">=" else sign)
+
+
+def _derivative(
+    name: str, of_complex: bool | None, work: Callable[[_Variable, Poly, list[Statement]], Poly]
+) -> None:
+    def read(reader: Reader, owed: list[Statement], function: Term, variable: Term) -> Poly:
+        symbol = _declared(variable)
+        if of_complex not in (None, symbol.is_complex):
+            raise Rejected(f"{name} does not take this kind of variable")
+        free, point = reader.inner(frozenset({symbol})), reader.leaf(symbol)
+        body, chosen = free.read(function), free.read(variable).poly
+        (letter,) = free.leaf(symbol).atoms
+        kinds = (letter.operation, f"{letter.operation} member")
+        match [a for a in chosen.inside if a.operation in kinds and a.arguments[0] == symbol.name]:
+            case [whole]:
+                by = _Variable(whole, chosen)
+            case _:
+                raise Rejected("the variable is out of range")
+        needed = [_in_neighbourhood(statement, by) for statement in body.owed]
+        result = work(by, body.poly, needed)
+        images = {letter.operation: point, min(letter.poly.conj.atoms).operation: point.conj}
+
+        def at_point(atom: Atom) -> Poly | None:
+            image = images.get(atom.operation.removesuffix(" member"))
+            if image is None or point == letter.poly or atom.arguments[0] != symbol.name:
+                return None
+            return member(image, *atom.parts) if is_member(atom) else image
+
+        owed += [Statement(replaced(poly, at_point), sign) for poly, sign in needed]
+        return replaced(result, at_point)
+
+    BINDERS[name] = read
+
+
+def _gradient(by: _Variable, function: Poly, owed: list[Statement]) -> Poly:
+    return by.gradient(function, owed) if by.whole.is_real else by.conjugate.gradient(function, owed) * 2
+
+
+_derivative("grad", None, _gradient)
+_derivative("deriv", False, _Variable.slope)
+_derivative("jac", False, _Variable.jacobian)
+_derivative("hess", False, lambda by, function, owed: by.jacobian(by.gradient(function, owed), owed))
+_derivative("wirtinger", True, _Variable.gradient)
+_derivative("cowirtinger", True, lambda by, function, owed: by.conjugate.gradient(function, owed))
