@@ -1,7 +1,7 @@
 """Unknown smooth functions. Each is a leaf, and its value and derivatives at an argument are atoms.
 
 By a real, a derivative of any order has the shape of the result. A column's derivatives by a column are its
-Jacobian and the Hessian of each entry. Otherwise each entry of the result has a gradient, and no more is known.
+Jacobian and the Hessian of each entry. Otherwise only the gradient of each entry is known.
 """
 
 from collections.abc import Callable
