@@ -101,12 +101,22 @@ class Mark(NamedTuple):
     sign: str
 
 
-class Subscript(NamedTuple):
-    """A subscript that is no part of a name."""
+class Indexed(NamedTuple):
+    """An entry or a member. A place of None is `:`. `style` is how it was written: `[`, `_` or `^`."""
 
     at: int
     base: "Node"
-    script: "Node"
+    places: tuple["Node | None", ...]
+    style: str
+
+
+class Invocation(NamedTuple):
+    """A function that the user declared, or its derivative."""
+
+    at: int
+    name: str
+    primes: int
+    arguments: tuple["Node", ...]
 
 
 class Call(NamedTuple):
@@ -134,20 +144,51 @@ class Binomial(NamedTuple):
 
 class Derivative(NamedTuple):
     at: int
-    sign: str  # ∇, ∂ or d
+    sign: str  # ∇, ∇∇, ∂ or d
     function: "Node"
-    variable: "Node"
+    variables: tuple["Node", ...]  # none in ∇f(x)
 
 
-class Binder(NamedTuple):
-    """`∑` over an index, which is a name in `body` alone."""
+class Range(NamedTuple):
+    """An index and its ends, if they were written."""
 
     at: int
-    sign: str
     variable: str
     first: "Node | None"
     last: "Node | None"
+    is_python: bool = False  # it is a `range`, so entries count from 0
+
+
+class Binder(NamedTuple):
+    """`∑`, `∏`, `∀`, or a `column` or `row` of values, over an index that is a name in `body` alone."""
+
+    at: int
+    sign: str
+    over: Range
     body: "Node"
+
+
+class Branch(NamedTuple):
+    value: "Node"
+    conditions: tuple[Chain, ...]  # none for "otherwise"
+
+
+class Cases(NamedTuple):
+    at: int
+    branches: tuple[Branch, ...]
+
+
+class Property(NamedTuple):
+    """`A is psd`"""
+
+    at: int
+    subject: "Node"
+    qualifiers: tuple[str, ...]
+
+
+class Independence(NamedTuple):
+    at: int
+    members: tuple["Node", ...]
 
 
 class Group(NamedTuple):
@@ -193,7 +234,8 @@ class Doubtful(NamedTuple):
 
 Node = (
     Numeral | Name | Sized | Chain | Sum | Product | Applied | Negation | Prime | Bar | Superscript | Mark
-    | Subscript | Call | Quotient | Binomial | Derivative | Binder | Group | Matrix | Either | Doubtful
+    | Indexed | Invocation | Call | Quotient | Binomial | Derivative | Binder | Cases | Group | Matrix
+    | Either | Doubtful | Property | Independence
 )  # fmt: skip
 
 
@@ -209,7 +251,7 @@ def walk(root: Node) -> Iterator[tuple[object, ...]]:
 
 
 def without_scripts(node: Node) -> Node:
-    while isinstance(node, Prime | Superscript | Mark | Subscript):
+    while isinstance(node, Prime | Superscript | Mark | Indexed):
         node = node.base
     return node
 

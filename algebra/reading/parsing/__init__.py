@@ -1,28 +1,37 @@
-"""Text to a syntax tree. It needs to know which words are names, and nothing of their shapes.
+"""Text to a syntax tree. It needs to know which words are names and of what kind, and nothing of their sizes.
 
-`lexer` cuts the text into tokens, and `words` finds the names among them. `grammar` reads sums, products and
-scripts, and leaves each atom to `brackets` or `commands`.
+`lexer` cuts the text into tokens, and `keywords` and `words` find the small words and the names among them.
+`grammar` reads sums, products and powers, and leaves each atom and suffix to the module of its kind.
 """
 
 from collections.abc import Callable
 
 from ..source import Token
 from ..tree import Formula
-from . import brackets, commands
+from . import binders, brackets, commands, derivatives, indices
 from .grammar import RELATION_SIGNS, SIGNS, Parser
+from .keywords import Role, mark_keywords
 from .lexer import Lexer
+from .statements import statement
 from .words import find_names
 
-_ATOMS = brackets.ATOMS | commands.ATOMS
+_ATOMS = binders.ATOMS | brackets.ATOMS | commands.ATOMS | derivatives.ATOMS
+_SUFFIXES = binders.SUFFIXES | indices.SUFFIXES
 _NEEDS_MORE = frozenset((*SIGNS, *RELATION_SIGNS, "+", "-", "^", "**", "_"))
 
 
-def parse(lexer: Lexer, is_known: Callable[[str], bool], is_chain: bool = False) -> Formula:
-    """An expression, or a chain of relations. Runs of letters are split into known names."""
+def parse(lexer: Lexer, declared: Callable[[str], Role], is_chain: bool = False) -> Formula:
+    """An expression, or a statement such as a chain. Runs of letters are split into known names."""
     source = lexer.source
     _check_ending(lexer, lexer.tokens)
-    tokens = find_names(source, lexer.tokens, is_known)
-    tree = Parser(source, tokens, lexer.is_tex, is_known, _ATOMS).whole(is_chain)
+    marked = mark_keywords(lexer.tokens)
+
+    def role(spelling: str) -> Role:
+        return "whole" if spelling in marked.bound else declared(spelling)
+
+    tokens = find_names(source, marked.tokens, role)
+    parser = Parser(source, tokens, lexer.is_tex, role, _ATOMS, _SUFFIXES)
+    tree = parser.whole(statement if is_chain else Parser.enclosed)
     return Formula(source, tokens, tree, lexer.is_tex, lexer.is_numpy)
 
 

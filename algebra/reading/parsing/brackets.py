@@ -1,7 +1,8 @@
 """What stands between brackets: groups, lists, matrices, absolute values and norms."""
 
 from ..source import NEW_LINE, SPACE, TIGHT, WIDE_SPACE, Token
-from ..tree import Call, Group, Matrix, Node, Quotient, Superscript
+from ..tree import Binder, Call, Group, Matrix, Node, Quotient, Superscript
+from . import binders
 from .grammar import Parser
 from .lexer import CLOSER, closing, top_level
 
@@ -34,6 +35,10 @@ def _square(p: Parser) -> Node:
     """A list of rows, a column, a MATLAB matrix, or just a group."""
     opening = p.next()
     inside = [(index, token.text) for index, token in top_level(p.tokens, p.index)][:-1]
+    if binders.has_for(p, p.index):
+        column = binders.tabulated(p, _as_row(p.enclosed()))
+        p.expect("]")
+        return column
     if _holds_lists(p.tokens, inside):
         rows = []
         while p.accept("["):
@@ -47,6 +52,14 @@ def _square(p: Parser) -> Node:
     return Matrix(opening.at, tuple(rows))
 
 
+def _as_row(node: Node) -> Node:
+    """A list inside a list is a row."""
+    if isinstance(node, Binder) and node.sign == "column":
+        return node._replace(sign="row")
+    is_list = isinstance(node, Group) and node.bracket == "[" and node.entries[1:]
+    return Matrix(node.at, (node.entries,)) if is_list and isinstance(node, Group) else node
+
+
 def _holds_lists(tokens: list[Token], inside: list[tuple[int, str]]) -> bool:
     """Whether a bracket holds nothing but bracketed rows."""
     if not (inside and inside[0][1] == "[" and all(text in "[,;" for _, text in inside)):
@@ -57,6 +70,10 @@ def _holds_lists(tokens: list[Token], inside: list[tuple[int, str]]) -> bool:
 
 def _rows(p: Parser, opening: Token, is_row: bool) -> list[tuple[Node, ...]]:
     """The entries up to the closing square bracket. Where there are no commas, spaces may part them."""
+    if binders.has_for(p, p.index):
+        row = binders.tabulated(p, p.enclosed(), "row")
+        p.expect("]")
+        return [(row,)]
     inside = [token for _, token in top_level(p.tokens, p.index)][1:-1]
     texts = {token.text for token in inside}
     is_matrix = is_row or ";" in texts or r"\\" in texts
@@ -79,6 +96,8 @@ def _rows(p: Parser, opening: Token, is_row: bool) -> list[tuple[Node, ...]]:
 def _environment(p: Parser) -> Node:
     opening = p.token
     name, end = opening.text.rstrip("*"), closing(p.tokens, p.index)
+    if name in ("cases", "dcases"):
+        return binders.cases(p)
     if name not in _MATRICES and name not in _MEASURES:
         raise p.unreadable(f"cannot read the environment {name} as a matrix")
     p.next()

@@ -3,11 +3,13 @@
 from .. import tree
 from ..functions import FOREIGN, measures_matrices
 from ..source import THIN_SPACE, TIGHT, Token
-from ..tree import Call, Derivative, Name, Node, Numeral, Proviso, Sized
+from ..tree import Call, Invocation, Name, Node, Numeral, Proviso, Sized
+from . import binders
 from .grammar import Parser, side_by_side
 from .lexer import closing
 
 _COEFFICIENTS = ("pi", "omega", "n", "k")  # \cos\omega t is cos(ωt)
+_MOMENTS = ("expect", "cov", "var")
 _WANTED_RESULTS = {"lstsq": "0", "slogdet": "1"}  # NumPy's functions that return several
 
 
@@ -16,14 +18,31 @@ def _number(p: Parser) -> Node:
     node, after = Numeral(token.at, token.text), p.token
     if token.text == "0" and after.text == "_":
         return _sized(p, token, "zero")
-    if after.text in ("i", "j") and after.gap == TIGHT and not p.is_known(after.text):
+    is_one = token.text == "1" and not p.is_tex  # 1i is the unit, even beside an index i
+    if after.text in ("i", "j") and after.gap == TIGHT and (is_one or not p.is_known(after.text)):
         unit = Name(p.next().at, "ⅈ")
         return unit if token.text == "1" else side_by_side([node, unit])
     return node
 
 
+def _invocation(p: Parser, token: Token) -> Node:
+    """`g(u)`, `g'(u)` or `g^{\\prime\\prime}(u)`."""
+    primes = 0
+    while p.accept("'") or p.accept("^", "′") or p.accept("^", "{", "′", "}"):
+        primes += 1
+    primes += 2 * p.accept("^", "{", "′", "′", "}")
+    is_braced = p.peek().text == "(" and p.accept("{")
+    if p.token.text != "(":
+        raise p.unreadable(f"{token.text} is a function, so its argument must follow: {token.text}(x)", token)
+    arguments, _ = p.arguments(signs=",;")
+    p.expect(*"}" * is_braced)
+    return Invocation(token.at, token.text, primes, arguments)
+
+
 def _name(p: Parser) -> Node:
     token = p.next()
+    if p.role(token.text) == "function":
+        return _invocation(p, token)
     if token.text in ("I", "ℱ") and p.token.text == "_":
         return _sized(p, token, "I" if token.text == "I" else "dft")
     if token.text == "I" and p.token.gap == TIGHT:
@@ -64,6 +83,12 @@ def _function(p: Parser) -> Node:
         raise p.unreadable(f"{name} is not a function of the notation", token)
     if name == "ones" and (p.token.text != "(" or p.source.text[token.at] != "o"):
         return _sized(p, token, "ones")
+    if name in _MOMENTS and (p.is_tex or p.token.text != "("):
+        return _moment(p, token)
+    if p.token.text == "(" and binders.has_for(p, p.index + 1):
+        return binders.generator(p, token)
+    if name == "exp" and p.source.text[token.at] == "\\":
+        name = "\\exp"  # which is never entry by entry on a square matrix
     base = (p.atom(),) if name == "log" and p.accept("_") else ()
     exponent = p.atom() if p.accept("^") else None
     if exponent is not None and not isinstance(tree.without_braces(exponent), Numeral):
@@ -72,13 +97,29 @@ def _function(p: Parser) -> Node:
     if name == "sqrt" and p.token.kind != "open":
         arguments = (_under_root(p, token),)
     elif p.token.text == "(":
-        arguments, order = p.arguments(is_norm=name == "norm")
+        arguments, order = p.arguments(name == "norm", signs=",;|" if name == "gaussian" else ",")
     else:
         arguments = (p.atom() if p.token.text in ("[", "{") else _bare_argument(p, token),)
     if (wanted := _WANTED_RESULTS.get(name)) and not p.accept("[", wanted, "]"):
         raise p.unreadable(f"{name} returns several results: write {name}(...)[{wanted}]", token)
     call = Call(token.at, name, (*arguments, *base), order)
     return call if exponent is None else tree.Superscript(token.at, call, "^", exponent)
+
+
+def _moment(p: Parser, token: Token) -> Node:
+    """`E[x]^2` is the square of a mean, but `E(x)^2` and `E(x - m)(x - m)^T` may be means of products."""
+    if p.token.text not in ("(", "["):
+        cause = "a mean over some of the variables cannot be read" * (p.token.text == "_")
+        raise p.unreadable(cause or r"show how far this reaches with brackets, as in \mathbb{E}[x y]", token)
+    start, is_round = p.index, p.token.text == "(" and p.source.text[p.token.at] == "("
+    arguments, _ = p.arguments(brackets="()" if p.token.text == "(" else "[]")
+    if is_round and token.text == "expect" and p.token.text in ("^", "(") and p.otherwise(token):
+        p.go_to(start)
+        factors = [p.power()]
+        while p.token.kind in ("name", "open") and p.starts_factor():
+            factors.append(p.power())
+        arguments = (side_by_side(factors),)
+    return Call(token.at, token.text, arguments)
 
 
 def _bare_argument(p: Parser, function: Token) -> Node:
@@ -123,67 +164,12 @@ def _root(p: Parser) -> Node:
     return Call(token.at, "nthroot" if degree else "sqrt", (p.atom(), *degree))
 
 
-def _fraction(p: Parser) -> Node:
-    """`\\frac`, which is a derivative in `\\frac{\\partial f}{\\partial x}` and `\\frac{d}{dx} f`."""
-    token = p.next()
-    if p.accept("{", "∂"):
-        function = None if p.token.text == "}" else p.enclosed()
-        p.expect("}", "{", "∂")
-        variable = p.atom()
-        p.expect("}")
-        return Derivative(token.at, "∂", function or _operand(p), variable)
-    below = closing(p.tokens, p.index) + 1 if p.token.text == "{" and p.is_differential(p.index + 1) else 0
-    if not (below and p.tokens[below].text == "{" and p.is_differential(below + 1)):
-        return tree.Quotient(token.at, p.atom(), p.atom())
-    inside = p.tokens[below + 1 : closing(p.tokens, below)]
-    name = "".join(each.text for each in inside)[1:]
-    if p.peek().text == "d" and below == p.index + 3 and p.is_known(name):
-        p.go_to(below + len(inside) + 2)
-        return Derivative(token.at, "d", _operand(p), Name(inside[-1].at, name))
-    quotient = tree.Quotient(token.at, p.atom(), p.atom())
-    return p.leibniz(token, quotient) if name[:1].isalpha() else quotient
-
-
-def _nabla(p: Parser) -> Node:
-    token = p.next()
-    if not p.accept("_"):
-        raise p.unreadable("say what the gradient is taken with respect to, as in ∇_x f", token)
-    variable = p.atom()
-    return Derivative(token.at, "∇", _operand(p), variable)
-
-
-def _operand(p: Parser) -> Node:
-    """What a derivative applies to: a bracket, or else the whole product that follows."""
-    if p.token.text in ("(", "["):
-        start, bracket = p.index, p.power()
-        if not (p.starts_factor() or p.token.text in ("*", "@", "·")) or not p.otherwise(p.tokens[start]):
-            return bracket
-        p.go_to(start)
-    return p.product()
-
-
-def _summation(p: Parser) -> Node:
-    token = p.next()
-    p.expect("_")
-    is_braced = p.accept("{")
-    index = p.next()
-    if not index.text.isalpha():
-        raise p.unreadable(r"a sum needs an index, as in \sum_{i=1}^n", token)
-    first = p.enclosed() if is_braced and p.accept("=") else None
-    p.expect(*"}" * is_braced)
-    last = p.atom() if p.accept("^") else None
-    return tree.Binder(token.at, token.text, index.text, first, last, p.product())
-
-
 ATOMS = {
     "number": _number,
     "name": _name,
     "function": _function,
     "√": _root,
     r"\sqrt": _root,
-    r"\frac": _fraction,
-    "∇": _nabla,
-    "∑": _summation,
     r"\binom": lambda p: tree.Binomial(p.next().at, p.atom(), p.atom()),
     r"\bar": lambda p: tree.Bar(p.next().at, p.atom()),
     r"\norm": lambda p: Call(p.next().at, "norm", (p.atom(),)),

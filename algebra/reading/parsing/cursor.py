@@ -45,6 +45,8 @@ class Cursor:
                 raise self.unexpected(text)
 
     def unexpected(self, wanted: str) -> Unreadable:
+        if self.token.text == "..":
+            return self.unreadable("write every entry out, or use `for`, as in [x[k] for k in 1..n]")
         found = "the text ends" if self.token.kind == "end" else f"found {self.token.text}"
         return self.unreadable(f"expected {wanted}, but {found}")
 

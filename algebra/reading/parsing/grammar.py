@@ -2,96 +2,82 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import get_args
 
-from ...claims import Sign
 from .. import limits, tree
 from ..source import NEW_LINE, THIN_SPACE, TIGHT, Source, Token
 from ..tree import BESIDE, Call, Name, Node, Numeral, Operand
 from .cursor import Cursor
+from .keywords import Role
 
-RELATION_SIGNS = (*get_args(Sign), "~=")
+COMPARISONS = ("=", "!=", "<=", "<", ">=", ">")
+RELATION_SIGNS = (*COMPARISONS, "~=", "~", "∝", "⪰", "⪯", "≻", "≺")
 SIGNS = frozenset(("*", "/", "@", "\\", "·", "×", ".*", "./", "⊙", "∘", "⊘", "⊗", "⊛", "∧"))
 _POSTFIX = {"°": "radians", "!": "factorial", ".'": "transpose", "⊤": "transpose"}
-_SUFFIXES = frozenset((*_POSTFIX, "%", "'", "^", "**", ".^", "_", "!="))
+_SUFFIXES = frozenset((*_POSTFIX, "%", "'", "^", "**", ".^", "_", "!=", "["))
 _AFTER_PRODUCTS = frozenset(("", "+", "-", "=", ",", "&", ")", "]", "}"))
+_HAVE_PARTS = ("vector", "matrix", "family")
 _MARKS = ("⊤", "′", "'", "∘", "*", "⋆", "†", "+")
 _MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} |\d ){2}")
 
 
 class Parser(Cursor):
-    """`atoms` has the rule for each kind of token, or each sign, that starts an atom."""
+    """`atoms` has the rule for each kind of token, or each sign, that starts an atom.
+
+    `suffixes` has those for what may follow one. Each takes the atom, and gives None if it is no suffix.
+    """
 
     def __init__(
         self,
         source: Source,
         tokens: list[Token],
         is_tex: bool,
-        is_known: Callable[[str], bool],
+        role: Callable[[str], Role],
         atoms: Mapping[str, Callable[["Parser"], Node]],
+        suffixes: Mapping[str, Callable[["Parser", Node], Node | None]],
     ) -> None:
         super().__init__(source, tokens)
-        self.is_tex, self.is_known, self._atoms = is_tex, is_known, atoms
+        self.is_tex, self.role, self._atoms, self._suffixes = is_tex, role, atoms, suffixes
         self._until: str | None = None  # the sign that would end this expression, such as a closing bar
         self._parted_by: int | None = None  # the least gap that parts entries, as in MATLAB's [a -b]
         self._nesting = 0
-        self._factorials: set[int] = set()  # in this run, each != whose ! is a factorial
+        self.factorials: set[int] = set()  # in this run, each != whose ! is a factorial
 
-    def whole(self, is_chain: bool) -> Node:
+    def is_known(self, spelling: str) -> bool:
+        return bool(self.role(spelling))
+
+    def whole(self, start: Callable[["Parser"], Node]) -> Node:
         def rule() -> Node:
-            node = self._chain() if is_chain else self.enclosed()
+            node = start(self)
             if self.token.kind != "end":
                 raise self.unexpected("a sign such as + or *")
             return node
 
         return self.every_way(rule, "whole")
 
-    def _chain(self) -> Node:
-        self._factorials = {
-            i for i, sign in enumerate(self.tokens) if self._may_be_factorial(i) and self.otherwise(sign)
-        }
-        sides = [Operand(0, "", self.enclosed())]
-        while (sign := self.token).text in RELATION_SIGNS:
-            text = "=" if self.index in self._factorials else sign.text
-            if text == "~=":  # MATLAB's "is not", or LaTeX's space before =
-                text = "=" if self.otherwise(sign) else "!="
-            self.next()
-            sides.append(Operand(sign.at, text, self.enclosed()))
-        if len(sides) == 1:
-            raise self.unexpected("= and a right side")
-        return tree.Chain(sides[1].at, tuple(sides))
-
-    def _may_be_factorial(self, index: int) -> bool:
-        """As in `4!=24` and `n!=n*(n - 1)!`, but not in the plain `x!=0`."""
-        sign = self.tokens[index]
-        if sign.text != "!=" or sign.gap != TIGHT or self.source.text[sign.at] != "!":
-            return False
-        before = self.tokens[index - 1]
-        is_number = before.kind == "number" and self.tokens[index - 2].text not in ("^", "**")
-        is_sum_of_numbers = before.text == ")" and all(t.kind != "name" for t in self.tokens[:index])
-        has_another = any(token.text == "!" for token in self.tokens)
-        return self.source.is_tex or is_number or is_sum_of_numbers or has_another
-
     def enclosed(self, until: str | None = None, parted_by: int | None = None) -> Node:
         """A whole expression, at the start of the text or inside a bracket."""
+        node = self.terms(until, parted_by)
+        return (self.token[:2] == ("keyword", "if") and self._suffixes["if"](self, node)) or node
+
+    def terms(self, until: str | None = None, parted_by: int | None = None) -> Node:
         outer = self._until, self._parted_by
         self._until, self._parted_by = until, parted_by
         try:
             terms = [Operand(self.token.at, "", self.product())]
-            while self.token.text in ("+", "-") and not (self._is_parted() and self.peek().gap == TIGHT):
+            while self.token.text in ("+", "-") and not (self.is_parted() and self.peek().gap == TIGHT):
                 sign = self.next()
                 terms.append(Operand(sign.at, sign.text, self.product()))
         finally:
             self._until, self._parted_by = outer
         return tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else terms[0].node
 
-    def _is_parted(self) -> bool:
+    def is_parted(self) -> bool:
         return self._parted_by is not None and self.token.gap >= self._parted_by
 
     def product(self) -> Node:
         if self.token.kind in ("number", "name") and self.tokens[self.index + 1].text in _AFTER_PRODUCTS:
             return self.atom()  # as most entries and arguments are
-        return self.every_way(self._factors, (self._until, self._parted_by, *self._factorials))
+        return self.every_way(self._factors, (self._until, self._parted_by, *self.factorials))
 
     def _factors(self) -> Node:
         start = self.index
@@ -125,7 +111,7 @@ class Parser(Cursor):
 
     def starts_factor(self) -> bool:
         token = self.token
-        if self._is_parted():
+        if self.is_parted():
             return False
         if token.kind != "sign":
             return token.kind in ("number", "name", "function", "open", "begin")
@@ -181,10 +167,14 @@ class Parser(Cursor):
         node = self.atom()
         while (token := self.token).text in _SUFFIXES or token.kind == "method":
             if token.text == "!=":
-                return Call(token.at, "factorial", (node,)) if self.index in self._factorials else node
+                return Call(token.at, "factorial", (node,)) if self.index in self.factorials else node
             if token.text == "!" == self.peek().text:
                 break
-            if token.text in ("^", "**", ".^"):
+            if token.text in self._suffixes:
+                if (longer := self._suffixes[token.text](self, node)) is None:
+                    break
+                node = longer
+            elif token.text in ("**", ".^"):
                 node = self.raised(node)
             elif token.kind == "method":
                 node = self._method(node)
@@ -192,12 +182,8 @@ class Parser(Cursor):
                 node = tree.Prime(token.at, node)
             elif token.text == "%":
                 node = tree.Quotient(token.at, node, Numeral(token.at, "100"))
-            elif token.text != "_":
-                node = Call(token.at, _POSTFIX[token.text], (node,))
-            elif self._accept_script("×"):
-                node = Call(token.at, "skew", (node,))
             else:
-                node = tree.Subscript(token.at, node, self.atom())
+                node = Call(token.at, _POSTFIX[token.text], (node,))
         return node
 
     def _method(self, owner: Node) -> Node:
@@ -207,25 +193,25 @@ class Parser(Cursor):
         if token.text == "shape":
             axes = [Numeral(token.at, str(axis + 1)) for axis in (0, 1) if self.accept("[", str(axis), "]")]
             return Call(token.at, "size", (owner, *axes))
-        arguments, _ = self.arguments()
+        arguments = () if token.text in ("real", "imag") else self.arguments()[0]
         return Call(token.at, token.text, (owner, *arguments))
 
-    def arguments(self, is_norm: bool = False) -> tuple[tuple[Node, ...], str | None]:
-        """The arguments in round brackets, and the order if they are a norm's."""
-        self.expect("(")
+    def arguments(self, is_norm: bool = False, brackets: str = "()", signs: str = ",") -> tuple[tuple[Node, ...], str | None]:
+        """The arguments, which any of the signs may part, and the order if they are a norm's."""
+        self.expect(brackets[0])
         arguments: list[Node] = []
         order = None
-        while not self.accept(")"):
-            if arguments:
-                self.expect(",")
+        while not self.accept(brackets[1]):
+            if arguments and not any(map(self.accept, signs)):
+                raise self.unexpected(f", or {brackets[1]}")
             if arguments and is_norm and order is None:
                 self.accept("ord", "=")
                 order = self.next().text
             else:
-                arguments.append(self.enclosed())
+                arguments.append(self.enclosed(until="|" if "|" in signs else None))
         return tuple(arguments), order
 
-    def _accept_script(self, *texts: str) -> bool:
+    def accept_script(self, *texts: str) -> bool:
         return self.accept(*texts) or self.accept("{", *texts, "}") or self.accept("(", *texts, ")")
 
     def raised(self, base: Node) -> Node:
@@ -233,22 +219,26 @@ class Parser(Cursor):
         token = self.next()
         if self.token.kind != "number" and not (self.token.text == "+" and self.peek().kind == "number"):
             for mark in _MARKS:
-                if self._accept_script(mark):
+                if self.accept_script(mark):
                     return tree.Prime(token.at, base) if mark in "′'" else tree.Mark(token.at, base, mark)
-            if self._accept_script("-", "⊤"):
+            if self.accept_script("-", "⊤"):
                 return tree.Mark(token.at, base, "-⊤")
             if self.accept("{", "⊙") or self.accept("{", "∘"):
                 exponent = self.enclosed()
                 self.expect("}")
                 return tree.Superscript(token.at, base, ".^", exponent)
         return tree.Superscript(
-            token.at, base, token.text, self._nested(lambda _: self._exponent(token, base))
+            token.at, base, token.text, self.nested(lambda _: self._exponent(token, base))
         )
 
     def _exponent(self, token: Token, base: Node) -> Node:
         sign = self.next() if self.token.text in ("+", "-") else None
         first = self.token
         node = self.atom()
+        while first.kind == "name" and self.token.text in ("[", "_") and self.role(first.text) in _HAVE_PARTS:
+            if first.text in ("T", "H") or self.is_tex or not (part := self._suffixes[self.token.text](self, node)):
+                break
+            node = part  # as in p^y[k]
         if first.kind in ("name", "number") and first.text not in ("T", "H"):
             if self.token.text in ("^", "**") and self.peek().text not in ("T", "⊤", "H", "{"):
                 node = self.raised(node)
@@ -271,10 +261,10 @@ class Parser(Cursor):
         if token.kind in ("number", "name"):
             return self._atoms[token.kind](self)
         if rule := self._atoms.get(token.text if token.kind in ("sign", "open") else token.kind):
-            return self._nested(rule)
+            return self.nested(rule)
         raise self.unexpected("a number, a name or a bracket")
 
-    def _nested(self, rule: Callable[["Parser"], Node]) -> Node:
+    def nested(self, rule: Callable[["Parser"], Node]) -> Node:
         if self._nesting == limits.NESTING:
             raise limits.PastLimit(limits.TOO_DEEP, self.source.locate(self.token.at))
         self._nesting += 1

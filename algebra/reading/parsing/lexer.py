@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     |(?P<repeating>(?P<lead>[0-9]{0,99}\.[0-9]{0,99})\\(?:overline|bar)\{(?P<period>[0-9]{1,99})\})
     |(?P<grouped>[1-9][0-9]{0,2}
         (?:(?:(?:\\,|[_\u2009\u202f])[0-9]{3})+|(?:\{,\}[0-9]{3}){2,})(?![0-9])(?:\.[0-9]+)?)
+    |(?P<dots>,\s*(?:\\[lc]?dots[c]?\b|…|\.\.\.)\s*,|\.\.(?!\.))
     |(?P<word>[A-Za-z][A-Za-z0-9]*)
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}
@@ -25,11 +26,11 @@ _TOKEN = re.compile(
     |(?P<blank>\\(?:[hv]?phantom|hspace\*?)\s*\{[^{}]*\}|\\m?kern\s*-?[0-9.]+\s*[a-z]{2}
         |,\s*dtype\s*=\s*(?:np\.)?float(?:64)?\b|,\s*rcond\s*=\s*None\b)
     |\\(?P<command>[A-Za-z]+|.|$)
-    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|mean|norm|cross|shape|reshape)\b
+    |\.(?P<method>[THI]|dot|transpose|conj|conjugate|trace|inv|det|sum|mean|norm|cross|shape|reshape|real|imag)\b
     |(?P<stacked>\(:\))
     |(?P<string>'fro'|"fro")
-    |(?P<raised>⁻?[ᵀᴴᵗ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵈᵃᵇ]+)
-    |(?P<lowered>[₀-₉ₐ-ₜᵢ-ᵥⱼ]+)
+    |(?P<raised>⁻?[ᵀᴴᵗ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵈᵃᵇʲʳᵖᴺᴷᴹ]+)
+    |(?P<lowered>[₀-₉ₐ-ₜᵢ-ᵥⱼ₊₋₌]+)
     |(?P<sign>\*\*|\.[*/^']|[<>!=~:]=|.)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -66,6 +67,14 @@ _SIGNS = _table(
         "√": "√",
         "!": "!",
         "∑": r"∑ \sum",
+        "∏": r"∏ \prod",
+        "∈": r"∈ \in",
+        "~": r"∼ \sim",
+        "∝": r"∝ \propto",
+        "⪰": r"⪰ ≽ \succeq \succcurlyeq",
+        "⪯": r"⪯ ≼ \preceq \preccurlyeq",
+        "≻": r"≻ \succ",
+        "≺": r"≺ \prec",
         "∇": r"∇ \nabla",
         "∂": r"∂ \partial",
         "|": r"| ∣ \vert \mid",
@@ -125,8 +134,14 @@ _GAPS = {
 _SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
 _OPERATORS = _table({"": r"\sin \cos \tan \sec \csc \cot \sinh \cosh \tanh \log \ln \exp \det \tr \Tr \max"})
 _OPERATORS |= _table({"": r"\trace \diag \rank \min \arcsin \arccos \arctan"})
+_RESPELLED = {
+    **dict.fromkeys(("∀", r"\forall"), ("word", "for")),
+    **dict.fromkeys(("ℜ", r"\Re"), ("function", "re")),
+    **dict.fromkeys(("ℑ", r"\Im"), ("function", "im")),
+}
 _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot"}
-_KNOWN = {*_SIGNS, *_OPENING, *_CLOSING, *_LETTERS, *_FONTS, *_GAPS, *_OPERATORS, r"\begin", r"\left"}
+_KNOWN = {*_SIGNS, *_OPENING, *_CLOSING, *_LETTERS, *_FONTS, *_GAPS, *_OPERATORS, *_RESPELLED}
+_KNOWN |= {r"\begin", r"\left"}
 _WRAPPERS = ("equation", "align", "aligned", "displaymath", "math", "gather")
 _ADVICE = {
     **_table({"only exact values can be compared, so write = and the exact value": r"≈ \approx \simeq"}),
@@ -157,6 +172,8 @@ class Lexer:
         font = self._font or (self._braces[-1] if self._braces else None) or ""
         if (font, text) == ("script", "F"):
             kind, text = "letter", "ℱ"
+        elif font == "blackboard" and text in ("E", "V"):
+            kind, text = "function", "expect" if text == "E" else "var"
         elif (font, text) == ("upright", "i") and not self._in_subscript():
             kind, text = "letter", "ⅈ"
         elif kind == "number" and text[1:2].isdigit() and text[0] != "." and self._wants_argument():
@@ -191,6 +208,8 @@ class Lexer:
             self._emit(kind, match[kind].strip("'\""), at)
         elif kind == "stacked":
             self._emit("method", text, at)
+        elif kind == "dots":
+            self._emit("sign", "..", at)
         elif kind == "grouped":
             self._emit("number", re.sub("[^0-9.]", "", text), at)
         elif kind == "name":
@@ -237,9 +256,9 @@ class Lexer:
         elif text == "~=" and self.source.is_tex:
             self._emit("sign", "=", at + 1)
         elif text == "~" and not self.is_tex and "~=" not in self.source.text:
-            raise self.source.unreadable(
-                "cannot read ~: it could be a space, a distribution or a likeness", at
-            )
+            self._emit("sign", text, at)
+        elif text in _RESPELLED:
+            self._emit(*_RESPELLED[text], at)
         elif text in _SIGNS:
             self._emit("sign", _SIGNS[text], at)
         elif text in _OPENING:

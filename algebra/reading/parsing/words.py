@@ -7,25 +7,30 @@ from ...names import parse_name
 from .. import limits
 from ..functions import FUNCTION_NAMES
 from ..source import TIGHT, Source, Token
+from .keywords import Role
 from .lexer import closing
 
 _ACCENTS = (r"\hat", r"\tilde", r"\bar", r"\dot")
 _MARKS = {"*": "star", "⋆": "star", "′": "prime"}
 _ARGUMENT_SIGNS = ("^", "_", "|", "√", r"\frac", r"\sqrt")  # what may follow a function
+_SHORT_FUNCTIONS = ("re", "im", "Re", "Im", "lg")
 _CONSTANTS = ("I", "pi", "e")
 
 
-def find_names(source: Source, tokens: list[Token], is_known: Callable[[str], bool]) -> list[Token]:
+def find_names(source: Source, tokens: list[Token], role: Callable[[str], Role]) -> list[Token]:
     """The tokens with every word and letter turned into names and functions, and an `end` after them."""
-    return _Words(source, tokens, is_known).run()
+    return _Words(source, tokens, role).run()
 
 
 class _Words:
-    def __init__(self, source: Source, tokens: list[Token], is_known: Callable[[str], bool]) -> None:
+    def __init__(self, source: Source, tokens: list[Token], role: Callable[[str], Role]) -> None:
         self.source = source
         self.tokens = [*tokens, *[Token("end", "", len(source.text))] * 4]
-        self.is_known = is_known
+        self.role = role
         self.found: list[Token] = []
+
+    def is_known(self, spelling: str) -> bool:
+        return bool(self.role(spelling))
 
     def run(self) -> list[Token]:
         index = 0
@@ -45,6 +50,9 @@ class _Words:
 
     def _take(self, index: int) -> int:
         token = self.tokens[index]
+        if function := self._lettered_function(token, self.tokens[index + 1]):
+            self.found.append(token._replace(kind="function", text=function))
+            return index + 1
         if (
             token.kind == "word"
             and len(token.text) == 1
@@ -57,6 +65,12 @@ class _Words:
         is_run = len(token.text) > 1 and not self.is_known(token.text)
         is_mark = is_exponent and token.text[0] in "TH" and (is_run or len(token.text) == 1)
         is_mark |= is_exponent and is_run and token.text[0] == "t" and self._is_transpose_t(token.text)
+        if token.kind == "word" and is_run and previous[-1:] == ["_"] and self._is_pair(previous[0], token.text):
+            self.found += [token._replace(kind="open", text="{")]
+            self.found += [token._replace(kind="name", text=letter) for letter in token.text[:2]]
+            self.found += [token._replace(kind="close", text="}")]
+            self.tokens[index] = token._replace(text=token.text[2:], at=token.at + 2)
+            return index + (len(token.text) == 2)
         if token.kind == "word" and (is_mark or (is_run and previous[-1:] == ["_"])):
             return self._peel(index)
         units, after = self._stem(index)
@@ -74,9 +88,35 @@ class _Words:
         keeps_subscript = stem in FUNCTION_NAMES or units[-1] in ("I", "ℱ")  # log_2, I_n
         if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, self.tokens[end]):
             scripted, end = units, after
+        elif self._has_places(units, scripted, self.tokens[end]):
+            scripted, end = units, after
         font = next((each.font for each in self.tokens[index:after] if each.font), "")
         self._emit(token._replace(font=font), scripted, self.tokens[end])
         return end
+
+    def _lettered_function(self, token: Token, following: Token) -> str | None:
+        """`\\mathcal{N}(`, and `E[` where no E is declared."""
+        if (token.text, token.font, following.text) == ("N", "script", "("):
+            return "gaussian"
+        is_mean = token.text == "E" and following.text in ("(", "[") and not self.is_known("E")
+        return "expect" if is_mean else None
+
+    def _is_pair(self, stem: str, word: str) -> bool:
+        """As in `A_ij`, with no braces."""
+        is_matrix = self.role(stem) == "matrix" or (stem == "delta" and not self.is_known(stem))
+        return is_matrix and all(self.role(letter) == "whole" for letter in word[:2])
+
+    def _has_places(self, units: list[str], scripted: list[str], following: Token) -> bool:
+        """Whether a subscript picks an entry or a member, as in `x_k`, and is no part of a name."""
+        stem, bar, subscript = "".join(scripted).removeprefix("".join(units)).partition("_")
+        if stem or not bar or self.is_known("".join(scripted)) or self._splits(scripted, following):
+            return False
+        whole = "".join(units)
+        last = whole if self.is_known(whole) else [*self._splits(units, following), [whole]][0][-1]
+        has_index = self.role(subscript) == "whole" or self.role(subscript[0]) == "whole"
+        if last in ("delta", "e") and self.role(last) in ("", "real"):  # Kronecker's, and a unit vector
+            return has_index
+        return self.role(last) in ("vector", "matrix", "family") and (has_index or subscript[0].isdigit())
 
     def _is_transpose_t(self, word: str) -> bool:
         """As in `x^ty`, where no t is declared."""
@@ -93,7 +133,7 @@ class _Words:
         return index
 
     def _is_known_with_scripts(self, units: list[str], index: int) -> bool:
-        return self.is_known("".join(self._scripts(units, index)[0]))
+        return self.role("".join(units)) == "family" or self.is_known("".join(self._scripts(units, index)[0]))
 
     def _stem(self, index: int) -> tuple[list[str], int]:
         """The letters at `index`, as units between which a word may be split. Empty if there are none."""
@@ -157,7 +197,9 @@ class _Words:
     def _emit(self, token: Token, units: list[str], following: Token) -> None:
         whole, is_called = "".join(units), following.text == "("
         function = whole.lower() if len(whole) > 2 and not self.is_known(whole) else whole
-        if function in FUNCTION_NAMES and (is_called or (following.kind == "open" and function != whole)):
+        is_hidden = self.is_known(whole) and token.font not in ("text", "upright")
+        is_built_in = function in FUNCTION_NAMES and not (is_hidden or self.role(whole) == "function")
+        if is_built_in and (is_called or (following.kind == "open" and function != whole)):
             self.found.append(token._replace(kind="function", text=function))
             return
         is_word = token.font == "text" or (token.font == "upright" and is_called)  # \text{Var} is no V a r
@@ -191,7 +233,9 @@ class _Words:
 
         def fits(start: int, stop: int) -> bool:
             piece, rest = "".join(units[start:stop]), "".join(units[stop : stop + 1])
-            if piece in FUNCTION_NAMES and not rest.startswith("_"):
+            if piece in _SHORT_FUNCTIONS and (start or rest or not following.gap or following.kind == "sign"):
+                return self.is_known(piece) or (not rest and following.text == "(")  # re^x is r*e^x
+            if piece in FUNCTION_NAMES and not rest.startswith("_") and not self.is_known(piece):
                 has_argument = (
                     following.kind not in ("sign", "close", "end") or following.text in _ARGUMENT_SIGNS
                 )

@@ -1,0 +1,197 @@
+"""What binds an index or makes a choice: `for k in 1..N`, `∑`, `∏`, `a if c else b` and `cases`."""
+
+from .. import tree
+from ..source import THIN_SPACE, Token
+from ..tree import Binder, Cases, Chain, Node, Numeral, Operand, Range
+from .grammar import COMPARISONS, Parser
+from .lexer import closing, top_level
+
+
+def has_for(p: Parser, start: int) -> bool:
+    """Whether a `for` stands in the bracket whose inside starts here."""
+    return any(token[:2] == ("keyword", "for") for _, token in top_level(p.tokens, start))
+
+
+def ranges(p: Parser) -> list[Range]:
+    """Each `for i, j in 1..n` that comes next, the outermost first."""
+    found: list[Range] = []
+    while p.accept("for") or p.accept(",", "for") or (found and p.accept(",")):
+        names = _variables(p)
+        if p.accept("in") or p.accept("∈") or p.accept("="):
+            ends = _ends(p)
+        else:
+            ends = None, None, False
+        found += [Range(name.at, name.text, *ends) for name in names]
+    return found
+
+
+def _variables(p: Parser) -> list[Token]:
+    names = []
+    while not names or p.accept(",") or (p.token.kind == "name" and not p.token.gap):
+        if p.token.kind != "name":
+            raise p.unexpected("the name of an index")
+        names.append(p.next())
+    return names
+
+
+def _ends(p: Parser) -> tuple[Node, Node, bool]:
+    token = p.token
+    if p.accept("range"):
+        ends, _ = p.arguments()
+        if len(ends) not in (1, 2):
+            raise p.unreadable("range takes an end, or a start and an end", token)
+        last = tree.Sum(token.at, (Operand(token.at, "", ends[-1]), Operand(token.at, "-", _one(token))))
+        return ends[0] if ends[1:] else Numeral(token.at, "0"), last, True
+    is_set = token.kind == "open" and any(each.text == ".." for _, each in top_level(p.tokens, p.index + 1))
+    _ = is_set and p.next()
+    first = p.enclosed()
+    if isinstance(first, Numeral) and first.text.isdigit():
+        p.accept(",", str(int(first.text) + 1))  # 1, 2, …, n
+    if not (p.accept("..") or p.accept(":")):
+        raise p.unexpected("a range such as 1..n")
+    last = p.enclosed()
+    p.expect(*")" * is_set)
+    return first, last, False
+
+
+def _one(token: Token) -> Node:
+    return Numeral(token.at, "1")
+
+
+def nested(sign: str, over: list[Range], body: Node) -> Node:
+    for each in reversed(over):
+        body = Binder(each.at, sign, each, body)
+    return body
+
+
+def tabulated(p: Parser, body: Node, sign: str = "column") -> Node:
+    """What follows the E of `[E for k in 1..n]`."""
+    token, over = p.token, ranges(p)
+    if over[1:]:
+        raise p.unreadable("a matrix is written [[E for j in 1..n] for i in 1..m]", token)
+    return nested(sign, over, body)
+
+
+def generator(p: Parser, function: Token) -> Node:
+    """`sum(E for k in 1..n)`. Any other function takes the column of the values."""
+    p.expect("(")
+    body = p.enclosed()
+    if sign := {"sum": "∑", "prod": "∏"}.get(function.text):
+        node = nested(sign, ranges(p), body)
+    else:
+        node = tree.Call(function.at, function.text, (tabulated(p, body),))
+    p.expect(")")
+    return node
+
+
+def limits(p: Parser) -> list[Range]:
+    """`_{i,j=1}^n`, in either order. Where the ends are left out, the uses of the index must tell them."""
+    last = p.atom() if p.accept("^") else None
+    if not p.accept("_"):
+        raise p.unreadable(r"say which index this runs over, as in \sum_{i=1}^n")
+    if not p.accept("{"):
+        names, first = [p.next()], None
+    else:
+        names, first = _variables(p), p.enclosed() if p.accept("=") else None
+        if first and not last and (p.accept("..") or p.accept(":")):
+            last = p.enclosed()
+        if not p.accept("}"):
+            raise p.unreadable(r"an index runs over a range of whole numbers, as in \sum_{i=1}^n")
+    if names[0].kind != "name":
+        raise p.unreadable(r"say which index this runs over, as in \sum_{i=1}^n", names[0])
+    last = p.atom() if not last and p.accept("^") else last
+    return [Range(name.at, name.text, first, last) for name in names]
+
+
+def _big(p: Parser) -> Node:
+    """Nothing shows where `∑ a + b` or `∏ a b` ends, so it may end after each term or factor."""
+    token = p.next()
+    over = limits(p)
+    start, body = p.index, p.product() if token.text == "∑" else _factors(p, token, over)
+    terms = [Operand(p.tokens[start].at, "", body)]
+    while p.token.text in ("+", "-") and _may_go_on(p, token, over) and p.otherwise(token):
+        sign = p.next()
+        terms.append(Operand(sign.at, sign.text, p.product()))
+    return nested(token.text, over, tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else body)
+
+
+def _may_go_on(p: Parser, token: Token, over: list[Range]) -> bool:
+    """A typeset space ends it, and so does another sum. A product takes no term unless it has its index."""
+    if p.token.gap >= THIN_SPACE or p.is_parted():
+        return False
+    end = p.index + 1
+    for end, each in top_level(p.tokens, p.index + 1):
+        if each.text in ("∑", "∏"):
+            return False
+        if end > p.index + 1 and (each.text in ("+", "-", ",", "&", *COMPARISONS) or each.kind == "close"):
+            break
+    return token.text == "∑" or _mentions(p.tokens[p.index : end], over)
+
+
+def _mentions(tokens: list[Token], over: list[Range]) -> bool:
+    return any(token.text == each.variable for token in tokens for each in over)
+
+
+def _factors(p: Parser, token: Token, over: list[Range]) -> Node:
+    """The factors under `∏`: surely those up to the last that has its index, and perhaps more."""
+    start, body = p.index, p.product()
+    product = body.options[0].node if isinstance(body, tree.Either) else body
+    if not isinstance(product, tree.Product):
+        return body
+    factors = product.factors
+    offsets = [token.at for token in p.tokens]
+    starts = [offsets.index(factor.at, start) for factor in factors[1:]] + [p.index]
+    for count, index in enumerate(starts[:-1], 1):
+        is_rebound = p.tokens[index].text == "∏" and _mentions(p.tokens[index : index + 4], over)
+        if is_rebound or not (_mentions(p.tokens[index : starts[-1]], over) or p.otherwise(token)):
+            if product is not body:
+                raise p.unreadable("add brackets, to show how far this reaches", token)
+            p.go_to(index)
+            return product._replace(factors=factors[:count]) if count > 1 else factors[0].node
+    return body
+
+
+def _conditions(p: Parser) -> tuple[Chain, ...]:
+    found = []
+    while not found or p.accept("and"):
+        sides = [Operand(p.token.at, "", p.terms())]
+        while p.token.text in COMPARISONS:
+            sign = p.next()
+            sides.append(Operand(sign.at, sign.text, p.terms()))
+        if not sides[1:]:
+            raise p.unexpected("a comparison such as x > 0")
+        found.append(Chain(sides[1].at, tuple(sides)))
+    return tuple(found)
+
+
+def _conditional(p: Parser, value: Node) -> Node:
+    token = p.next()
+    conditions = _conditions(p)
+    p.expect("else")
+    return Cases(token.at, (tree.Branch(value, conditions), tree.Branch(p.nested(Parser.enclosed), ())))
+
+
+def cases(p: Parser) -> Node:
+    """LaTeX's `cases`: rows of a value, `&` and a condition."""
+    end, opening = closing(p.tokens, p.index), p.next()
+    branches = []
+    while p.index < end:
+        value = p.terms()
+        p.accept(",")
+        p.accept("&")
+        if p.accept("otherwise") or p.accept("else"):
+            branches.append(tree.Branch(value, ()))
+        else:
+            _ = p.accept("if") or p.accept("when") or p.accept("for")
+            branches.append(tree.Branch(value, _conditions(p)))
+        _ = p.accept(",") or p.accept(".") or p.accept(";")
+        if p.index < end and not p.accept(r"\\"):
+            raise p.unexpected(r"\\ and the next case")
+    p.next()
+    if len(branches) < 2 or not all(branch.conditions for branch in branches[:-1]):
+        raise p.unreadable("cases need a condition on each row but the last", opening)
+    return Cases(opening.at, tuple(branches))
+
+
+ATOMS = {"∑": _big, "∏": _big}
+SUFFIXES = {"if": _conditional}
