@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from copy import copy
 
 from .claims import Claim, Relation
-from .errors import NOWHERE, Place, Unreadable
+from .errors import NOWHERE, Place, ShapeError, Unreadable
 from .names import Name, loosely, other_form, parse_name
 from .reading.answers import read_answer
-from .reading.declarations import Definition, read_declaration
+from .reading.declarations import Definition, Factorisation, read_declaration
+from .reading.definitions import NamedFunction
 from .reading.readings import Reading, read
 from .reading.source import Source
 from .sizes import Shape
-from .terms import Dimension, Named, Symbol, Term
+from .symbols import factors
+from .terms import Dimension, Named, Symbol, Term, size_as_term
 
 
 class Scope:
@@ -29,6 +31,7 @@ class Scope:
         self.givens: tuple[Relation, ...] = ()
         self._terms: dict[str, Symbol | Named] = {}
         self._spellings: dict[Name, str] = {}
+        self._functions: dict[Name, NamedFunction] = {}
         self._sizes: frozenset[str] = frozenset()
         for declaration in declarations:
             self.declare(declaration)
@@ -46,6 +49,10 @@ class Scope:
 
     def __contains__(self, name: str) -> bool:
         return name in self._terms or parse_name(name) in self._spellings
+
+    def function(self, spelling: str) -> NamedFunction | None:
+        """The function that was named so, with `f(u) :=`."""
+        return self._functions.get(parse_name(spelling))
 
     def find(self, spelling: str) -> Term | None:
         """The symbol, name or size that is spelled so. `varphi` is `phi`, unless both are declared."""
@@ -69,6 +76,7 @@ class Scope:
     def copy(self) -> "Scope":
         other = copy(self)
         other._terms, other._spellings = dict(self._terms), dict(self._spellings)
+        other._functions = dict(self._functions)
         return other
 
     def add(self, term: Symbol | Named, place: Place = NOWHERE) -> None:
@@ -77,30 +85,55 @@ class Scope:
             twin := self._spellings.get(parse_name(term.name), term.name)
         ) != term.name and not self.is_stored:
             raise Unreadable(f"{term.name} is already declared, as {twin}: they are one name", place)
-        if self._terms.setdefault(term.name, term) != term:
+        if self.function(term.name) or self._terms.setdefault(term.name, term) != term:
             raise Unreadable(f"{term.name} is already declared", place)
         self._spellings.setdefault(parse_name(term.name), term.name)
-        self._sizes |= term.shape.rows.names | term.shape.columns.names
+        self._sizes |= _size_names(term)
 
     def forget(self, name: str) -> None:
         """Takes back a symbol or name, with the names and hypotheses that mention it."""
+        self._functions.pop(parse_name(name), None)
+        if name not in self:
+            return
+        self._functions = {key: each for key, each in self._functions.items() if not each.may_mention(name)}
         old = self[name]
-        self.givens = tuple(g for g in self.givens if old not in (*g.left.walk(), *g.right.walk()))
+        self.givens = tuple(g for g in self.givens if not any(old in term.walk() for term in g.terms))
         self._terms = {name: term for name, term in self._terms.items() if old not in term.walk()}
         self._spellings = {parse_name(name): name for name in reversed(self._terms)}
-        self._sizes = frozenset(
-            name for term in self._terms.values() for size in term.shape for name in size.names
-        )
+        self._sizes = frozenset().union(*map(_size_names, self._terms.values()))
 
     def declare(self, text: str | Source, place: Place = NOWHERE) -> tuple[Symbol | Named, ...]:
-        """Reads `A, B: matrix(n, n) invertible` or `P := v*v'`, with or without `let`."""
+        """Reads what follows `let`, with or without that word. A named function is no term, so it gives none."""
         source = _source(text, place)
-        declared = read_declaration(source)
-        if isinstance(declared, Definition):
+        declared = read_declaration(source, self.read)
+        if isinstance(declared, Factorisation):
+            declared = self._factorise(declared)
+        elif isinstance(declared, Definition) and declared.parameters:
+            name, body, parameters = declared
+            if name in self or self.function(name):
+                raise source.unreadable(f"{name} is already declared")
+            self._functions[parse_name(name)] = NamedFunction(name, parameters, body, self.copy(), self.is_stored)
+            return ()
+        elif isinstance(declared, Definition):
             declared = [Named(declared.name, self.read(declared.body))]
         for term in declared:
             self.add(term, source.locate(0))
         return tuple(declared)
+
+    def _factorise(self, declared: Factorisation) -> tuple[Named, ...]:
+        """`svd` and `qr` are of matrices that are not wide, which becomes a hypothesis."""
+        matrix, place = self.read(declared.source), declared.source.locate(0)
+        rows, columns = matrix.shape
+        try:
+            found = factors(declared.kind, matrix, declared.names)
+        except ShapeError as error:
+            raise ShapeError(error.cause, place) from None
+        if rows.fixed and columns.fixed:
+            if rows.fixed < columns.fixed:
+                raise ShapeError(f"{declared.kind} needs as many rows as columns, but {matrix} is {matrix.shape}", place)
+        elif rows != columns and (given := Relation(size_as_term(rows), ">=", size_as_term(columns), place)) not in self.givens:
+            self.assume(given)
+        return found
 
     def bind(self, name: str, term: Term) -> Named:
         self.add(named := Named(name, term))
@@ -144,6 +177,10 @@ class Scope:
             elif isinstance(term, Dimension):
                 self._sizes |= {term.name}
         return reading
+
+
+def _size_names(term: Symbol | Named) -> frozenset[str]:
+    return term.size_names if isinstance(term, Symbol) else term.shape.rows.names | term.shape.columns.names
 
 
 def _source(text: str | Source, place: Place) -> Source:

@@ -13,7 +13,8 @@ from .entries import Unread
 
 MOST_READINGS = 8  # of one claim, that are judged in the hope that they agree
 
-_KEYWORD = re.compile(r"\s*(claim|let|given|show)\b\s*", re.IGNORECASE)
+TASKS = ("find", "solve", "minimise", "minimize", "maximise", "maximize")
+_KEYWORD = re.compile(r"\s*(claim|let|given|show|find|solve|m(?:in|ax)imi[sz]e)\b\s*", re.IGNORECASE)
 _SIGN = re.compile(r"[!~<>=]?=|[<>≤≥≠]|\\[lgn]eq?\b")
 _OPERATOR = r"[-−+*/^@·×⊗⊙=<>≤≥≠,]|\\(?:[lgn]eq?|cdot|times|odot|otimes)\b"
 _GOES_ON = re.compile(rf"\s*(?:{_OPERATOR}|[!~:]=|[.'])")
@@ -69,6 +70,7 @@ def _refuse_seams(source: Source) -> None:
     text, count = source.text, 1
     while count:
         text, count = _BRACKETED.subn(lambda match: "x" * len(match[0]), text)
+    text = re.split(r"\b(?:for|if)\b", text)[0]
     if len(signs := list(_SIGN.finditer(text))) > 1 and (
         seam := _SEAM.search(text, signs[0].end(), signs[-1].start())
     ):
@@ -89,6 +91,8 @@ def _read_claim(lines: list[_Line]) -> Claim | Unread:
             source = Source.of(text, start)
             if keyword == "let":
                 scope.declare(source)
+            elif keyword in TASKS:
+                raise source.unreadable(f"`{keyword}` states a task, which is for `workings derive`", -len(keyword) - 1)
             elif keyword == "given" and ways["show"]:  # it may be a next claim's, and must not excuse this
                 raise source.unreadable("a hypothesis must come before `show`: is a `claim` line missing?")
             elif keyword in ways:
@@ -106,7 +110,7 @@ def _read_claim(lines: list[_Line]) -> Claim | Unread:
         return Unread(name, error)
     count = len(ways["given"])
     readings = tuple(
-        Claim(name, scope.symbols, sum(chosen[:count], ()), sum(chosen[count:], ()), place)
+        Claim(name, scope.symbols, sum(chosen[:count], scope.givens), sum(chosen[count:], ()), place)
         for chosen in islice(product(*ways["given"], *ways["show"]), MOST_READINGS + 1)
     )
     if doubt:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ..errors import InputError
-from ..reading.declarations import Definition, read_declaration, read_names
+from ..reading.declarations import Definition, declared_names, read_declaration
 from ..reading.source import Source
 from ..scope import Scope
 from ..terms import Named, Symbol
@@ -31,16 +31,20 @@ class Context:
 
     def declare(self, source: Source, origin: int) -> None:
         try:
-            declared = read_declaration(source)
+            declared = read_declaration(source, self.scope.read)
         except InputError:
             with suppress(InputError):  # the letters now mean something unknown, and not what they did
-                self._forget(*read_names(source.cut(0, source.text.index(":"))))
+                self._forget(*declared_names(source))
             raise
-        if isinstance(declared, Definition):
-            self.define(declared.name, declared.body, origin)
-        else:
+        if isinstance(declared, list):
             for symbol in declared:
                 self._add(symbol, source, origin)
+        elif isinstance(declared, Definition) and not declared.parameters:
+            self.define(declared.name, declared.body, origin)
+        else:  # a function, or factors
+            self._forget(*(names := declared_names(source)))
+            self.scope.declare(source)
+            self.declared = {**self.declared, **dict.fromkeys(names, origin)}
 
     def define(self, name: str, body: Source, origin: int) -> None:
         try:
@@ -61,4 +65,4 @@ class Context:
         for name in names:
             if name in self.scope:
                 self.unread_givens.pop(self.scope[name].name, None)
-                self.scope.forget(name)
+            self.scope.forget(name)

@@ -33,7 +33,7 @@ class Builder:
         elif self._unknowns:
             self._unify(operation, [argument.shape for argument in arguments])
             arguments = tuple(map(self.update, arguments))
-        return self._measured(Apply(operation, arguments))
+        return self.measured(Apply(operation, arguments))
 
     def _unify(self, operation: str, shapes: list[Shape]) -> None:
         """By the first signature that may fit. None makes a real of an unknown shape, as `exp(I)` would."""
@@ -49,7 +49,7 @@ class Builder:
                     self._equate(wanted if wanted.fixed else letters.setdefault(wanted, size), size)
                 return
 
-    def _measured(self, term: Term) -> Term:
+    def measured(self, term: Term) -> Term:
         self._gauge.check(term.unfolded)
         return term
 
@@ -77,7 +77,7 @@ class Builder:
             for row in rows:
                 for entry, top in zip(row, rows[0], strict=True):
                     self._equate_shapes(entry.shape, Shape(row[0].shape.rows, top.shape.columns))
-        return self._measured(Block(tuple(tuple(map(self.update, row)) for row in rows)))
+        return self.measured(Block(tuple(tuple(map(self.update, row)) for row in rows)))
 
     def _ragged(self, rows: list[list[Term]]) -> Term:
         """Rows of unequal length are in order only if blocks fill them out, as in `[R t; 0 0 1]`."""

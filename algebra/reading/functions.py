@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 
 from ..errors import ShapeError, Unreadable
+from ..indexed import Loop, Span, fresh_index, grid
 from ..sizes import ONE, SCALAR, Shape, Size
-from ..terms import Apply, Block, Constant, Number, Symbol, Term, number, size_as_term, zero
+from ..symbols import Index, Member
+from ..terms import Apply, Block, Bound, Constant, Number, Symbol, Term, number, size_as_term, zero
 from ..theories import CALLS, CONSTANTS
 from .builder import Builder, as_size
 
@@ -51,21 +54,64 @@ def least_squares(b: Builder, matrix: Term, right: Term) -> Term:
     return solve(b, b.apply("mul", transposed, matrix), b.apply("mul", transposed, right))
 
 
-def pseudo_inverse(b: Builder, matrix: Term, keys: tuple[Term, ...]) -> Term:
-    """A formula that equals pinv wherever it is defined. What the key inverts tells which is wanted."""
-    if matrix.shape.is_square and keys:
-        return b.inverse(matrix)
-    rows, columns = matrix.shape
-    powers = [
-        part for key in keys for part in key.walk() if isinstance(part, Apply) and part.operation == "pow"
-    ]
-    inverted = {ONE, *(power.shape.rows for power in powers)}
-    if (rows in inverted) == (columns in inverted):
-        raise Unreadable("write the pseudo-inverse out: it could be (A'*A)^-1*A' or A'*(A*A')^-1")
-    transposed = _adjoint(b, matrix)
-    if columns in inverted:
-        return solve(b, b.apply("mul", transposed, matrix), transposed)
-    return b.apply("mul", transposed, b.inverse(b.apply("mul", matrix, transposed)))
+def matrix_power(b: Builder, base: Term, exponent: Term) -> Term:
+    """`S^(1/2)` and `S^(-1/2)` are the root of a psd matrix, and its inverse."""
+    half = None if base.shape.is_scalar or not base.shape.is_square else _fraction(exponent)
+    if half is None or half.denominator != 2:
+        return b.apply("pow", base, exponent)
+    root, count = b.apply("sqrtm", base), number(abs(half.numerator))
+    return root if 2 * half == 1 else b.apply("pow", root, count if half > 0 else b.apply("neg", count))
+
+
+def _fraction(term: Term) -> Fraction | None:
+    match term:
+        case Number(value):
+            return value
+        case Apply("neg", (inner,)) if (value := _fraction(inner)) is not None:
+            return -value
+        case Apply("div", (top, Number(bottom))) if bottom and (value := _fraction(top)) is not None:
+            return value / bottom
+    return None
+
+
+def _counted(size: Size, taken: Term) -> Span:
+    names = (part.name for part in taken.walk() if isinstance(part, Bound | Symbol))
+    return Span(fresh_index("i", names), number(1), size_as_term(size))
+
+
+def on_each_entry(b: Builder, function: Callable[[Term], Term], term: Term) -> Term:
+    """The table of a function's values at the entries."""
+    if term.shape.is_scalar:
+        return b.measured(function(term))
+    rows = _counted(term.shape.rows, term)
+    if term.shape.is_column:
+        return b.measured(Loop("table", function(b.apply("component", term, rows.index)), rows))
+    columns = _counted(term.shape.columns, b.apply("mul", rows.index, term))
+    return b.measured(grid(function(b.apply("entry", term, rows.index, columns.index)), rows, columns))
+
+
+def _product(b: Builder, term: Term) -> Term:
+    if ONE not in term.shape:
+        raise Unreadable("prod multiplies the entries of a vector, or E in prod(E for k in 1..n)")
+    span = _counted(term.shape.rows * term.shape.columns, term)
+    return b.measured(Loop("prod", b.apply("component", term, span.index), span))
+
+
+def derivative(b: Builder, operation: str, function: Term, variable: Term) -> Term:
+    if operation == "wirtinger" and isinstance(variable, Apply) and variable.operation == "conj":
+        operation, variable = "cowirtinger", variable.parts[0]
+    whole = variable
+    while isinstance(whole, Apply) and whole.operation in ("entry", "component", "rowat", "columnat"):
+        whole = whole.parts[0]
+    if not isinstance(whole, Symbol | Member) or isinstance(whole, Index):
+        name = operation.removeprefix("co")
+        raise Unreadable(f"{name} is taken with respect to a declared symbol or its entry, not {variable}")
+    return b.apply(operation, function, variable)
+
+
+def _gaussian(b: Builder, x: Term, mean: Term, covariance: Term) -> Term:
+    square = Shape(x.shape.rows, x.shape.rows)
+    return b.apply("gaussian", x, b.finish(mean, x.shape), b.finish(covariance, square))
 
 
 def entrywise(b: Builder, operation: str, left: Term, right: Term) -> Term:
@@ -78,14 +124,16 @@ def entrywise(b: Builder, operation: str, left: Term, right: Term) -> Term:
 
 
 def entrywise_power(b: Builder, base: Term, exponent: Term) -> Term:
-    return b.apply("pow" if base.shape.is_scalar else "hpow", base, exponent)
+    return b.apply("pow" if base.shape.is_scalar and exponent.shape.is_scalar else "hpow", base, exponent)
 
 
 def norm(b: Builder, term: Term, order: str = "fro") -> Term:
+    if order in ("2", "op", "*", "nuc") and ONE not in term.shape:
+        return b.apply("norm2", term) if order in ("2", "op") else b.apply("sum", b.apply("svals", term))
     operation = _NORMS.get(order)
     if operation is None:
-        raise Unreadable(f"cannot read the norm {order}: the norms are 1, 2, F and ∞")
-    if order in ("1", "2", "∞", "inf", "Inf") and ONE not in term.shape:
+        raise Unreadable(f"cannot read the norm {order}: the norms are 1, 2, F, * and ∞")
+    if order in ("1", "∞", "inf", "Inf") and ONE not in term.shape:
         raise Unreadable(
             f"the {order}-norm of a matrix could be the operator norm or that of its entries: "
             f"for the second, write {operation}({term})"
@@ -104,7 +152,7 @@ def _diag(b: Builder, first: Term, *others: Term) -> Term:
     if others:
         return b.apply("diag", b.block([[entry] for entry in (first, *others)]))
     if ONE not in first.shape:
-        raise Unreadable("diag makes a matrix from a vector: it cannot take the diagonal of a matrix")
+        return b.apply("diagonal", first)
     return b.apply("diag", _column(b, first))
 
 
@@ -193,8 +241,14 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "inv inverse": lambda b, x: b.inverse(x),
     "solve": solve,
     "linsolve mldivide": least_squares,
-    "pinv": lambda b, x, *, keys: pseudo_inverse(b, x, keys),
-    "lstsq": lambda b, x, y, *, keys: b.apply("mul", pseudo_inverse(b, x, keys), y),
+    "lstsq": lambda b, x, y: b.apply("mul", b.apply("pinv", x), y),
+    "matrix_power mpower": matrix_power,
+    "prod": _product,
+    "gaussian": _gaussian,
+    "var": lambda b, x: b.apply("var" if x.shape.is_scalar else "cov", x),
+    "lambda_max lam_max lambdamax": lambda b, x: b.apply("eigmax", x),
+    "lambda_min lam_min lambdamin": lambda b, x: b.apply("eigmin", x),
+    "sigma_max": lambda b, x: b.apply("norm2", x),
     "dot matmul": matmul,
     "inner": inner,
     "vdot": lambda b, x, y: inner(b, b.apply("conj", x), y),
@@ -211,8 +265,12 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
 _IDIOMS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
 SIZED = {name: record.name for record in CONSTANTS.values() for name in record.calls}
 # Functions that the notation lacks. Their names must not be split, as into a*tan or V*a*r.
-FOREIGN = {"atan2", "arctan2", "adj", "eig", "svd", "expm", "sqrtm", "Var", "Cov", "erf", "relu", "sinc"} - {
-    *CALLS
+FOREIGN = {
+    **dict.fromkeys(("atan2", "arctan2", "adj", "erf", "sinc", "lg", "logm", "argmin", "argmax"), ""),
+    "svd": ": name its factors, as in `let U, s, V := svd(A)`",
+    "eigh": ": name its factors, as in `let lam, Q := eigh(S)`",
+    "qr": ": name its factors, as in `let Q, R := qr(A)`",
+    **dict.fromkeys(("eigvals", "eigvalsh"), ": write eig(S), which has the largest first"),
 }
 FUNCTION_NAMES = frozenset((*CALLS, *_IDIOMS, *SIZED, *FOREIGN))
 _SQUARE = Shape.of("n", "n")
@@ -230,8 +288,7 @@ def measures_matrices(name: str) -> bool:
     return _result(name, 1, _SQUARE) not in (None, _SQUARE)
 
 
-def call(b: Builder, name: str, arguments: list[Term], keys: tuple[Term, ...] = ()) -> Term:
-    """`keys` tell which formula `pinv` stands for."""
+def call(b: Builder, name: str, arguments: list[Term]) -> Term:
     count, meaning = len(arguments), _IDIOMS.get(name)
     if name in SIZED and arguments:
         return constant(SIZED[name], *arguments)
@@ -244,14 +301,10 @@ def call(b: Builder, name: str, arguments: list[Term], keys: tuple[Term, ...] = 
         least = min(counts, default=1)
         raise Unreadable(f"{name} takes {least} argument{'s' * (least > 1)}, not {count}")
     if meaning:
-        return (
-            meaning(b, *arguments, keys=keys)
-            if meaning.__code__.co_kwonlyargcount
-            else meaning(b, *arguments)
-        )
+        return meaning(b, *arguments)
     record = CALLS[name][count]
-    if getattr(record, "binds", False) and not isinstance(arguments[-1], Symbol):
-        raise Unreadable(f"{name} is taken with respect to a declared symbol, not {arguments[-1]}")
+    if getattr(record, "binds", False):
+        return derivative(b, record.name, *arguments)
     try:
         return b.apply(record.name, *arguments)
     except ShapeError as clash:

@@ -1,22 +1,26 @@
 """Reads a formula in every honest way, and insists that exactly one makes sense."""
 
-from typing import NamedTuple, cast
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from ..claims import Relation, Sign
+from ..claims import Relation
 from ..errors import Ambiguous, InputError, ShapeError
+from ..indexed import is_whole
 from ..names import other_form, parse_name
-from ..sizes import Shape
+from ..sizes import ONE, Shape
+from ..symbols import Family, Function
 from ..terms import Dimension, Term
 from . import limits
 from .elaboration import RULES
 from .elaboration.elaborator import Elaborator
 from .elaboration.setting import Setting, Vocabulary
-from .elaboration.sums import indexed_vector
+from .elaboration.statements import is_statement, relations
 from .forks import Path
 from .parsing import parse
+from .parsing.keywords import Role
 from .parsing.lexer import Lexer
 from .source import Source, Token
-from .tree import Chain, Either, Formula, Node
+from .tree import Formula, Node
 
 
 class Reading(NamedTuple):
@@ -26,6 +30,8 @@ class Reading(NamedTuple):
     fork: tuple[int, str]
 
     def __str__(self) -> str:
+        if not all(relation.is_plain for relation in self.relations):
+            return " and ".join(map(str, self.relations))
         return f"{self.terms[0]}" + "".join(f" {step.sign} {step.right}" for step in self.relations)
 
 
@@ -41,14 +47,33 @@ def read(
     return only_reading(Setting(formula, vocabulary, like, beside, is_stored))
 
 
-def parse_under(vocabulary: Vocabulary, lexer: Lexer, is_chain: bool = False) -> Formula:
-    has_sum = any(token.text == "∑" for token in lexer.tokens)
+def parse_under(
+    vocabulary: Vocabulary,
+    lexer: Lexer,
+    is_chain: bool = False,
+    bound: Mapping[str, Term] | None = None,
+    functions: frozenset[str] = frozenset(),
+) -> Formula:
+    """`bound` has the arguments of a named function, and `functions` the undeclared names that are such."""
+    arguments = {parse_name(name): term for name, term in (bound or {}).items()}
 
-    def is_known(spelling: str) -> bool:
-        found = vocabulary.find(spelling) or ("_" in spelling and vocabulary.find_loosely(spelling))
-        return bool(found or (has_sum and indexed_vector(spelling, vocabulary.find)))
+    def role(spelling: str) -> Role:
+        if term := arguments.get(parse_name(spelling)):
+            return _role(term)
+        if spelling in functions or vocabulary.function(spelling):
+            return "function"
+        term = vocabulary.find(spelling) or ("_" in spelling and vocabulary.find_loosely(spelling))
+        return _role(term) if term else ""
 
-    return parse(lexer, is_known, is_chain)
+    return parse(lexer, role, is_chain)
+
+
+def _role(term: Term) -> Role:
+    if isinstance(term, Family | Function):
+        return "family" if isinstance(term, Family) else "function"
+    if term.shape.is_scalar:
+        return "whole" if is_whole(term) else "real"
+    return "vector" if ONE in term.shape else "matrix"
 
 
 def only_reading(setting: Setting) -> Reading:
@@ -74,6 +99,9 @@ def only_reading(setting: Setting) -> Reading:
         except RecursionError:
             raise source.unreadable(limits.TOO_LONG) from None
         except InputError as error:
+            if isinstance(error, ShapeError) and e.guesses:
+                at, cause = next(iter(e.guesses.values()))
+                error = Ambiguous(f"{error.cause}; {cause}", source.locate(at))
             failures.append((not isinstance(error, ShapeError), e.progress, error))
         if e.doubted:
             failures.append((True, limits.EFFORT, e.doubted))
@@ -92,26 +120,12 @@ def only_reading(setting: Setting) -> Reading:
 
 
 def _elaborate(e: Elaborator, root: Node) -> Reading:
-    if isinstance(root, Either) and isinstance(root.options[0].node, Chain):
-        is_sign = not e.setting.texts.isdisjoint(("!=", "~="))
-        advice = "write ≠ for a difference, or a space before =" if is_sign else "add brackets"
-        root = root.options[e.fork_at(root.at, len(root.options), advice)].node
-    if not isinstance(root, Chain):
+    if not is_statement(root):
         term = e.make(e.setting.formula.tokens[0].at, e.build.finish, e.term(root), e.setting.like)
         return Reading((term,), (), tuple(e.new_names.values()), e.fork)
-
-    def relations(sides: tuple[Term, ...]) -> tuple[Relation, ...]:
-        steps = zip(sides, root.sides[1:], sides[1:], strict=False)
-        locate = e.setting.formula.source.locate
-        return tuple(
-            Relation(left, cast(Sign, sign), right, locate(at)) for left, (at, sign, _), right in steps
-        )
-
-    sides = e.build.alike(*(e.term(side.node) for side in root.sides))
-    if e.build.has_unknowns:
-        relations(sides)  # a clash comes before a size that nothing tells
-        sides = tuple(e.make(root.at, e.build.finish, side) for side in sides)
-    return Reading(sides, relations(sides), tuple(e.new_names.values()), e.fork)
+    found = relations(e, root)
+    sides = (found[0].left, *(relation.right for relation in found))
+    return Reading(sides, found, tuple(e.new_names.values()), e.fork)
 
 
 class _Twins(NamedTuple):

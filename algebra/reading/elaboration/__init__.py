@@ -4,6 +4,7 @@ Where the shapes allow two, a rule asks the elaborator to `choose`, and is run o
 them is beyond the notation, it calls `doubt`, and the text is unreadable.
 """
 
-from . import brackets, calls, leaves, products, scripts, sums
+from . import binders, brackets, calls, derivatives, indices, invocations, leaves, products, scripts
 
-RULES = brackets.RULES | calls.RULES | leaves.RULES | products.RULES | scripts.RULES | sums.RULES
+_MODULES = (binders, brackets, calls, derivatives, indices, invocations, leaves, products, scripts)
+RULES = {kind: rule for module in _MODULES for kind, rule in module.RULES.items()}

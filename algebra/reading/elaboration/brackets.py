@@ -1,7 +1,7 @@
 """What a bracket means: a group, a list, a measure, an inner product, or an argument after a name."""
 
 from ...sizes import ONE
-from ...terms import Named, Term
+from ...terms import Bound, Named, Term
 from .. import functions, tree
 from ..tree import Applied, Group, Matrix, Name, Node, Numeral
 from .elaborator import Elaborator, Rules
@@ -57,7 +57,7 @@ def inner_product(e: Elaborator, at: int, sign: str, left: Term, right: Term) ->
 def _applied(e: Elaborator, node: Applied) -> Term:
     """It is a factor, unless what stands before it could be a function or have entries."""
     bracket = node.bracket
-    if isinstance(node.head, Name) and node.head.text not in e.bound:
+    if isinstance(node.head, Name) and not isinstance(e.bound.get(node.head.text), Bound):
         name = node.head.text
         if head := e.find(name) or (not node.is_scripted and REAL_CONSTANTS.get(name)):
             _doubt_entry(e, node, head)
@@ -69,7 +69,7 @@ def _applied(e: Elaborator, node: Applied) -> Term:
                 e.doubt(
                     node.head.at,
                     f"this could be the product {name}*({inside}) or a function {name} of {inside}: "
-                    "write * for a product, and write a function out",
+                    f"write * for a product, or declare `let {name}: function(real) -> real`",
                 )
     elif bracket.bracket == "[" and all(_is_index(e, entry) for entry in bracket.entries):
         head = e.term(node.head)
@@ -93,7 +93,7 @@ def _doubt_entry(e: Elaborator, node: Applied, head: Term) -> None:
         inside = ", ".join(map(str, e.terms(entries)))
         product = f"{head}*[{inside}]" if others else f"{head}*({inside})"
         cause = f"this could be the entry {inside} of {head} or the product {product}"
-        e.doubt(node.at, f"{cause}: write * for a product, and give an entry a name of its own")
+        e.doubt(node.at, f"{cause}: write * for a product, or x[i] with x a vector and `let i: index(n)`")
 
 
 def _is_index(e: Elaborator, node: Node) -> bool:

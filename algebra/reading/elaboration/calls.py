@@ -1,11 +1,13 @@
-"""Known functions, derivatives and binomials."""
+"""Known functions, and binomials."""
 
-from ...terms import Dimension, Number, Term, number
+from ...symbols import Random
+from ...terms import Number, Term, number
 from .. import functions
-from ..tree import Binomial, Call, Derivative, Group, Node
+from ..tree import Binomial, Call, Group, Node
 from .brackets import inner_product
 from .elaborator import Elaborator, Rules
 
+_ANALYTIC = frozenset(("exp", "log", "ln", "sqrt", "sin", "cos", "tan", "sinh", "cosh"))
 _TAKE_TUPLES = frozenset(("column_stack", "concatenate", "array", *functions.SIZED))
 
 
@@ -15,7 +17,23 @@ def _call(e: Elaborator, node: Call) -> Term:
     arguments = e.terms(nodes, inside)
     if node.order is not None:
         return functions.norm(e.build, arguments[0], node.order)
-    return call(e, node.at, node.name, arguments)
+    return call(e, node.at, _of_matrix(e, node, arguments), arguments)
+
+
+def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
+    """In typeset text, a function of a square matrix is seldom that of each entry."""
+    name, source = node.name, e.setting.formula.source
+    if name not in _ANALYTIC or not arguments[0].shape.is_square or arguments[0].shape.is_scalar:
+        return name
+    if source.text[node.at] in "\\√":
+        if name == "exp" or (name == "sqrt" and not e.choose(node.at, "√", "write sqrtm(A) or sqrt(A)")):
+            return f"{name}m"
+        if name == "sqrt":
+            return name
+    elif not source.is_tex:
+        return name
+    e.doubt(node.at, f"this could be the {name} of each entry, or of the matrix as a whole")
+    return name
 
 
 def _as_list(node: Node) -> Node:
@@ -30,13 +48,22 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
         name == "dot" and is_of_vectors and not e.setting.is_numpy
     ):  # MATLAB's conjugates, and NumPy's does not
         return inner_product(e, at, "·", *arguments)
-    return functions.call(e.build, name, arguments, e.setting.beside if e.setting.is_answer else ())
+    if name in ("expect", "cov", "var"):
+        _doubt_constants(e, at, name, arguments)
+    if name in ("max", "min") and e.setting.formula.is_numpy and e.setting.formula.source.text[at - 1] == ".":
+        e.doubt(at, f"the second argument could be a number or an axis: write np.{name}imum for a number")
+    return functions.call(e.build, name, arguments)
 
 
-def _derivative(e: Elaborator, node: Derivative) -> Term:
-    if node.sign == "d" and (found := e.find("d")) and not isinstance(found, Dimension):
-        e.doubt(node.at, "this could be a derivative or a quotient, since d is declared: write ∂, or d*x")
-    return call(e, node.at, "grad", e.terms((node.function, node.variable)))
+def _doubt_constants(e: Elaborator, at: int, name: str, arguments: list[Term]) -> None:
+    """Outside a claim's plain text, a symbol under `E` is random, whether or not that was declared."""
+    setting = e.setting
+    if setting.formula.is_tex or setting.is_numpy or setting.is_answer or e.vocabulary.undeclared_are_real or setting.formula.source.text[at] == "E":
+        for term in arguments:
+            is_random = any(isinstance(symbol, Random) for symbol in term.symbols)
+            if term.symbols and not is_random:
+                cause = f"{term} could be a constant or random, and {name} depends on which"
+                e.doubt(at, f"{cause}: declare what is random, as in `let x: vector(n) random`")
 
 
 def _binomial(e: Elaborator, node: Binomial) -> Term:
@@ -50,4 +77,4 @@ def _binomial(e: Elaborator, node: Binomial) -> Term:
     return e.build.apply("div", whole, e.build.apply("mul", *parts))
 
 
-RULES: Rules = {Call: _call, Derivative: _derivative, Binomial: _binomial}
+RULES: Rules = {Call: _call, Binomial: _binomial}

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...errors import NOWHERE, Ambiguous, InputError, Unreadable
-from ...terms import Term
+from ...sizes import Size
+from ...terms import Bound, Term
+from ...names import parse_name
 from ..builder import Builder
 from ..forks import Path
 from ..tree import Node
@@ -20,8 +22,11 @@ class Elaborator:
         self.vocabulary = setting.vocabulary
         self.build = Builder()
         self.new_names: dict[str, Term] = {}  # undeclared reals, and sizes first named in I(n)
-        self.bound: Mapping[str, Term] = {}
-        self.inside = ""  # "sizes" in I(n + 1), and "sum" in np.sum(A*B)
+        self.bound: Mapping[str, Term] = setting.arguments
+        self.lasts: dict[Bound, Term | None] = {}  # where each index ends, if that was written
+        self.extents: dict[Bound, set[Size | None]] = {}  # the sizes of what it is a subscript of
+        self.guesses: dict[Term, tuple[int, str]] = {}  # terms that were misread, if the shapes then clash
+        self.inside = ""  # "sizes" in I(n + 1), "place" in x[n], and "sum" in np.sum(A*B)
         self.progress = 0  # nodes read
         self.fork = (0, "")  # where this reading last left the first way, and how to say which is meant
         self.doubted: Ambiguous | None = None
@@ -36,7 +41,8 @@ class Elaborator:
             raise self.placed(error, node.at) from None
 
     def find(self, spelling: str) -> Term | None:
-        return self.bound.get(spelling) or self.vocabulary.find(spelling) or self.new_names.get(spelling)
+        bound = (term for name, term in self.bound.items() if parse_name(name) == parse_name(spelling))
+        return next(bound, None) or self.vocabulary.find(spelling) or self.new_names.get(spelling)
 
     @contextmanager
     def binding(self, names: Mapping[str, Term]) -> Iterator[None]:

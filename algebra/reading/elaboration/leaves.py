@@ -4,10 +4,13 @@ import re
 from fractions import Fraction
 
 from ...names import parse_name
+from ...indexed import is_whole
 from ...sizes import ONE, Shape
+from ...symbols import Family, Function
 from ...terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
 from .. import functions, limits
-from ..tree import Name, Numeral, Sized
+from ..source import Token
+from ..tree import Name, Numeral, Range, Sized, walk
 from .elaborator import Elaborator, Rules
 
 E = apply("exp", number(1))
@@ -45,8 +48,13 @@ def _sized(e: Elaborator, node: Sized) -> Term:
 
 def _name(e: Elaborator, node: Name) -> Term:
     text, known, is_size = node.text, e.find(node.text), e.vocabulary.is_size(node.text)
-    if e.inside == "sizes" and (is_size or not isinstance(known, Term) or isinstance(known, Dimension)):
+    if e.inside in ("sizes", "place") and is_size and not (text in e.bound and known and is_whole(known)):
+        return Dimension(text)
+    if known is None and (e.inside == "sizes" or text in e.setting.range_names):
         return _size(e, node)
+    if isinstance(known, Family | Function):
+        kind, use = ("family", "[k]") if isinstance(known, Family) else ("function", "(x)")
+        raise e.unreadable(f"{text} is a {kind}, so it cannot stand alone: write {text}{use}", node.at)
     if known is None:
         return _built_in(e, node) or _part_of_declared(e, node) or _undeclared(e, node)
     if node.font == "blackboard" and known.shape.is_scalar:
@@ -74,6 +82,12 @@ def _built_in(e: Elaborator, node: Name) -> Term | None:
     return REAL_CONSTANTS.get("pi" if text == "Pi" and not e.setting.formula.is_tex else text)
 
 
+def _is_complex(e: Elaborator) -> bool:
+    """Whether `i` may be the imaginary unit. It is not beside a sum that binds it."""
+    is_index = any(isinstance(node, Range) and node.variable in "ij" for node in walk(e.setting.formula.tree))
+    return not is_index and (e.vocabulary.is_complex or any(term.is_complex for term in e.setting.beside))
+
+
 def _is_intensity(e: Elaborator) -> bool:
     """In `(1 - t)*I + t*J`, with no matrix in sight, `I` is a real like any other undeclared name."""
     if not e.vocabulary.undeclared_are_real or e.setting.has_matrices:
@@ -97,29 +111,39 @@ def _part_of_declared(e: Elaborator, node: Name) -> Term | None:
         return found
     stem, subscript, *marks = parse_name(node.text)
     whole = e.find(stem)
-    if whole is None or whole.shape.is_scalar or not e.setting.is_answer:
+    if whole is None or whole.shape.is_scalar or isinstance(whole, Family | Function) or not e.setting.is_answer:
         return None
     length = whole.shape.rows.fixed if whole.shape.is_column else None
     if length is None or any(marks) or not subscript.isdigit() or not 1 <= int(subscript) <= length:
         raise e.unreadable(f"{node.text} is not declared, and {stem} is {whole.shape}", node.at)
-    selector: list[list[Term]] = [[number(place == int(subscript)) for place in range(1, length + 1)]]
-    return e.build.apply("mul", e.build.block(selector), whole)
+    return e.build.apply("component", whole, number(int(subscript)))
 
 
 def _undeclared(e: Elaborator, node: Name) -> Term:
     text, is_letter = node.text, parse_name(node.text).is_letter
     after = next(token for token in e.setting.formula.tokens if token.at > node.at or token.kind == "end")
     if text in _OPERATORS or (after.text in ("(", "[") and not is_letter and len(text) > 2):
-        raise e.unreadable(f"{text} is not a function of the notation", node.at)
+        cause = f"{text} is not a function of the notation"
+        raise e.unreadable(cause + f": define it, as in `let {text}(u) := ...`" * (not e.setting.is_answer), node.at)
+    is_bound_elsewhere = any(isinstance(n, Range) and n.variable == text for n in walk(e.setting.formula.tree))
+    if is_bound_elsewhere:
+        raise e.unreadable(f"the index {text} stands outside the sum or range that binds it", node.at)
     if not e.vocabulary.undeclared_are_real or not text.isascii():
-        raise e.unreadable(
-            f"{text} is not declared: say what it is, as in `let {text}: matrix(m, n)`", node.at
-        )
+        raise e.unreadable(f"{text} is not declared: say what it is, as in `let {_example(e, text, after)}`", node.at)
     strangers = [letter for letter in text if not e.vocabulary.find(letter)]
     if e.setting.is_answer and not is_letter and (len(strangers) > 1 or "T" in strangers):
         raise e.unreadable(f"{text} is not a name in this question, nor a product of names", node.at)
     same_name = (term for other, term in e.new_names.items() if parse_name(other) == parse_name(text))
     return e.new_names.setdefault(text, next(same_name, Symbol(text)))
+
+
+def _example(e: Elaborator, text: str, after: Token) -> str:
+    stem, subscript = parse_name(text)[:2]
+    if e.inside == "place" or text in ("i", "j", "k"):
+        return f"{text}: index(n)"
+    if after.text in ("[", "_") or (subscript and (index := e.find(subscript)) and is_whole(index)):
+        return f"{stem}: family(N) of vector(d)"
+    return f"{text}: function(real) -> real" if after.text == "(" else f"{text}: matrix(m, n)"
 
 
 RULES: Rules = {Numeral: _numeral, Name: _name, Sized: _sized}

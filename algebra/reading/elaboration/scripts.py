@@ -2,10 +2,11 @@
 
 from ...errors import ShapeError
 from ...names import parse_name
+from ...sizes import ONE
 from ...terms import Apply, Number, Symbol, Term, number
 from .. import functions, tree
 from ..source import Token
-from ..tree import Bar, Group, Mark, Name, Negation, Node, Numeral, Prime, Subscript, Superscript
+from ..tree import Bar, Group, Mark, Name, Negation, Node, Numeral, Prime, Superscript
 from . import leaves, products
 from .calls import call
 from .elaborator import Elaborator, Rules
@@ -25,6 +26,8 @@ def _transposed(e: Elaborator, node: Node, base: Term, operation: str = "transpo
                 f"cannot transpose the number {base}: for a vector of ones, write ones(n)", node.at
             )
         return base
+    if base in e.guesses and base.shape.is_scalar:
+        e.doubt(*e.guesses[base])
     if isinstance(node, Prime) and isinstance(node.base, Name):
         name = node.base.text
         if not _primed(e, name):
@@ -63,6 +66,8 @@ def _prime(e: Elaborator, node: Prime) -> Term:
     if isinstance(name, Name) and has_other_signs:
         e.doubt(node.at, f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}")
     base = _transposable(e, node.base)
+    if base in e.guesses and base.shape.is_scalar:
+        e.doubt(*e.guesses[base])
     is_among_transposes = isinstance(node.base, Group | tree.Call) and any(
         isinstance(part, Prime) for part in tree.walk(node.base)
     )  # as in (x'*y)', where the inner prime shows what a prime means
@@ -108,8 +113,11 @@ def _mark(e: Elaborator, node: Mark) -> Term:
         ):
             return e.build.apply("adjoint", base)
         return e.build.apply("conj", base)
-    if base.shape.is_scalar or (node.sign == "†" and e.vocabulary.is_complex):
+    if base.shape.is_scalar or (node.sign == "+" and ONE in base.shape and e.setting.formula.source.is_tex):
         e.doubt(node.at, f"this {node.sign} could mean pinv({base}), ({base})^H or part of a name")
+    may_be_adjoint = node.sign == "†" and (e.vocabulary.is_complex or base.is_complex or ONE in base.shape)
+    if may_be_adjoint and e.choose(node.at, "†", "write pinv or ^H"):
+        return e.build.apply("adjoint", base)
     return call(e, node.at, "pinv", [base])
 
 
@@ -125,7 +133,10 @@ def _superscript(e: Elaborator, node: Superscript) -> Term:
         else e.term(node.base)
     )
     if base == leaves.E:
-        return call(e, node.at, "exp", [e.term(node.script)])
+        exponent = e.term(node.script)
+        is_matrix = exponent.shape.is_square and not exponent.shape.is_scalar and node.sign != ".^"
+        is_matrix = is_matrix and not (node.sign == "**" and products.is_numpy_star(e, node.at))
+        return call(e, node.at, "expm" if is_matrix else "exp", [exponent])
     if isinstance(letter, Name) and is_letter and not _is_exponent(e, letter, base):
         base = base if letter is script else e.build.inverse(base)
         return _transposed(e, node.base, base, "adjoint" if letter.text == "H" else "transpose")
@@ -134,7 +145,9 @@ def _superscript(e: Elaborator, node: Superscript) -> Term:
         _doubt_numbering(e, node, base, exponent)
     elif node.sign == ".^" or not base.shape.is_square or _is_of_entries(e, node, base, exponent):
         return functions.entrywise_power(e.build, base, exponent)
-    return e.build.apply("pow", base, exponent)
+    if not exponent.shape.is_square and base.shape.is_scalar:
+        return functions.entrywise_power(e.build, base, exponent)
+    return functions.matrix_power(e.build, base, exponent)
 
 
 def _is_exponent(e: Elaborator, letter: Name, base: Term) -> bool:
@@ -175,7 +188,7 @@ def _doubt_numbering(e: Elaborator, node: Superscript, base: Term, exponent: Ter
     if is_bracketed and not is_fraction:
         cause = f"this could be the power ({base})^({exponent}), or a sample or a derivative of {base}"
         e.doubt(
-            node.at, f"{cause}: leave out the inner brackets for a power, and write a subscript for a sample"
+            node.at, f"{cause}: leave out the inner brackets for a power, or declare a family"
         )
     if functions.is_vector(base) and exponent.shape.is_scalar and not is_fraction:
         cause = f"this could be a power of each entry of {base}, of its length, or an index"
@@ -194,8 +207,4 @@ def _is_of_entries(e: Elaborator, node: Superscript, base: Term, exponent: Term)
     return True
 
 
-def _subscript(e: Elaborator, node: Subscript) -> Term:
-    raise e.unreadable("cannot read this subscript: only letters and digits after a name are read", node.at)
-
-
-RULES: Rules = {Prime: _prime, Bar: _bar, Mark: _mark, Superscript: _superscript, Subscript: _subscript}
+RULES: Rules = {Prime: _prime, Bar: _bar, Mark: _mark, Superscript: _superscript}

@@ -1,12 +1,13 @@
 """All that bears on a formula's meaning, besides its tree: the declarations, the key and the dialect."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
 from ...sizes import Shape
 from ...terms import Symbol, Term
-from ..tree import Applied, Formula, Name, walk
+from ..tree import Applied, Formula, Name, Range, walk
 
 
 class Vocabulary(Protocol):
@@ -17,6 +18,8 @@ class Vocabulary(Protocol):
     def find(self, spelling: str) -> Term | None: ...
 
     def find_loosely(self, spelling: str) -> Term | None: ...
+
+    def function(self, spelling: str) -> Callable[[tuple[Term, ...]], Term] | None: ...
 
     def is_size(self, name: str) -> bool: ...
 
@@ -38,6 +41,7 @@ class Setting:
     is_lenient: bool = False  # (3, -2) is a list
     lists_are_rows: bool = False  # [3, -2] is a row, as in MATLAB
     ones_are_square: bool = False  # ones(3) is 3×3, as in MATLAB
+    arguments: Mapping[str, Term] = field(default_factory=dict)  # if this is the body of a named function
 
     @cached_property
     def texts(self) -> frozenset[str]:
@@ -63,7 +67,16 @@ class Setting:
         """Whether anything declared or written here is more than a real."""
         makers = ("[", "diag", "eye", "identity", "ones", "zeros", "dft")
         is_written = not self.texts.isdisjoint(makers) or any(t.kind == "begin" for t in self.formula.tokens)
-        return is_written or not all(symbol.shape.is_scalar for symbol in self.vocabulary.symbols)
+        terms = (*self.vocabulary.symbols, *self.arguments.values())
+        return is_written or not all(term.shape.is_scalar for term in terms)
+
+    @cached_property
+    def range_names(self) -> frozenset[str]:
+        """The names at the ends of ranges, which are sizes unless they are declared."""
+        ranges = (node for node in walk(self.formula.tree) if isinstance(node, Range))
+        ends = (part for each in ranges for end in (each.first, each.last) if end for part in walk(end))
+        bound = {node.variable for node in walk(self.formula.tree) if isinstance(node, Range)}
+        return frozenset(part.text for part in ends if isinstance(part, Name)) - bound
 
     @cached_property
     def lone_names(self) -> frozenset[str]:

@@ -80,15 +80,13 @@ def _function(p: Parser) -> Node:
     token = p.next()
     name, order = token.text, None
     if name in FOREIGN:
-        raise p.unreadable(f"{name} is not a function of the notation", token)
+        raise p.unreadable(f"{name} is not a function of the notation{FOREIGN[name]}", token)
     if name == "ones" and (p.token.text != "(" or p.source.text[token.at] != "o"):
         return _sized(p, token, "ones")
     if name in _MOMENTS and (p.is_tex or p.token.text != "("):
         return _moment(p, token)
     if p.token.text == "(" and binders.has_for(p, p.index + 1):
         return binders.generator(p, token)
-    if name == "exp" and p.source.text[token.at] == "\\":
-        name = "\\exp"  # which is never entry by entry on a square matrix
     base = (p.atom(),) if name == "log" and p.accept("_") else ()
     exponent = p.atom() if p.accept("^") else None
     if exponent is not None and not isinstance(tree.without_braces(exponent), Numeral):

@@ -14,7 +14,6 @@ _IN_WORDS = {
     "skew symmetric|anti ?symmetric": "skew",
     "non ?singular": "invertible",
     "non zero": "nonzero",
-    "unitary": "orthogonal",
     "(?<=lower|upper) triangular|(?:an?|and|matrix|vector)(?= |$)": "",
 }
 

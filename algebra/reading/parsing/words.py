@@ -13,7 +13,7 @@ from .lexer import closing
 _ACCENTS = (r"\hat", r"\tilde", r"\bar", r"\dot")
 _MARKS = {"*": "star", "⋆": "star", "′": "prime"}
 _ARGUMENT_SIGNS = ("^", "_", "|", "√", r"\frac", r"\sqrt")  # what may follow a function
-_SHORT_FUNCTIONS = ("re", "im", "Re", "Im", "lg")
+_SHORT_FUNCTIONS = ("re", "im", "Re", "Im", "lg", "qr")
 _CONSTANTS = ("I", "pi", "e")
 
 

@@ -1,0 +1,93 @@
+"""Sums, products and tables over an index, and cases."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
+from ...errors import Unreadable
+from ...indexed import Cases, Comparison, Loop, Span, fresh_index, is_whole
+from ...terms import Bound, Term, number, size_as_term
+from .. import tree
+from ..tree import Binder, Chain, Node, Range
+from .elaborator import Elaborator, Rules
+from .indices import plus_one
+
+_KINDS = {"∑": "sum", "∏": "prod", "column": "table", "row": "table"}
+
+
+@contextmanager
+def ranging(e: Elaborator, over: Range) -> Iterator[list[Span]]:
+    """Binds the index for a while. The list has its span afterwards, since its uses may tell where it ends."""
+    first, last = (end and _end(e, end) for end in (over.first, over.last))
+    outer = (term for name, term in e.bound.items() if name != over.variable or not isinstance(term, Bound))
+    index = fresh_index(over.variable, (each.name for term in outer for each in term.loose))
+    meaning: Term = index
+    if over.is_python and first and last:  # it is counted from 1, and stands for one less
+        first, last, meaning = plus_one(e, first), plus_one(e, last), e.build.apply("sub", index, number(1))
+    outer_uses, outer_last = e.extents.pop(index, set()), e.lasts.get(index)
+    e.lasts[index], found = last, list[Span]()
+    with e.binding({over.variable: meaning}):
+        yield found
+    uses, e.extents[index], e.lasts[index] = e.extents.pop(index, set()), outer_uses, outer_last
+    if last is None:
+        if len(uses) != 1 or (size := uses.pop()) is None:
+            cause = rf"nothing says where {over.variable} ends: write its range, as in \sum_{{k=1}}^N"
+            raise e.unreadable(cause, over.at)
+        last = size_as_term(size)
+    found.append(Span(index, first or number(1), last))
+
+
+def _end(e: Elaborator, node: Node) -> Term:
+    [term] = e.terms((node,), "sizes")
+    if not is_whole(term):
+        raise e.unreadable(f"a range ends at whole numbers, sizes or indices, but {term} is none", node.at)
+    return term
+
+
+def _binder(e: Elaborator, node: Binder) -> Term:
+    with ranging(e, node.over) as spans:
+        body = e.term(node.body)
+    if node.sign == "row" and not body.shape.is_scalar:
+        raise Unreadable(f"the entries of a row are reals, but {body} is {body.shape}")
+    if node.sign == "column" and body.shape.rows.fixed != 1:
+        cause = f"{body} is {body.shape}, so it could be stacked or set side by side"
+        raise Unreadable(f"{cause}: a table is made of reals or rows")
+    loop = e.build.measured(Loop(_KINDS[node.sign], body, spans[0]))  # pyright: ignore[reportArgumentType]
+    return e.build.apply("transpose", loop) if node.sign == "row" else loop
+
+
+def _comparisons(e: Elaborator, chains: tuple[Chain, ...]) -> list[tuple[Term, Comparison, Term]]:
+    found = []
+    for chain in chains:
+        sides = e.terms(tuple(side.node for side in chain.sides), "condition")
+        found += zip(sides, (cast(Comparison, side.sign) for side in chain.sides[1:]), sides[1:], strict=False)
+    return found
+
+
+def _cases(e: Elaborator, node: tree.Cases) -> Term:
+    values = e.build.alike(*(e.term(branch.value) for branch in node.branches))
+    *tests, last = (_comparisons(e, branch.conditions) for branch in node.branches)
+    if last:
+        _check_partition([*tests, last])
+    term = values[-1]
+    for value, comparisons in reversed(list(zip(values, tests, strict=False))):
+        otherwise, term = term, value
+        for comparison in reversed(comparisons):
+            term = e.build.measured(Cases(*comparison, term, otherwise))
+    return term
+
+
+def _check_partition(tests: list[list[tuple[Term, Comparison, Term]]]) -> None:
+    """With no "otherwise", the conditions must plainly leave nothing out, as `x > 0` and `x <= 0` do."""
+    left, _, right = tests[0][0]
+    covered = ""
+    for [(a, sign, b), *others] in tests:
+        signs = "<>" if sign == "!=" else sign
+        if others or {a, b} != {left, right}:
+            break
+        covered += signs if a == left else signs.translate(str.maketrans("<>", "><"))
+    if sorted(covered) != sorted("<=>"):
+        raise Unreadable("these cases may overlap or leave some values out: end with `otherwise`")
+
+
+RULES: Rules = {Binder: _binder, tree.Cases: _cases}
