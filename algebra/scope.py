@@ -112,7 +112,9 @@ class Scope:
             name, body, parameters = declared
             if name in self or self.function(name):
                 raise source.unreadable(f"{name} is already declared")
-            self._functions[parse_name(name)] = NamedFunction(name, parameters, body, self.copy(), self.is_stored)
+            self._functions[parse_name(name)] = NamedFunction(
+                name, parameters, body, self.copy(), self.is_stored
+            )
             return ()
         elif isinstance(declared, Definition):
             declared = [Named(declared.name, self.read(declared.body))]
@@ -130,8 +132,13 @@ class Scope:
             raise ShapeError(error.cause, place) from None
         if rows.fixed and columns.fixed:
             if rows.fixed < columns.fixed:
-                raise ShapeError(f"{declared.kind} needs as many rows as columns, but {matrix} is {matrix.shape}", place)
-        elif rows != columns and (given := Relation(size_as_term(rows), ">=", size_as_term(columns), place)) not in self.givens:
+                raise ShapeError(
+                    f"{declared.kind} needs as many rows as columns, but {matrix} is {matrix.shape}", place
+                )
+        elif (
+            rows != columns
+            and (given := Relation(size_as_term(rows), ">=", size_as_term(columns), place)) not in self.givens
+        ):
             self.assume(given)
         return found
 

@@ -92,7 +92,9 @@ def _read_claim(lines: list[_Line]) -> Claim | Unread:
             if keyword == "let":
                 scope.declare(source)
             elif keyword in TASKS:
-                raise source.unreadable(f"`{keyword}` states a task, which is for `workings derive`", -len(keyword) - 1)
+                raise source.unreadable(
+                    f"`{keyword}` states a task, which is for `workings derive`", -len(keyword) - 1
+                )
             elif keyword == "given" and ways["show"]:  # it may be a next claim's, and must not excuse this
                 raise source.unreadable("a hypothesis must come before `show`: is a `claim` line missing?")
             elif keyword in ways:

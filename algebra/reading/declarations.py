@@ -91,7 +91,9 @@ def _read_symbol(source: Source, read: Reader) -> Callable[[str], Symbol]:
         takes = [_read_kind(each) for each in _listed(source, function.start("takes") - 1)[0]]
         shape, qualifiers = _read_kind(source.cut(function.end()))
         if any(each.qualifiers for each in takes) or not qualifiers <= QUALIFIERS.keys():
-            raise source.unreadable("a function takes reals, vectors or matrices, and only its result has qualifiers")
+            raise source.unreadable(
+                "a function takes reals, vectors or matrices, and only its result has qualifiers"
+            )
         return lambda name: Function(name, shape, qualifiers, takes=tuple(each.shape for each in takes))
     count, normal = None, ()
     if family := _FAMILY.match(source.text):
@@ -108,7 +110,9 @@ def _read_symbol(source: Source, read: Reader) -> Callable[[str], Symbol]:
             raise source.unreadable("an index is one whole number, with no qualifiers")
         return lambda name: Index(name, count=shape.rows)
     if "random" not in qualifiers:
-        return lambda name: Family(name, shape, qualifiers, count=count) if count else Symbol(name, shape, qualifiers)
+        return lambda name: (
+            Family(name, shape, qualifiers, count=count) if count else Symbol(name, shape, qualifiers)
+        )
     qualifiers -= {"random"}
     if normal and qualifiers:
         raise source.unreadable(f"a normal symbol takes all real values, so it is not {min(qualifiers)}")

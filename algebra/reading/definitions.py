@@ -58,5 +58,3 @@ def _parameter(name: str, argument: Term) -> Symbol:
     if is_whole(argument):
         return Index(name, count=ONE)  # it is only printed, so its range does not matter
     return Symbol(name, argument.shape, frozenset({"complex"} if argument.is_complex else ()))
-
-

@@ -9,7 +9,9 @@ TIGHT, SPACE, THIN_SPACE, WIDE_SPACE, NEW_LINE = range(5)
 
 
 class Token(NamedTuple):
-    kind: str  # number, word, letter, name, function, keyword, method, sign, open, close, begin, string or end
+    kind: (
+        str  # number, word, letter, name, function, keyword, method, sign, open, close, begin, string or end
+    )
     text: str
     at: int  # offset in the source
     gap: int = TIGHT  # what stands before it

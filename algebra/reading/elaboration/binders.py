@@ -60,7 +60,9 @@ def _comparisons(e: Elaborator, chains: tuple[Chain, ...]) -> list[tuple[Term, C
     found = []
     for chain in chains:
         sides = e.terms(tuple(side.node for side in chain.sides), "condition")
-        found += zip(sides, (cast(Comparison, side.sign) for side in chain.sides[1:]), sides[1:], strict=False)
+        found += zip(
+            sides, (cast(Comparison, side.sign) for side in chain.sides[1:]), sides[1:], strict=False
+        )
     return found
 
 

@@ -23,7 +23,12 @@ def _call(e: Elaborator, node: Call) -> Term:
 def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
     """In typeset text, a function of a square matrix is seldom that of each entry."""
     name, source = node.name, e.setting.formula.source
-    if name not in _ANALYTIC or not arguments[0].shape.is_square or arguments[0].shape.is_scalar:
+    if (
+        name not in _ANALYTIC
+        or not arguments
+        or not arguments[0].shape.is_square
+        or arguments[0].shape.is_scalar
+    ):
         return name
     if source.text[node.at] in "\\√":
         if name == "exp" or (name == "sqrt" and not e.choose(node.at, "√", "write sqrtm(A) or sqrt(A)")):
@@ -58,7 +63,13 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
 def _doubt_constants(e: Elaborator, at: int, name: str, arguments: list[Term]) -> None:
     """Outside a claim's plain text, a symbol under `E` is random, whether or not that was declared."""
     setting = e.setting
-    if setting.formula.is_tex or setting.is_numpy or setting.is_answer or e.vocabulary.undeclared_are_real or setting.formula.source.text[at] == "E":
+    if (
+        setting.formula.is_tex
+        or setting.is_numpy
+        or setting.is_answer
+        or e.vocabulary.undeclared_are_real
+        or setting.formula.source.text[at] == "E"
+    ):
         for term in arguments:
             is_random = any(isinstance(symbol, Random) for symbol in term.symbols)
             if term.symbols and not is_random:

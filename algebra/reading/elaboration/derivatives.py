@@ -22,7 +22,9 @@ def _derivative(e: Elaborator, node: Derivative) -> Term:
     if node.sign == "∇" and not is_turned:
         if functions.is_vector(function) and functions.is_vector(variable):
             return _laid_out(e, node, functions.derivative(e.build, "jac", function, variable), "jac")
-        return functions.derivative(e.build, "grad" if function.shape.is_scalar else "deriv", function, variable)
+        return functions.derivative(
+            e.build, "grad" if function.shape.is_scalar else "deriv", function, variable
+        )
     if variables[1:]:
         first = variables[0][0]
         if functions.is_vector(variable) and first == variable:
@@ -55,7 +57,9 @@ def _partial(e: Elaborator, node: Derivative, function: Term, variable: Term, is
         term = functions.derivative(e.build, "jac", function, variable)
         return term if is_turned else _laid_out(e, node, term, "jac")
     else:
-        raise Unreadable(f"the derivative of {function.shape} by {variable.shape} is no matrix: take one entry")
+        raise Unreadable(
+            f"the derivative of {function.shape} by {variable.shape} is no matrix: take one entry"
+        )
     return e.build.apply("transpose", term) if is_turned else _laid_out(e, node, term, "grad")
 
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...errors import NOWHERE, Ambiguous, InputError, Unreadable
+from ...names import parse_name
 from ...sizes import Size
 from ...terms import Bound, Term
-from ...names import parse_name
 from ..builder import Builder
 from ..forks import Path
 from ..tree import Node

@@ -27,7 +27,7 @@ def _indexed(e: Elaborator, node: Indexed) -> Term:
         found = e.find(name.text)
         if isinstance(found, Family):
             return _member(e, node, found)
-        if node.style == "_" and name.text in ("delta", "e") and not (found and ONE != found.shape.rows):
+        if node.style == "_" and name.text in ("delta", "e") and not (found and found.shape.rows != ONE):
             return _of_identity(e, node, name.text, found)
     base = e.term(node.base)
     if base.shape.is_scalar:
@@ -138,10 +138,15 @@ def _doubt_subscript(e: Elaborator, node: Indexed, name: Name, base: Term, entry
     for position, extent in zip(entry.arguments[1:], extents, strict=False) if entry.shape.is_scalar else ():
         last = _last(e, position)
         is_odd |= isinstance(last, Dimension) and as_size(last) != extent and e.setting.formula.source.is_tex
-        is_odd |= not extent.fixed and not position.loose and not position.symbols and e.setting.formula.source.is_tex
+        is_odd |= (
+            not extent.fixed
+            and not position.loose
+            and not position.symbols
+            and e.setting.formula.source.is_tex
+        )
     cause = (
-        f"this could be the entry {entry}, or a sample or a block that is not declared: "
-        f"write {entry}, or declare it, as in `let {name.text}: family(N) of vector(d)`"
+        f"this could be an entry of {name.text}, or a sample or a block that is not declared: "
+        f"write {name.text}[i] for an entry, or declare `let {name.text}: family(N) of vector(d)`"
     )
     if is_odd:
         e.doubt(node.at, cause)

@@ -45,7 +45,9 @@ def slope(e: Elaborator, value: Term, operation: str) -> Term:
         raise Unreadable("the derivative of a named function is read only at a symbol: write it out")
     [variable] = value.arguments
     if variable in value.template.walk() and variable not in value.parameters:
-        raise Unreadable(f"{value.name} also holds {variable}: write deriv, jac or grad for the whole derivative")
+        raise Unreadable(
+            f"{value.name} also holds {variable}: write deriv, jac or grad for the whole derivative"
+        )
     if not variable.shape.is_scalar:
         return functions.derivative(e.build, operation, value, variable)
     first = functions.derivative(e.build, "deriv", value, variable)

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from ...names import parse_name
 from ...indexed import is_whole
+from ...names import parse_name
 from ...sizes import ONE, Shape
 from ...symbols import Family, Function
 from ...terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
@@ -71,8 +71,7 @@ def _built_in(e: Elaborator, node: Name) -> Term | None:
         return unsized(e, "I")
     if re.fullmatch("I[1-9]", text) and e.setting.is_answer:
         return functions.constant("I", number(int(text[1])))
-    is_complex = e.vocabulary.is_complex or any(term.is_complex for term in e.setting.beside)
-    if text == "ⅈ" or (text in ("i", "j") and is_complex):
+    if text == "ⅈ" or (text in ("i", "j") and _is_complex(e)):
         return Constant("imaginary")
     if text in REAL_CONSTANTS and node.font in ("bold", "script", "blackboard"):
         e.doubt(
@@ -111,7 +110,12 @@ def _part_of_declared(e: Elaborator, node: Name) -> Term | None:
         return found
     stem, subscript, *marks = parse_name(node.text)
     whole = e.find(stem)
-    if whole is None or whole.shape.is_scalar or isinstance(whole, Family | Function) or not e.setting.is_answer:
+    if (
+        whole is None
+        or whole.shape.is_scalar
+        or isinstance(whole, Family | Function)
+        or not e.setting.is_answer
+    ):
         return None
     length = whole.shape.rows.fixed if whole.shape.is_column else None
     if length is None or any(marks) or not subscript.isdigit() or not 1 <= int(subscript) <= length:
@@ -124,12 +128,18 @@ def _undeclared(e: Elaborator, node: Name) -> Term:
     after = next(token for token in e.setting.formula.tokens if token.at > node.at or token.kind == "end")
     if text in _OPERATORS or (after.text in ("(", "[") and not is_letter and len(text) > 2):
         cause = f"{text} is not a function of the notation"
-        raise e.unreadable(cause + f": define it, as in `let {text}(u) := ...`" * (not e.setting.is_answer), node.at)
-    is_bound_elsewhere = any(isinstance(n, Range) and n.variable == text for n in walk(e.setting.formula.tree))
+        raise e.unreadable(
+            cause + f": define it, as in `let {text}(u) := ...`" * (not e.setting.is_answer), node.at
+        )
+    is_bound_elsewhere = any(
+        isinstance(n, Range) and n.variable == text for n in walk(e.setting.formula.tree)
+    )
     if is_bound_elsewhere:
         raise e.unreadable(f"the index {text} stands outside the sum or range that binds it", node.at)
     if not e.vocabulary.undeclared_are_real or not text.isascii():
-        raise e.unreadable(f"{text} is not declared: say what it is, as in `let {_example(e, text, after)}`", node.at)
+        raise e.unreadable(
+            f"{text} is not declared: say what it is, as in `let {_example(e, text, after)}`", node.at
+        )
     strangers = [letter for letter in text if not e.vocabulary.find(letter)]
     if e.setting.is_answer and not is_letter and (len(strangers) > 1 or "T" in strangers):
         raise e.unreadable(f"{text} is not a name in this question, nor a product of names", node.at)

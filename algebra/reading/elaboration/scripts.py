@@ -187,9 +187,7 @@ def _doubt_numbering(e: Elaborator, node: Superscript, base: Term, exponent: Ter
     )
     if is_bracketed and not is_fraction:
         cause = f"this could be the power ({base})^({exponent}), or a sample or a derivative of {base}"
-        e.doubt(
-            node.at, f"{cause}: leave out the inner brackets for a power, or declare a family"
-        )
+        e.doubt(node.at, f"{cause}: leave out the inner brackets for a power, or declare a family")
     if functions.is_vector(base) and exponent.shape.is_scalar and not is_fraction:
         cause = f"this could be a power of each entry of {base}, of its length, or an index"
         e.doubt(node.at, f"{cause}: write ({base}).^{exponent} or norm({base})^{exponent}")

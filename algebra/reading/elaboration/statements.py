@@ -20,7 +20,9 @@ _ORDERS = {"⪰": "psd", "⪯": "psd", "≻": "posdef", "≺": "posdef"}
 def is_statement(node: Node) -> bool:
     if isinstance(node, Either):
         return is_statement(node.options[0].node)
-    return isinstance(node, Chain | Property | Independence) or (isinstance(node, Binder) and node.sign == "∀")
+    return isinstance(node, Chain | Property | Independence) or (
+        isinstance(node, Binder) and node.sign == "∀"
+    )
 
 
 def relations(e: Elaborator, node: Node) -> tuple[Relation, ...]:

@@ -39,7 +39,9 @@ def _order(p: Parser) -> int:
     if not p.accept("^"):
         return 1
     if not p.accept_script("2"):
-        raise p.unreadable("only first and second derivatives are read: write deriv(deriv(f, x), x) and so on")
+        raise p.unreadable(
+            "only first and second derivatives are read: write deriv(deriv(f, x), x) and so on"
+        )
     return 2
 
 

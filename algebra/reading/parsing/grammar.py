@@ -196,7 +196,9 @@ class Parser(Cursor):
         arguments = () if token.text in ("real", "imag") else self.arguments()[0]
         return Call(token.at, token.text, (owner, *arguments))
 
-    def arguments(self, is_norm: bool = False, brackets: str = "()", signs: str = ",") -> tuple[tuple[Node, ...], str | None]:
+    def arguments(
+        self, is_norm: bool = False, brackets: str = "()", signs: str = ","
+    ) -> tuple[tuple[Node, ...], str | None]:
         """The arguments, which any of the signs may part, and the order if they are a norm's."""
         self.expect(brackets[0])
         arguments: list[Node] = []
@@ -236,7 +238,11 @@ class Parser(Cursor):
         first = self.token
         node = self.atom()
         while first.kind == "name" and self.token.text in ("[", "_") and self.role(first.text) in _HAVE_PARTS:
-            if first.text in ("T", "H") or self.is_tex or not (part := self._suffixes[self.token.text](self, node)):
+            if (
+                first.text in ("T", "H")
+                or self.is_tex
+                or not (part := self._suffixes[self.token.text](self, node))
+            ):
                 break
             node = part  # as in p^y[k]
         if first.kind in ("name", "number") and first.text not in ("T", "H"):

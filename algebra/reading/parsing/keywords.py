@@ -68,5 +68,7 @@ def _under(tokens: list[Token], index: int, is_big: bool) -> list[str]:
     if not (is_big or "=" in texts):
         return []
     names = inside[: texts.index("=")] if "=" in texts else inside
-    letters = [letter for token in names if token.kind == "word" and "=" not in texts for letter in token.text]
+    letters = [
+        letter for token in names if token.kind == "word" and "=" not in texts for letter in token.text
+    ]
     return letters or [token.text for token in names if token.kind in ("word", "letter")]

@@ -65,7 +65,12 @@ class _Words:
         is_run = len(token.text) > 1 and not self.is_known(token.text)
         is_mark = is_exponent and token.text[0] in "TH" and (is_run or len(token.text) == 1)
         is_mark |= is_exponent and is_run and token.text[0] == "t" and self._is_transpose_t(token.text)
-        if token.kind == "word" and is_run and previous[-1:] == ["_"] and self._is_pair(previous[0], token.text):
+        if (
+            token.kind == "word"
+            and is_run
+            and previous[-1:] == ["_"]
+            and self._is_pair(previous[0], token.text)
+        ):
             self.found += [token._replace(kind="open", text="{")]
             self.found += [token._replace(kind="name", text=letter) for letter in token.text[:2]]
             self.found += [token._replace(kind="close", text="}")]
@@ -86,9 +91,12 @@ class _Words:
         if len(whole := "".join(scripted)) > limits.NAME:
             raise self.source.unreadable(f"a name may have at most {limits.NAME} characters", token.at)
         keeps_subscript = stem in FUNCTION_NAMES or units[-1] in ("I", "ℱ")  # log_2, I_n
-        if keeps_subscript and whole not in FUNCTION_NAMES and not self._splits(scripted, self.tokens[end]):
-            scripted, end = units, after
-        elif self._has_places(units, scripted, self.tokens[end]):
+        if (
+            keeps_subscript
+            and whole not in FUNCTION_NAMES
+            and not self._splits(scripted, self.tokens[end])
+            or self._has_places(units, scripted, self.tokens[end])
+        ):
             scripted, end = units, after
         font = next((each.font for each in self.tokens[index:after] if each.font), "")
         self._emit(token._replace(font=font), scripted, self.tokens[end])
