@@ -103,7 +103,7 @@ class Scope:
         self._sizes = frozenset().union(*map(_size_names, self._terms.values()))
 
     def declare(self, text: str | Source, place: Place = NOWHERE) -> tuple[Symbol | Named, ...]:
-        """Reads what follows `let`, with or without that word. A named function is no term, so it gives none."""
+        """Reads what follows `let`, with or without that word. A named function gives no term."""
         source = _source(text, place)
         declared = read_declaration(source, self.read)
         if isinstance(declared, Factorisation):

@@ -55,9 +55,9 @@ def read_declaration(source: Source, read: Reader) -> list[Symbol] | Definition 
             return [make(name) for name in names]
         except ShapeError as error:
             raise ShapeError(error.cause, rest.locate(0)) if error.place == NOWHERE else error from None
-    if not parts["parameters"] and (called := _FACTORISATION.match(rest.text)):
-        if _listed(rest, called.end())[1] == len(rest.text.rstrip()):
-            return Factorisation(tuple(names), called["kind"].lower(), rest.cut(called.end()))
+    called = None if parts["parameters"] else _FACTORISATION.match(rest.text)
+    if called and _listed(rest, called.end())[1] == len(rest.text.rstrip()):
+        return Factorisation(tuple(names), called["kind"].lower(), rest.cut(called.end()))
     if len(names) > 1:
         cause = ":= names one expression, or the factors of eigh(S), svd(A) or qr(A)"
         raise source.unreadable(cause, parts.start("sign"))

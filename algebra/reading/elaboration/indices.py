@@ -38,8 +38,9 @@ def _indexed(e: Elaborator, node: Indexed) -> Term:
     term = _entry(e, node, base, places)
     if node.style == "_" and isinstance(name, Name):
         _doubt_subscript(e, node, name, base, term)
-    elif e.setting.is_answer and base.shape.columns.fixed == 2 and e.setting.like not in (None, term.shape):
-        if all(isinstance(place, Numeral) for place in places) and places[1:]:
+    elif e.setting.is_answer and e.setting.like not in (None, term.shape):
+        is_list = places[1:] and all(isinstance(place, Numeral) for place in places)
+        if is_list and base.shape.columns.fixed == 2:
             e.doubt(node.at, f"this could be the entry {term} or a product: write * for a product")
     return term
 
@@ -107,9 +108,9 @@ def _position(e: Elaborator, node: Indexed, place: Node, extent: Size) -> Term:
         term = plus_one(e, term)
     for index in term.loose:
         e.extents.setdefault(index, set()).add(extent if term == index else None)
-    if (size := as_size(term)) is not None and size.fixed is not None:
-        if not 1 <= size.fixed <= (extent.fixed or size.fixed):
-            raise e.unreadable(f"there is no place {term}: they are counted from 1 to {extent}", place.at)
+    fixed = size.fixed if (size := as_size(term)) else None
+    if fixed is not None and not 1 <= fixed <= (extent.fixed or fixed):
+        raise e.unreadable(f"there is no place {term}: they are counted from 1 to {extent}", place.at)
     return term
 
 

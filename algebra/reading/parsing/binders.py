@@ -17,10 +17,7 @@ def ranges(p: Parser) -> list[Range]:
     found: list[Range] = []
     while p.accept("for") or p.accept(",", "for") or (found and p.accept(",")):
         names = _variables(p)
-        if p.accept("in") or p.accept("∈") or p.accept("="):
-            ends = _ends(p)
-        else:
-            ends = None, None, False
+        ends = _ends(p) if p.accept("in") or p.accept("∈") or p.accept("=") else (None, None, False)
         found += [Range(name.at, name.text, *ends) for name in names]
     return found
 
