@@ -7,6 +7,7 @@ from . import activations as activations
 from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus
+from . import convexity as convexity
 from . import determinants as determinants
 from . import entries as entries
 from . import exponentials as exponentials

@@ -26,7 +26,7 @@ sign_by("exp !=", laws.exp_is_nonzero)
 @LAWS.add("log", cost=Cost.SCALARS)
 def logarithm(search: Search, atom: Atom) -> None:
     (a,) = atom.parts
-    if inner := only_atom(a):
+    if (inner := only_atom(a)) and inner.operation != "inverse":
         if inner.operation == "exp":
             search.define(atom, laws.log_of_exp, *inner.parts)
         elif inner.operation == "sqrt":
@@ -110,6 +110,20 @@ def _one_exponential(search: Search, factors: Monomial) -> tuple[Poly, Poly]:
         link = search.use(laws.exp_of_sum, exponent, *atom.parts) or constant(0)
         relation, exponent = search.ledger.add(link, (atom.poly, relation)), exponent + atom.parts[0]
     return relation, exponent
+
+
+@STUCK.add(cost=Cost.SCALARS, efforts=[1])
+def _undo(search: Search, goal: Poly) -> None:
+    """Takes exp of both sides of a hypothesis that has a logarithm, and log of one that has an exponential."""
+    for given in search.claim.givens:
+        if given.sign == "=" and given.is_plain and given.left.shape.is_scalar:
+            left, right = (search.reading.values[side].poly for side in (given.left, given.right))
+            present = {atom.operation for atom in search.algebra.reduce(left).atoms | (left - right).atoms}
+            for name, undone, simplify in (("exp", "log", exponential), ("log", "exp", logarithm)):
+                if undone in present and (link := search.congruence(name, (left,), (right,))):
+                    for atom in sorted(link.atoms):  # before the link itself rewrites them
+                        simplify(search, atom)
+                    search.algebra.learn(link)
 
 
 @lemma("let a: real positive; show log(a) <= a - 1")
