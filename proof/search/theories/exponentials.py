@@ -114,7 +114,7 @@ def _one_exponential(search: Search, factors: Monomial) -> tuple[Poly, Poly]:
 
 @STUCK.add(cost=Cost.SCALARS, efforts=[1])
 def _undo(search: Search, goal: Poly) -> None:
-    """Takes exp of both sides of a hypothesis that has a logarithm, and log of one that has an exponential."""
+    """Takes exp of both sides of a hypothesis with a logarithm, and log of one with an exponential."""
     for given in search.claim.givens:
         if given.sign == "=" and given.is_plain and given.left.shape.is_scalar:
             left, right = (search.reading.values[side].poly for side in (given.left, given.right))
