@@ -1,0 +1,211 @@
+"""The one table of slips: the small edits that turn a right formula into a wrong one, and back."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from .errors import InputError
+from .symbols import Family, Function, Index, Member
+from .terms import Apply, Block, Bound, Dimension, Named, Number, Symbol, Term, apply, number
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_PARTNERS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "tr": "det", "det": "tr"}
+_ENTRIES = ("entry", "component", "rowat", "columnat")
+
+
+class Slip(NamedTuple):
+    term: Term  # the whole formula, edited. It has the same shape.
+    words: str  # what differs, as in "the sign of the second term"
+    kind: str  # one of `KINDS`
+    old: Term  # the part that was edited
+    new: Term  # and what stands in its place
+
+
+class _Site(NamedTuple):
+    """A part of a formula."""
+
+    term: Term
+    role: str  # whole, term (of a sum), first (term of a sum), factor, position (of an entry) or part
+    rebuild: Callable[[Term], Term]  # the formula, with something else here
+    neighbours: tuple[Term, ...]  # the symbols and indices that could be written by mistake
+
+
+_Edits = Iterator[tuple[Callable[[], Term], str]]  # built late, since most do not fit the shapes
+
+
+def slips(term: Term, symbols: Iterable[Term] = (), fixed: Collection[Term] = ()) -> Iterator[Slip]:
+    """Each distinct formula that is one small edit away, likeliest first.
+
+    A symbol may be mistaken for another in the term or among `symbols`. Nothing is edited inside a name
+    made with `:=`, nor inside the parts that are `fixed`.
+    """
+    written = [site.term for site in _sites(term, "whole", lambda new: new, (), fixed)]
+    neighbours = tuple(dict.fromkeys(filter(_is_name, (*written, *symbols))))
+    sites, seen = list(_sites(term, "whole", lambda new: new, neighbours, fixed)), {term}
+    for kind, edits in _TABLE.items():
+        for site in sites:
+            for make, words in edits(site):
+                with suppress(InputError):
+                    edited = site.rebuild(new := make())
+                    if edited.shape == term.shape and edited.loose <= term.loose and edited not in seen:
+                        seen.add(edited)
+                        yield Slip(edited, words, kind, site.term, new)
+
+
+def _sites(
+    term: Term,
+    role: str,
+    rebuild: Callable[[Term], Term],
+    neighbours: tuple[Term, ...],
+    fixed: Collection[Term],
+) -> Iterator[_Site]:
+    yield _Site(term, role, rebuild, neighbours)
+    if isinstance(term, Named | Symbol) or term in fixed:
+        return
+    for index, part in enumerate(parts := term.parts):
+
+        def around(new: Term, index: int = index) -> Term:
+            return rebuild(term.with_parts((*parts[:index], new, *parts[index + 1 :])))
+
+        is_variable = index and _is(term, "grad", "deriv", "jac", "hess", "wirtinger")
+        if not (is_variable or isinstance(part, Family | Function)):
+            yield from _sites(part, _role(term, index), around, neighbours, fixed)
+
+
+def _role(parent: Term, index: int) -> str:
+    if _is(parent, "add", "sub"):
+        return "term" if index else "first"
+    if index and (isinstance(parent, Member) or _is(parent, *_ENTRIES)):
+        return "position"
+    return "factor" if _is(parent, "mul") else "whole" if isinstance(parent, Block) else "part"
+
+
+def _is(term: Term, *operations: str) -> bool:
+    return isinstance(term, Apply) and term.operation in operations
+
+
+def _is_name(term: Term) -> bool:
+    return isinstance(term, Symbol | Named | Bound | Dimension) and not isinstance(term, Family | Function)
+
+
+def _count(term: Term) -> int:
+    """How many terms a sum has."""
+    return 1 + _count(term.parts[0]) if _is(term, "add", "sub") else 1
+
+
+def _nth(count: int) -> str:
+    return f"the {_ORDINALS[count - 1]} term" if count <= len(_ORDINALS) else f"term {count}"
+
+
+def _signs(site: _Site) -> _Edits:
+    term = site.term
+    where = "" if site.role in ("whole", "first") else f" in {term}"
+    is_leading = site.role == "whole" or (site.role == "first" and _count(term) == 1)
+    if _is(term, "add", "sub"):
+        other = "sub" if _is(term, "add") else "add"
+        yield lambda: apply(other, *term.parts), f"the sign of {_nth(_count(term))}{where}"
+    if _is(term, "neg"):
+        yield lambda: term.parts[0], f"the sign of {term}"
+    elif is_leading or (site.role == "part" and not (_is_name(term) or isinstance(term, Number))):
+        yield lambda: apply("neg", term), f"the sign of {term}"
+
+
+def _transposes(site: _Site) -> _Edits:
+    term = site.term
+    if _is(term, "transpose"):
+        yield lambda: term.parts[0], f"the transpose of {term.parts[0]}"
+    elif not term.shape.is_scalar and (site.role in ("whole", "factor") or _is_name(term)):
+        yield lambda: apply("transpose", term), f"a transpose on {term}"
+
+
+def _factors(term: Term) -> list[Term]:
+    return [*_factors(term.parts[0]), term.parts[1]] if _is(term, "mul") else [term]
+
+
+def _product(factors: list[Term]) -> Term:
+    return apply("mul", _product(factors[:-1]), factors[-1]) if factors[1:] else factors[0]
+
+
+def _orders(site: _Site) -> _Edits:
+    term = site.term
+    if _is(term, "cross", "kron", "div"):
+        yield lambda: term.with_parts(term.parts[::-1]), f"the order in {term}"
+    if not _is(term, "mul") or site.role == "factor":
+        return
+    factors = _factors(term)
+    for i, a in enumerate(factors):
+        for j, b in list(enumerate(factors))[i + 1 : i + 3]:
+            if not (a.shape.is_scalar or b.shape.is_scalar):
+                swapped = [*factors[:i], b, *factors[i + 1 : j], a, *factors[j + 1 :]]
+                yield lambda swapped=swapped: _product(swapped), f"the order of {a} and {b}"
+
+
+def _constants(site: _Site) -> _Edits:
+    term = site.term
+    if site.role == "position":
+        return
+    if _is(term, "mul") and not term.parts[0].symbols and term.parts[0].shape.is_scalar:
+        yield lambda: term.parts[1], f"the factor {term.parts[0]}"
+    if isinstance(term, Number):
+        value = term.value
+        for other in (value + 1, value - 1, value * 2, value / 2, Fraction(1), Fraction(2)):
+            if other > 0 and (other.denominator == 1 or value.denominator > 1):
+                yield lambda other=other: number(other), f"{other} for {term}"
+    elif site.role in ("whole", "term") or (site.role == "first" and _count(term) == 1):
+        yield lambda: apply("mul", number(2), term), f"a factor 2 on {term}"
+        yield lambda: apply("div", term, number(2)), f"a factor 1/2 on {term}"
+
+
+def _powers(site: _Site) -> _Edits:
+    term = site.term
+    if _is(term, "pow", "sqrt"):
+        is_inverse = term.parts[1:] in ((apply("neg", number(1)),), (number(-1),))
+        what = "root" if _is(term, "sqrt") else "inverse" if is_inverse else "power"
+        yield lambda: term.parts[0], f"the {what} of {term.parts[0]}"
+    elif _is(term, "div"):
+        yield lambda: apply("mul", *term.parts), f"a product for the division by {term.parts[1]}"
+    elif term.shape.is_square and term.symbols and site.role != "position" and not _is(term, "mul", "neg"):
+        yield lambda: apply("pow", term, apply("neg", number(1))), f"an inverse on {term}"
+        yield lambda: apply("pow", term, number(2)), f"a square on {term}"
+        if term.shape.is_scalar:
+            yield lambda: apply("sqrt", term), f"a root on {term}"
+
+
+def _omissions(site: _Site) -> _Edits:
+    term = site.term
+    if _is(term, "add", "sub"):
+        first, last = term.parts
+        yield lambda: first, f"the term {last}"
+        if _count(first) == 1:
+            yield lambda: last if _is(term, "add") else apply("neg", last), f"the term {first}"
+    elif _is(term, "mul", "div"):
+        yield lambda: term.parts[0], f"the {'factor' if _is(term, 'mul') else 'division by'} {term.parts[1]}"
+        if _is(term, "mul") and not _is(term.parts[0], "mul"):
+            yield lambda: term.parts[1], f"the factor {term.parts[0]}"
+
+
+def _neighbours(site: _Site) -> _Edits:
+    term = site.term
+    if site.role == "position":
+        for operation in ("add", "sub"):
+            yield lambda operation=operation: apply(operation, term, number(1)), f"the index {term}"
+    if _is(term, "entry"):
+        yield lambda: apply("entry", term.parts[0], *term.parts[:0:-1]), f"the order of the indices in {term}"
+    if isinstance(term, Apply) and (partner := _PARTNERS.get(term.operation)):
+        yield lambda: apply(partner, *term.parts), f"{partner} for {term.operation}"
+    for other in site.neighbours if _is_name(term) else ():
+        if isinstance(other, Index | Bound) == isinstance(term, Index | Bound):
+            yield lambda other=other: other, f"{other} for {term}"
+
+
+_TABLE: dict[str, Callable[[_Site], _Edits]] = {
+    "sign": _signs,
+    "transpose": _transposes,
+    "order": _orders,
+    "constant": _constants,
+    "power": _powers,
+    "omission": _omissions,
+    "neighbour": _neighbours,
+}
+KINDS = tuple(_TABLE)
