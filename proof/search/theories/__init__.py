@@ -12,6 +12,7 @@ from . import determinants as determinants
 from . import entries as entries
 from . import exponentials as exponentials
 from . import fourier as fourier
+from . import functions as functions
 from . import kronecker as kronecker
 from . import norms as norms
 from . import ranks as ranks

@@ -45,6 +45,16 @@ BOUNDS.add("norm1")(partial(_bounds, triangle=laws.triangle_for_norm1))
 BOUNDS.add("norminf")(partial(_bounds, triangle=laws.triangle_for_norminf))
 
 
+_BY_ENTRIES = {"norm1": laws.norm1_by_entries, "rownorms": laws.rownorms_by_entries}
+
+
+@LAWS.add(*_BY_ENTRIES, cost=Cost.SCALARS)
+def _by_entries(search: Search, atom: Atom) -> None:
+    """Only where the claim speaks of entries, since the other laws need the norm whole."""
+    if any(each.operation in ("summed", "unit") for value in search.values for each in value.inside):
+        search.define(atom, _BY_ENTRIES[atom.operation], *atom.parts)
+
+
 @LAWS.add("rownorms")
 def _rownorms(search: Search, atom: Atom) -> None:
     if not takes_out_scalar(search, atom, laws.rownorms_of_multiple):
