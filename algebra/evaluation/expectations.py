@@ -40,7 +40,9 @@ class Expectation:
             return enclosed(next(functions), next(functions), int(degrees.of(bound)), normal)
         raise TooLarge(f"there is no rigorous way here to average {self._body} over a normal symbol")
 
-    def _of_wave(self, point: Point, degrees: Degrees, normal: Normal, factor: Term, exponent: Term) -> Quantity:
+    def _of_wave(
+        self, point: Point, degrees: Degrees, normal: Normal, factor: Term, exponent: Term
+    ) -> Quantity:
         average = partial(of_polynomial, self._integrand(point, factor), int(degrees.of(factor)))
         if factor is self._body:
             return average(normal)

@@ -106,7 +106,9 @@ class Degrees:
                 yield from ((apply(operation, p), a) for p, a in left)
             elif operation == "mul" or (operation == "div" and len(right) == 1 and not self.of(right[0][0])):
                 join = "add" if operation == "mul" else "sub"
-                yield from ((apply(operation, p, q), apply(join, a, b)) for (p, a), (q, b) in product(left, right))
+                yield from (
+                    (apply(operation, p, q), apply(join, a, b)) for (p, a), (q, b) in product(left, right)
+                )
 
     def majorant(self, term: Term) -> Term | None:
         """A polynomial that is at least the magnitude of a real."""

@@ -12,11 +12,12 @@ from flint import fmpq
 from ...algebra.claims import Claim, Relation
 from ...algebra.indexed import Span
 from ...algebra.sizes import SCALAR, Size
+from ...algebra.symbols import Random
 from ...algebra.terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Symbol, Term
 from .blocks import block, spelled
 from .indices import at, fresh, inhabited, is_natural
 from .limits import Rejected, check_time
-from .polynomials import Atom, Index, Poly, constant, of_size
+from .polynomials import CHANCE, Atom, Index, Poly, constant, of_size
 from .statements import Inference, Owed, Statement, conditions, invertible, nonzero
 from .tables import BINDERS, CONSTANTS, OPERATIONS, QUALIFIERS, RELATIONS, TERMS, Expansion
 
@@ -62,6 +63,10 @@ def letter_of(symbol: Symbol, qualified: bool = True) -> Poly:
     """A symbol as a polynomial, with any symmetry built in."""
     name, shape = symbol.name, symbol.shape
     letters = [QUALIFIERS[each].letter for each in sorted(symbol.qualifiers - {"complex"})]
+    if isinstance(symbol, Random):
+        if "complex" in symbol.qualifiers:
+            raise Rejected("the kernel does not know complex random symbols")
+        return Atom("normal" if symbol.normal else "random", name, CHANCE, shape).poly
     if "complex" in symbol.qualifiers:
         return Atom("complex", name, shape).poly
     if qualified and shape.is_square and shape != SCALAR and (letter := next(filter(None, letters), None)):

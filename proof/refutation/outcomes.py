@@ -57,7 +57,11 @@ def _fails_on_open_sets(step: Relation) -> bool:
     varying = (part for term in step.terms for part in term.walk() if normal_symbols(part))
     return step.sign in ("=", "<=", ">=") and not any(
         isinstance(part, Cases)
-        or (isinstance(part, Apply) and PRIMITIVES[part.operation].has_kinks and part.operation not in _CONTINUOUS)
+        or (
+            isinstance(part, Apply)
+            and PRIMITIVES[part.operation].has_kinks
+            and part.operation not in _CONTINUOUS
+        )
         for part in varying
     )
 
@@ -143,7 +147,9 @@ class _Space:
         left = apply("sub", wanted, apply("mul", apply("mul", scale, spread), scale))
         noise = Random(f"the noise in {symbol.name}", symbol.shape, normal=(mean, left))
         self._values |= {
-            (symbol, tuple(outcome.values())): apply("add", noise, apply("mul", scale, self._at(jump, outcome)))
+            (symbol, tuple(outcome.values())): apply(
+                "add", noise, apply("mul", scale, self._at(jump, outcome))
+            )
             for outcome in self._outcomes(symbol)
         }
         self._done.clear()
@@ -158,7 +164,9 @@ class _Space:
 
     def in_each_outcome(self, relation: Relation) -> Iterator[Relation]:
         for outcome in self._outcomes(relation.left, relation.right):
-            yield replace(relation, left=self._at(relation.left, outcome), right=self._at(relation.right, outcome))
+            yield replace(
+                relation, left=self._at(relation.left, outcome), right=self._at(relation.right, outcome)
+            )
 
     def _at(self, term: Term, outcome: Outcome) -> Term:
         faces = tuple(outcome[die] for die in self._dice_in(term))

@@ -7,7 +7,7 @@ from itertools import count, islice
 from ...algebra.sizes import SCALAR
 from ..kernel import logic
 from ..kernel.checker import Step
-from ..kernel.polynomials import Atom, Monomial, Poly, Word
+from ..kernel.polynomials import CHANCE, Atom, Monomial, Poly, Word
 from ..kernel.statements import zero
 from ..kernel.tables import OPERATIONS
 from ..kernel.theories import arithmetic
@@ -232,6 +232,8 @@ def _candidates(relation: Poly) -> list[Atom]:
         found = [atom for atom in relation.atoms if atom.operation in (*_UNKNOWNS, "det", "rank")]
     else:
         found = [word[0] for _, word in relation.terms if len(word) == 1 and word[0].operation in _UNKNOWNS]
+    if CHANCE in relation.indices:  # a constant is never written in terms of what is random
+        found = [atom for atom in relation.atoms if atom.operation == "random"]
     return sorted(set(found), key=by_size, reverse=True)
 
 

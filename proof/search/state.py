@@ -135,8 +135,10 @@ class Search:
 
     def congruence(self, operation: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> Poly | None:
         """operation(old) - operation(new), recorded as zero, if the arguments can be shown equal."""
-        if (domain := needs(operation, old)) and all(
-            self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True) if isinstance(a, Poly)
+        if (
+            (domain := needs(operation, old))
+            and needs(operation, new)
+            and all(self.algebra.is_zero(a - b) for a, b in zip(old, new, strict=True) if isinstance(a, Poly))
         ):
             before, after = domain[-1], needs(operation, new)[-1]
             if operation == "inverse":

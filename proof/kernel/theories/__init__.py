@@ -15,11 +15,14 @@ from . import entries as entries
 from . import entrywise as entrywise
 from . import exponentials as exponentials
 from . import families as families
+from . import flows as flows
 from . import fourier as fourier
 from . import functions as functions
 from . import kronecker as kronecker
 from . import norms as norms
+from . import probability as probability
 from . import products as products
+from . import proportions as proportions
 from . import ranks as ranks
 from . import roots as roots
 from . import rotations as rotations

@@ -11,10 +11,13 @@ from . import convexity as convexity
 from . import determinants as determinants
 from . import entries as entries
 from . import exponentials as exponentials
+from . import flows as flows
 from . import fourier as fourier
 from . import functions as functions
 from . import kronecker as kronecker
 from . import norms as norms
+from . import probability as probability
+from . import proportions as proportions
 from . import ranks as ranks
 from . import roots as roots
 from . import spectra as spectra

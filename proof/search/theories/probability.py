@@ -1,0 +1,208 @@
+"""Takes expectations of what is known, factors them by independence, and bounds them."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from ....algebra.sizes import SCALAR, Size
+from ....algebra.symbols import Member, Random, RandomFamily
+from ....algebra.terms import Apply, Symbol, Term, apply
+from ...kernel import logic
+from ...kernel.polynomials import CHANCE, Atom, Poly, identity, of_word, squared_norm
+from ...kernel.statements import Statement, nonnegative, positive
+from ...kernel.theories import exponentials, norms
+from ...kernel.theories import probability as laws
+from ...kernel.theories.arithmetic import inverse
+from ...kernel.theories.exponentials import log
+from ...kernel.theories.moments import is_random, places
+from ...kernel.theories.probability import expect
+from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, STUCK, SWEEPS, Cost, lemma
+from ..hypotheses import equations
+from ..orders import only_atom, readings
+from ..spelling import SPELLINGS, to_term
+from ..squares import hermitian_halves
+from ..state import Instance, Search
+
+_MOMENTS = ("expect", "symmetric expect")
+
+
+@LAWS.add(*_MOMENTS, cost=Cost.DEFINITIONS)
+def independence(search: Search, atom: Atom) -> None:
+    (body,) = atom.parts
+    stated = (
+        each for relation in equations(search) for each in relation.atoms if each.operation == "dependence"
+    )
+    for name, others, _ in (each.arguments for each in stated) if len(body.terms) == 1 else ():
+        if laws.sources(body) > {name} and not search.algebra.is_defined(atom):
+            search.define(atom, laws.independent_factors, name, others, body)
+
+
+@SWEEPS.add(*_MOMENTS, cost=Cost.PRODUCTS)
+def of_hypotheses(search: Search, _: list[Poly]) -> None:
+    """The expectation of what holds almost surely."""
+    for relation in filter(is_random, equations(search)):
+        if search.first_time(of_hypotheses, relation):
+            search.learn(logic.congruence, "expect", (CHANCE, relation), (CHANCE, relation * 0))
+
+
+for _name in _MOMENTS:
+    LAWS.add(_name, cost=Cost.ARGUMENTS)(lambda search, atom: None)
+
+
+def _is_opaque(letter: Atom) -> bool:
+    """Whether it is a moment, other than those in which the normal form writes all that it can."""
+    inner = letter.parts[0].word[0] if letter.operation == "transpose" else letter
+    if inner.operation not in _MOMENTS or len(inner.parts[0].terms) > 1:
+        return False
+    found = [place.letter for place in places(inner.parts[0]) for _ in range(place.times)]
+    matrices = [each for each in found if each.shape != SCALAR]
+    is_linear = len(matrices) == 1 and matrices[0].operation.startswith("random")
+    return not is_linear and not (len(matrices) == 2 and all(each.is_column for each in matrices))
+
+
+def _body(letter: Atom) -> Poly:
+    return _body(letter.parts[0].word[0]).T if letter.operation == "transpose" else letter.parts[0]
+
+
+@LAWS.add("tr", cost=Cost.MATRICES)
+def into_traces(search: Search, atom: Atom) -> None:
+    """A higher moment takes in the constants that share a trace with it."""
+    word = atom.parts[0].word
+    for i in (i for i, letter in enumerate(word) if _is_opaque(letter)):
+        around = of_word(word[i + 1 :], word[i].shape.columns) * of_word(word[:i], word[i].shape.rows)
+        search.define(atom, laws.trace_of_expectation, around, _body(word[i]))
+        return
+
+
+@STUCK.add(*_MOMENTS, cost=Cost.MATRICES)
+def into_words(search: Search, goal: Poly) -> None:
+    for word in sorted({word for _, word in goal.terms if len(word) > 1}):
+        for i in (i for i, letter in enumerate(word) if _is_opaque(letter)):
+            before, after = of_word(word[:i], goal.shape.rows), of_word(word[i + 1 :], goal.shape.columns)
+            search.learn(laws.constants_come_out, before, _body(word[i]), after)
+
+
+def _mean_of(search: Search, a: Poly) -> None:
+    """Takes in that its expectation has the sign that it has."""
+    if a.shape.is_square and is_random(a):
+        for law, sign in (
+            (laws.expectation_is_positive, positive),
+            (laws.expectation_is_nonnegative, nonnegative),
+        ):
+            if (mean := search.use(law, a)) is not None:
+                search.assume(sign(mean))
+                return
+
+
+def _centred(search: Search, v: Poly) -> Poly | None:
+    mean = search.use(laws.constants_come_out, identity(v.shape.rows), v, identity(v.shape.columns))
+    return None if mean is None else v - expect(v)
+
+
+def _variance(search: Search, v: Poly) -> None:
+    """Takes in that the covariance of a column is semidefinite, and that its trace is not negative."""
+    if search.first_time(_variance, v) and (centred := _centred(search, v)):
+        for column in (centred.H, centred):
+            search.use(norms.squares_are_nonnegative, identity(column.shape.rows), column)
+            _mean_of(search, column.H * column)
+
+
+def _random_values(search: Search) -> list[Poly]:
+    return [v for v in search.values if is_random(v) and v.shape.is_column and v.indices == {CHANCE}]
+
+
+@BOUNDS.add(*_MOMENTS)
+def _bounds(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    if search.first_time(_bounds):
+        for statement in list(search.known):
+            if statement.sign != "!=":
+                _mean_of(search, statement.poly)
+        for term, value in search.reading.values.items():
+            if isinstance(term, Apply) and term.operation == "expect":
+                _mean_of(search, search.reading.values.get(term.arguments[0], value).poly)
+    for place in places(body) if len((body := atom.parts[0]).terms) == 1 else ():
+        if place.letter.shape.is_column and place.letter.operation.startswith("random"):
+            _variance(search, place.letter.poly)
+    _by_tangent(search, atom)
+    if search.effort:
+        values = [v for v in _random_values(search) if len(v.terms) <= 4][:8]
+        for v in values:
+            _variance(search, v)
+        for a, b in combinations([v for v in values if v.shape == SCALAR], 2):
+            yield laws.cauchy_schwarz_for_expectations, a, b
+
+
+@BOUNDS.add("tr")
+def _quadratic_forms(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    """W'*E[x*x']*W is a second moment of W'*x."""
+    for word in readings(atom) if any(each.operation == "symmetric expect" for each in atom.inside) else ():
+        for weight, half in hermitian_halves(word):
+            moment = only_atom(weight)
+            if moment and moment.operation == "symmetric expect" and len(moment.parts[0].word) == 2:
+                _variance(search, half.H * moment.parts[0].word[0].poly)
+    yield from ()
+
+
+@ATOM_SIGNS.add(*(f"{name} {sign}" for name in _MOMENTS for sign in (">", ">=")))
+def _sign_of_mean(search: Search, atom: Atom, sign: str, depth: int) -> Iterator[object]:
+    if search.show(Statement(atom.parts[0], sign), depth):
+        law = laws.expectation_is_positive if sign == ">" else laws.expectation_is_nonnegative
+        yield search.use(law, *atom.parts)
+
+
+@lemma("let a, m: real; show exp(m)*(1 + a - m) <= exp(a)")
+def exp_above_tangent(search: Search, a: Poly, m: Poly) -> None:
+    search.bound(exponentials.exp_is_convex, a - m)
+
+
+@lemma("let a, m: real positive; show log(a) <= log(m) + a/m - 1")
+def log_below_tangent(search: Search, a: Poly, m: Poly) -> None:
+    search.bound(exponentials.exp_is_convex, log(a * inverse(m)))
+
+
+@lemma("let a, m: real positive; show 2/m - a/m^2 <= 1/a")
+def reciprocal_above_tangent(search: Search, a: Poly, m: Poly) -> None:
+    pass
+
+
+def _by_tangent(search: Search, atom: Atom) -> None:
+    """Jensen's inequality: a convex function lies above its tangent at the mean."""
+    (body,) = atom.parts
+    if body.shape != SCALAR or len(body.terms) > 1:
+        return
+    inner = only_atom(body)
+    if inner and inner.operation in ("exp", "log"):
+        a, tangent = inner.parts[0], exp_above_tangent if inner.operation == "exp" else log_below_tangent
+    else:
+        a, tangent = inverse(body), reciprocal_above_tangent
+    if _centred(search, a):
+        _mean_of(search, a)
+        if gap := search.use(tangent, a, expect(a)):
+            search.bound(laws.expectation_is_nonnegative, gap)
+
+
+@STUCK.add("random", "symmetric expect", "expect", cost=Cost.SEARCHES, efforts=[1])
+def _without_variance(search: Search, goal: Poly) -> None:
+    """What has no variance is its mean."""
+    for v in _random_values(search)[:8] if is_random(goal) else ():
+        for gap in filter(None, (v, _centred(search, v))):
+            search.learn(laws.vanishes_with_its_expectation, squared_norm(gap))
+            search.algebra.settle()
+            search.learn(norms.squares_vanish_together, identity(gap.shape.rows), gap)
+
+
+def _spell_symbol(atom: Atom) -> Term:
+    name, _, shape, *position = atom.arguments
+    name = f"seed({name})" if atom.operation.startswith("seed") else name
+    if not position:
+        return Random(name, shape)
+    return Member(RandomFamily(name, shape, count=Size.of("N")), to_term(*position))
+
+
+SPELLINGS.update(
+    {kind + end: _spell_symbol for kind in ("random", "normal", "seed") for end in ("", " member")}
+)
+SPELLINGS.update(dict.fromkeys(_MOMENTS, lambda atom: apply("expect", to_term(*atom.parts))))
+SPELLINGS["spread"] = lambda atom: apply("sqrtm", to_term(*atom.parts))
+SPELLINGS["dependence"] = lambda atom: Symbol(
+    f"dependence({atom.arguments[0]}; {', '.join(atom.arguments[1])})"
+)

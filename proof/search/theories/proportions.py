@@ -1,0 +1,56 @@
+"""Guesses the factor between two proportional matrices."""
+
+from collections.abc import Iterator
+
+from ....algebra.sizes import SCALAR
+from ...kernel.blocks import is_literal, spelled
+from ...kernel.polynomials import Poly
+from ...kernel.statements import equal
+from ...kernel.theories import proportions as laws
+from ...kernel.theories.determinants import det
+from ..agenda import STUCK, Cost, sign_by
+from ..factoring import multiplied
+from ..ledger import UNIT
+from ..state import Search
+
+sign_by("ratio !=", laws.ratio_is_nonzero)
+
+
+def quotients(search: Search, a: Poly, b: Poly) -> Iterator[Poly]:
+    """Scalars c for which a may be c*b: those of their shortest coefficients, in lowest terms."""
+    a, b = (search.algebra.reduce(spelled(each) if is_literal(each) else each) for each in (a, b))
+    above = {word: c for c, word in a.by_word()}
+    pairs = [(above[word], c) for c, word in b.by_word() if word in above]
+    for top, bottom in sorted(pairs, key=lambda pair: len(pair[0].terms) + len(pair[1].terms))[:3]:
+        (c, ups), (d, downs) = search.factored(top), search.factored(bottom)
+        powers = dict(ups)
+        powers.update({factor: powers.get(factor, 0) - k for factor, k in downs})
+        if c and d and all(k >= 0 or search.inverse(factor) for factor, k in powers.items()):
+            yield multiplied(list(powers.items())) * (c / d)
+
+
+def factor_between(search: Search, a: Poly, b: Poly) -> Poly | None:
+    """A scalar c for which a = c*b has been shown."""
+    return next((c for c in quotients(search, a, b) if search.show(equal(a, c * b))), None)
+
+
+def _guesses(search: Search, a: Poly, b: Poly) -> Iterator[Poly]:
+    yield UNIT
+    yield from quotients(search, a, b)
+    for value in search.values if search.effort else ():
+        if value.shape.is_square and value.atoms and len(value.terms) <= (4 if value.shape == SCALAR else 9):
+            yield from filter(None, (scale := det(value), search.inverse(scale)))
+
+
+@STUCK.add("ratio", cost=Cost.SEARCHES)
+def _proportion(search: Search, goal: Poly) -> None:
+    wanted = search.reading.goal.conclusion
+    for atom in sorted(atom for atom in wanted.poly.atoms if atom.operation == "ratio"):
+        a, b = atom.parts
+        search.sought += [a, b] * search.first_time(_proportion, atom)
+        for c in dict.fromkeys(_guesses(search, a, b)):
+            if search.show(equal(a, c * b)) and (
+                relation := search.use(laws.multiple_is_proportional, a, b, c)
+            ):
+                search.algebra.learn(relation)
+                return
