@@ -17,6 +17,7 @@ from .arithmetic import inverse, power
 from .cases import delta
 from .entries import diag, hadamard
 from .entrywise import for_each, of_each
+from .flows import along
 from .norms import rownorms
 from .roots import sign
 from .sums import summed
@@ -130,6 +131,8 @@ def differential(poly: Poly, variable: Atom, move: Poly, owed: list[Statement]) 
                 k, _OVER_AN_INDEX[atom.operation](atom, body, owed) * differential(body, variable, move, owed)
             )
         moves = [differential(part, variable, move, owed) for part in atom.parts]
+        if atom.operation == "expm":
+            return along(*atom.parts, *moves)
         if atom.operation in _LINEAR_IN_EACH:
             parts = atom.parts
             return total(

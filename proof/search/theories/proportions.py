@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ....algebra.sizes import SCALAR
+from ....algebra.terms import Symbol
 from ...kernel.blocks import is_literal, spelled
 from ...kernel.polynomials import Poly
 from ...kernel.statements import equal
@@ -11,9 +12,11 @@ from ...kernel.theories.determinants import det
 from ..agenda import STUCK, Cost, sign_by
 from ..factoring import multiplied
 from ..ledger import UNIT
+from ..spelling import SPELLINGS, to_term
 from ..state import Search
 
 sign_by("ratio !=", laws.ratio_is_nonzero)
+SPELLINGS["ratio"] = lambda atom: Symbol("ratio({}, {})".format(*map(to_term, atom.parts)))
 
 
 def quotients(search: Search, a: Poly, b: Poly) -> Iterator[Poly]:
