@@ -30,7 +30,7 @@ def normal_symbols(term: Term) -> tuple[Random, ...]:
 
 
 class Degrees:
-    """Bounds on degrees in the normal symbols. `count` gives an exponent's value, or inf if it is not whole."""
+    """Bounds on degrees in the normal symbols. `count` gives a whole exponent's value, or inf."""
 
     def __init__(self, count: Callable[[Term], float]) -> None:
         self._count = count

@@ -47,7 +47,7 @@ def _vanishes(a: Quantity) -> bool:
 
 
 def _stirling_coefficient(order: int, variance: Quantity) -> Quantity:
-    """What multiplies the central difference of twice this order, once Stirling's interpolation is averaged."""
+    """The weight of the central difference of twice this order, in the mean of Stirling's interpolation."""
     in_squares = prod((fmpz_poly([-i * i, 1]) for i in range(order)), start=fmpz_poly([1]))
     result = zeros(1, 1)
     for k in range(order, -1, -1):

@@ -1,7 +1,7 @@
 """Rewrites a claim about `random` symbols as one about their values in a few outcomes.
 
 An expectation becomes a weighted sum, so a hypothesis on moments is met like any other. Independent symbols
-follow different dice, and the others share one. Normal symbols stay: the evaluator averages over them exactly.
+follow different dice, and the others share one. Normal symbols stay: the evaluator averages over them.
 """
 
 from collections.abc import Iterator, Mapping
@@ -140,7 +140,7 @@ class _Space:
             self._values[symbol, faces] = self._unknown(kind(label, symbol.shape, symbol.qualifiers))
 
     def _give_covariance(self, symbol: Random, mean: Term, wanted: Term) -> None:
-        """Its outcomes become jumps that leave some of the covariance over, and normal noise makes that up."""
+        """Its outcomes become jumps that leave some covariance over, and normal noise makes that up."""
         jump = apply("sub", symbol, apply("expect", symbol))
         spread = self._at(apply("expect", _outer(jump)), {})
         scale = apply("div", wanted, apply("add", number(1), apply("tr", apply("mul", wanted, spread))))

@@ -14,7 +14,7 @@ def is_random(a: Atom | Poly) -> bool:
 
 
 class Place(NamedTuple):
-    """Where a letter or a scalar stands in a term, with no transpose. `put` gives the term with another there."""
+    """A letter or a scalar in a term, less any transpose. `put` gives the term with another there."""
 
     letter: Atom
     times: int
@@ -101,7 +101,7 @@ def contracted(term: Poly, u: Atom, v: Atom, moment: Poly) -> Poly:
 
 
 def by_moments(term: Poly, varies: Callable[[Atom], bool], moment: Callable[[Poly], Poly]) -> Poly | None:
-    """Its average over what varies, with all else held still: if that is scalars, and one letter or two columns."""
+    """Its average over what varies, if that is scalars and at most one letter or two columns."""
     weight = constant(1)
     for place in places(term, varies):
         if place.letter.shape == SCALAR:

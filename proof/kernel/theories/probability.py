@@ -45,7 +45,7 @@ from ..tables import (
     operation,
 )
 from .cases import delta
-from .exponentials import exp
+from .exponentials import exp, log
 from .families import entry, member, member_of, members, unit
 from .moments import by_moments, contracted, is_random, places, replaced, stand_in, without
 from .roots import sqrt
@@ -124,7 +124,7 @@ def _wild_part(a: Poly) -> Poly:
 
 def _exists(_: Index, a: Poly) -> list[Statement]:
     """A statement says that its polynomial is defined, and this one says no more. No rule can show it."""
-    return [nonnegative(squared_norm(_moment(wild)))] if (wild := _wild_part(a)) else []
+    return [nonnegative(squared_norm(_moment(wild)))] if (wild := _wild_part(_without_logs(a))) else []
 
 
 def _moment(a: Poly) -> Poly:
@@ -138,9 +138,25 @@ def _moment(a: Poly) -> Poly:
     return Atom(name, CHANCE, plain).poly * a.terms[max(a.terms)]
 
 
+def _log_of_density(atom: Atom) -> Poly | None:
+    """log(c*exp(a)) is log(c) + a for a real a, and so may be seen to have moments."""
+    if atom.operation != "log" or len((rest := atom.parts[0]).terms) != 1:
+        return None
+    exponent = rest * 0
+    for letter, times, _ in places(rest):
+        if letter.operation != "exp" or not letter.is_real:
+            return None
+        rest, exponent = without(rest, letter, times), exponent + letter.parts[0] * times
+    return log(rest) + exponent
+
+
+def _without_logs(a: Poly) -> Poly:
+    return replaced(a, _log_of_density) if any(atom.operation == "log" for atom in a.inside) else a
+
+
 @remembered
 def expect(a: Poly) -> Poly:
-    wild = _wild_part(a)
+    wild = _wild_part(a := _without_logs(a))
     return (a - wild).linearly(a.shape, _of_term, binds=CHANCE) + _moment(wild)
 
 
@@ -196,7 +212,7 @@ def _between_constants(term: Poly) -> Poly:
 
 
 def _by_parts(seed: Atom, term: Poly, u: Atom) -> Poly:
-    """Stein's lemma, which for polynomials is Isserlis' theorem: the seed at u pairs with each other in turn."""
+    """Stein's lemma, or Isserlis' theorem: the seed that stood at u pairs with each other in turn."""
     pairs = []
     for other, times, put in places(term):
         if (other.operation, other.arguments[:3]) == (seed.operation, seed.arguments[:3]):

@@ -21,3 +21,4 @@ from . import proportions as proportions
 from . import ranks as ranks
 from . import roots as roots
 from . import spectra as spectra
+from . import densities as densities

@@ -21,7 +21,7 @@ from ..orders import terms
 from ..state import Search
 from .proportions import factor_between, quotients
 
-_MOST_TERMS = 40  # of a matrix whose powers are tried
+_FEW_TERMS, _MOST_TERMS = 12, 40  # of a matrix whose powers are tried at once, and at all
 _FLOW = "let K: matrix(n, n); let a: real nonzero; let t: real; "
 
 
@@ -77,9 +77,9 @@ def closed_form(search: Search, atom: Atom) -> None:
     """Where a short polynomial takes its argument to zero."""
     (a,) = atom.parts
     eye = identity(a.shape.rows)
-    if len(a.terms) > _MOST_TERMS:
-        return
     t, k = search.content(a)
+    if len(k.terms) > (_MOST_TERMS if search.effort > 1 else _FEW_TERMS):
+        return
     if not (powers := _powers(search, k))[-1]:
         search.define(atom, laws.series_ends, a, eye, constant(len(powers)))
     elif len(powers) < 4 or t * k != a:
@@ -97,7 +97,7 @@ def closed_form(search: Search, atom: Atom) -> None:
 
 @SPLITS.add("expm")
 def _on_zero_angle(search: Search, atom: Atom) -> Iterator[Statement]:
-    if is_literal(a := atom.parts[0]) and len(a.terms) <= _MOST_TERMS:
+    if is_literal(a := atom.parts[0]) and len(a.terms) <= _FEW_TERMS:
         _, k = search.content(a)
         yield from (zero(-c) for c in quotients(search, k**4, k * k) if c.atoms)
 

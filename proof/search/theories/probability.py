@@ -7,7 +7,7 @@ from ....algebra.sizes import SCALAR, Size
 from ....algebra.symbols import Member, Random, RandomFamily
 from ....algebra.terms import Apply, Symbol, Term, apply
 from ...kernel import logic
-from ...kernel.polynomials import CHANCE, Atom, Poly, identity, of_word, squared_norm
+from ...kernel.polynomials import CHANCE, Atom, Poly, identity, of_word, squared_norm, trace
 from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import exponentials, norms
 from ...kernel.theories import probability as laws
@@ -63,22 +63,26 @@ def _body(letter: Atom) -> Poly:
     return _body(letter.parts[0].word[0]).T if letter.operation == "transpose" else letter.parts[0]
 
 
-@LAWS.add("tr", cost=Cost.MATRICES)
-def into_traces(search: Search, atom: Atom) -> None:
-    """A higher moment takes in the constants that share a trace with it."""
-    word = atom.parts[0].word
-    for i in (i for i, letter in enumerate(word) if _is_opaque(letter)):
-        around = of_word(word[i + 1 :], word[i].shape.columns) * of_word(word[:i], word[i].shape.rows)
-        search.define(atom, laws.trace_of_expectation, around, _body(word[i]))
-        return
+def _with_constants_inside(goal: Poly) -> Iterator[tuple[Poly, Instance]]:
+    """For each higher moment: its body with the constants around it, and the law that takes them in."""
+    closed = [atom.parts[0].word for atom in sorted(goal.inside) if atom.operation == "tr"]
+    for word in (*closed, *sorted({word for _, word in goal.terms if len(word) > 1})):
+        for i in (i for i, letter in enumerate(word) if _is_opaque(letter)):
+            before, after = of_word(word[:i], word[i].shape.rows), of_word(word[i + 1 :], word[i].shape.columns)
+            body = _body(word[i])
+            if word in closed:
+                yield trace(after * before * body), (laws.trace_of_expectation, after * before, body)
+            else:
+                yield before * body * after, (laws.constants_come_out, before, body, after)
 
 
 @STUCK.add(*_MOMENTS, cost=Cost.MATRICES)
-def into_words(search: Search, goal: Poly) -> None:
-    for word in sorted({word for _, word in goal.terms if len(word) > 1}):
-        for i in (i for i, letter in enumerate(word) if _is_opaque(letter)):
-            before, after = of_word(word[:i], goal.shape.rows), of_word(word[i + 1 :], goal.shape.columns)
-            search.learn(laws.constants_come_out, before, _body(word[i]), after)
+def take_constants_in(search: Search, goal: Poly) -> None:
+    """There they may meet the random letters, in the laws of other theories."""
+    for body, instance in _with_constants_inside(goal):
+        search.learn(*instance)
+        search.sought += [body] * search.first_time(take_constants_in, body)
+        search.learn(logic.congruence, "expect", (CHANCE, body), (CHANCE, search.algebra.reduce(body)))
 
 
 def _mean_of(search: Search, a: Poly) -> None:
