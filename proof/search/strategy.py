@@ -150,6 +150,14 @@ def _next_split(search: Search, settled: tuple[Statement, ...]) -> Statement | N
     return None
 
 
+def prove_within(search: Search, goal: Statement, efforts: range) -> bool:
+    """For a tactic that needs a goal of its own, and rounds of its own to reach it."""
+    outer = search.effort, search.depth
+    found = _prove(search, goal, efforts)
+    search.effort, search.depth = outer
+    return found
+
+
 def _prove(search: Search, goal: Statement, efforts: range) -> bool:
     if goal in search.ledger:
         return True

@@ -8,6 +8,7 @@ from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus
 from . import convexity as convexity
+from . import densities as densities
 from . import determinants as determinants
 from . import entries as entries
 from . import exponentials as exponentials
@@ -21,4 +22,3 @@ from . import proportions as proportions
 from . import ranks as ranks
 from . import roots as roots
 from . import spectra as spectra
-from . import densities as densities

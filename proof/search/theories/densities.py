@@ -29,8 +29,13 @@ def _by_exponents(search: Search, _: list[Poly]) -> None:
     if sum(len(atom.parts[0].terms) for side in sides for atom, _ in side) <= _LONG:
         return
     (left, a), (right, b) = (one_exponential(search, side) for side in sides)
-    first, second = (term * Poly(SCALAR, {(tuple((e, -k) for e, k in side), ()): 1}) for term, side in zip(terms(cleared), sides, strict=True))
-    if prove_within(search, zero(a - b), EFFORTS[:4]) and prove_within(search, zero(first + second), EFFORTS[:4]):
+    first, second = (
+        term * Poly(SCALAR, {(tuple((e, -k) for e, k in side), ()): 1})
+        for term, side in zip(terms(cleared), sides, strict=True)
+    )
+    if prove_within(search, zero(a - b), EFFORTS[:4]) and prove_within(
+        search, zero(first + second), EFFORTS[:4]
+    ):
         link = search.use(logic.congruence, "exp", (a,), (b,)) or goal * 0
         same = search.ledger.add(link, (-UNIT, left), right)  # one product of exponentials less the other
         search.ledger.add((first, same), (Poly(SCALAR, {(sides[1], ()): 1}), first + second))

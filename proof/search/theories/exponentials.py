@@ -98,12 +98,12 @@ def exponentials_together(search: Search, goal: Poly) -> None:
     products = {tuple(pair for pair in monomial if pair[0].operation == "exp") for monomial, _ in goal.terms}
     for pair in combinations(sorted(products)[:6], 2):
         if all(0 < k < LARGEST_MULTIPLE for factors in pair for _, k in factors):
-            (left, a), (right, b) = (_one_exponential(search, factors) for factors in pair)
+            (left, a), (right, b) = (one_exponential(search, factors) for factors in pair)
             if link := search.use(logic.congruence, "exp", (a,), (b,)):
                 search.algebra.learn(search.ledger.add(link, (-UNIT, left), right))
 
 
-def _one_exponential(search: Search, factors: Monomial) -> tuple[Poly, Poly]:
+def one_exponential(search: Search, factors: Monomial) -> tuple[Poly, Poly]:
     """exp(s) minus the product, recorded as zero, and s."""
     relation = exponent = constant(0)
     for atom in (atom for atom, k in factors for _ in range(k)):

@@ -68,7 +68,10 @@ def _with_constants_inside(goal: Poly) -> Iterator[tuple[Poly, Instance]]:
     closed = [atom.parts[0].word for atom in sorted(goal.inside) if atom.operation == "tr"]
     for word in (*closed, *sorted({word for _, word in goal.terms if len(word) > 1})):
         for i in (i for i, letter in enumerate(word) if _is_opaque(letter)):
-            before, after = of_word(word[:i], word[i].shape.rows), of_word(word[i + 1 :], word[i].shape.columns)
+            before, after = (
+                of_word(word[:i], word[i].shape.rows),
+                of_word(word[i + 1 :], word[i].shape.columns),
+            )
             body = _body(word[i])
             if word in closed:
                 yield trace(after * before * body), (laws.trace_of_expectation, after * before, body)
