@@ -3,6 +3,7 @@ from .claims import Relation as Relation
 from .documents import Unread as Unread
 from .documents import read_claims as read_claims
 from .documents import read_file as read_file
+from .documents import read_tasks as read_tasks
 from .errors import InputError as InputError
 from .errors import ShapeError as ShapeError
 from .errors import Unreadable as Unreadable
@@ -11,4 +12,5 @@ from .printing import to_text as to_text
 from .scope import Scope as Scope
 from .symbolic import from_sympy as from_sympy
 from .symbolic import to_sympy as to_sympy
+from .tasks import Task as Task
 from .terms import Term as Term

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from copy import copy
 
 from .claims import Claim, Relation
-from .errors import NOWHERE, Place, ShapeError, Unreadable
+from .errors import NOWHERE, Ambiguous, Place, ShapeError, Unreadable
 from .names import Name, loosely, other_form, parse_name
 from .reading.answers import read_answer
 from .reading.declarations import Definition, Factorisation, read_declaration
 from .reading.definitions import NamedFunction
 from .reading.readings import Reading, read
 from .reading.source import Source
+from .reading.tasks import cut_task
 from .sizes import Shape
-from .symbols import factors
+from .symbols import Member, factors
+from .tasks import Task
 from .terms import Dimension, Named, Symbol, Term, size_as_term
 
 
@@ -176,6 +178,42 @@ class Scope:
 
     def claim(self, name: str, steps: Iterable[Relation], place: Place = NOWHERE) -> Claim:
         return Claim(name, self.symbols, self.givens, tuple(steps), place)
+
+    def task(self, text: str | Source, name: str = "task", place: Place = NOWHERE) -> Task:
+        """Reads `find E`, `solve L = R for X` or `minimise f over X subject to L = R`."""
+        source = _source(text, place)
+        goal, body, equations, unknowns = cut_task(source)
+        try:
+            term = body and self.read(body)
+            steps = tuple(step for equation in equations for step in self.relations(equation))
+        except Ambiguous as error:  # its readings are of a part alone
+            raise Ambiguous(error.cause, error.place) from None
+        if term and body and goal != "find" and not term.shape.is_scalar:
+            raise ShapeError(
+                f"only a real can be least or greatest, but this is {term.shape}", body.locate(1)
+            )
+        for step in steps:
+            if step.sign != "=":
+                raise Unreadable(f"a task takes equations, and this is {step}", step.place)
+        used = {
+            each
+            for part in (term, *(t for step in steps for t in step.terms))
+            if part
+            for each in part.symbols
+        }
+        found = tuple(self._unknown(unknown, used) for unknown in unknowns)
+        names = tuple(each for each in self._terms.values() if isinstance(each, Named))
+        return Task(name, goal, self.symbols, names, self.givens, term, steps, found, source.locate(0))
+
+    def _unknown(self, source: Source, used: set[Symbol]) -> Term:
+        term = self.read(source)
+        if not (isinstance(term, Member) or (isinstance(term, Symbol) and term.is_plain)):
+            raise source.unreadable(
+                f"the unknown is a declared symbol that is not random, and {term} is none", 1
+            )
+        if term.symbols[0] not in used:
+            raise source.unreadable(f"{term} does not occur in this task", 1)
+        return term
 
     def _adopt(self, reading: Reading) -> Reading:
         for term in reading.new_names:

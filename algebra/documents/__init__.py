@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..claims import Claim
 from ..errors import InputError, Place
+from ..tasks import Task
 from ..textfiles import read_text
-from .claims_file import read_claims_file
+from .claims_file import read_claims_file, read_tasks_file
 from .entries import Unread
 
-__all__ = ["Unread", "read_claims", "read_file"]
+__all__ = ["Unread", "read_claims", "read_file", "read_tasks"]
 
 LARGEST_FILE = 20_000_000  # bytes
 NOTES = (".tex", ".ltx")
@@ -26,6 +27,11 @@ def read_claims(text: str, file: str | None = None, tex: bool = False) -> list[C
 
         return [noted.entry for noted in read_notes(plain_lines(text), file)]
     return read_claims_file(plain_lines(text), file)
+
+
+def read_tasks(text: str, file: str | None = None) -> list[Task | Unread]:
+    """Each block that ends with a task, or why it could not be read."""
+    return read_tasks_file(plain_lines(text), file)
 
 
 def read_file(path: str | Path) -> list[Claim | Unread]:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from ..claims import Claim, Relation
 from ..errors import Ambiguous, InputError, Place, Unreadable
 from ..reading.source import Source
+from ..reading.tasks import GOALS
 from ..scope import Scope
+from ..tasks import Task
 from .entries import Unread
 
 MOST_READINGS = 8  # of one claim, that are judged in the hope that they agree
 
-TASKS = ("find", "solve", "minimise", "minimize", "maximise", "maximize")
-_KEYWORD = re.compile(r"\s*(claim|let|given|show|find|solve|m(?:in|ax)imi[sz]e)\b\s*", re.IGNORECASE)
+_KEYWORD = re.compile(rf"\s*(?:(claim|let|given|show)\b\s*|(?={GOALS}))", re.IGNORECASE)
 _SIGN = re.compile(r"[!~<>=]?=|[<>≤≥≠]|\\[lgn]eq?\b")
 _OPERATOR = r"[-−+*/^@·×⊗⊙=<>≤≥≠,]|\\(?:[lgn]eq?|cdot|times|odot|otimes)\b"
 _GOES_ON = re.compile(rf"\s*(?:{_OPERATOR}|[!~:]=|[.'])")
@@ -27,18 +28,26 @@ _SEAM = re.compile(r"(?<=[\w'])(?:[ \t]{2,}|\t|(?<=(?<![\w.^])0) )(?=\w)|(?<=[\w
 class _Line(NamedTuple):
     """A keyword and its text, which may run on over several lines of the file."""
 
-    keyword: str  # empty if the line starts with none
+    keyword: str  # empty if the line starts with none. The text of a "task" has its own first word.
     text: str
     place: Place
 
 
 def read_claims_file(text: str, file: str | None) -> list[Claim | Unread]:
+    return [_read_claim(lines) for lines in _blocks(text, file)]
+
+
+def read_tasks_file(text: str, file: str | None) -> list[Task | Unread]:
+    return [_read_task(lines) for lines in _blocks(text, file)]
+
+
+def _blocks(text: str, file: str | None) -> list[list[_Line]]:
     claims: list[list[_Line]] = []
     for line in _lines(text, file):
         if line.keyword == "claim" or not claims:
             claims.append([])
         claims[-1].append(line)
-    return [_read_claim(lines) for lines in claims]
+    return claims
 
 
 def _lines(text: str, file: str | None) -> Iterator[_Line]:
@@ -54,7 +63,7 @@ def _lines(text: str, file: str | None) -> Iterator[_Line]:
         else:
             if place.line:
                 yield _Line(keyword, "\n".join(parts), place)
-            keyword, start = (match[1].lower(), match.end()) if match else (keyword * is_under, 0)
+            keyword, start = ((match[1] or "task").lower(), match.end()) if match else (keyword * is_under, 0)
             place, parts, depth = Place(file, number, start + 1), [line[start:]], 0
         depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
     if place.line:
@@ -63,7 +72,14 @@ def _lines(text: str, file: str | None) -> Iterator[_Line]:
 
 def _continues(keyword: str, parts: list[str], line: str) -> bool:
     is_qualifier = keyword == "let" and ":=" not in parts[0] and ":" not in line
-    return is_qualifier or not parts[-1] or bool(_GOES_ON.match(line) or _NEEDS_MORE.search(parts[-1][-9:]))
+    is_clause = keyword == "task" and line.split()[0] in ("over", "subject", "s.t.")
+    return (
+        is_qualifier
+        or is_clause
+        or line.split()[0] in ("for", "if", "else", "is")
+        or not parts[-1]
+        or bool(_GOES_ON.match(line) or _NEEDS_MORE.search(parts[-1][-9:]))
+    )
 
 
 def _refuse_seams(source: Source) -> None:
@@ -78,10 +94,40 @@ def _refuse_seams(source: Source) -> None:
         raise source.unreadable(cause + ("a space after the -" if "\n" in seam[0] else "a *"), seam.end())
 
 
-def _read_claim(lines: list[_Line]) -> Claim | Unread:
-    first = lines[0]
+def _heading(first: _Line) -> tuple[str, Place]:
     name = (first.keyword == "claim" and first.text) or f"line-{first.place.line}"
-    place = Place(first.place.file, first.place.line)
+    return name, Place(first.place.file, first.place.line)
+
+
+def _read_task(lines: list[_Line]) -> Task | Unread:
+    (name, place), scope, task = _heading(lines[0]), Scope(), None
+    try:
+        for keyword, text, start in lines:
+            source = Source.of(text, start)
+            if task:
+                raise source.unreadable("a task ends its block: is a `claim` line missing?")
+            if keyword == "let":
+                scope.declare(source)
+            elif keyword == "given":
+                _refuse_seams(source)
+                scope.assume(source)
+            elif keyword == "task":
+                task = scope.task(source, name)
+            elif keyword == "show":
+                raise source.unreadable("`show` states a claim, which is for `workings prove`")
+            elif not keyword:
+                raise source.unreadable(
+                    "a line starts with claim, let, given, find, solve, minimise, maximise or #"
+                )
+        if task is None:
+            raise Unreadable("this block has no find, solve, minimise or maximise line", place)
+    except InputError as error:
+        return Unread(name, error)
+    return task
+
+
+def _read_claim(lines: list[_Line]) -> Claim | Unread:
+    name, place = _heading(lines[0])
     scope = Scope()
     # For each `given` and each `show`, the ways to read it.
     ways: dict[str, list[tuple[tuple[Relation, ...], ...]]] = {"given": [], "show": []}
@@ -91,10 +137,8 @@ def _read_claim(lines: list[_Line]) -> Claim | Unread:
             source = Source.of(text, start)
             if keyword == "let":
                 scope.declare(source)
-            elif keyword in TASKS:
-                raise source.unreadable(
-                    f"`{keyword}` states a task, which is for `workings derive`", -len(keyword) - 1
-                )
+            elif keyword == "task":
+                raise source.unreadable(f"`{text.split()[0]}` states a task, which is for `workings derive`")
             elif keyword == "given" and ways["show"]:  # it may be a next claim's, and must not excuse this
                 raise source.unreadable("a hypothesis must come before `show`: is a `claim` line missing?")
             elif keyword in ways:

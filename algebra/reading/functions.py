@@ -90,6 +90,12 @@ def on_each_entry(b: Builder, function: Callable[[Term], Term], term: Term) -> T
     return b.measured(grid(function(b.apply("entry", term, rows.index, columns.index)), rows, columns))
 
 
+def upside_down(b: Builder, vector: Term) -> Term:
+    span = _counted(vector.shape.rows, vector)
+    place = b.apply("sub", b.apply("add", span.high, number(1)), span.index)
+    return b.measured(Loop("table", b.apply("component", vector, place), span))
+
+
 def _product(b: Builder, term: Term) -> Term:
     if ONE not in term.shape:
         raise Unreadable("prod multiplies the entries of a vector, or E in prod(E for k in 1..n)")

@@ -54,7 +54,7 @@ class Gauge:
         depth = 1 + max((part.depth for part in parts), default=0)
         operations = 1 + sum(part.operations for part in parts)
         power = max((part.power for part in parts), default=1)
-        if isinstance(term, Apply) and term.operation == "pow" and parts[1].value is not None:
+        if isinstance(term, Apply) and term.operation in ("pow", "hpow") and parts[1].value is not None:
             power = parts[0].power * max(1, abs(parts[1].value))
         if depth > DEPTH:
             raise PastLimit(TOO_LONG)

@@ -1,6 +1,6 @@
 """Reads a formula in every honest way, and insists that exactly one makes sense."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..claims import Relation
@@ -21,6 +21,8 @@ from .parsing.keywords import Role
 from .parsing.lexer import Lexer
 from .source import Source, Token
 from .tree import Formula, Node
+
+_NO_FUNCTIONS = frozenset(("I", "Id", "e", "pi", "Pi", "d", "i", "j", "ⅈ", "ℱ"))
 
 
 class Reading(NamedTuple):
@@ -43,7 +45,7 @@ def read(
     like: Shape | None = None,
     beside: tuple[Term, ...] = (),
 ) -> Reading:
-    formula = parse_under(vocabulary, Lexer(source), is_chain)
+    formula = parse_under(vocabulary, Lexer(source), is_chain, None, lambda _: vocabulary.undeclared_are_real)
     return only_reading(Setting(formula, vocabulary, like, beside, is_stored))
 
 
@@ -52,20 +54,20 @@ def parse_under(
     lexer: Lexer,
     is_chain: bool = False,
     bound: Mapping[str, Term] | None = None,
-    functions: frozenset[str] = frozenset(),
+    may_be_function: Callable[[str], bool] = lambda name: False,
 ) -> Formula:
-    """`bound` has the arguments of a named function, and `functions` the undeclared names that are such."""
+    """`bound` has the arguments of a named function. For the rest, see `parse`."""
     arguments = {parse_name(name): term for name, term in (bound or {}).items()}
 
     def role(spelling: str) -> Role:
         if term := arguments.get(parse_name(spelling)):
             return _role(term)
-        if spelling in functions or vocabulary.function(spelling):
+        if vocabulary.function(spelling):
             return "function"
         term = vocabulary.find(spelling) or ("_" in spelling and vocabulary.find_loosely(spelling))
         return _role(term) if term else ""
 
-    return parse(lexer, role, is_chain)
+    return parse(lexer, role, is_chain, lambda name: name not in _NO_FUNCTIONS and may_be_function(name))
 
 
 def _role(term: Term) -> Role:
@@ -90,6 +92,8 @@ def only_reading(setting: Setting) -> Reading:
         e = Elaborator(RULES, setting, path)
         try:
             reading = _elaborate(e, setting.formula.tree)
+            if e.rival:
+                raise e.rival
             if e.doubted and setting.like in (None, reading.terms[0].shape):
                 raise e.doubted
             if not e.doubted:
@@ -99,6 +103,8 @@ def only_reading(setting: Setting) -> Reading:
         except RecursionError:
             raise source.unreadable(limits.TOO_LONG) from None
         except InputError as error:
+            if e.rival:
+                continue
             if isinstance(error, ShapeError) and e.guesses:
                 at, cause = next(iter(e.guesses.values()))
                 error = Ambiguous(f"{error.cause}; {cause}", source.locate(at))

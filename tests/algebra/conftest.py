@@ -11,7 +11,9 @@ def pytest_generate_tests(metafunc):
     if not {"declarations", "typed", "meaning"} <= set(metafunc.fixturenames):
         return
     path, rows, declarations, is_new = metafunc.definition.path, [], [], True
-    for line in path.with_name(f"{path.stem.removeprefix('test_')}.txt").read_text("utf-8").splitlines():
+    names = [path.stem.removeprefix("test_"), *getattr(metafunc.module, "MORE_ROWS", ())]
+    texts = (path.with_name(f"{name}.txt").read_text("utf-8") for name in names)
+    for line in "".join(texts).splitlines():
         if line.startswith("let "):
             declarations, is_new = [line] if is_new else [*declarations, line], False
         elif " ⟹ " in line and not line.startswith("#"):

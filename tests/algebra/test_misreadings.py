@@ -10,12 +10,14 @@ from workings.algebra.reading.parsing.lexer import Lexer
 from workings.algebra.reading.source import Source
 from workings.proof import same
 
+MORE_ROWS = ["constructs"]
+
 
 def test_a_relation_has_just_the_readings_that_it_may_be_meant_in(declarations, typed, meaning):
     scope = Scope(declarations)
     source = Source.of(typed.strip("$"))._replace(is_tex=typed.startswith("$"))
     if len(meaning) > 1 and "‖" not in meaning:
-        assert scope.relations(source) == scope.relations(meaning)
+        assert scope.relations(source) == sum(map(scope.relations, meaning.split(" & ")), ())
         return
     with pytest.raises({"!": ShapeError, "-": Unreadable}.get(meaning, Ambiguous)) as refusal:
         print(scope.relations(source))
@@ -35,8 +37,26 @@ def test_a_relation_has_just_the_readings_that_it_may_be_meant_in(declarations, 
     [
         ([], "E*X^2", "E[X]^2", "unreadable"),
         ([], "a*b + a*c", "a(b + c)", "same"),
-        ([], "x + y", "f(x + y)", "unreadable"),
+        ([], "x + y", "f(x + y)", "different"),
         ([], "x/2", "1/2x", "unreadable"),
+        ([], "10", "C(5, 2)", "unreadable"),
+        ([], "4", "x^2 = 4", "unreadable"),
+        ([], "3", "log(x) = 3", "unreadable"),
+        ([], "3", "|x| = 3", "unreadable"),
+        ([], "-1", "2\n-3", "unreadable"),
+        ([], "x", "lg x", "unreadable"),
+        ([], "r*exp(x)", "re^x", "same"),
+        ([], "x + y", "var x + var y", "unreadable"),
+        ([], "f(x + y)", "f(x) + f(y)", "different"),
+        ([], "f(g(x))*2", "2f(g(x))", "same"),
+        ([], "f(x)", "f*x", "unreadable"),
+        ([], "1 - sigmoid(z)", r"\sigma(-z)", "same"),
+        ([], "sigma*z + sigma", r"\sigma(z + 1)", "same"),
+        (["A: matrix(n, n)"], "A*A", "A**2", "unreadable"),
+        (["A: matrix(n, n)", "b: vector(n)"], "A^-1*b", "A**-1*b", "same"),
+        (["A, B: matrix(n, n)", "x: vector(n)"], "A*B*x", "dot(A*B, x)", "unreadable"),
+        (["A: matrix(n, n)", "x: vector(n)"], "A*x", "A[x]", "unreadable"),
+        (["b: vector(n)"], "flip(b)", "np.flip(b)", "different"),
         ([], "x^3", "1/2x", "different"),
         ([], "x*y", "x\ny", "unreadable"),
         ([], "x*y", "lg x y / lg", "unreadable"),

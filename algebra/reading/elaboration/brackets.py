@@ -62,6 +62,15 @@ def _applied(e: Elaborator, node: Applied) -> Term:
         if head := e.find(name) or (not node.is_scripted and REAL_CONSTANTS.get(name)):
             _doubt_entry(e, node, head)
             first, *others = bracket.entries
+            is_picked = bracket.bracket == "[" and isinstance(first, Name) and not e.setting.formula.is_tex
+            if (
+                is_picked
+                and node.is_tight
+                and not others
+                and not _is_index(e, first)
+                and not head.shape.is_scalar
+            ):
+                e.doubt(node.at, f"this could be a product or some entries of {name}: write * for a product")
             is_of_one_real = not others and isinstance(first, Name) and _is_index(e, first)
             is_function = (head.shape.is_scalar or is_of_one_real) and not _stands_alone(e, head, name)
             if is_function or (node.head.font in ("blackboard", "text") and len(name) == 1):

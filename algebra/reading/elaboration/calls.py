@@ -4,18 +4,31 @@ from ...symbols import Random
 from ...terms import Number, Term, number
 from .. import functions
 from ..tree import Binomial, Call, Group, Node
-from .brackets import inner_product
+from . import brackets
 from .elaborator import Elaborator, Rules
 
 _ANALYTIC = frozenset(("exp", "log", "ln", "sqrt", "sin", "cos", "tan", "sinh", "cosh"))
+_UNLIKE_IN_NUMPY = {
+    "max": "whose second argument is an axis: write np.maximum",
+    "min": "whose second argument is an axis: write np.minimum",
+    "flip": "which is not circular",
+    "eig": "which gives vectors too, in no order",
+    "softmax": "which is of all the entries",
+    **dict.fromkeys(("var", "cov"), "which is of a sample"),
+}
 _TAKE_TUPLES = frozenset(("column_stack", "concatenate", "array", *functions.SIZED))
 
 
 def _call(e: Elaborator, node: Call) -> Term:
     inside = "sizes" if node.name in functions.SIZED else "sum" if node.name == "sum" else ""
     nodes = tuple(map(_as_list, node.arguments)) if node.name in _TAKE_TUPLES else node.arguments
+    if node.name in ("array", "asarray") and len(nodes) == 1 and isinstance(nodes[0], Group):
+        return _array(e, nodes[0])
     arguments = e.terms(nodes, inside)
     if node.order is not None:
+        weight = e.find(node.order) if node.order.isalpha() else None
+        if weight and functions.is_vector(arguments[0]) and weight.shape.rows == arguments[0].shape.rows:
+            e.doubt(node.at, f"this norm could be weighted by {weight} or by its inverse: write it out")
         return functions.norm(e.build, arguments[0], node.order)
     return call(e, node.at, _of_matrix(e, node, arguments), arguments)
 
@@ -41,6 +54,14 @@ def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
     return name
 
 
+def _array(e: Elaborator, listed: Group) -> Term:
+    """NumPy makes rows of a list of vectors."""
+    entries = e.terms(listed.entries)
+    if entries[1:] and all(map(functions.is_vector, entries)):
+        return e.build.block([[e.build.apply("transpose", entry)] for entry in entries])
+    return brackets.listed(e, entries) if entries[1:] else entries[0]
+
+
 def _as_list(node: Node) -> Node:
     return node._replace(bracket="[") if isinstance(node, Group) and node.bracket == "(" else node
 
@@ -52,29 +73,25 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
     if (
         name == "dot" and is_of_vectors and not e.setting.is_numpy
     ):  # MATLAB's conjugates, and NumPy's does not
-        return inner_product(e, at, "·", *arguments)
+        return brackets.inner_product(e, at, "·", *arguments)
     if name in ("expect", "cov", "var"):
         _doubt_constants(e, at, name, arguments)
-    if name in ("max", "min") and e.setting.formula.is_numpy and e.setting.formula.source.text[at - 1] == ".":
-        e.doubt(at, f"the second argument could be a number or an axis: write np.{name}imum for a number")
+    if e.setting.formula.is_numpy and e.setting.formula.source.text[at - 1] == "." and arguments:
+        if name == "flip" and functions.is_vector(arguments[0]) and not arguments[1:]:
+            return functions.upside_down(e.build, arguments[0])
+        if name in _UNLIKE_IN_NUMPY and not (name == "softmax" and arguments[0].shape.is_column):
+            e.doubt(at, f"this could be the notation's {name} or NumPy's, {_UNLIKE_IN_NUMPY[name]}")
     return functions.call(e.build, name, arguments)
 
 
 def _doubt_constants(e: Elaborator, at: int, name: str, arguments: list[Term]) -> None:
     """Outside a claim's plain text, a symbol under `E` is random, whether or not that was declared."""
-    setting = e.setting
-    if (
-        setting.formula.is_tex
-        or setting.is_numpy
-        or setting.is_answer
-        or e.vocabulary.undeclared_are_real
-        or setting.formula.source.text[at] == "E"
-    ):
-        for term in arguments:
-            is_random = any(isinstance(symbol, Random) for symbol in term.symbols)
-            if term.symbols and not is_random:
-                cause = f"{term} could be a constant or random, and {name} depends on which"
-                e.doubt(at, f"{cause}: declare what is random, as in `let x: vector(n) random`")
+    setting, formula = e.setting, e.setting.formula
+    is_loose = formula.is_tex or setting.is_answer or e.vocabulary.undeclared_are_real
+    for term in arguments if is_loose or formula.source.text[at].isupper() else ():
+        if term.symbols and not any(isinstance(symbol, Random) for symbol in term.symbols):
+            cause = f"{term} could be a constant or random, and {name} depends on which"
+            e.doubt(at, f"{cause}: declare what is random, as in `let x: vector(n) random`")
 
 
 def _binomial(e: Elaborator, node: Binomial) -> Term:

@@ -30,6 +30,7 @@ class Elaborator:
         self.progress = 0  # nodes read
         self.fork = (0, "")  # where this reading last left the first way, and how to say which is meant
         self.doubted: Ambiguous | None = None
+        self.rival: Ambiguous | None = None  # this reading is beyond the notation, and counts only if it fits
         self._rules, self._path = rules, path
         self._settled: dict[str, int] = {}
 
@@ -78,6 +79,9 @@ class Elaborator:
             self.doubted = self.doubted or Ambiguous(cause, self.setting.formula.source.locate(at))
             if not keeps_shape:
                 raise self.doubted
+
+    def is_chosen(self, sign: str) -> bool:
+        return bool(self._settled.get(sign))
 
     def unreadable(self, cause: str, at: int) -> Unreadable:
         return self.setting.formula.source.unreadable(cause, at)

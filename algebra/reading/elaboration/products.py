@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...errors import ShapeError
-from ...sizes import ONE, Shape
+from ...sizes import ONE, SCALAR, Shape
 from ...terms import Constant, Symbol, Term
 from .. import functions
 from ..functions import is_vector
@@ -33,19 +33,20 @@ def _spread(e: Elaborator, left: Term, right: Term) -> tuple[Term, Term]:
 
 
 def _divide(e: Elaborator, top: Term, bottom: Term) -> Term:
-    is_entrywise = is_vector(bottom) and top.shape == bottom.shape and e.setting.is_entrywise
-    return e.build.apply("hdiv" if is_entrywise else "div", top, bottom)
+    if is_vector(bottom) and top.shape in (bottom.shape, SCALAR) and e.setting.is_entrywise:
+        return functions.entrywise(e.build, "hdiv", top, bottom)
+    return e.build.apply("div", top, bottom)
 
 
-def is_numpy_star(e: Elaborator, at: int) -> bool:
+def is_numpy_star(e: Elaborator, at: int, is_python: bool = False) -> bool:
     """Whether `*` and `**` between matrices work entry by entry, as they surely do in `np.sum(A*B)`."""
     if e.setting.is_numpy and e.inside == "sum":
         return True
     advice = "write @ or matrix_power for matrices, and hadamard or .^ for their entries"
-    is_python = (
-        e.setting.is_numpy or bool(e.setting.methods) or (e.inside == "sum" and "**" in e.setting.texts)
-    )
-    return is_python and bool(e.choose(at, "*", advice))
+    texts = e.setting.texts
+    is_python |= e.setting.is_numpy or bool(e.setting.methods) or "dot" in texts
+    is_python |= e.inside == "sum" and "**" in texts
+    return e.is_chosen("*") or (is_python and bool(e.choose(at, "*", advice)))
 
 
 class _Factor(NamedTuple):

@@ -1,6 +1,6 @@
 """What a prime, a bar or a superscript means. One that would do nothing was meant as something else."""
 
-from ...errors import ShapeError
+from ...errors import Ambiguous
 from ...names import parse_name
 from ...sizes import ONE
 from ...terms import Apply, Number, Symbol, Term, number
@@ -68,6 +68,13 @@ def _prime(e: Elaborator, node: Prime) -> Term:
     base = _transposable(e, node.base)
     if base in e.guesses and base.shape.is_scalar:
         e.doubt(*e.guesses[base])
+    if isinstance(name, Name) and e.setting.formula.source.is_tex and not base.shape.is_scalar:
+        cause = f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}"
+        if base.shape.is_square and _has_raised_t(e):
+            e.doubt(node.at, cause)
+        if not base.shape.is_square and e.choose(node.at, f"{name.text}'", ""):
+            e.rival = Ambiguous(cause, e.setting.formula.source.locate(node.at))
+            return base
     is_among_transposes = isinstance(node.base, Group | tree.Call) and any(
         isinstance(part, Prime) for part in tree.walk(node.base)
     )  # as in (x'*y)', where the inner prime shows what a prime means
@@ -82,6 +89,11 @@ def _prime(e: Elaborator, node: Prime) -> Term:
     is_matlab = e.setting.is_answer and base.is_complex
     is_adjoint = is_matlab and e.choose(node.at, "'", "write ^T or ^H")
     return e.build.apply("adjoint" if is_adjoint else "transpose", base)
+
+
+def _has_raised_t(e: Elaborator) -> bool:
+    tokens = e.setting.formula.tokens
+    return any(token.text in ("T", "⊤") and _is_raised(tokens, index) for index, token in enumerate(tokens))
 
 
 def _bar(e: Elaborator, node: Bar) -> Term:
@@ -143,7 +155,7 @@ def _superscript(e: Elaborator, node: Superscript) -> Term:
     exponent = e.term(node.script)
     if node.sign == "^":
         _doubt_numbering(e, node, base, exponent)
-    elif node.sign == ".^" or not base.shape.is_square or _is_of_entries(e, node, base, exponent):
+    elif node.sign == ".^" or not base.shape.is_square or _is_of_entries(e, node, base):
         return functions.entrywise_power(e.build, base, exponent)
     if not exponent.shape.is_square and base.shape.is_scalar:
         return functions.entrywise_power(e.build, base, exponent)
@@ -193,16 +205,10 @@ def _doubt_numbering(e: Elaborator, node: Superscript, base: Term, exponent: Ter
         e.doubt(node.at, f"{cause}: write ({base}).^{exponent} or norm({base})^{exponent}")
 
 
-def _is_of_entries(e: Elaborator, node: Superscript, base: Term, exponent: Term) -> bool:
-    """NumPy's `A**2`, of a square matrix."""
-    if base.shape.is_scalar or not products.is_numpy_star(e, node.at):
-        return False
-    if not (isinstance(exponent, Number) and exponent.value.denominator == 1 and exponent.value):
-        if e.setting.is_numpy:
-            cause = f"in NumPy, this could be the matrix power ({base})^({exponent}) or a power of each entry"
-            e.doubt(node.at, f"{cause}: write ^ or matrix_power for the first")
-        raise ShapeError("this is no power of each entry")
-    return True
+def _is_of_entries(e: Elaborator, node: Superscript, base: Term) -> bool:
+    """`A**2` of a square matrix is of each entry in NumPy, and not in SymPy."""
+    is_python = e.setting.is_answer and e.setting.texts.isdisjoint(("'", "^"))
+    return not base.shape.is_scalar and products.is_numpy_star(e, node.at, is_python)
 
 
 RULES: Rules = {Prime: _prime, Bar: _bar, Mark: _mark, Superscript: _superscript}

@@ -5,6 +5,7 @@
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from ..source import Token
 from ..tree import Formula
@@ -20,19 +21,37 @@ _SUFFIXES = binders.SUFFIXES | indices.SUFFIXES
 _NEEDS_MORE = frozenset((*SIGNS, *RELATION_SIGNS, "+", "-", "^", "**", "_"))
 
 
-def parse(lexer: Lexer, declared: Callable[[str], Role], is_chain: bool = False) -> Formula:
-    """An expression, or a statement such as a chain. Runs of letters are split into known names."""
+def parse(
+    lexer: Lexer,
+    declared: Callable[[str], Role],
+    is_chain: bool = False,
+    may_be_function: Callable[[str], bool] = lambda name: False,
+) -> Formula:
+    """An expression, or a statement such as a chain. Runs of letters are split into known names.
+
+    An undeclared name that always has a bracket after it is a function, if it `may_be_function`.
+    """
     source = lexer.source
     _check_ending(lexer, lexer.tokens)
     marked = mark_keywords(lexer.tokens)
 
     def role(spelling: str) -> Role:
-        return "whole" if spelling in marked.bound else declared(spelling)
+        return (
+            "whole" if spelling in marked.bound else "function" if spelling in unknown else declared(spelling)
+        )
 
+    unknown: set[str] = set()
     tokens = find_names(source, marked.tokens, role)
+    unknown = {name for name in _always_called(tokens) if not role(name) and may_be_function(name)}
     parser = Parser(source, tokens, lexer.is_tex, role, _ATOMS, _SUFFIXES)
     tree = parser.whole(statement if is_chain else Parser.enclosed)
     return Formula(source, tokens, tree, lexer.is_tex, lexer.is_numpy)
+
+
+def _always_called(tokens: list[Token]) -> set[str]:
+    marks = [token for token in tokens if token.text != "'"]
+    uses = {(name.text, after.text == "(") for name, after in pairwise(marks) if name.kind == "name"}
+    return {name for name, _ in uses if (name, False) not in uses}
 
 
 def _check_ending(lexer: Lexer, tokens: list[Token]) -> None:

@@ -12,7 +12,7 @@ from ..source import NEW_LINE, SPACE, THIN_SPACE, TIGHT, WIDE_SPACE, Source, Tok
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
-    |(?P<module>(?:(?:np|numpy|jnp|torch|scipy|sp|sympy|math|linalg|la|LA)\.(?=[A-Za-z]{2}|e\b))+)
+    |(?P<module>(?:(?:np|numpy|jnp|torch|scipy|sp|sympy|math|linalg|special|la|LA)\.(?=[A-Za-z]{2}|e\b))+)
     |(?P<repeating>(?P<lead>[0-9]{0,99}\.[0-9]{0,99})\\(?:overline|bar)\{(?P<period>[0-9]{1,99})\})
     |(?P<grouped>[1-9][0-9]{0,2}
         (?:(?:(?:\\,|[_\u2009\u202f])[0-9]{3})+|(?:\{,\}[0-9]{3}){2,})(?![0-9])(?:\.[0-9]+)?)

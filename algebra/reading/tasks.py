@@ -1,0 +1,59 @@
+"""Cuts a task into its parts: `minimise f over X subject to L = R`."""
+
+import re
+from typing import NamedTuple, cast
+
+from ..tasks import Goal
+from .source import Source
+
+GOALS = r"(?:find|solve|m(?:in|ax)imi[sz]e)(?=\s|$)"
+_GOAL = re.compile(rf"\s*(?P<goal>{GOALS})", re.IGNORECASE)
+_SUBJECT_TO = re.compile(r"[\s,]+(?:subject\s+to|s\.t\.)(?=\s|$)", re.IGNORECASE)
+_FORMS = {"solve": ("for", "solve L = R for X"), "minimise": ("over", "minimise f over X")}
+_FORMS["maximise"] = "over", "maximise f over X"
+
+
+class TaskParts(NamedTuple):
+    goal: Goal
+    term: Source | None
+    equations: list[Source]
+    unknowns: list[Source]
+
+
+def cut_task(source: Source) -> TaskParts:
+    if (opening := _GOAL.match(source.text)) is None:
+        raise source.unreadable("a task starts with find, solve, minimise or maximise")
+    goal, rest = cast(Goal, opening["goal"].lower().replace("z", "s")), source.cut(opening.end())
+    if goal == "find":
+        return TaskParts(goal, rest, [], [])
+    equations: list[Source] = []
+    if goal != "solve" and (subject := _SUBJECT_TO.search(rest.text)):
+        rest, equations = rest.cut(0, subject.start()), _listed(rest.cut(subject.end()), "=")
+    word, form = _FORMS[goal]
+    *_, last = None, *re.finditer(rf"(?<=\s){word}(?=\s)", _outline(rest.text))
+    if last is None or re.search(r"\sin\s", rest.text[last.end() :]):
+        raise source.unreadable(f"say what is unknown, as in `{form}`", opening.start("goal"))
+    body, unknowns = rest.cut(0, last.start()), _listed(rest.cut(last.end()))
+    if goal == "solve":
+        return TaskParts(goal, None, _listed(body, "="), unknowns)
+    return TaskParts(goal, body, equations, unknowns)
+
+
+def _outline(text: str) -> str:
+    """The text with a dot in place of each character that is inside a bracket."""
+    depth, characters = 0, []
+    for character in text:
+        depth += character in "([{"
+        characters.append("." if depth > 0 else character)
+        depth -= character in ")]}"
+    return "".join(characters)
+
+
+def _listed(source: Source, needed: str = "") -> list[Source]:
+    """What the commas part. A piece without what is `needed` goes on with the one before, as in `for i, j`."""
+    starts, offset = [0], 0
+    for piece in _outline(source.text).split(","):
+        if offset and needed in piece:
+            starts.append(offset)
+        offset += len(piece) + 1
+    return [source.cut(start, stop - 1) for start, stop in zip(starts, [*starts[1:], offset], strict=True)]

@@ -1,0 +1,31 @@
+"""A task: something to find, solve or optimise, under declarations and hypotheses."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .claims import Relation
+from .errors import NOWHERE, Place
+from .terms import Named, Symbol, Term
+
+Goal = Literal["find", "solve", "minimise", "maximise"]
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    goal: Goal
+    symbols: tuple[Symbol, ...]  # all that were declared
+    names: tuple[Named, ...]  # all that were made with :=, factors too, which a result may use
+    givens: tuple[Relation, ...]
+    term: Term | None  # what is to be found, or made least or greatest. `solve` has none.
+    equations: tuple[Relation, ...] = ()  # to be solved, or after `subject to`
+    unknowns: tuple[Term, ...] = ()  # after `for` or `over`: symbols, or members of families
+    place: Place = field(default=NOWHERE, compare=False)
+
+    def __str__(self) -> str:
+        """Its last line."""
+        equations, unknowns = (", ".join(map(str, each)) for each in (self.equations, self.unknowns))
+        if self.goal == "solve":
+            return f"solve {equations} for {unknowns}"
+        constraints = f" subject to {equations}" * bool(equations)
+        return f"{self.goal} {self.term}" + f" over {unknowns}" * bool(unknowns) + constraints
