@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...indexed import is_whole
 from ...names import parse_name
 from ...sizes import ONE, Shape
-from ...symbols import Family, Function
+from ...symbols import Family, Function, Index
 from ...terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
 from .. import functions, limits
 from ..source import Token
@@ -50,6 +50,8 @@ def _name(e: Elaborator, node: Name) -> Term:
     text, known, is_size = node.text, e.find(node.text), e.vocabulary.is_size(node.text)
     if e.inside in ("sizes", "place") and is_size and not (text in e.bound and known and is_whole(known)):
         return Dimension(text)
+    if e.bound and text not in e.bound:
+        _doubt_varying(e, node, known)
     if known is None and (e.inside == "sizes" or text in e.setting.range_names):
         return _size(e, node)
     if isinstance(known, Family | Function):
@@ -63,6 +65,17 @@ def _name(e: Elaborator, node: Name) -> Term:
     if is_both and e.choose(node.at, text, f"{text} is both a real and a size, so rename one"):
         return Dimension(text)
     return known
+
+
+def _doubt_varying(e: Elaborator, node: Name, known: Term | None) -> None:
+    """A name such as `z_i` is a constant, but under a sum over i it was hardly meant as one."""
+    stem, subscript = parse_name(node.text)[:2]
+    indices = {name for name, term in e.bound.items() if term.loose and name not in e.setting.arguments}
+    is_subscripted = subscript in indices or (len(subscript) == 2 and not indices.isdisjoint(subscript))
+    inside = {symbol.name for symbol in known.symbols if isinstance(symbol, Index)} if known else set()
+    if is_subscripted or (e.setting.formula.source.is_tex and not indices.isdisjoint(inside)):
+        cause = f"{node.text} could be one value or vary with the index"
+        e.doubt(node.at, f"{cause}: declare a vector, or `let {stem}: family(N) of vector(d)`")
 
 
 def _built_in(e: Elaborator, node: Name) -> Term | None:

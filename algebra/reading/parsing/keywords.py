@@ -43,8 +43,8 @@ def mark_keywords(tokens: list[Token]) -> Marked:
         marked.append(token)
         if token.text == "for" or (token.text == "," and has("for")):
             bound.update(_listed(texts, index + 1 + (after[0] in _QUANTIFIERS), token.text == "for"))
-        elif token.text == "_" and marked[-2:-1] and marked[-2].text in ("∑", "∏", "]", ")"):
-            bound.update(_under(tokens, index + 1, is_big=marked[-2].kind == "sign"))
+        elif token.text == "_" and index:
+            bound.update(_under(tokens, index + 1, is_big=marked[-2].text in ("∑", "∏")))
     return Marked(marked, frozenset(bound))
 
 
