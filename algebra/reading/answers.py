@@ -68,7 +68,7 @@ def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None
 
 
 def _may_be_function(vocabulary: Vocabulary, lenient: bool, name: str) -> bool:
-    """A name that only the answer has. It is not judged if it may be a function that we lack, as C(5, 2) is."""
+    """Of a name that only the answer has. It may instead be a known function, as in C(5, 2) or u(t)."""
     if name == "sigma":
         return True
     has_functions = any(isinstance(symbol, Function) for symbol in vocabulary.symbols)

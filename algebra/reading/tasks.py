@@ -50,7 +50,7 @@ def _outline(text: str) -> str:
 
 
 def _listed(source: Source, needed: str = "") -> list[Source]:
-    """What the commas part. A piece without what is `needed` goes on with the one before, as in `for i, j`."""
+    """What the commas part. A piece that lacks what is `needed` joins the one before, as in `for i, j`."""
     starts, offset = [0], 0
     for piece in _outline(source.text).split(","):
         if offset and needed in piece:
