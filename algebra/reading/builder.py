@@ -166,18 +166,3 @@ def _divide(monomials: list[tuple[tuple[str, ...], int]], names: list[str], coun
 
 def _is_open(size: Size) -> bool:
     return any(name[0] == "?" for name in size.names)
-
-
-def as_size(term: Term) -> Size | None:
-    """The size that a term such as `n + 1` spells, if it spells one."""
-    match term:
-        case Number(value) if value.denominator == 1 and value > 0:
-            if value > limits.SIZE:
-                raise limits.PastLimit(f"a size may be at most {limits.SIZE:,}")
-            return Size.of(int(value))
-        case Dimension(name):
-            return Size.of(name)
-        case Apply("add" | "mul" as operation, (left, right)):
-            if (a := as_size(left)) and (b := as_size(right)):
-                return a + b if operation == "add" else a * b
-    return None

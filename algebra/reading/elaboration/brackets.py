@@ -2,7 +2,7 @@
 
 from ...sizes import ONE
 from ...terms import Bound, Named, Term
-from .. import functions, tree
+from .. import forms, tree
 from ..tree import Applied, Group, Matrix, Name, Node, Numeral
 from .elaborator import Elaborator, Rules
 from .leaves import REAL_CONSTANTS
@@ -51,7 +51,7 @@ def inner_product(e: Elaborator, at: int, sign: str, left: Term, right: Term) ->
         side = e.choose(at, sign, advice, 2 if sign == "⟨" else 3) + (sign == "⟨" and not e.setting.is_stored)
         left = e.build.apply("conj", left) if side == 1 else left
         right = e.build.apply("conj", right) if side == 2 else right
-    return functions.inner(e.build, left, right)
+    return forms.inner(e.build, left, right)
 
 
 def _applied(e: Elaborator, node: Applied) -> Term:

@@ -2,7 +2,7 @@
 
 from ...symbols import Random
 from ...terms import Number, Term, number
-from .. import functions
+from .. import forms, functions
 from ..tree import Binomial, Call, Group, Node
 from . import brackets
 from .elaborator import Elaborator, Rules
@@ -27,9 +27,9 @@ def _call(e: Elaborator, node: Call) -> Term:
     arguments = e.terms(nodes, inside)
     if node.order is not None:
         weight = e.find(node.order) if node.order.isalpha() else None
-        if weight and functions.is_vector(arguments[0]) and weight.shape.rows == arguments[0].shape.rows:
+        if weight and forms.is_vector(arguments[0]) and weight.shape.rows == arguments[0].shape.rows:
             e.doubt(node.at, f"this norm could be weighted by {weight} or by its inverse: write it out")
-        return functions.norm(e.build, arguments[0], node.order)
+        return forms.norm(e.build, arguments[0], node.order)
     return call(e, node.at, _of_matrix(e, node, arguments), arguments)
 
 
@@ -57,7 +57,7 @@ def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
 def _array(e: Elaborator, listed: Group) -> Term:
     """NumPy makes rows of a list of vectors."""
     entries = e.terms(listed.entries)
-    if entries[1:] and all(map(functions.is_vector, entries)):
+    if entries[1:] and all(map(forms.is_vector, entries)):
         return e.build.block([[e.build.apply("transpose", entry)] for entry in entries])
     return brackets.listed(e, entries) if entries[1:] else entries[0]
 
@@ -69,7 +69,7 @@ def _as_list(node: Node) -> Node:
 def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
     if name == "ones" and e.setting.ones_are_square and len(arguments) == 1:
         arguments *= 2
-    is_of_vectors = len(arguments) == 2 and all(map(functions.is_vector, arguments))
+    is_of_vectors = len(arguments) == 2 and all(map(forms.is_vector, arguments))
     if (
         name == "dot" and is_of_vectors and not e.setting.is_numpy
     ):  # MATLAB's conjugates, and NumPy's does not
@@ -77,8 +77,8 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
     if name in ("expect", "cov", "var"):
         _doubt_constants(e, at, name, arguments)
     if e.setting.formula.is_numpy and e.setting.formula.source.text[at - 1] == "." and arguments:
-        if name == "flip" and functions.is_vector(arguments[0]) and not arguments[1:]:
-            return functions.upside_down(e.build, arguments[0])
+        if name == "flip" and forms.is_vector(arguments[0]) and not arguments[1:]:
+            return forms.upside_down(e.build, arguments[0])
         if name in _UNLIKE_IN_NUMPY and not (name == "softmax" and arguments[0].shape.is_column):
             e.doubt(at, f"this could be the notation's {name} or NumPy's, {_UNLIKE_IN_NUMPY[name]}")
     return functions.call(e.build, name, arguments)

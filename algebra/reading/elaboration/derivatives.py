@@ -4,7 +4,7 @@ from ...errors import Unreadable
 from ...sizes import ONE
 from ...symbols import Image
 from ...terms import Apply, Dimension, Term
-from .. import functions, tree
+from .. import forms, tree
 from ..tree import Derivative, Invocation, Node
 from .elaborator import Elaborator, Rules
 from .invocations import slope
@@ -18,17 +18,15 @@ def _derivative(e: Elaborator, node: Derivative) -> Term:
     function, variables = e.term(node.function), [_variable(e, each) for each in node.variables]
     variable, is_turned = variables[-1]
     if node.sign == "∇∇":
-        return _hessian_or_laplacian(e, node, functions.derivative(e.build, "hess", function, variable))
+        return _hessian_or_laplacian(e, node, forms.derivative(e.build, "hess", function, variable))
     if node.sign == "∇" and not is_turned:
-        if functions.is_vector(function) and functions.is_vector(variable):
-            return _laid_out(e, node, functions.derivative(e.build, "jac", function, variable), "jac")
-        return functions.derivative(
-            e.build, "grad" if function.shape.is_scalar else "deriv", function, variable
-        )
+        if forms.is_vector(function) and forms.is_vector(variable):
+            return _laid_out(e, node, forms.derivative(e.build, "jac", function, variable), "jac")
+        return forms.derivative(e.build, "grad" if function.shape.is_scalar else "deriv", function, variable)
     if variables[1:]:
         first = variables[0][0]
-        if functions.is_vector(variable) and first == variable:
-            return functions.derivative(e.build, "hess", function, variable)
+        if forms.is_vector(variable) and first == variable:
+            return forms.derivative(e.build, "hess", function, variable)
         if not (first.shape.is_scalar and variable.shape.is_scalar):
             raise Unreadable("write this second derivative out, as in jac(grad(f, x), y)")
         return _partial(e, node, _partial(e, node, function, variable, False), first, False)
@@ -44,17 +42,17 @@ def _variable(e: Elaborator, node: Node) -> tuple[Term, bool]:
 
 def _partial(e: Elaborator, node: Derivative, function: Term, variable: Term, is_turned: bool) -> Term:
     if variable.is_complex and function.shape.is_scalar:
-        term = functions.derivative(e.build, "wirtinger", function, variable)
+        term = forms.derivative(e.build, "wirtinger", function, variable)
     elif variable.shape.is_scalar:
         is_plain = function.shape.is_scalar and not variable.parts
-        return functions.derivative(e.build, "grad" if is_plain else "deriv", function, variable)
+        return forms.derivative(e.build, "grad" if is_plain else "deriv", function, variable)
     elif function.shape.is_scalar:
-        term = functions.derivative(e.build, "grad", function, variable)
-    elif ONE in function.shape and functions.is_vector(variable):
+        term = forms.derivative(e.build, "grad", function, variable)
+    elif ONE in function.shape and forms.is_vector(variable):
         if not function.shape.is_column:  # ∂f^T/∂x has one layout
             column = e.build.apply("transpose", function)
-            return e.build.apply("transpose", functions.derivative(e.build, "jac", column, variable))
-        term = functions.derivative(e.build, "jac", function, variable)
+            return e.build.apply("transpose", forms.derivative(e.build, "jac", column, variable))
+        term = forms.derivative(e.build, "jac", function, variable)
         return term if is_turned else _laid_out(e, node, term, "jac")
     else:
         raise Unreadable(

@@ -5,7 +5,7 @@ from ...indexed import Cases, as_size, is_whole
 from ...sizes import ONE, Size
 from ...symbols import Family, Index, Member
 from ...terms import Apply, Bound, Dimension, Number, Term, number, size_as_term
-from .. import functions, tree
+from .. import forms, tree
 from ..tree import BESIDE, Indexed, Name, Node, Numeral
 from .elaborator import Elaborator, Rules
 
@@ -164,11 +164,11 @@ def _of_identity(e: Elaborator, node: Indexed, name: str, declared: Term | None)
         wanted = "I(n)[i, j] for Kronecker's delta" if name == "delta" else "I(n)[:, j] for a unit vector"
         raise Unreadable(f"this {name} has no entries: declare it a vector or a family, or write {wanted}")
     if name == "e" and size:
-        column = e.build.apply("columnat", functions.constant("I", size), *positions)
+        column = e.build.apply("columnat", forms.constant("I", size), *positions)
         e.guesses[column] = node.at, "this could be a unit vector of another size or a name: write I(n)[:, j]"
         return column
     if size and all(isinstance(position, Index) for position in positions):
-        return e.build.apply("entry", functions.constant("I", size), *positions)
+        return e.build.apply("entry", forms.constant("I", size), *positions)
     return Cases(positions[0], "=", positions[1], number(1), number(0))
 
 

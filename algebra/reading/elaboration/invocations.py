@@ -3,7 +3,7 @@
 from ...errors import Unreadable
 from ...symbols import Function, Image
 from ...terms import Call, Term, number
-from .. import functions
+from .. import forms, functions
 from ..tree import Invocation
 from .elaborator import Elaborator, Rules
 
@@ -28,7 +28,7 @@ def _invocation(e: Elaborator, node: Invocation) -> Term:
     if len(arguments) != len(found.takes):
         raise Unreadable(f"{node.name} takes {len(found.takes)} argument{'s' * bool(found.takes[1:])}")
     if found.shape.is_scalar and found.takes[0].is_scalar and len(arguments) == 1:
-        return functions.on_each_entry(e.build, lambda entry: Image(found, (entry,), node.primes), *arguments)
+        return forms.on_each_entry(e.build, lambda entry: Image(found, (entry,), node.primes), *arguments)
     sized = (e.build.finish(*pair) for pair in zip(arguments, found.takes, strict=True))
     return e.build.measured(Image(found, tuple(sized), node.primes))
 
@@ -49,9 +49,9 @@ def slope(e: Elaborator, value: Term, operation: str) -> Term:
             f"{value.name} also holds {variable}: write deriv, jac or grad for the whole derivative"
         )
     if not variable.shape.is_scalar:
-        return functions.derivative(e.build, operation, value, variable)
-    first = functions.derivative(e.build, "deriv", value, variable)
-    return functions.derivative(e.build, "deriv", first, variable) if operation == "hess" else first
+        return forms.derivative(e.build, operation, value, variable)
+    first = forms.derivative(e.build, "deriv", value, variable)
+    return forms.derivative(e.build, "deriv", first, variable) if operation == "hess" else first
 
 
 RULES: Rules = {Invocation: _invocation}

@@ -8,7 +8,7 @@ from ...names import parse_name
 from ...sizes import ONE, Shape
 from ...symbols import Family, Function, Index
 from ...terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
-from .. import functions, limits
+from .. import forms, limits
 from ..source import Token
 from ..tree import Name, Numeral, Range, Sized, walk
 from .elaborator import Elaborator, Rules
@@ -41,9 +41,7 @@ def unsized(e: Elaborator, name: str) -> Term:
 
 
 def _sized(e: Elaborator, node: Sized) -> Term:
-    return (
-        functions.constant(node.name, *e.terms(node.sizes, "sizes")) if node.sizes else unsized(e, node.name)
-    )
+    return forms.constant(node.name, *e.terms(node.sizes, "sizes")) if node.sizes else unsized(e, node.name)
 
 
 def _name(e: Elaborator, node: Name) -> Term:
@@ -83,7 +81,7 @@ def _built_in(e: Elaborator, node: Name) -> Term | None:
     if text in ("I", "Id") and not _is_intensity(e):
         return unsized(e, "I")
     if re.fullmatch("I[1-9]", text) and e.setting.is_answer:
-        return functions.constant("I", number(int(text[1])))
+        return forms.constant("I", number(int(text[1])))
     if text == "ⅈ" or (text in ("i", "j") and _is_complex(e)):
         return Constant("imaginary")
     if text in REAL_CONSTANTS and node.font in ("bold", "script", "blackboard"):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ...errors import ShapeError
 from ...sizes import ONE, SCALAR, Shape
 from ...terms import Constant, Symbol, Term
-from .. import functions
-from ..functions import is_vector
+from .. import forms
+from ..forms import is_vector
 from ..tree import BESIDE, Doubtful, Either, Negation, Product, Proviso, Quotient, Sum
 from .brackets import inner_product
 from .elaborator import Elaborator, Rules
@@ -34,7 +34,7 @@ def _spread(e: Elaborator, left: Term, right: Term) -> tuple[Term, Term]:
 
 def _divide(e: Elaborator, top: Term, bottom: Term) -> Term:
     if is_vector(bottom) and top.shape in (bottom.shape, SCALAR) and e.setting.is_entrywise:
-        return functions.entrywise(e.build, "hdiv", top, bottom)
+        return forms.entrywise(e.build, "hdiv", top, bottom)
     return e.build.apply("div", top, bottom)
 
 
@@ -83,7 +83,7 @@ class _Product:
         if sign in ("·", "×") and is_vector(left):
             return self._of_vectors(left, sign, right, at)
         if sign == "@" and is_vector(left):
-            return functions.matmul(self.build, left, right)
+            return forms.matmul(self.build, left, right)
         if sign == "*" and not (left.shape.is_scalar or right.shape.is_scalar) and is_numpy_star(self.e, at):
             if (
                 left.shape != right.shape
@@ -102,9 +102,9 @@ class _Product:
             cause = f"this could be the product ({left})*({right}) or a composition of functions"
             self.e.doubt(at, f"{cause}: write * for a product, and write functions out")
         if sign == "\\":
-            return functions.least_squares(self.build, left, right)
+            return forms.least_squares(self.build, left, right)
         if sign in _ENTRYWISE:
-            return functions.entrywise(self.build, _ENTRYWISE[sign], left, right)
+            return forms.entrywise(self.build, _ENTRYWISE[sign], left, right)
         return self.build.apply(_LOOSE[sign], left, right)
 
     def _is_letter_for_cross(self, left: Term, right: Term) -> bool:

@@ -4,7 +4,7 @@ from ...errors import Ambiguous
 from ...names import parse_name
 from ...sizes import ONE
 from ...terms import Apply, Number, Symbol, Term, number
-from .. import functions, tree
+from .. import forms, tree
 from ..source import Token
 from ..tree import Bar, Group, Mark, Name, Negation, Node, Numeral, Prime, Superscript
 from . import leaves, products
@@ -113,7 +113,7 @@ def _mark(e: Elaborator, node: Mark) -> Term:
         return _transposed(e, node.base, _transposable(e, node.base))
     base = e.term(node.base)
     if node.sign == "∘":
-        return functions.radians(e.build, base)
+        return forms.radians(e.build, base)
     if node.sign in "*⋆":
         if not base.is_complex:
             e.doubt(
@@ -156,10 +156,10 @@ def _superscript(e: Elaborator, node: Superscript) -> Term:
     if node.sign == "^":
         _doubt_numbering(e, node, base, exponent)
     elif node.sign == ".^" or not base.shape.is_square or _is_of_entries(e, node, base):
-        return functions.entrywise_power(e.build, base, exponent)
+        return forms.entrywise_power(e.build, base, exponent)
     if not exponent.shape.is_square and base.shape.is_scalar:
-        return functions.entrywise_power(e.build, base, exponent)
-    return functions.matrix_power(e.build, base, exponent)
+        return forms.entrywise_power(e.build, base, exponent)
+    return forms.matrix_power(e.build, base, exponent)
 
 
 def _is_exponent(e: Elaborator, letter: Name, base: Term) -> bool:
@@ -200,7 +200,7 @@ def _doubt_numbering(e: Elaborator, node: Superscript, base: Term, exponent: Ter
     if is_bracketed and not is_fraction:
         cause = f"this could be the power ({base})^({exponent}), or a sample or a derivative of {base}"
         e.doubt(node.at, f"{cause}: leave out the inner brackets for a power, or declare a family")
-    if functions.is_vector(base) and exponent.shape.is_scalar and not is_fraction:
+    if forms.is_vector(base) and exponent.shape.is_scalar and not is_fraction:
         cause = f"this could be a power of each entry of {base}, of its length, or an index"
         e.doubt(node.at, f"{cause}: write ({base}).^{exponent} or norm({base})^{exponent}")
 

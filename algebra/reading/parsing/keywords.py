@@ -63,7 +63,9 @@ def _under(tokens: list[Token], index: int, is_big: bool) -> list[str]:
     """The names in the subscripts `k`, `{ij}` and `{i,j=1}`."""
     if index == len(tokens):
         return []
-    inside = tokens[index + 1 : closing(tokens, index)] if tokens[index].text == "{" else [tokens[index]]
+    if (first := tokens[index]).text != "{":
+        return [first.text[0] if first.kind == "word" else first.text] * is_big
+    inside = tokens[index + 1 : closing(tokens, index)]
     texts = [token.text for token in inside]
     if not (is_big or "=" in texts):
         return []

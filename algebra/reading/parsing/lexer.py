@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ...names import GREEK, GREEK_NAMES
 from ...theories import CALLS
 from .. import limits
-from ..source import NEW_LINE, SPACE, THIN_SPACE, TIGHT, WIDE_SPACE, Source, Token
+from ..source import NEW_LINE, SPACE, TIGHT, Source, Token
+from . import spellings
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
@@ -36,118 +36,7 @@ _TOKEN = re.compile(
 )
 
 
-def _table(rows: dict[str, str]) -> dict[str, str]:
-    return {spelling: meaning for meaning, spellings in rows.items() for spelling in spellings.split()}
-
-
-_SIGNS = _table(
-    {
-        **{
-            sign: sign for sign in ("+", "^", "_", "@", ",", ";", ":", "&", ".", "**", ".*", "./", ".^", ".'")
-        },
-        "-": "- − – — ‐ ‑",
-        "*": r"* ∗ \ast",
-        "/": r"/ ÷ ∕ ⁄ \div",
-        "'": "' ’ ′ ‘ ´",
-        "·": r"· ⋅ • ∙ \cdot \cdotp \bullet",
-        "×": r"× ✕ ⨯ \times",
-        "⊙": r"⊙ \odot",
-        "∘": r"∘ ○ \circ",
-        "∧": r"∧ \wedge",
-        "⊘": r"⊘ \oslash",
-        "⊗": r"⊗ \otimes",
-        "⊛": r"⊛ \circledast",
-        "⊤": r"⊤ \top \intercal",
-        "†": r"† \dagger",
-        "⋆": r"⋆ \star",
-        "′": r"\prime",
-        "°": r"° \degree",
-        "%": r"% \%",
-        "∞": r"∞ \infty",
-        "√": "√",
-        "!": "!",
-        "∑": r"∑ \sum",
-        "∏": r"∏ \prod",
-        "∈": r"∈ \in",
-        "~": r"∼ \sim",
-        "∝": r"∝ \propto",
-        "⪰": r"⪰ ≽ \succeq \succcurlyeq",
-        "⪯": r"⪯ ≼ \preceq \preccurlyeq",
-        "≻": r"≻ \succ",
-        "≺": r"≺ \prec",
-        "∇": r"∇ \nabla",
-        "∂": r"∂ \partial",
-        "|": r"| ∣ \vert \mid",
-        "‖": r"‖ ∥ \| \Vert \parallel",
-        "=": r"= == \equiv ≡",
-        ":=": r":= ≔ \coloneqq \triangleq ← \leftarrow \gets",
-        "!=": r"!= ≠ \ne \neq",
-        "~=": "~=",
-        "<=": r"<= ≤ \le \leq \leqslant",
-        ">=": r">= ≥ \ge \geq \geqslant",
-        "<": r"< \lt",
-        ">": r"> \gt",
-        r"\\": r"\cr",
-        r"\frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
-        r"\over": r"\over",
-        r"\binom": r"\binom \dbinom \tbinom",
-        r"\sqrt": r"\sqrt",
-        r"\norm": r"\norm",
-        r"\abs": r"\abs",
-        r"\hat": r"\hat \widehat",
-        r"\tilde": r"\tilde \widetilde",
-        r"\bar": r"\bar \overline",
-        r"\dot": r"\dot",
-    }
-)
-_OPENING = _table(
-    {"(": r"( \{ \lbrace", "[": r"[ \lbrack", "{": "{", "⟨": r"⟨ 〈 \langle", "|": r"\lvert", "‖": r"\lVert"}
-)
-_CLOSING = _table(
-    {")": r") \} \rbrace", "]": r"] \rbrack", "}": "}", "⟩": r"⟩ 〉 \rangle", "|": r"\rvert", "‖": r"\rVert"}
-)
 CLOSER = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖"}
-
-_LETTERS = {
-    **GREEK,
-    **{f"\\{name}": name for name in (*GREEK_NAMES, "ell")},
-    **{f"\\var{name}": name for name in ("Sigma", "Delta")},
-    "∆": "Delta",
-}
-_FONTS = _table(
-    {
-        "bold": r"\mathbf \boldsymbol \bm \pmb \vec \underline \textbf \bf",
-        "blackboard": r"\mathbb \mathds \mathbbm",
-        "script": r"\mathcal",
-        "upright": r"\mathrm \mathit \mathsf \rm \sf \it",
-        "text": r"\text \textrm \textit \textsf \mbox \mathop \operatorname",
-    }
-)
-_UNICODE_FONTS = {"SCRIPT": "script", "DOUBLE-STRUCK": "blackboard", "BOLD": "bold"}
-_GAPS = {
-    **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
-    **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
-    **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062", "\u20d7"), TIGHT),
-    **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \boxed \ensuremath \hline"}),
-    **_table({"": r"\scriptstyle \scriptscriptstyle \nolimits \limits \xspace \mathstrut"}),
-}
-_SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
-_OPERATORS = _table({"": r"\sin \cos \tan \sec \csc \cot \sinh \cosh \tanh \log \ln \exp \det \tr \Tr \max"})
-_OPERATORS |= _table({"": r"\trace \diag \rank \min \arcsin \arccos \arctan"})
-_RESPELLED = {
-    **dict.fromkeys(("∀", r"\forall"), ("word", "for")),
-    **dict.fromkeys(("ℜ", r"\Re"), ("function", "re")),
-    **dict.fromkeys(("ℑ", r"\Im"), ("function", "im")),
-}
-_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot"}
-_KNOWN = {*_SIGNS, *_OPENING, *_CLOSING, *_LETTERS, *_FONTS, *_GAPS, *_OPERATORS, *_RESPELLED}
-_KNOWN |= {r"\begin", r"\left"}
-_WRAPPERS = ("equation", "align", "aligned", "displaymath", "math", "gather")
-_ADVICE = {
-    **_table({"only exact values can be compared, so write = and the exact value": r"≈ \approx \simeq"}),
-    **_table({"it stands for two values, so give one": r"± ∓ \pm \mp"}),
-    **_table({"write every entry out": r"… ⋯ \dots \ldots \cdots \vdots \ddots"}),
-}
 
 
 class Lexer:
@@ -157,7 +46,7 @@ class Lexer:
         if len(source.text) > limits.LENGTH:
             raise source.unreadable(f"a formula may have at most {limits.LENGTH:,} characters", limits.LENGTH)
         self.source = source
-        self.is_tex = source.is_tex or _looks_like_tex(source.text)
+        self.is_tex = source.is_tex or spellings.looks_like_tex(source.text)
         self.is_numpy = False
         self.tokens: list[Token] = []
         self._gap = TIGHT
@@ -213,7 +102,7 @@ class Lexer:
         elif kind == "grouped":
             self._emit("number", re.sub("[^0-9.]", "", text), at)
         elif kind == "name":
-            if match["name"].rstrip("*") not in _WRAPPERS:
+            if match["name"].rstrip("*") not in spellings.WRAPPERS:
                 self._emit("begin" if match["environment"] == "begin" else "close", match["name"], at)
         elif kind == "repeating":
             unit = Fraction(1, 10 ** len(match["lead"].partition(".")[2]) * (10 ** len(match["period"]) - 1))
@@ -241,7 +130,7 @@ class Lexer:
 
     def _take_sign(self, text: str, at: int) -> None:
         if self._side and text in ("|", r"\|", r"\vert", r"\Vert", "‖"):
-            self._emit("open" if self._side == "l" else "close", _SIGNS[text], at)
+            self._emit("open" if self._side == "l" else "close", spellings.SIGNS[text], at)
         elif self._side and text in "<>.":
             self._side = ""
             self._respell({"<": "⟨", ">": "⟩", ".": ""}[text], at)
@@ -257,37 +146,40 @@ class Lexer:
             self._emit("sign", "=", at + 1)
         elif text == "~" and not self.is_tex and "~=" not in self.source.text:
             self._emit("sign", text, at)
-        elif text in _RESPELLED:
-            self._emit(*_RESPELLED[text], at)
-        elif text in _SIGNS:
-            self._emit("sign", _SIGNS[text], at)
-        elif text in _OPENING:
-            self._emit("open", _OPENING[text], at)
-        elif text in _CLOSING:
-            self._emit("close", _CLOSING[text], at)
-        elif text in _LETTERS:
-            self._emit("letter", _LETTERS[text], at)
-        elif text in _OPERATORS:
+        elif text in spellings.RESPELLED:
+            self._emit(*spellings.RESPELLED[text], at)
+        elif text in spellings.SIGNS:
+            self._emit("sign", spellings.SIGNS[text], at)
+        elif text in spellings.OPENING:
+            self._emit("open", spellings.OPENING[text], at)
+        elif text in spellings.CLOSING:
+            self._emit("close", spellings.CLOSING[text], at)
+        elif text in spellings.LETTERS:
+            self._emit("letter", spellings.LETTERS[text], at)
+        elif text in spellings.OPERATORS:
             self._emit("function", text[1:], at)
-        elif text in _FONTS:
-            self._font = _FONTS[text]
-        elif text in _GAPS:
-            self._gap = max(self._gap, _GAPS[text] or TIGHT)
-        elif sized := _SIZED.match(text):
+        elif text in spellings.FONTS:
+            self._font = spellings.FONTS[text]
+        elif text in spellings.GAPS:
+            self._gap = max(self._gap, spellings.GAPS[text] or TIGHT)
+        elif sized := spellings.SIZED.match(text):
             self._side = (sized[1] or sized[2])[:1]
         else:
             self._take_unusual(text, at)
 
     def _take_unusual(self, text: str, at: int) -> None:
         plain = unicodedata.normalize("NFKD", text)
-        if text in _ACCENTS and self.tokens and self.tokens[-1].kind in ("word", "letter"):
+        if text in spellings.ACCENTS and self.tokens and self.tokens[-1].kind in ("word", "letter"):
             last = self.tokens.pop()
             if last.kind == "word" and len(last.text) > 1:
                 self.tokens.append(last._replace(text=last.text[:-1]))
                 last = Token("word", last.text[-1], at - 1)
-            self.tokens += [last._replace(kind="sign", text=_ACCENTS[text]), last._replace(gap=TIGHT)]
-        elif text in _ADVICE:
-            raise self.source.unreadable(f"cannot read {text}: {_ADVICE[text]}", at)
+            self.tokens += [
+                last._replace(kind="sign", text=spellings.ACCENTS[text]),
+                last._replace(gap=TIGHT),
+            ]
+        elif text in spellings.ADVICE:
+            raise self.source.unreadable(f"cannot read {text}: {spellings.ADVICE[text]}", at)
         elif text in "∛∜":
             self._emit("sign", r"\sqrt", at)
             self._respell("[3]" if text == "∛" else "[4]", at)
@@ -298,7 +190,9 @@ class Lexer:
             self._respell("{" + plain.replace("⁄", "}{") + "}", at)
         elif plain != text and len(text) == 1:
             name = unicodedata.name(text).split() if text not in "ℓℯⅇⅈ" else []
-            self._font = next((font for word, font in _UNICODE_FONTS.items() if word in name), self._font)
+            self._font = next(
+                (font for word, font in spellings.UNICODE_FONTS.items() if word in name), self._font
+            )
             self._respell(plain, at)
         else:
             what = "command" if len(text) > 1 else "character"
@@ -328,17 +222,6 @@ def _show(token: Token) -> str:
     if len(token.text) == 1:
         return token.text
     return rf"\{'begin' if token.kind == 'begin' else 'end'}{{{token.text}}}"
-
-
-def _looks_like_tex(text: str) -> bool:
-    """Whether a backslash starts a command, rather than dividing as in MATLAB's `A\\b`."""
-    if "$" in text or "{" in text:
-        return True
-    commands = set(re.findall(r"\\(?:[A-Za-z]+|[^\s(\[])", text))
-    if commands and all(command[1:] in GREEK_NAMES for command in commands):
-        # In `Sigma\mu`, Greek is spelled without backslashes.
-        return not GREEK_NAMES.intersection(re.findall(r"(?<![\\A-Za-z])[A-Za-z]+", text))
-    return any(command in _KNOWN or command in _ADVICE or _SIZED.match(command) for command in commands)
 
 
 def top_level(tokens: list[Token], start: int = 0) -> Iterator[tuple[int, Token]]:
