@@ -2,7 +2,7 @@
 
 from ..errors import ShapeError, Unreadable
 from ..sizes import ONE, Shape, Size
-from ..terms import Apply, Block, Constant, Dimension, Named, Number, Term, number, zero
+from ..terms import Apply, Block, Constant, Named, Number, Term, number, zero
 from ..theories import OPERATIONS
 from . import limits
 

@@ -103,6 +103,7 @@ def test_a_bad_declaration_is_refused_at_its_place(declaration, cause):
     scope = Scope(["A: matrix(m, n)", "W: matrix(2, 3)", "f(u) := u"])
     with pytest.raises(InputError, match=cause) as refusal:
         scope.declare(declaration)
+        scope.read("h(1)")  # a body is read once its arguments are known
     assert refusal.value.place.column
 
 
