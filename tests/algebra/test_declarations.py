@@ -50,9 +50,10 @@ DECLARED = [
     ],
 )
 def test_a_formula_has_the_value_that_numpy_gives(text, expected):
-    found = evaluate(Scope(DECLARED).read(text), {"A": A, "v": V, "k": 10}, {"n": 3}).to_array()
-    np.testing.assert_allclose(found, np.atleast_2d(expected), strict=False)
-    assert found.shape == np.atleast_2d(expected).shape
+    term, expected = Scope(DECLARED).read(text), np.atleast_2d(expected)
+    assert term.shape.at({"n": 3}) == expected.shape
+    found = evaluate(term, {"A": A, "v": V, "k": 10}, {"n": 3}).to_array()
+    np.testing.assert_allclose(np.ravel(found), expected.ravel())
 
 
 def test_each_kind_is_declared_as_it_was_written():
