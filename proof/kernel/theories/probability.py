@@ -1,8 +1,8 @@
 """Random symbols, and expectations. A statement about what is random holds almost surely.
 
-An expectation is linear, and goes inside sums. A normal symbol under it is its mean plus the root of its
-covariance times a *seed*, which is standard normal and independent of all else. Seeds are averaged out by
-Stein's lemma and the moment generating function. What is left is written in the moments of its letters.
+An expectation is linear, and goes inside sums. A normal symbol under it is its mean plus a *seed*, which is
+normal about 0 and independent of all else. Seeds are averaged out by Stein's lemma and the moment generating
+function. What is left is written in the moments of its letters.
 """
 
 from collections.abc import Iterator
@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from ....algebra.claims import Relation
-from ....algebra.sizes import SCALAR, Shape
+from ....algebra.sizes import ONE, SCALAR, Shape
 from ....algebra.symbols import Random, RandomFamily
 from ....algebra.terms import Term
-from ..indices import at, fresh, is_natural, opened
+from ..indices import FIRST, at, fresh, is_integer, is_natural, opened
 from ..limits import Rejected, check_time
-from ..polynomials import CHANCE, Atom, Index, Poly, identity, of_word, remembered, squared_norm, total, trace
+from ..polynomials import CHANCE, Atom, Index, Poly, of_word, remembered, squared_norm, total, trace
 from ..reading import Reader
 from ..statements import (
     Inference,
@@ -33,78 +33,88 @@ from ..statements import (
 from ..tables import (
     BINDERS,
     INSIDE,
-    KINDS,
-    MEETINGS,
     RELATIONS,
     SAME,
     TERMS,
     UNKNOWN,
     leaf,
-    like_first,
     opaque,
     operation,
 )
+from .angles import PI
+from .arithmetic import IMAGINARY, inverse
 from .cases import delta
 from .exponentials import exp, log
-from .families import entry, member, member_of, members, unit
+from .families import entry, member_of, members, unit
 from .moments import by_moments, contracted, is_random, places, replaced, stand_in, without
 from .roots import sqrt
 from .sums import summed
 
 _HALF = fmpq(1, 2)
-_SEEDS, _ARBITRARY = ("seed", "seed member"), ("random", "random member")
+_ARBITRARY, _WAVES = ("random", "random member"), ("exp", "sin", "cos")
+_PLAIN = ("seed", "tr", "transpose", "summed", *_ARBITRARY)
 # What has all its moments still has them after these.
 _TAME = ("tr", "transpose", "diag", "hadamard", "kron", "vec", "det", "summed", "product", "sqrt")
 _BOUNDED = ("sin", "cos", "arctan", "sign", "delta", "step")  # of reals
 
 
 def _random_leaves(kind: str) -> None:
-    def build(name: str, _: Index, shape: Shape) -> Poly:
-        if kind == "seed" and not shape.is_column:
-            raise Rejected("a seed is a column")
-        return Atom(kind, name, CHANCE, shape).poly
-
-    leaf(kind, build, transpose=UNKNOWN, conjugate=SAME)
+    leaf(kind, lambda name, _, shape: Atom(kind, name, CHANCE, shape).poly, transpose=UNKNOWN, conjugate=SAME)
     members(kind)
 
 
-for _kind in ("random", "normal", "seed"):
-    _random_leaves(_kind)
+_random_leaves("random")
+_random_leaves("normal")
 
 
-@operation("nn", lambda a: [nonnegative(a)])
-def spread(a: Poly) -> Poly:
-    """The semidefinite root of a covariance."""
-    if a != a.T or not a.is_real:
-        raise Rejected("a covariance is real and symmetric")
-    return sqrt(a) if a.shape == SCALAR else Atom("spread", a).poly if a else a
+@operation("nn 11", lambda name, _, covariance, position: [nonnegative(covariance)])
+def seed(name: str, _: Index, covariance: Poly, position: Poly) -> Poly:
+    """The covariance's root times a standard normal column, of which each name and position has its own."""
+    if covariance.indices or not covariance.is_real or not is_integer(position):
+        raise Rejected("a covariance is a real constant, and a position is whole")
+    return Atom("seed", name, CHANCE, covariance, position).poly
 
 
-opaque("spread", shape=like_first, transpose=SAME, conjugate=SAME, derivative=None)
-MEETINGS.append(lambda left, right: left.parts[0] if left.operation == "spread" and left == right else None)
+opaque(
+    "seed",
+    shape=lambda name, _, covariance, position: Shape(covariance.shape.rows, ONE),
+    transpose=UNKNOWN,
+    conjugate=SAME,
+    derivative=None,
+)
 
 
 def _terms(a: Poly) -> Iterator[Poly]:
     return (Poly(a.shape, {key: c}) for key, c in a.terms.items())
 
 
-def _is_linear_in_seeds(term: Poly) -> bool:
-    match places(term):
-        case [(letter, 1, _)] if letter.operation == "summed":
-            return _is_linear_in_seeds(letter.parts[0])
-        case [(letter, 1, _)]:
-            return letter.operation in _SEEDS
-    return False
+def _is_affine_in_seeds(a: Poly) -> bool:
+    def is_linear(term: Poly) -> bool:
+        match places(term):
+            case [(letter, 1, _)]:
+                return letter.operation == "seed" or (
+                    letter.operation == "summed" and is_linear(*letter.parts)
+                )
+        return False
+
+    return all(map(is_linear, filter(is_random, _terms(a))))
+
+
+def _is_entire(term: Poly) -> bool:
+    """Whether it is made of polynomials and waves, so that its seeds may be shifted off the real line."""
+    return all(
+        _is_affine_in_seeds(*atom.parts) if atom.operation in _WAVES else atom.operation in _PLAIN
+        for atom in filter(is_random, term.inside)
+    )
 
 
 @remembered
 def _has_moments(atom: Atom) -> bool:
-    if not is_random(atom) or atom.operation in (*_SEEDS, *_ARBITRARY):
+    """A "normal" letter has none here: it stands for the symbol outside expectations, with no tie to its seed."""
+    if not is_random(atom) or atom.operation in ("seed", *_ARBITRARY):
         return True
-    if atom.operation == "exp":
-        return all(
-            term.is_real and _is_linear_in_seeds(term) for term in _terms(*atom.parts) if is_random(term)
-        )
+    if atom.operation in _WAVES and _is_affine_in_seeds(*atom.parts):
+        return True
     if atom.operation in _BOUNDED:
         return atom.parts[0].is_real and not any(each.operation.startswith("normal") for each in atom.inside)
     is_tame = atom.operation in _TAME or (atom.operation == "power" and is_natural(atom.parts[1]))
@@ -185,13 +195,17 @@ def _of_term(term: Poly) -> Poly:
             j = fresh(letter.shape.columns, term, row)
             if letter not in (value := entry(letter.poly, at(i), at(j))).inside:
                 return summed(i, summed(j, expect(put(value * row * unit(letter.shape.columns, at(j)).T))))
-        if letter.operation == "exp":
+        if letter.operation == "exp" and (letter.is_real or _is_entire(term)):
             return _by_shifting(without(term, letter, times), letter.parts[0] * times)
-    hidden = {
-        each.arguments[:3] for p in found if p.letter.operation not in _SEEDS for each in p.letter.inside
-    }
+        if letter.operation in ("sin", "cos") and _is_entire(term):
+            up, down = (exp(IMAGINARY.poly * letter.parts[0] * sign) for sign in (1, -1))
+            return (
+                expect(put(up + down if letter.operation == "cos" else IMAGINARY.poly * (down - up))) * _HALF
+            )
+    hidden = (each for place in found if place.letter.operation != "seed" for each in place.letter.inside)
+    names = {each.arguments[0] for each in hidden if each.operation == "seed"}
     for letter, _, put in found:
-        if letter.operation in _SEEDS and letter.arguments[:3] not in hidden:
+        if letter.operation == "seed" and letter.arguments[0] not in names:
             return _by_parts(letter, put((u := stand_in(letter.shape, term)).poly), u)
     moments = by_moments(term, is_random, _moment)
     return _between_constants(term) if moments is None else moments
@@ -211,13 +225,15 @@ def _between_constants(term: Poly) -> Poly:
     )
 
 
-def _by_parts(seed: Atom, term: Poly, u: Atom) -> Poly:
+def _by_parts(first: Atom, term: Poly, u: Atom) -> Poly:
     """Stein's lemma, or Isserlis' theorem: the seed that stood at u pairs with each other in turn."""
-    pairs = []
+    (covariance, position), pairs = first.parts, []
     for other, times, put in places(term):
-        if (other.operation, other.arguments[:3]) == (seed.operation, seed.arguments[:3]):
-            moment = identity(seed.shape.rows) * (delta(seed.parts[0] - other.parts[0]) if seed.parts else 1)
-            pairs.append(contracted(put((v := stand_in(seed.shape, term)).poly), u, v, moment) * times)
+        if other.operation == "seed" and other.arguments[0] == first.arguments[0]:
+            if other.parts[0] != covariance:
+                raise Rejected("a seed has one covariance")
+            v, moment = stand_in(first.shape, term), delta(position - other.parts[1]) * covariance
+            pairs.append(contracted(put(v.poly), u, v, moment) * times)
     return expect(total(term.shape, pairs))
 
 
@@ -226,18 +242,19 @@ def _by_shifting(rest: Poly, exponent: Poly) -> Poly:
     linear = total(SCALAR, filter(is_random, _terms(exponent)))
 
     def shifted(atom: Atom) -> Poly | None:
-        return atom.poly + expect(linear * atom.poly) if atom.operation in _SEEDS else None
+        return atom.poly + expect(linear * atom.poly) if atom.operation == "seed" else None
 
     return exp(exponent - linear + expect(linear * linear) * _HALF) * expect(replaced(rest, shifted, linear))
 
 
 def _parameters(reader: Reader, symbol: Random, owed: list[Statement]) -> tuple[Poly, Poly]:
-    """The mean of a normal symbol, and the root of its covariance."""
+    """The mean and covariance of a normal symbol."""
     mean, covariance = reader.parts(symbol.normal, owed)
     if any(each.indices or not each.is_real for each in (mean, covariance)):
         raise Rejected("the parameters of a normal symbol are real constants")
-    reader.assume([equal(covariance, covariance.T), nonnegative(covariance)], owed)
-    return mean, reader.defined(spread((covariance + covariance.T) * _HALF), owed)
+    symmetric = (covariance + covariance.T) * _HALF  # a derivative moves its entries independently
+    reader.assume([equal(covariance, symmetric), nonnegative(covariance), nonnegative(symmetric)], owed)
+    return mean, symmetric
 
 
 def _read_symbol(reader: Reader, symbol: Random, owed: list[Statement]) -> Poly:
@@ -256,8 +273,8 @@ def _read_expectation(reader: Reader, owed: list[Statement], body: Term) -> Poly
     def from_seed(atom: Atom) -> Poly | None:
         if not atom.operation.startswith("normal"):
             return None
-        (mean, root), seed = normal[atom.arguments[0]], KINDS["seed"].build(*atom.arguments[:3])
-        return mean + root * (member(seed, *atom.parts) if atom.parts else seed)
+        mean, covariance = normal[name := atom.arguments[0]]
+        return mean + seed(name, CHANCE, covariance, *atom.parts or [FIRST])
 
     return expect(reader.defined(replaced(reader.values[body].poly, from_seed), owed))
 
@@ -287,7 +304,7 @@ RELATIONS["independent"] = _read_independence
 
 def sources(a: Atom | Poly) -> set[str | None]:
     """The names of the `random` symbols that it varies with, and None for any other source of chance."""
-    if isinstance(a, Atom) and a.operation in (*_ARBITRARY, *_SEEDS, "normal", "normal member"):
+    if isinstance(a, Atom) and a.operation in (*_ARBITRARY, "seed", "normal", "normal member"):
         return {a.arguments[0] if a.operation in _ARBITRARY else None}
     return set().union(*map(sources, filter(is_random, a.parts if isinstance(a, Atom) else a.atoms)))
 
@@ -343,3 +360,23 @@ def cauchy_schwarz_for_expectations(a: Poly, b: Poly) -> Sequent:
     """the Cauchy–Schwarz inequality"""
     gap = expect(a * a) * expect(b * b) - expect(a * b) ** 2
     return *_all_exist(a * a, b * b, a * b), real(a), real(b), nonnegative(gap)
+
+
+def reflected(a: Poly) -> Poly:
+    return replaced(a, lambda atom: -atom.poly if atom.operation == "seed" else None)
+
+
+@fact("mn")
+def normals_are_symmetric(a: Poly) -> Sequent:
+    """a normal distribution is symmetric about its mean"""
+    if any(atom.operation.startswith("normal") for atom in a.inside):
+        raise Rejected("this normal symbol is not written with its seed")
+    return *_all_exist(a, reflected(a)), equal(expect(a), expect(reflected(a)))
+
+
+@fact("11")
+def mean_deviation_of_normal(a: Poly) -> Sequent:
+    """the mean of the half-normal distribution"""
+    if not _is_affine_in_seeds(a):
+        raise Rejected("this need not be normal")
+    return real(a), zero(expect(a)), equal(expect(sqrt(a * a)), sqrt(expect(a * a) * inverse(PI.poly) * 2))

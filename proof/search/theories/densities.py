@@ -1,22 +1,37 @@
-"""Equates two products of densities: first their exponents, and then what stands in front."""
+"""Keeps the long exponents of densities whole, in their logarithms and in equations between products."""
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
-from ...kernel.polynomials import Monomial, Poly
+from ...kernel.polynomials import Atom, Monomial, Poly
 from ...kernel.statements import zero
-from ..agenda import EFFORTS, SWEEPS, Cost
+from ...kernel.theories import exponentials as laws
+from ...kernel.theories.moments import without
+from ..agenda import EFFORTS, LAWS, SWEEPS, Cost
 from ..ledger import UNIT
 from ..orders import denominator, terms
 from ..state import Search
 from ..strategy import prove_within
 from .exponentials import one_exponential
 
-_LONG = 4  # terms of an exponent, past which taking it apart term by term is slow
+_LONG = 2  # terms of an exponent, past which taking it apart term by term is slow
 
 
 def _exponentials(term: Poly) -> Monomial:
     ((monomial, _),) = term.terms
     return tuple(pair for pair in monomial if pair[0].operation == "exp")
+
+
+@LAWS.add("log", cost=Cost.DEFINITIONS)
+def _log_of_density(search: Search, atom: Atom) -> None:
+    (a,) = atom.parts
+    for factor, k in _exponentials(a) if len(a.terms) == 1 and len(a.atoms) > 1 else ():
+        if k > 0 and len(factor.parts[0].terms) > 1:
+            steps = (
+                search.use(laws.log_of_product, factor.poly, without(a, factor)),
+                search.use(laws.log_of_exp, *factor.parts),
+            )
+            search.algebra.define(atom, search.ledger.add(*filter(None, steps)) if all(steps) else None)
+            return
 
 
 @SWEEPS.add("exp", cost=Cost.DEFINITIONS)

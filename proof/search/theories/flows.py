@@ -132,7 +132,17 @@ def neighbours(search: Search, atom: Atom) -> None:
         if any(each.operation == "expm" for each in x.inside):
             continue
         for b in (b for b in similar if b.shape.rows == x.shape.columns):
-            search.learn(laws.exponentials_intertwine, a, x, b)
+            if relation := search.use(laws.exponentials_intertwine, a, x, b):
+                if (
+                    b != a
+                    and len(str(b)) < len(str(a))
+                    and search.show(zero(gap := identity(size) - x * x.T))
+                ):
+                    search.algebra.define(
+                        atom, search.ledger.combine([(UNIT, relation, x.T), (atom.poly, gap, UNIT)])
+                    )
+                    return
+                search.algebra.learn(relation)
         if x.shape.is_column and (c := factor_between(search, a * x, x)):
             search.algebra.learn(_on_eigenvectors(search, a, x, c))
         search.learn(laws.series_ends, a, x, UNIT)

@@ -5,8 +5,9 @@ from itertools import combinations
 
 from ....algebra.sizes import SCALAR, Size
 from ....algebra.symbols import Member, Random, RandomFamily
-from ....algebra.terms import Apply, Symbol, Term, apply
+from ....algebra.terms import Apply, Symbol, Term, apply, zero
 from ...kernel import logic
+from ...kernel.indices import FIRST
 from ...kernel.polynomials import CHANCE, Atom, Poly, identity, of_word, squared_norm, trace
 from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import exponentials, norms
@@ -46,6 +47,18 @@ def of_hypotheses(search: Search, _: list[Poly]) -> None:
 
 for _name in _MOMENTS:
     LAWS.add(_name, cost=Cost.ARGUMENTS)(lambda search, atom: None)
+
+
+@LAWS.add(*_MOMENTS, cost=Cost.SEARCHES)
+def of_normals(search: Search, atom: Atom) -> None:
+    """The mean of an odd function of seeds, and that of a magnitude."""
+    (body,) = atom.parts
+    if any(each.operation == "seed" for each in body.inside):
+        search.learn(laws.normals_are_symmetric, body)
+        if (root := only_atom(body)) and root.operation == "sqrt":
+            for a in (factor for factor, _ in search.factored(root.parts[0])[1]):
+                if a * a == root.parts[0]:
+                    search.define(atom, laws.mean_deviation_of_normal, a)
 
 
 def _is_opaque(letter: Atom) -> bool:
@@ -198,18 +211,17 @@ def _without_variance(search: Search, goal: Poly) -> None:
 
 
 def _spell_symbol(atom: Atom) -> Term:
-    name, _, shape, *position = atom.arguments
-    name = f"seed({name})" if atom.operation.startswith("seed") else name
-    if not position:
-        return Random(name, shape)
-    return Member(RandomFamily(name, shape, count=Size.of("N")), to_term(*position))
+    """A seed is spelled as a normal symbol of its own."""
+    name, normal = atom.arguments[0], ()
+    if atom.operation == "seed":
+        name, normal = f"centred({name})", (zero(atom.shape), to_term(atom.parts[0]))
+    if not atom.parts or (normal and atom.parts[-1] == FIRST):
+        return Random(name, atom.shape, normal=normal)
+    return Member(RandomFamily(name, atom.shape, count=Size.of("N"), normal=normal), to_term(atom.parts[-1]))
 
 
-SPELLINGS.update(
-    {kind + end: _spell_symbol for kind in ("random", "normal", "seed") for end in ("", " member")}
-)
+SPELLINGS.update(dict.fromkeys(("random", "random member", "normal", "normal member", "seed"), _spell_symbol))
 SPELLINGS.update(dict.fromkeys(_MOMENTS, lambda atom: apply("expect", to_term(*atom.parts))))
-SPELLINGS["spread"] = lambda atom: apply("sqrtm", to_term(*atom.parts))
 SPELLINGS["dependence"] = lambda atom: Symbol(
     f"dependence({atom.arguments[0]}; {', '.join(atom.arguments[1])})"
 )
