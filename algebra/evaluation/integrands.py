@@ -12,7 +12,7 @@ from ..theories import PRIMITIVES
 
 Wave = tuple[Term, Term]  # a polynomial, and what it is multiplied by the exponential of
 _MOST_WAVES = 64
-_ADDITIVE = ("add", "sub", "neg", "transpose", "conj", "adjoint", "entry", "rowat", "columnat")
+_ADDITIVE = ("add", "sub", "neg", "transpose", "conj", "adjoint", "re", "im", "entry", "rowat", "columnat")
 
 
 @lru_cache(maxsize=4096)

@@ -110,7 +110,7 @@ def _is_entire(term: Poly) -> bool:
 
 @remembered
 def _has_moments(atom: Atom) -> bool:
-    """A "normal" letter has none here: it stands for the symbol outside expectations, with no tie to its seed."""
+    """A "normal" letter has none: it is the symbol outside expectations, with no tie to its seed."""
     if not is_random(atom) or atom.operation in ("seed", *_ARBITRARY):
         return True
     if atom.operation in _WAVES and _is_affine_in_seeds(*atom.parts):

@@ -2,21 +2,35 @@
 
 from collections.abc import Iterator
 
+from ....algebra.indexed import Cases
 from ....algebra.sizes import SCALAR
-from ....algebra.terms import Symbol
+from ....algebra.terms import Named, Term, apply, number
 from ...kernel.blocks import is_literal, spelled
-from ...kernel.polynomials import Poly
+from ...kernel.polynomials import Atom, Poly, squared_norm, trace
 from ...kernel.statements import equal
 from ...kernel.theories import proportions as laws
+from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.determinants import det
 from ..agenda import STUCK, Cost, sign_by
 from ..factoring import multiplied
-from ..ledger import UNIT
+from ..ledger import HALF, UNIT
 from ..spelling import SPELLINGS, to_term
 from ..state import Search
 
 sign_by("ratio !=", laws.ratio_is_nonzero)
-SPELLINGS["ratio"] = lambda atom: Symbol("ratio({}, {})".format(*map(to_term, atom.parts)))
+
+
+def _spell(atom: Atom) -> Term:
+    """A name for the one factor that could fit, or for 1 if it does not."""
+    a, b = atom.parts
+    c = to_term(trace(b.H * a + a.H * b) * HALF * inverse(squared_norm(b))) if b else number(0)
+    miss = apply("norm", apply("sub", to_term(a), apply("mul", c, to_term(b))))
+    fitting = Cases(apply("pow", miss, number(2)), "=", number(0), c, number(1))
+    body = Cases(to_term(squared_norm(a) * squared_norm(b)), "=", number(0), number(1), fitting)
+    return Named(f"ratio({to_term(a)}, {to_term(b)})", body)
+
+
+SPELLINGS["ratio"] = _spell
 
 
 def quotients(search: Search, a: Poly, b: Poly) -> Iterator[Poly]:
