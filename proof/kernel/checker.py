@@ -77,7 +77,7 @@ class Theorem:
         reading = read(self.claim, self.certificate.entrywise)
         check, assumed = _Check(reading), {h.conclusion for h in reading.hypotheses if not h.premises}
         try:
-            check.follow(self.certificate.steps, assumed, (), _Aim(reading.goal, reading.constants, 0))
+            check.follow(self.certificate.steps, assumed, (), _Aim(reading.goal, reading.constants))
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise Rejected("a step does not apply to its arguments") from error
         givens = zip(self.claim.givens, reading.givens, strict=True)
@@ -106,7 +106,6 @@ class Lemma:
 class _Aim(NamedTuple):
     goal: Inference
     constants: frozenset[Index]  # the fixed indices that steps may mention
-    depth: int
 
 
 class _Check:
@@ -135,9 +134,9 @@ class _Check:
                 if not is_plain(tuple(step.statement)):
                     raise Rejected("a statement must be well formed")
                 _require_declared([step.statement.poly], aim)
-                poly, constants = held_fixed(step.statement.poly, str(aim.depth))
+                poly, constants = held_fixed(step.statement.poly, aim.constants)
                 goal = Inference((), Statement(poly, step.statement.sign))
-                self.follow(step.steps, set(known), (), _Aim(goal, aim.constants | constants, aim.depth + 1))
+                self.follow(step.steps, set(known), (), _Aim(goal, constants))
             premises, conclusion = infer(step, self.reading.hypotheses)
             self._require(premises, known, "a premise has not been shown")
             known.add(conclusion)

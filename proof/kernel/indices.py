@@ -14,6 +14,8 @@ from .polynomials import Atom, Index, Poly, constant, of_size, remembered
 from .statements import Statement, nonnegative
 from .tables import SAME, leaf
 
+FIRST = constant(1)
+
 
 def at(index: Index) -> Poly:
     """The index as a number."""
@@ -126,14 +128,10 @@ def inhabited(indices: frozenset[Index]) -> list[Statement]:
     return not_negative(*(index.count - 1 for index in sorted(indices, key=str) if index.count is not None))
 
 
-def held_fixed(poly: Poly, label: str) -> tuple[Poly, frozenset[Index]]:
-    """The polynomial with a new constant for each variable that has a range, and those constants."""
-    constants: list[Index] = []
+def held_fixed(poly: Poly, taken: frozenset[Index]) -> tuple[Poly, frozenset[Index]]:
+    """The polynomial with a new constant for each variable that has a range, and all constants so far."""
     while free := [index for index in poly.indices if index.count is not None]:
         first = min(free, key=lambda index: (len(str(index)), str(index)))  # its range has no variable
-        constants.append(Index(f"{label}.{len(constants)}", first.count, is_fixed=True))
-        poly = substituted(poly, first, at(constants[-1]))
-    return poly, frozenset(constants)
-
-
-FIRST = constant(1)
+        new = _apart(count_of(first), taken)._replace(is_fixed=True)
+        poly, taken = substituted(poly, first, at(new)), taken | {new}
+    return poly, taken

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import count
+from typing import NamedTuple
 
 from ...algebra.sizes import SCALAR
-from ..kernel.checker import Split, Step, Steps, Theorem, cases, infer
-from ..kernel.polynomials import Poly
+from ..kernel.checker import Generic, Split, Step, Steps, Theorem, cases, infer
+from ..kernel.indices import held_fixed
+from ..kernel.polynomials import Index, Poly
 from ..kernel.reading import read
-from ..kernel.statements import Statement
+from ..kernel.statements import Inference, Statement
 from .spelling import to_term
 
 _LONGEST = 40  # terms of a polynomial that are written out
@@ -26,13 +28,21 @@ def _text(statement: Statement) -> str:
     return f"{to_term(added)} {sign} {to_term(added - poly)}" if added else f"{to_term(poly)} {sign} 0"
 
 
+class _Aim(NamedTuple):
+    text: str
+    goal: Inference
+    constants: frozenset[Index]
+
+
 def explain(theorem: Theorem) -> list[str]:
     """A numbered line for each statement of the proof, with the rule and the lines that give it."""
     reading = read(theorem.claim, theorem.certificate.entrywise)
     lines: list[str] = []
     counter = count(1)
 
-    def follow(steps: Steps, numbers: dict[Statement, int], excluded: list[Statement], indent: str) -> None:
+    def follow(
+        steps: Steps, numbers: dict[Statement, int], excluded: list[Statement], indent: str, aim: _Aim
+    ) -> None:
         def write(statement: Statement, reason: str) -> None:
             numbers[statement] = next(counter)
             lines.append(f"{indent}({numbers[statement]}) {_text(statement)}   [{reason}]")
@@ -49,17 +59,35 @@ def explain(theorem: Theorem) -> list[str]:
                 _, yes, no = cases(step.statement)
                 for taken, other, case in ((yes, no, step.if_true), (no, yes, step.if_false)):
                     lines.append(f"{indent}Case ({(number := next(counter))}) {_text(taken)}:")
-                    follow(case, numbers | {taken: number}, [*excluded, other], indent + "  ")
-                lines.append(f"{indent}So {theorem.claim.steps[0]}   [both cases]")
+                    follow(case, numbers | {taken: number}, [*excluded, other], indent + "  ", aim)
+                lines.append(f"{indent}So {aim.text}   [both cases]")
                 return
             premises, conclusion = infer(step, reading.hypotheses)
-            write(conclusion, (step.rule.meaning if isinstance(step, Step) else "given") + cite(premises))
+            reason = step.rule.meaning if isinstance(step, Step) else "given"
+            if isinstance(step, Generic):
+                poly, constants = held_fixed(conclusion.poly, aim.constants)
+                goal, reason = Statement(poly, conclusion.sign), "the indices were arbitrary"
+                lines.append(f"{indent}At any indices in range:")
+                follow(
+                    step.steps,
+                    dict(numbers),
+                    [],
+                    indent + "  ",
+                    _Aim(_text(goal), Inference((), goal), constants),
+                )
+            write(conclusion, reason + cite(premises))
         if clashes := [each for each in numbers if each in excluded or each.is_absurd]:
             lines.append(f"{indent}So this case cannot arise   [it would contradict ({numbers[clashes[0]]})]")
             return
         how = "multiply out, entry by entry" if theorem.certificate.entrywise else "multiply out"
-        reason = how + cite((*reading.goal.premises, reading.goal.conclusion))
-        lines.append(f"{indent}So {theorem.claim.steps[0]}   [{reason}]")
+        reason = how + cite((*aim.goal.premises, aim.goal.conclusion))
+        lines.append(f"{indent}So {aim.text}   [{reason}]")
 
-    follow(theorem.certificate.steps, {}, [], "")
+    follow(
+        theorem.certificate.steps,
+        {},
+        [],
+        "",
+        _Aim(str(theorem.claim.steps[0]), reading.goal, reading.constants),
+    )
     return lines

@@ -15,7 +15,8 @@ def _by_cancelling(search: Search, goal: Poly, depth: int = 2) -> bool:
     """Multiplies on the left by a matrix whose inverse begins some term."""
     for letter in sorted({word[0] for _, word in goal.terms if word and word[0].operation == "inverse"}):
         (matrix,) = letter.parts
-        if any(atom.operation == "kron" for atom in matrix.atoms) and search.first_time("times", letter):
+        is_opaque = search.has_indices or any(atom.operation == "kron" for atom in matrix.atoms)
+        if is_opaque and search.first_time("times", letter):
             search.sought.append(matrix * goal)
         links = search.algebra.links(matrix * goal)
         rest = links[-1].after

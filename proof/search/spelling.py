@@ -6,10 +6,14 @@ from functools import reduce
 
 from flint import fmpq
 
+from ...algebra.indexed import Cases, Loop, Span
 from ...algebra.sizes import ONE, SCALAR, Shape, Size
-from ...algebra.terms import Block, Constant, Dimension, Symbol, Term, apply, identity, number, zero
-from ..kernel.polynomials import Atom, Monomial, Poly, Word
+from ...algebra.symbols import Family, Member
+from ...algebra.terms import Block, Bound, Constant, Dimension, Symbol, Term, apply, identity, number, zero
+from ..kernel.indices import count_of, in_range
+from ..kernel.polynomials import Atom, Index, Monomial, Poly, Word, of_size
 from .orders import order
+from .vectorising import without_index
 
 SPELLINGS: dict[str, Callable[[Atom], Term]] = {}  # for atoms that are not an operation of the same name
 _QUALIFIERS = {"symbol": (), "symmetric": ("symmetric",), "skew": ("skew",), "complex": ("complex",)}
@@ -60,11 +64,47 @@ def _slot(offset: Size, shape: Shape) -> Term:
     return Block(tuple((part,) for part in (*zeros(offset), eye, *zeros(below))))
 
 
+def _name(index: Index) -> str:
+    return f"{'i' if index.is_fixed else 'k'}{int(index.name) + 1}" if index.name.isdigit() else index.name
+
+
+def _index(index: Index) -> Term:
+    return Symbol(_name(index)) if index.is_fixed else Bound(_name(index))
+
+
+def _unit(size: Size, position: Poly) -> Term:
+    """Out of range it is zero."""
+    if not in_range(position, of_size(size)):
+        return apply("columnat", Constant("I", Shape(size, size), sized=True), to_term(position))
+    row = Bound("row")
+    is_here = Cases(row, "=", to_term(position), number(1), number(0))
+    return Loop("table", is_here, Span(row, number(1), to_term(of_size(size))))
+
+
+def _family(symbol: Symbol) -> Family:
+    return Family(symbol.name, symbol.shape, symbol.qualifiers, count=Size.of("N"))  # an atom keeps no count
+
+
 def _atom(atom: Atom) -> Term:
     operation, shape, parts = atom.operation, atom.shape, [to_term(part) for part in atom.parts]
     if operation in SPELLINGS:
         return SPELLINGS[operation](atom)
+    if operation.endswith(" member"):
+        leaf = _atom(Atom(operation.removesuffix(" member"), *atom.arguments[:-1]))
+        return leaf.replace({each: Member(_family(each), parts[0]) for each in leaf.symbols})
     match operation:
+        case "index":
+            return _index(atom.arguments[0])
+        case "unit":
+            return _unit(shape.rows, atom.parts[0])
+        case "delta" | "step":
+            return Cases(parts[0], "=" if operation == "delta" else ">=", number(0), number(1), number(0))
+        case "summed" if (whole := without_index(atom, to_term)) is not None:
+            return whole
+        case "summed" | "product":
+            k = atom.arguments[0]
+            span = Span(Bound(_name(k)), number(1), to_term(count_of(k)))
+            return Loop("sum" if operation == "summed" else "prod", parts[0], span)
         case "symbol" | "symmetric" | "skew" | "complex":
             return Symbol(atom.arguments[0], shape, frozenset(_QUALIFIERS[operation]))
         case "conjugate":

@@ -1,15 +1,27 @@
 """One search for one claim: what it has shown, its rewrites, and the means of applying the kernel's rules."""
 
 from collections.abc import Callable
+from copy import copy
+from functools import cached_property
 from typing import Any
 
 from ...algebra.sizes import SCALAR
 from ..kernel import logic
-from ..kernel.checker import Lemma, Step, infer
+from ..kernel.checker import Generic, Lemma, Step, Steps, infer
+from ..kernel.indices import held_fixed
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Atom, Poly
 from ..kernel.reading import Reading
-from ..kernel.statements import Rule, Statement, conditions, invertible, needs, nonnegative, nonzero
+from ..kernel.statements import (
+    Inference,
+    Rule,
+    Statement,
+    conditions,
+    invertible,
+    needs,
+    nonnegative,
+    nonzero,
+)
 from ..kernel.theories import arithmetic
 from ..kernel.theories.arithmetic import inverse
 from .agenda import PROPOSITIONS, SIGNS, Proposition
@@ -25,12 +37,22 @@ _DEEPEST = 16  # questions about signs that may be open at once
 
 
 class Search:
-    def __init__(self, reading: Reading, work: int, prove: Callable[[Proposition], Lemma]) -> None:
-        self.claim, self.reading, self._prove = reading.claim, reading, prove
+    def __init__(
+        self,
+        reading: Reading,
+        work: int,
+        prove: Callable[[Proposition], Lemma],
+        prove_apart: Callable[[Reading, "Search"], Steps | None],
+    ) -> None:
+        self.claim, self.reading, self._prove, self._prove_apart = reading.claim, reading, prove, prove_apart
+        self.aim = reading.goal.conclusion  # what it is working on
         self.values = list(dict.fromkeys(value.poly for value in reading.values.values()))  # of its subterms
+        if reading.constants:  # the goal may be one that `show_generically` set
+            self.values.append(self.aim.poly)
         self.ledger = Ledger(reading.hypotheses, work)
         self.algebra = Completion(self.ledger, self.is_unit)
         self.known: list[Statement] = []  # hypotheses about signs, and instances of inequalities
+        self.general: list[Statement] = []  # the hypotheses that hold at every index of a range
         self.effort = 0  # the round, which decides the tactics that are due
         self.depth = 1  # how many known inequalities or squares may be taken away in turn
         self.seen: set[Atom] = set()
@@ -39,6 +61,20 @@ class Search:
         self._done: set[tuple[Any, ...]] = set()
         self._failed: dict[Statement, tuple[int, int, int]] = {}
         self._open: set[Statement] = set()
+
+    @cached_property
+    def written(self) -> frozenset[Atom]:
+        """The atoms of the claim's subterms."""
+        return frozenset().union(*(value.inside for value in self.values))
+
+    @cached_property
+    def has_indices(self) -> bool:
+        is_indexed = any(atom.operation in ("index", "unit") for atom in self.written)
+        return (
+            is_indexed
+            or bool(self.reading.loops or self.reading.goal.conclusion.poly.mentions)
+            or any(each.conclusion.poly.mentions for each in self.reading.hypotheses)
+        )
 
     def first_time(self, *task: Any) -> bool:
         """True once for each task, so that a tactic does not repeat itself."""
@@ -52,8 +88,11 @@ class Search:
         found = (other for other in self.seen if other.operation in operations and other.shape == atom.shape)
         return [other for other in sorted(found) if other != atom and not self.algebra.is_defined(other)]
 
-    def assume(self, statement: Statement) -> None:
+    def assume(self, statement: Statement, is_instance: bool = False) -> None:
         """Puts a statement that the ledger holds to use."""
+        is_general = not is_instance and any(index.count is not None for index in statement.poly.indices)
+        if is_general and statement not in self.general:
+            self.general.append(statement)
         if statement.sign == "=":
             self.algebra.learn(statement.poly)
         elif statement not in self.known and not statement.is_evident:
@@ -69,6 +108,20 @@ class Search:
             return True
         cuts = partition(statement.poly)
         return cuts is not None and self.holds(logic.by_blocks, statement.poly, *cuts)
+
+    def show_generically(self, statement: Statement) -> bool:
+        """Tries harder, by a search of its own that holds the statement's variables fixed."""
+        if not all(map(self.show, conditions([statement.poly]))) or self.show(statement, 0):
+            return statement in self.ledger
+        reading = copy(self.reading)
+        poly, reading.constants = held_fixed(statement.poly, reading.constants)
+        reading.goal = Inference((), Statement(poly, statement.sign))
+        if (
+            reading.constants != self.reading.constants
+            and (steps := self._prove_apart(reading, self)) is not None
+        ):
+            self.ledger.record(statement, Generic(statement, steps))
+        return statement in self.ledger
 
     def _show_sign(self, statement: Statement, depth: int) -> bool:
         means = (self.algebra.version, len(self.known), depth)
@@ -131,7 +184,7 @@ class Search:
     def bound(self, law: Law, *arguments: Any) -> None:
         """Applies a law that gives something not negative, which may then be taken away from goals."""
         if (gap := self.use(law, *arguments)) is not None:
-            self.assume(nonnegative(gap))
+            self.assume(nonnegative(gap), is_instance=True)
 
     def congruence(self, operation: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> Poly | None:
         """operation(old) - operation(new), recorded as zero, if the arguments can be shown equal."""

@@ -6,11 +6,13 @@ from functools import cache
 
 from ...algebra.claims import Claim
 from ...algebra.documents import read_claims
+from ...algebra.indexed import Cases
 from ...algebra.sizes import SCALAR
 from ...algebra.terms import Apply, Block, Constant, Symbol, Term
 from ..kernel import logic
 from ..kernel.blocks import as_numbers
 from ..kernel.checker import Certificate, Given, Lemma, Split, Steps, Theorem, cases
+from ..kernel.indices import is_integer
 from ..kernel.limits import OutOfTime, Rejected, within
 from ..kernel.polynomials import Poly
 from ..kernel.reading import Reading, read
@@ -24,6 +26,7 @@ from .state import Search
 
 WORK = 250_000  # terms handled in one attempt
 _LEMMA_WORK = 250_000
+_MOST_GENERIC = 4  # indices that are held fixed at once
 _MOST_SPLITS = 6  # one inside another
 
 
@@ -58,7 +61,7 @@ def prove_lemma(proposition: Proposition) -> Lemma:
 
 def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], Steps | None]]]:
     """Whether to write fixed sizes out entry by entry, how much work to allow, and how to go about it."""
-    sides = [side for relation in (*claim.givens, *claim.steps) for side in (relation.left, relation.right)]
+    sides = [side for relation in (*claim.givens, *claim.steps) for side in relation.terms]
     parts = [term for side in sides for term in side.walk()]
     sizes = (size for term in parts if isinstance(term, Symbol | Constant) for size in term.shape)
     is_fixed = any((size.fixed or 0) > 1 for size in sizes)
@@ -66,7 +69,7 @@ def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], St
     if is_fixed and not any(map(_has_entries, parts)):
         attempts.insert(0, (False, WORK // 10, _directly))
     by_cases = (is_fixed, WORK // 5, _in_cases)
-    if any(isinstance(term, Apply) and SPLITS.due(0, term.operation) for term in parts):
+    if any(isinstance(t, Cases) or (isinstance(t, Apply) and SPLITS.due(0, t.operation)) for t in parts):
         return [(attempts[0][0], WORK // 25, _directly), by_cases, *attempts]
     return [*attempts, by_cases]
 
@@ -88,15 +91,38 @@ def _directly(reading: Reading, work: int) -> Steps | None:
 
 def _start(reading: Reading, work: int, assumed: Sequence[Statement] = ()) -> Search:
     """A search that has taken in the hypotheses."""
-    search = Search(reading, work, prove_lemma)
+    search = Search(reading, work, prove_lemma, _apart)
     search.ledger.steps.update(dict.fromkeys(assumed))
     for statement in (*(each.conclusion for each in reading.hypotheses if not each.premises), *assumed):
         search.assume(statement)
     for place, (premises, conclusion) in enumerate(reading.hypotheses):
-        if premises and all(_prove(search, premise, EFFORTS) for premise in premises):
+        if premises and all(_meet(search, premise) for premise in premises):
             search.ledger.record(conclusion, Given(place))
             search.assume(conclusion)
     return search
+
+
+def _meet(search: Search, premise: Statement) -> bool:
+    """A hypothesis's premise. One about a range is often false, and is not worth a long search."""
+    return search.show(premise, 1) if is_integer(premise.poly) else _prove(search, premise, EFFORTS)
+
+
+def _apart(reading: Reading, outer: Search) -> Steps | None:
+    """A search for a goal at generic indices. It has a share of the outer one's work."""
+    if len(reading.constants) - len(read(reading.claim, False).constants) > _MOST_GENERIC:
+        return None
+    work = outer.ledger.work // 4
+    outer.ledger.spend(work // 2)
+    has_cases = SPLITS.on(0, reading.goal.conclusion.poly.inside)
+    for method in (_in_cases, _briefly) if has_cases else (_briefly,):
+        with suppress(Rejected, Exhausted):
+            if (steps := method(reading, work)) is not None:
+                return steps
+    return None
+
+
+def _briefly(reading: Reading, work: int) -> Steps | None:
+    return _finish(_start(reading, work), EFFORTS[:4])
 
 
 def _finish(search: Search, efforts: range = EFFORTS) -> Steps | None:
@@ -111,7 +137,7 @@ def _in_cases(
 ) -> Steps | None:
     """Splits for as long as a tactic proposes it. Each case is a new search, under what has been assumed."""
     atoms = frozenset().union(*(value.poly.inside for value in reading.values.values()))
-    if not SPLITS.on(0, atoms):
+    if not SPLITS.on(0, atoms | reading.goal.conclusion.poly.inside):
         return None
     search = _start(reading, work, assumed)
     try:
@@ -144,7 +170,9 @@ def _look_for_absurdity(search: Search) -> None:
 def _next_split(search: Search, settled: tuple[Statement, ...]) -> Statement | None:
     """The first that a tactic proposes, for the innermost atom that is still in use."""
     for atom in sorted(search.seen, key=by_size):
-        for tactic in () if search.algebra.is_defined(atom) else SPLITS.due(0, atom.operation):
+        for tactic in (
+            () if atom.indices or search.algebra.is_defined(atom) else SPLITS.due(0, atom.operation)
+        ):
             if statement := next((each for each in tactic.run(search, atom) if each not in settled), None):
                 return statement
     return None
@@ -161,6 +189,7 @@ def prove_within(search: Search, goal: Statement, efforts: range) -> bool:
 def _prove(search: Search, goal: Statement, efforts: range) -> bool:
     if goal in search.ledger:
         return True
+    search.aim = goal
     if goal.sign == "=":
         return _prove_zero(search, goal.poly, efforts)
     for effort in efforts:

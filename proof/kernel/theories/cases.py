@@ -71,11 +71,6 @@ def delta_off_zero(a: Poly) -> Sequent:
 
 
 @rule("11")
-def delta_times_argument(a: Poly) -> Sequent:
-    return (zero(delta(a) * a),)
-
-
-@rule("11")
 def step_from_zero(a: Poly) -> Sequent:
     return nonnegative(a), equal(step(a), constant(1))
 

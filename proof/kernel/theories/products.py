@@ -4,14 +4,15 @@ from ....algebra.sizes import SCALAR
 from ..indices import at, canonical, count_of, fresh, is_natural, not_negative, substituted
 from ..limits import Rejected
 from ..polynomials import Atom, Index, Poly, identity, product
-from ..statements import Sequent, Statement, equal, invertible, rule
+from ..statements import Sequent, Statement, equal, invertible, nonzero, rule
 from ..tables import INSIDE, UNKNOWN, everywhere, opaque, operation, sizes_in
 from .arithmetic import inverse, power
 from .determinants import det
 from .entries import diag
 from .exponentials import exp
 from .families import entry
-from .sums import must_be_constant, one_by_one, over, summed
+from .ranges import over
+from .sums import must_be_constant, one_by_one, summed
 
 
 @operation("nn", everywhere, "product")
@@ -72,6 +73,13 @@ def sign_of_product(sign: str, k: Index, a: Poly) -> Sequent:
     if a.shape != SCALAR or sign not in (">", ">=", "!="):
         raise Rejected("no such sign")
     return Statement(a, sign), Statement(multiplied_over(k, a), sign)
+
+
+@rule(None)
+def factor_of_product(k: Index, a: Poly) -> Sequent:
+    """a product that is not zero has no factor that is"""
+    sizes_in("11", (a,))
+    return nonzero(multiplied_over(k, a)), nonzero(a)
 
 
 @rule(None)

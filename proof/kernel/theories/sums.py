@@ -247,26 +247,9 @@ def sums_commute(j: Index, k: Index, a: Poly) -> Sequent:
 
 
 @rule(None)
-def split_range(k: Index, a: Poly, first: Poly) -> Sequent:
-    """split a sum after its first terms"""
-    must_be_constant(k, first)
-    parts = over(k, a, first, lambda j: j), over(k, a, count_of(k) - first, lambda j: j + first)
-    return *not_negative(first, count_of(k) - first), equal(summed(k, a), parts[0] + parts[1])
-
-
-@rule(None)
-def widened_range(k: Index, a: Poly, before: Poly, count: Poly) -> Sequent:
-    """sum over a wider range, with zeros outside the old one"""
-    must_be_constant(k, before, count)
-    j = fresh(count, a, at(k), before)
-    wide = summed(j, between(at(j) - before, count_of(k)) * substituted(a, k, at(j) - before))
-    return *not_negative(before, count - before - count_of(k)), equal(summed(k, a), wide)
-
-
-@rule(None)
-def reversed_range(k: Index, a: Poly) -> Sequent:
-    """sum in the opposite order"""
-    return (equal(summed(k, a), over(k, a, count_of(k), lambda j: count_of(k) - j + 1)),)
+def term_is_at_most_sum(k: Index, a: Poly) -> Sequent:
+    """a sum of terms that are not negative is at least each of them"""
+    return nonnegative(a), nonnegative(summed(k, a) - a)
 
 
 @rule(None)
@@ -278,12 +261,6 @@ def by_entries(a: Poly, i: Index, j: Index) -> Sequent:
         raise Rejected("the indices do not cover the matrix")
     row, column = (FIRST if k.count == FIRST else at(k) for k in (i, j))
     return zero(entry(a, row, column)), zero(a)
-
-
-def over(k: Index, a: Poly, count: Poly, position: Callable[[Poly], Poly], binder: str = "summed") -> Poly:
-    """The sum or product over 1..count of a, with k at the position that each number gives."""
-    j = fresh(count, a, at(k), position(FIRST))
-    return OPERATIONS[binder](j, substituted(a, k, position(at(j))))
 
 
 def must_be_constant(k: Index, *polys: Poly) -> None:

@@ -1,0 +1,130 @@
+"""The ranges of sums: widens, splits, reverses and telescopes them."""
+
+from contextlib import suppress
+
+from ....algebra.symbols import Family
+from ...kernel.indices import FIRST, at, count_of, fresh, is_natural, substituted
+from ...kernel.limits import Rejected
+from ...kernel.polynomials import Atom, Index, Poly, of_size
+from ...kernel.statements import zero
+from ...kernel.theories import ranges as laws
+from ...kernel.theories import sums
+from ..agenda import LAWS, STUCK, Cost, from_effort
+from ..ledger import UNIT
+from ..orders import by_size
+from ..state import Search
+from ..summands import counts, gathered
+from .families import line_in, position_in
+
+
+def _extent(search: Search, atom: Atom) -> Poly | None:
+    """How far this atom's subscript may go."""
+    if atom.operation == "unit":
+        return of_size(atom.shape.rows)
+    families = (symbol for symbol in search.claim.symbols if isinstance(symbol, Family))
+    return next((of_size(each.count) for each in families if each.name == atom.arguments[0]), None)
+
+
+@LAWS.add("summed", cost=Cost.ELIMINATION)
+def _over_all_entries(search: Search, atom: Atom) -> None:
+    """Sums over the whole of a subscript's range, upwards, so that sums over its parts can be compared."""
+    k, body = atom.arguments
+    found = [
+        (line, extent)
+        for each in sorted(body.inside, key=by_size)
+        if (position := position_in(each))
+        and (line := line_in(k, position))
+        and (extent := _extent(search, each))
+    ]
+    upwards = [(offset, extent) for (slope, offset), extent in found if slope == UNIT]
+    if found and not upwards:
+        search.define(atom, laws.reversed_range, k, body)
+    elif len(upwards) < len(found):
+        search.learn(laws.reversed_range, k, body)
+    elif upwards and not any(not offset and extent == k.count for offset, extent in upwards):
+        offset, extent = next(
+            pair
+            for pair in upwards
+            if all(is_natural(o - pair[0]) for o, _ in upwards) or pair is upwards[-1]
+        )
+        search.define(atom, laws.widened_range, k, body, offset, extent)
+
+
+def _is_arithmetic(k: Index, poly: Poly) -> bool:
+    """Whether k serves as a number, and not only as a subscript."""
+    return any(
+        atom.operation == "index" or any(_is_arithmetic(k, part) for part in atom.parts)
+        for atom in poly.atoms
+        if k in atom.indices and position_in(atom) is None and atom.operation not in ("step", "delta")
+    )
+
+
+def telescope(search: Search, j: Index, body: Poly) -> Poly | None:
+    """Records what the differences of the body add up to, over all of its range but the last."""
+    first, last = (search.use(laws.split_range, j, body, cut) for cut in (FIRST, count_of(j) - 1))
+    return None if first is None or last is None else search.ledger.add(first, (-UNIT, last))
+
+
+@LAWS.add("summed", cost=Cost.SCALARS + 2)
+def _sum_of_powers(search: Search, atom: Atom) -> None:
+    k, body = atom.arguments
+    if body.atoms == at(k).atoms and all(power > 0 for monomial, _ in body.terms for _, power in monomial):
+        j = fresh(count_of(k) + 1, body)
+        search.algebra.define(atom, telescope(search, j, substituted(body, k, at(j)) * at(j)))
+
+
+@STUCK.add(cost=Cost.ELIMINATION)
+def _cut_written_sums(search: Search, goal: Poly) -> None:
+    """Splits each sum of the claim where another ends or begins, and shifts or reverses it."""
+    written = [(k, body) for kind, k, body in search.reading.loops if kind == "sum"]
+    if not any(atom.operation == "summed" for atom in goal.inside) or not search.first_time(
+        _cut_written_sums, search.effort > 0
+    ):
+        return
+    written += [atom.arguments for atom in sorted(goal.inside) if atom.operation == "summed"]
+    for k, body in dict.fromkeys(written):
+        count = count_of(k)
+        for other in counts(search, goal):
+            for cut in (other, count - other) if other != count else ():
+                search.learn(laws.split_range, k, body, cut)
+        if search.effort and _is_arithmetic(k, body):
+            search.learn(laws.reversed_range, k, body)
+        if _is_arithmetic(k, body) or (search.effort and len(written) > 1):
+            j = fresh(count + 1, body)
+            with suppress(Rejected):
+                search.algebra.learn(telescope(search, j, substituted(body, k, at(j))))
+
+
+def _replaced(poly: Poly, old: Atom, new: Poly) -> Poly:
+    def image(atom: Atom) -> Poly:
+        if atom == old or old not in atom.inside:
+            return new if atom == old else atom.poly
+        return atom.rebuilt(lambda part: _replaced(part, old, new))
+
+    return poly.mapped(image)
+
+
+@STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))
+def _by_induction(search: Search, _: Poly) -> None:
+    """A closed form is right if it starts right, and grows by each term."""
+    goal, sign = search.aim
+    if sign != "=" or not search.reading.loops or not search.first_time(_by_induction, goal):
+        return
+    for count in counts(search, goal):
+        k, body, rest = gathered(search, goal, count, only_sums=True)
+        bound = max(count.atoms, key=by_size)
+        if not body or bound not in rest.inside or bound in (count - bound.poly).inside:
+            continue
+        with suppress(Rejected):
+            j = fresh(count + 1, goal, at(k))
+            closed = _replaced(rest, bound, at(j) - 1 - count + bound.poly)
+            gap = body + substituted(closed, j, at(k) + 1) - substituted(closed, j, at(k))
+            if (
+                search.show_generically(zero(gap))
+                and (differences := telescope(search, j, closed)) is not None
+            ):
+                summed = search.use(sums.sum_of_zeros, k, gap)
+                if summed is not None:
+                    search.algebra.learn(
+                        search.ledger.add(summed, differences, goal - sums.summed(k, body) - rest)
+                    )
