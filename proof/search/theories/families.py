@@ -131,11 +131,14 @@ def _whole_bounds(search: Search) -> Iterator[Poly]:
             yield poly
             continue
         for each in (poly, -poly) if sign == "!=" else (poly,):
-            if sign == ">" or (
-                (is_natural(each) or nonnegative(each) in search.ledger) and search.show(positive(each), 0)
-            ):
-                if search.holds(logic.next_whole_number, each):
-                    yield each - 1
+            if (
+                sign == ">"
+                or (
+                    (is_natural(each) or nonnegative(each) in search.ledger)
+                    and search.show(positive(each), 0)
+                )
+            ) and search.holds(logic.next_whole_number, each):
+                yield each - 1
 
 
 @BOUNDS.add("index")
