@@ -70,9 +70,9 @@ def instantiate(search: Search, poly: Poly) -> None:
         options = [_matches(k, own, in_sight) for k in free]
         for choice in islice(product(*options), _MOST_INSTANCES):
             places = dict(zip(free, choice, strict=True))
-            if _bears_on(statement.poly, places, poly) and search.first_time(statement, choice, search.depth):
-                if found := specialised(search, statement, places):
-                    search.assume(found, is_instance=True)
+            is_new = _bears_on(statement.poly, places, poly) and search.first_time(statement, choice)
+            if is_new and (found := specialised(search, statement, places)):
+                search.assume(found, is_instance=True)
 
 
 def _matches(k: Index, own: list[Poly], in_sight: list[Poly]) -> list[Poly]:

@@ -139,9 +139,9 @@ def _term_by_term(search: Search, goal: Poly) -> bool:
     is_laid_out = any(atom.operation in ("unit", "diag") for atom in goal.inside) and goal.shape != SCALAR
     for count in () if is_laid_out else counts(search, goal):
         k, body, rest = gathered(search, goal, count)
-        if not rest and k in body.indices and search.show_generically(zero(body)):
-            if (summed := search.use(laws.sum_of_zeros, k, body)) is not None:
-                return search.ledger.add(summed, goal - summed) == goal
+        vanishes = not rest and k in body.indices and search.show_generically(zero(body))
+        if vanishes and (summed := search.use(laws.sum_of_zeros, k, body)) is not None:
+            return search.ledger.add(summed, goal - summed) == goal
     return False
 
 
@@ -164,9 +164,9 @@ def _of_each_term(search: Search, statement: Statement, depth: int) -> Iterator[
         return
     ranges = counts(search, poly)
     for way in of_term(poly):
-        if (not way.is_plain or way.k.count in ranges) and way.record(search) is not None:
-            if search.show(Statement(way.body, sign), 0):
-                yield _summed_sign(search, statement, way.k, way.body, poly * 0)
+        is_sum = (not way.is_plain or way.k.count in ranges) and way.record(search) is not None
+        if is_sum and search.show(Statement(way.body, sign), 0):
+            yield _summed_sign(search, statement, way.k, way.body, poly * 0)
 
 
 @STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))
@@ -178,9 +178,9 @@ def _sign_term_by_term(search: Search, goal: Poly) -> None:
         return
     for count in counts(search, goal) if statement.sign != "!=" else ():
         k, body, rest = gathered(search, goal, count)
-        if k in body.indices and search.show_generically(Statement(body, statement.sign)):
-            if _summed_sign(search, statement, k, body, rest):
-                return
+        has_sign = k in body.indices and search.show_generically(Statement(body, statement.sign))
+        if has_sign and _summed_sign(search, statement, k, body, rest):
+            return
 
 
 @STUCK.add(cost=Cost.SEARCHES - 1, efforts=[1])
@@ -223,10 +223,10 @@ def _multipliers(term: Poly, poly: Poly) -> Iterator[Poly]:
 def _one_term(search: Search, way: Summand, atoms: list[Atom]) -> Iterator[Instance]:
     """A sum of terms that are not negative is at least each of them."""
     for position in dict.fromkeys(p for atom in atoms if not atom.indices for p in positions(atom.poly)):
-        if not position.indices and substituted(way.body, way.k, position).atoms & {*atoms}:
-            if (gap := search.use(laws.term_is_at_most_sum, way.k, way.body)) is not None:
-                search.algebra.learn(way.record(search))
-                yield logic.specialisation, ">=", gap, way.k, position
+        is_in_sight = not position.indices and substituted(way.body, way.k, position).atoms & {*atoms}
+        if is_in_sight and (gap := search.use(laws.term_is_at_most_sum, way.k, way.body)) is not None:
+            search.algebra.learn(way.record(search))
+            yield logic.specialisation, ">=", gap, way.k, position
 
 
 @BOUNDS.add("summed", efforts=from_effort(1))
