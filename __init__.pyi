@@ -25,7 +25,7 @@ from .classroom.marking.marker import mark as mark
 from .classroom.roster import read_roster as read_roster
 from .problems import course as course
 from .proof.answers import same as same
-from .proof.prover import prove as prove
+from .proofreading.commands import prove as prove
 from .properties.checks import assert_satisfies as assert_satisfies
 from .properties.checks import check as check
 from .reports.catalogue import list_contracts as list_contracts

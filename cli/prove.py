@@ -1,18 +1,26 @@
-"""`workings prove FILE`"""
+"""`workings prove FILE...`"""
 
 import argparse
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..proof.prover import SECONDS, is_notes, judge_document
+from ..algebra.errors import InputError, Place
+from ..proof.prover import SECONDS, judge_document
 from ..proof.standings import Standing
 from ..proof.verdicts import WEAKEST_FIRST, Verdict, Verdicts
+from ..proofreading.formats import is_document
 from .output import emit, tell
+
+if TYPE_CHECKING:
+    from ..proofreading.findings import Finding
+
+_STATUSES = {Standing.PROVED: 0, Standing.REFUTED: 1}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", type=Path, help="a .claims file, or LaTeX notes in a .tex file"
+        "files", metavar="FILE", nargs="+", type=Path, help="a .claims, .tex, .md or .ipynb file, or a folder"
     )
     parser.add_argument(
         "--explain",
@@ -20,6 +28,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print each claim as it was read, the hypotheses used, and the proof",
     )
     parser.add_argument("--seconds", type=float, default=SECONDS, help="processor time for one step")
+    parser.add_argument("--report", metavar="FILE.html", type=Path, help="write a page of marked formulas")
+    parser.add_argument(
+        "--only-wrong", action="store_true", help="print only wrong steps, and exit with 0 if there are none"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    documents = [path for path in options.files if is_document(path)]
+    if options.report and (not documents or options.report.suffix.lower() not in (".html", ".htm")):
+        raise InputError("--report writes a .html file, of LaTeX, Markdown or notebooks")
+    statuses = [_judge_claims(path, options) for path in options.files if path not in documents]
+    statuses += [_proofread(documents, options)] if documents else []
+    if options.only_wrong:
+        return int(1 in statuses)
+    return min(statuses, key=(2, 1, 3, 0).index)
+
+
+def _show(verdict: Verdict, options: argparse.Namespace) -> None:
+    explanation = verdict.explain() if options.explain else []
+    if options.only_wrong and verdict.standing is not Standing.REFUTED:
+        return
+    if options.json:
+        emit(**verdict.to_json(), **({"explanation": explanation} if options.explain else {}))
+    elif not verdict.error or verdict.written is not None:
+        print(verdict, *_as_read(verdict) * options.explain, *explanation, sep="\n    ", flush=True)
 
 
 def _as_read(verdict: Verdict) -> list[str]:
@@ -28,15 +61,11 @@ def _as_read(verdict: Verdict) -> list[str]:
     return lines + [f"using the hypothesis: {each}" for each in verdict.hypotheses if not is_listed]
 
 
-def run(options: argparse.Namespace) -> int:
+def _judge_claims(path: Path, options: argparse.Namespace) -> int:
     verdicts = Verdicts()
-    for verdict in judge_document(options.file, options.seconds):
+    for verdict in judge_document(path, options.seconds):
         verdicts.append(verdict)
-        explanation = verdict.explain() if options.explain else []
-        if options.json:
-            emit(**verdict.to_json(), **({"explanation": explanation} if options.explain else {}))
-        elif not verdict.error:
-            print(verdict, *_as_read(verdict) * options.explain, *explanation, sep="\n    ", flush=True)
+        _show(verdict, options)
     errors = [verdict for verdict in verdicts if verdict.error]
     for verdict in errors:
         tell(f"workings: could not judge {verdict.name}: {verdict.error}")
@@ -45,6 +74,32 @@ def run(options: argparse.Namespace) -> int:
     tell(", ".join(summary + [f"{len(errors)} not judged"] * bool(errors)) + ".")
     if verdicts.standing is Standing.REFUTED and verdicts.weakest.place.line:
         tell(f"The first wrong step is at {verdicts.weakest.place}.")
-    if errors and not is_notes(options.file):
+    return 2 if errors and not options.only_wrong else _STATUSES.get(verdicts.standing, 3)
+
+
+def _proofread(paths: list[Path], options: argparse.Namespace) -> int:
+    from ..proofreading.commands import proofread
+    from ..proofreading.findings import Findings, summary
+    from ..proofreading.sources import open_documents
+
+    findings: list[Finding] = []
+    unopened = 0
+    for document in open_documents(paths):
+        if isinstance(document, InputError):
+            tell(f"workings: {document}")
+            unopened += 1
+            continue
+        for finding in proofread(document, options.seconds):
+            findings.append(finding)
+            _show(finding, options)
+    if not findings:
+        if not (unopened or options.only_wrong):
+            raise InputError("there are no displayed relations to judge", Place(str(paths[0])))
         return 2
-    return {Standing.PROVED: 0, Standing.REFUTED: 1}.get(verdicts.standing, 3)
+    tell("\n".join(summary(findings)))
+    if options.report:
+        from ..reports.proofsheet import write_proofsheet
+
+        tell(f"Wrote {write_proofsheet(findings, options.report)}")
+    status = _STATUSES.get(Findings(findings).standing, 3)
+    return 2 if unopened and status != 1 else status

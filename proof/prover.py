@@ -1,6 +1,5 @@
 """Judges claims: tries cheaply to refute each step, then to prove it, and failing that tests it hard."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from ..algebra.terms import Apply
 from .refutation.conditions import conditions
 from .refutation.counterexamples import Counterexample
 from .refutation.domains import parts_first, sides
-from .refutation.emptiness import EmptyDomain, place_of, require_plausible, require_possible
+from .refutation.emptiness import place_of, require_plausible, require_possible
 from .refutation.hunts import Hunt
 from .refutation.ranges import Evident, is_complex
 from .standings import Standing
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
 SECONDS = 10.0  # of processor time for all the work on one step. The searches' own limits come first.
 _SHARE_OF_PROOF = 0.6  # of the time that is left, so that a claim with no proof can still be tested
 Document = str | PathLike[str]  # text, or the path of a file
-_DISPLAY = re.compile(r"\\begin\{(?:align|equation|gather|document)|^\s*(?:\\\[|\$\$)", re.MULTILINE)
 
 
 def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
@@ -146,7 +144,7 @@ def counterexample(claim: Claim, seconds: float = SECONDS) -> Counterexample | N
     return None
 
 
-def _judge_entry(entry: "Claim | Unread", judge_claim: Callable[[Claim], Verdict]) -> Verdict:
+def judge_entry(entry: "Claim | Unread", judge_claim: Callable[[Claim], Verdict]) -> Verdict:
     """Text with several readings has a standing only if they all have the same."""
     try:
         if isinstance(entry, Claim):
@@ -167,53 +165,29 @@ def _judge_entry(entry: "Claim | Unread", judge_claim: Callable[[Claim], Verdict
         return Verdict(entry.name, Standing.UNDECIDED, reason="it is nested too deeply to judge")
 
 
-def _is_path(source: Document) -> bool:
-    from ..algebra.documents import NOTES, UNREAD_FORMATS
-
-    suffixes = (".claims", *NOTES, *UNREAD_FORMATS)
-    return not isinstance(source, str) or ("\n" not in source and source.lower().endswith(suffixes))
-
-
-def is_notes(source: Document) -> bool:
-    """Whether it is LaTeX, in which much may lie outside the notation."""
-    from ..algebra.documents import NOTES
-
-    text = str(source)
-    return text.lower().endswith(NOTES) if _is_path(source) else bool(_DISPLAY.search(text))
-
-
 def judge_document(source: Document, seconds: float = SECONDS) -> Iterator[Verdict]:
     """A verdict on each claim of a text or a file. One that is bad input is undecided, with its `error`."""
-    from ..algebra.documents import plain_lines, read_claims, text_of
+    from ..algebra.documents import read_claims, read_file
 
-    file = str(source) if _is_path(source) else None
-    text = text_of(Path(source)) if file else plain_lines(str(source))
-    if is_notes(source):
-        from ..algebra.documents.notes import read_notes
-        from .notes import NotesJudge
-
-        notes = NotesJudge(entries := read_notes(text, file), judge, seconds)
-        for index, noted in enumerate(entries):
-            yield notes.finish(index, _judge_entry(noted.entry, partial(notes.judge, index)))
-    else:
-        for entry in (entries := read_claims(text, file)):
-            yield _judge_entry(entry, partial(judge, seconds=seconds))
+    is_path = not isinstance(source, str) or ("\n" not in source and source.lower().endswith(".claims"))
+    entries = read_file(Path(source)) if is_path else read_claims(str(source))
+    for entry in entries:
+        yield judge_entry(entry, partial(judge, seconds=seconds))
     if not entries:
-        raise InputError("there are no claims to judge", Place(file))
+        raise InputError("there are no claims to judge", Place(str(source) if is_path else None))
 
 
 def prove(source: Any, given: Any = (), seconds: float = SECONDS) -> Verdicts:
-    """Judges claims: text, the path of a .claims or .tex file, a `Claim`, or a SymPy relation.
+    """Judges claims: text, the path of a .claims file, a `Claim`, or a SymPy relation.
 
-    `given` holds the hypotheses of a SymPy relation. Bad input raises `InputError`, except that what cannot
-    be read in LaTeX notes is listed as undecided.
+    `given` holds the hypotheses of a SymPy relation. Bad input raises `InputError`.
     """
     if isinstance(source, str | PathLike | Claim) and given not in ((), []):
         raise InputError("`given` is for a SymPy relation: in text, a hypothesis is a `given` line")
     if isinstance(source, str | PathLike):
         found = Verdicts(judge_document(source, seconds))
         for verdict in found:
-            if verdict.error and (not is_notes(source) or isinstance(verdict.error, EmptyDomain)):
+            if verdict.error:
                 raise verdict.error
         return found
     if not isinstance(source, Claim):

@@ -54,8 +54,6 @@ def test_any_text(text):
 
 
 def test_mangled_documents(cases):
-    notes = (HERE / "lecture.tex").read_text("utf-8")
     claims = (cases / "claims.claims").read_text("utf-8").split("\n\n")
-    for texts, tex, count in (([notes], True, 60), (claims, False, 600)):
-        for text in mutants(texts, 0, count):
-            assert all(isinstance(found, Claim | Unread) for found in read_claims(text, tex=tex))
+    for text in mutants(claims, 0, 600):
+        assert all(isinstance(found, Claim | Unread) for found in read_claims(text))

@@ -46,7 +46,7 @@ def test_notes_point_at_the_first_wrong_step_and_list_what_was_not_read(run, wri
     done = run("prove", write("notes.tex", NOTES))
     assert done.status == 1
     assert "first wrong step is at" in done.err and "line 4" in done.err.splitlines()[-1]
-    assert "line 7" in done.err
+    assert "notes.tex:7:" in done.out
 
 
 def test_explain_prints_more(run, write):

@@ -1,8 +1,10 @@
 """Blanks out what only decorates a display. Every character keeps its place."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from .macros import Traced, argument_at
+from ..sources.traced import Traced, argument_at
 
 DISPLAYS = "equation|align|x?alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
 WANTED = "≟"  # stands for an = with ! or ? above it: an equation that is demanded, and not asserted
@@ -10,11 +12,14 @@ WANTED = "≟"  # stands for an = with ! or ? above it: an equation that is dema
 # Each decoration: how many arguments it takes, and which of them is mathematics.
 _DECORATIONS = {
     **dict.fromkeys(("nonumber", "notag", "qedhere", "displaybreak", "allowbreak", "MoveEqLeft"), (0, None)),
-    **dict.fromkeys(("square", "blacksquare", "qed", "checkmark"), (0, None)),
+    **dict.fromkeys(
+        ("square", "blacksquare", "qed", "checkmark", "small", "large", "Large", "normalsize"), (0, None)
+    ),
     **dict.fromkeys(("label", "tag", "tag*", "color", "phantom", "hphantom"), (1, None)),
     **dict.fromkeys(("lefteqn", "shoveleft", "shoveright", "boxed", "Aboxed", "mathrel"), (1, 0)),
     **dict.fromkeys(("overset", "underset", "stackrel", "textcolor"), (2, 1)),
     **dict.fromkeys(("underbrace", "overbrace"), (1, 0)),
+    **dict.fromkeys(("vphantom", "vspace", "vspace*"), (1, None)),
 }
 _DECORATION = re.compile(r"\\(?P<name>[A-Za-z]+\*?)|\\\\|(?P<idle>(?<![\^_}])(?<!frac)\{\})")
 _INNER = re.compile(
@@ -24,6 +29,7 @@ _INNER = re.compile(
 _WANTED = re.compile(
     r"\\(?:overset|stackrel)\s*(?:[!?]|\{\s*(?:[!?]|\\text\s*\{\s*set\s*\})\s*\})\s*(?:=|\{=\})"
 )
+_LABEL = re.compile(r"\\(?:(?P<tag>tag\*?)|overset|underset|stackrel)(?![A-Za-z])")
 _TABLE = r"\{(?:array|[dr]?cases)\}"
 _BRACE = r"\\left\s*\\(?:\{|lbrace)"
 # Rows of statements that are all of a display, or all that comes before an arrow.
@@ -34,6 +40,26 @@ _STACK = re.compile(
     (?P<end>(?(table)\\end\s*{_TABLE})(?(brace)\s*\\right\s*\.))(?=[\s.,;]*(?:$|\\q?quad|\\implies|\\iff|\\\w+arrow))""",
     re.VERBOSE | re.DOTALL,
 )
+
+
+class Label(NamedTuple):
+    """What a `\\tag` says of its row, or an `\\overset` of its sign."""
+
+    start: int
+    stop: int
+    words: str
+
+
+def labels(text: str) -> Iterator[Label]:
+    for command in _LABEL.finditer(text):
+        if (note := argument_at(text, command.end())) is None:
+            continue
+        words = text[note[0] : note[1]]
+        if command["tag"]:
+            start, stop = text.rfind(r"\\", 0, command.start()), text.find(r"\\", note[2])
+            yield Label(max(start, 0), len(text) if stop < 0 else stop, words)
+        elif sign := argument_at(text, note[2]):
+            yield Label(*sign[:2], words)
 
 
 def undecorated(display: Traced) -> Traced:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..sources.traced import Traced, argument_at
 from .decorations import WANTED
-from .macros import Traced, argument_at
 from .remarks import is_prose
 
 SIGN = (
@@ -39,7 +39,7 @@ IS_BLANK = re.compile(rf"{SPACES}$")
 STARTS_WITH_SIGN = re.compile(rf"{SPACES}(?:{SIGN})")
 _STARTS_WITH_OPERATOR = re.compile(rf"{SPACES}(?:{OPERATOR})")
 _NEEDS_MORE = re.compile(rf"(?:{SIGN}|{OPERATOR}){SPACES}$")
-_IS_APPLIED = re.compile(r"(?:\s|\\[,!])*(?:[(\[_^]|\\left|\\big)")
+_GOES_ON = re.compile(rf"{SPACES}+(?!$|[&:,.;]|\\\\|\\q?quad|\\text|{SIGN})")
 
 
 class Piece(NamedTuple):
@@ -77,6 +77,8 @@ def rows(text: str) -> Iterator[list[Piece]]:
             continue
         if brackets > 0 and not (kind == "row" and _sign_follows(text, position)):
             continue
+        if mark[0] == ":" and _is_operator(text[start : mark.start()], signs, breaks, text[position:]):
+            continue
         before, words = text[start : mark.start()], mark[0] if kind == "arrow" else None
         is_between_rows = "intertext" in mark[0]
         if kind == "words" and (argument := argument_at(text, position)):
@@ -101,6 +103,12 @@ def rows(text: str) -> Iterator[list[Piece]]:
     yield row if IS_BLANK.match(text, start) else [*row, Piece(start, len(text), signs, breaks, column)]
 
 
+def _is_operator(before: str, signs: list[tuple[int, int]], breaks: list[str], after: str) -> bool:
+    """Whether a colon divides or multiplies, as in `6 : 3 = 2`, and does not end a `∀ x` or a statement."""
+    is_between_statements = bool(signs and re.search(SIGN, after.partition(r"\\")[0]))
+    return not (IS_BLANK.match(before) or {"arrow", "words"} & set(breaks) or is_between_statements)
+
+
 def _sign_follows(text: str, position: int) -> bool:
     return bool(STARTS_WITH_SIGN.match(text[position : position + 80].replace("&", "")))
 
@@ -113,10 +121,9 @@ def _is_operand(words: str, before: str, breaks: list[str], text: str, end: int)
         return False
     if not IS_BLANK.match(before):
         return True
-    is_name = len(words.split()) == 1
-    goes_on = _IS_APPLIED.match(text, end) or _STARTS_WITH_OPERATOR.match(text, end)
+    goes_on = not words.endswith((":", ".", ",")) and _GOES_ON.match(text, end)  # as \text{ReLU}\,x does
     starts_row = "row" in breaks or not breaks
-    return len(words) == 1 or bool(is_name and goes_on) or (starts_row and _sign_follows(text, end))
+    return len(words) == 1 or bool(goes_on) or (starts_row and _sign_follows(text, end))
 
 
 def without_breaks(side: Traced) -> Traced:

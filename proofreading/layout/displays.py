@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from ..sources.traced import Traced
 from .decorations import undecorated, unstacked
-from .macros import Traced
 from .pieces import IS_BLANK, SIGN, SPACES, STARTS_WITH_SIGN, Piece, needs_more, rows, starts_with_operator
 from .remarks import Joint, is_caveat, is_universal, joint_of, without_joint
 
@@ -31,6 +31,8 @@ class Assertion:
     conditions: list["Assertion"] = field(default_factory=list)  # what follows "if" or ∀
     remarks: dict[int, list[str]] = field(default_factory=dict)  # the words beside each sign, by its index
     caveat: str = ""  # why it may be meant for some values only
+    ranges: list[str] = field(default_factory=list)  # what follows a ∀ that narrows nothing
+    doubt: str = ""  # why its extent is unclear
 
     @property
     def text(self) -> str:
@@ -80,6 +82,8 @@ class _Layout:
             is_left_side = following is not None and self._is_rest_of_chain(following)
             if last and not joint and self._continues(last, new, piece, is_left_side):
                 known = len(last.signs)
+                if _is_in_margin(last, new, piece):
+                    last.doubt = f'"{new.text}" could be a note in the margin or more of the formula'
                 _extend(last, new)
             elif opening:
                 conditions.append(new)
@@ -129,6 +133,7 @@ class _Layout:
         caveats = list(filter(is_caveat, remarks))
         for statement in spoken_of:
             statement.conditions += [] if is_plain else conditions
+            statement.ranges += [each.text for each in conditions if is_plain]
             for beside in statement.remarks.values() if caveats else []:
                 beside += caveats
 
@@ -180,6 +185,12 @@ class _Layout:
             return not (has_sign and last.signs)
         is_indented = after_row is not None and (self._is_one_formula or "gap" in after_row)
         return is_indented and (self._is_one_formula or not has_sign)
+
+
+def _is_in_margin(last: Assertion, new: Assertion, piece: Piece) -> bool:
+    """As the `-y` of `x + y &= 1 && -y`, which says what is done to both sides."""
+    is_whole = bool(last.signs) and not (IS_BLANK.match(end := last.sides[-1].text) or needs_more(end))
+    return is_whole and not new.signs and "row" not in piece.breaks and piece.breaks.count("gap") > 1
 
 
 def _extend(last: Assertion, more: Assertion) -> None:

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from ..errors import InputError
-from ..reading.declarations import Definition, declared_names, read_declaration
-from ..reading.source import Source
-from ..scope import Scope
-from ..terms import Named, Symbol
+from ...algebra.errors import InputError
+from ...algebra.reading.declarations import Definition, declared_names, read_declaration
+from ...algebra.reading.source import Source
+from ...algebra.scope import Scope
+from ...algebra.terms import Named, Symbol
 
 
 class Context:

@@ -8,8 +8,8 @@ from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
 from ..algebra.evaluation.programs import Program
 from ..algebra.terms import Term, zero
-from .standings import Standing
-from .verdicts import HOLDING, Verdict
+from ..proof.standings import Standing
+from ..proof.verdicts import HOLDING, Verdict
 
 
 def unmasked(verdict: Verdict, judge: Callable[[Claim], Verdict]) -> Verdict:

@@ -5,34 +5,38 @@ fails it is a wrong step, unless its place shows that it was never meant for all
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from time import process_time
 
-from ..algebra.claims import Claim, Relation
-from ..algebra.documents.displays import IN_A_SYSTEM
-from ..algebra.documents.entries import Noted, Unread
-from ..algebra.documents.remarks import Joint
-from ..algebra.errors import InputError, ShapeError
-from ..algebra.terms import Symbol, Term, zero
+from ...algebra.claims import Claim, Relation
+from ...algebra.documents import Unread
+from ...algebra.errors import InputError, ShapeError
+from ...algebra.terms import Apply, Symbol, Term, zero
+from ...proof.prover import judge, judge_entry
+from ...proof.refutation.emptiness import EmptyDomain
+from ...proof.repairs import repairs
+from ...proof.standings import Standing
+from ...proof.verdicts import HOLDING, Verdict
+from ..findings import Finding, Role
+from ..layout.displays import IN_A_SYSTEM
+from ..layout.passages import Link
+from ..layout.remarks import Joint
+from ..masking import unmasked
 from .dependence import unknown_function, with_functions
-from .masking import unmasked
-from .refutation.emptiness import EmptyDomain
-from .standings import Standing
-from .verdicts import HOLDING, Verdict
+from .reading import Noted
 
 _LONGEST_SOLUTION = 20  # lines from an equation to its solution
 _FORWARD, _BACKWARD = (Joint.IMPLIES, Joint.IFF, Joint.SO), (Joint.SINCE, Joint.IFF)
 
 
-class NotesJudge:
-    """The notes, to be judged in order: `judge` each reading of a relation, then `finish` its verdict."""
+class DeclaredJudge:
+    """Ask for each `finding` in the order of the notes."""
 
-    def __init__(
-        self, notes: Sequence[Noted], judge: Callable[[Claim, float], Verdict], seconds: float
-    ) -> None:
-        self._notes, self._judge, self._seconds = notes, judge, seconds
+    def __init__(self, notes: Sequence[Noted], seconds: float) -> None:
+        self._notes, self._seconds, self._role = notes, seconds, Role.STEP
         self._deadline = process_time() + seconds
         self._read = list(notes)  # each line as it was judged, which is how other lines may rest on it
         self._clauses: dict[int, list[int]] = defaultdict(list)
@@ -42,7 +46,15 @@ class NotesJudge:
         self._definitions: dict[str, Noted] = {}  # the line that last gave each symbol a value
         self._solving = range(0)  # the lines that lead from an equation to its solution
 
-    def judge(self, index: int, claim: Claim) -> Verdict:
+    def finding(self, index: int) -> Finding:
+        self._role = Role.STEP
+        verdict = self._finish(index, judge_entry(self._notes[index].entry, partial(self._judge, index)))
+        suggestion = None
+        if verdict.standing is Standing.REFUTED and verdict.claim:
+            suggestion = next(map(str, repairs(verdict.claim, self._seconds / 4)), None)
+        return Finding.of(verdict, Role.OTHER if verdict.error else self._role, suggestion=suggestion)
+
+    def _judge(self, index: int, claim: Claim) -> Verdict:
         self._deadline = process_time() + self._seconds
         plain, defining = claim, self._defining(self._notes[index], claim.steps)
         claim = with_functions(plain, (*plain.givens, *_relations(defining)))
@@ -61,17 +73,19 @@ class NotesJudge:
         if alone.standing in HOLDING:
             return unmasked(alone, self._in_time)
         premises = self._premises(index)
+        self._role = Role.CONSEQUENCE if premises else Role.STEP
         verdict = self._helped(alone, noted, premises)
         excuse = verdict.standing is Standing.REFUTED and self._excuse(index, noted, claim, premises)
         if (unknown := _solved_for(noted)) and (verdict.standing in HOLDING or (excuse and not noted.caveat)):
             self._definitions[unknown.name] = self._notes[index]
         if not excuse:
             return verdict
+        self._role = Role.DEFINITION if "taken as the" in excuse else Role.ASSUMPTION
         return replace(
             alone, standing=Standing.UNDECIDED, counterexample=None, reason=f"not an identity, and {excuse}"
         )
 
-    def finish(self, index: int, verdict: Verdict) -> Verdict:
+    def _finish(self, index: int, verdict: Verdict) -> Verdict:
         noted = self._notes[index]
         if isinstance(verdict.error, ShapeError) and noted.position and not noted.caveat:
             reason = f"{verdict.place}: the shapes clash: {verdict.error.cause}"
@@ -79,12 +93,15 @@ class NotesJudge:
         head = noted.written.partition("=")[0].strip()
         if verdict.error and head in noted.declared and head not in self._definitions:
             self._definitions[head] = noted
-        if noted.conditions and verdict.standing is Standing.PROVED and not verdict.hypotheses:
-            verdict = replace(verdict, reason=f"even without its condition: {', '.join(noted.conditions)}")
+        conditions = (
+            [each.text for each in noted.passage.step.conditions] if isinstance(noted.passage, Link) else []
+        )
+        if conditions and verdict.standing is Standing.PROVED and not verdict.hypotheses:
+            verdict = replace(verdict, reason=f"even without its condition: {', '.join(conditions)}")
         return replace(verdict, written=noted.written)
 
     def _in_time(self, claim: Claim) -> Verdict:
-        return self._judge(claim, self._deadline - process_time())
+        return judge(claim, self._deadline - process_time())
 
     def _joined(self, clause: int, joints: Sequence[Joint]) -> bool:
         positions = (self._notes[index].position for index in self._clauses[clause][:1])
@@ -144,6 +161,8 @@ class NotesJudge:
             return "is taken as a premise"
         if premises and not self._joined(position.clause, [Joint.SO]):
             return ""
+        if position.links == 1 and _is_update(step):
+            return f"is taken as the next value of {step.left}"
         if (unknown := _solved_for(noted)) and self._is_new(unknown, noted, claim):
             return f"is taken as the definition of {unknown}"
         return (
@@ -205,6 +224,16 @@ def _solved_for(noted: Noted) -> Symbol | None:
         if isinstance(side, Symbol) and not isinstance(other, Symbol) and side not in other.symbols:
             return side
     return None
+
+
+def _is_update(step: Relation) -> bool:
+    """As `w = w - eta*g` is."""
+    first = step.right
+    while isinstance(first, Apply) and first.operation in ("add", "sub"):
+        first = first.parts[0]
+    return (
+        step.sign == "=" and isinstance(first, Symbol) and first == step.left and len(step.right.symbols) > 1
+    )
 
 
 def _display(noted: Noted) -> int | None:

@@ -3,14 +3,16 @@
 import pytest
 
 from workings.algebra import InputError
-from workings.proof import judge_document, prove
+from workings.proof import judge_document
+from workings.proofreading.commands import proofread, prove
+from workings.proofreading.sources import document_of_text
 
 HEAD = "% let a, b, c: real\n% let G: matrix(n, n) invertible\n% let z, h, s: vector(n)\n"
 WRONG = "(a + b)^2 = a^2 + b^2"
 
 
 def judged(text):
-    return list(judge_document(HEAD + text + "\n\\[ \\]"))
+    return list(proofread(document_of_text(HEAD + text)))
 
 
 def standings(text):
@@ -153,8 +155,8 @@ def test_a_verdict_shows_its_reading_and_only_the_hypotheses_that_it_used():
     plain, rewritten = judged(
         "% given c > 1\n% given ab = 0\n" rf"\[ {WRONG} \] \[ \frac{{a}}{{2}} + ab = a/2 \]"
     )
-    assert str(plain).splitlines()[1:] == ["    given a*b = 0"]
-    assert "read as a/2 + a*b = a/2" in str(rewritten)
+    assert str(plain).splitlines()[2:] == ["    given a*b = 0"]
+    assert "a/2 + a*b = a/2" in str(rewritten)
     assert plain.to_json()["hypotheses"] == ["a*b = 0"]
 
 
@@ -185,10 +187,28 @@ def test_an_indented_line_is_not_multiplied_into_the_one_before(text, expected):
     assert expected in (verdict.reason if verdict.error else verdict.standing)
 
 
-def test_markdown_is_refused_by_name(tmp_path):
-    (path := tmp_path / "notes.md").write_text("$$ a = a $$")
-    with pytest.raises(InputError, match="Markdown"):
-        prove(str(path))
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ \text{softsign}\,a = a \] \[ \mbox{adj } G = G \] \[ \text{half of } 2a = a \]", "xxx"),
+        (r"\[ \text{tr}\, G = \text{tr}\, G^T \] \[ \text{rank } G = \text{rank } G^T \]", "pp"),
+        (r"\[ \text{ReLU}\,a = a \]", "r"),
+        (rf"\[ \text{{Case 1: }} {WRONG} \] \[ \text{{Recall}} \quad {WRONG} \]", "rr"),
+        (r"\[ 7 = 1 \quad (\text{mod } 3) \]", "u"),
+        (r"\[ 6 : 3 = 2 \] \[ 6 = 6 : 3 \] \[ G : G = \operatorname{tr}(G^T G) \]", "xxx"),
+        (r"\[ |a| \overset{a>0}{=} a \] \[ |a| \stackrel{(1)}{=} a \]", "xur"),
+        (align(r"|a| &= a \tag{if $a \ge 0$}", r"|b| &= b \tag{2}"), "uxr"),
+        (r"\[ a^2 \stackrel{\text{def}}{=} a + b \]", "x"),
+        (r"\[ a^2 \ge 0 \quad \forall a \in \mathbb{C} \]", "x"),
+        ("% let t: real positive\n" r"\[ |t| = t \quad \forall t \in \mathbb{R} \] \[ |t| = t \]", "xp"),
+        (align("a + b &= b + a && -b", "a &= a"), "xp"),
+        (r"\[ z = z - a h \] \[ z = 2z \]", "ur"),
+        (r"\[ \frac{\partial}{\partial z} (z^T G z) = z^T (G + G^T) \]", "p"),
+        ("% given G is symmetric\n" r"\[ G = G^T \]", "p"),
+    ],
+)
+def test_words_labels_and_signs_around_a_relation_give_it_no_wrong_verdict(text, expected):
+    assert standings(text) == expected
 
 
 def test_a_name_that_was_a_factor_earlier_in_a_chain_is_no_function():

@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from ..reading.functions import FUNCTION_NAMES
+from ...algebra.reading.functions import FUNCTION_NAMES
 
 
 class Joint(Enum):
@@ -28,7 +28,7 @@ _PROPERTIES = (
 )
 _CAVEAT = re.compile(
     r"\b(?:if|iff|when|whenever|unless|provided|assum\w+|suppos\w+|subject to|s\.t|otherwise|exists)\b"
-    r"|\b(?:for some|equality|not|no|never|false|wrong|fails)\b"
+    r"|\b(?:for some|equality|not|no|never|false|wrong|fails|mod|modulo)\b"
     r"|\b(?:for|at|where|with|since|because|as)\b.*(?:[=<>]|\\(?:[lgn]eq?|in)\b)"
     rf"|\b(?P<property>{_PROPERTIES})",
     re.IGNORECASE | re.DOTALL,

@@ -1,9 +1,9 @@
 """Expands the simple macros of a LaTeX document, remembering where each character came from."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
+
+from .traced import Traced, argument_at
 
 DEEPEST = 20  # macros inside macros
 EXPANSIONS = 2_000  # for one use of a macro
@@ -11,7 +11,6 @@ LONGEST = 50_000  # characters from one use
 GROWTH = 5_000_000  # characters from all uses
 
 _COMMAND = re.compile(r"\\(?:(?:begin|end)\{[A-Za-z*]+\}|[A-Za-z]+|.)", re.DOTALL)
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _NAME = r"\s*\{?\s*(?P<name>\\[A-Za-z]+)\s*\}?"
 _DEFINITION = re.compile(
     r"\\(?P<kind>(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator"
@@ -24,48 +23,6 @@ _ENVIRONMENT = re.compile(
 )
 _BARE = re.compile(r"\\(end)?(equation|align|gather|multline)(?![A-Za-z])")
 _OPTION = re.compile(r"\s*\[([^\]]*)\]")
-_SINGLE = re.compile(r"\s*(\\[A-Za-z]+|\\.|[^\s}])")
-
-
-class Traced(NamedTuple):
-    """Text with, for each character, its offset in the document."""
-
-    text: str
-    origins: Sequence[int]
-
-    def cut(self, start: int, stop: int | None = None) -> "Traced":
-        return Traced(self.text[start:stop], self.origins[start:stop])
-
-    @staticmethod
-    def at(text: str, origin: int) -> "Traced":
-        return Traced(text, [origin] * len(text))
-
-    @staticmethod
-    def join(pieces: Iterable["Traced"]) -> "Traced":
-        pieces = list(pieces)
-        return Traced("".join(p.text for p in pieces), [origin for p in pieces for origin in p.origins])
-
-
-def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
-    """Where the argument that follows `start` begins and ends, and where the text goes on."""
-    if (match := _SINGLE.match(text, start)) is None:
-        return None
-    if match[1] != "{":
-        return *match.span(1), match.end()
-    end = _closing_braces(text).get(match.start(1))
-    return None if end is None else (match.end(), end, end + 1)
-
-
-@lru_cache(maxsize=2 * EXPANSIONS)  # the document stays in it while one macro expands
-def _closing_braces(text: str) -> dict[int, int]:
-    """Where each brace closes, found in one pass, so that many unclosed ones cost no more."""
-    opened, closed = [], {}
-    for brace in _BRACE.finditer(text):
-        if brace[0] == "{":
-            opened.append(brace.start())
-        elif brace[0] == "}" and opened:
-            closed[opened.pop()] = brace.start()
-    return closed
 
 
 def _in_full(bare: re.Match[str]) -> str:

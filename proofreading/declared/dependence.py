@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..algebra.claims import Claim, Relation
-from ..algebra.terms import Apply, Named, Symbol, Term
-from ..algebra.theories import PRIMITIVES
+from ...algebra.claims import Claim, Relation
+from ...algebra.terms import Apply, Named, Symbol, Term
+from ...algebra.theories import PRIMITIVES
 
 
 def _derivatives(claim: Claim) -> list[Apply]:

@@ -1,0 +1,7 @@
+- id: workings-prove
+  name: proofread the mathematics
+  description: Fails only if a step is wrong.
+  entry: workings prove --only-wrong
+  language: python
+  files: (?i)\.(tex|md|ipynb|claims)$
+  require_serial: true

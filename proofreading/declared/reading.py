@@ -1,0 +1,184 @@
+"""Reads each link of a document strictly, under the comments in force."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from ...algebra.claims import Claim, Relation
+from ...algebra.documents import Unread
+from ...algebra.errors import Ambiguous, InputError, Place, ShapeError, Unreadable
+from ...algebra.reading.declarations import read_names
+from ...algebra.reading.source import Source
+from ...algebra.scope import Scope
+from ...algebra.terms import Dimension, Symbol, Term
+from ..layout.decorations import WANTED
+from ..layout.displays import Assertion
+from ..layout.passages import DEFINES, Comment, Link, Passage, Position, Refusal
+from ..layout.remarks import is_caveat
+from ..sources.directives import may_be_prose
+from ..sources.traced import Traced
+from .context import Context
+
+
+class Noted(NamedTuple):
+    """A relation as the comments have it, or a comment or a remark that was not read."""
+
+    entry: Claim | Unread
+    passage: Link | Comment | Refusal
+    scope: Scope  # what was in force there
+    caveat: str = ""  # why it may be meant for some values only, so that a counterexample shows no error
+    declared: Mapping[str, int] = {}  # where each name in force was declared: notes reuse their letters
+
+    @property
+    def position(self) -> Position | None:
+        return None if isinstance(self.passage, Comment) else self.passage.position
+
+    @property
+    def written(self) -> str:
+        if isinstance(self.passage, Comment):
+            return ""
+        return self.passage.step.text if isinstance(self.passage, Link) else self.passage.written
+
+
+def read_declared(passages: Iterable[Passage], locate: Callable[[int], Place]) -> list[Noted]:
+    reader = _Reader(locate)
+    for passage in passages:
+        if isinstance(passage, Comment | Refusal) or (isinstance(passage, Link) and not passage.is_inline):
+            reader.take(passage)
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, locate: Callable[[int], Place]) -> None:
+        self.found: list[Noted] = []
+        self._place = locate
+        self._names: Counter[tuple[str | None, str]] = Counter()
+        self._chain_so_far: list[Term] = []  # in which a name may have shown itself to be no function
+        self._context = Context()
+
+    def take(self, passage: Link | Comment | Refusal) -> None:
+        try:
+            if isinstance(passage, Refusal):
+                raise Unreadable(passage.cause, self._place(passage.origin))
+            if isinstance(passage, Comment):
+                self._comment(passage)
+            elif passage.sign in DEFINES:
+                self._displayed_definition(passage)
+            else:
+                self._step(passage)
+        except InputError as error:
+            self.found.append(Noted(Unread(self._name(passage.origin), error), passage, self._scope))
+
+    @property
+    def _scope(self) -> Scope:
+        return self._context.scope.copy()
+
+    def _name(self, origin: int) -> str:
+        place = self._place(origin)
+        name = f"{self._context.title}line-{place.line}"
+        self._names[place.file, name] += 1
+        return name if (count := self._names[place.file, name]) == 1 else f"{name}.{count}"
+
+    def _source(self, *parts: Traced, is_tex: bool = True) -> Source:
+        text, origins = Traced.join(parts)
+        return Source(text, lambda offset: self._place(origins[min(offset, len(origins) - 1)]), is_tex)
+
+    def _comment(self, comment: Comment) -> None:
+        source = self._source(comment.text, is_tex=False)
+        bare = source.cut(0, len(source.text.rstrip(" .,")))
+        match comment.keyword.lower():
+            case "let":
+                self._context.declare(bare, comment.origin)
+            case "given":
+                self._context.assume(bare, may_be_prose(comment.keyword, source.text))
+            case "claim":
+                self._context = Context(source.text.strip() + "/")
+
+    def _displayed_definition(self, link: Link) -> None:
+        (left, right), [sign] = link.step.sides, link.step.signs
+        blank = Traced.at(" ", sign.origins[0])
+        names = read_names(self._source(left, blank))
+        if len(names) != 1:
+            raise Unreadable(":= names one expression", self._place(sign.origins[0]))
+        self._context.define(names[0], self._source(blank, right), sign.origins[0])
+
+    def _relations(self, statement: Assertion) -> tuple[Relation, ...]:
+        """LaTeX sets `4!=` and `~=` with a plain equals sign, so a space is put in. `a != b` stays."""
+        parts = [statement.sides[0]]
+        for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
+            blank = Traced.at(" ", sign.origins[0])
+            parts += [blank] * (not parts[-1].text.endswith(" !"))
+            parts += [sign._replace(text=sign.text.replace(WANTED, "=")), blank, side]
+        return self._context.scope.relations(self._source(*parts), beside=self._chain_so_far)
+
+    def _fits_as_equation(self, step: Assertion) -> bool:
+        with suppress(InputError):
+            return bool(self._relations(Assertion(step.sides, [Traced.at("=", step.signs[0].origins[0])])))
+        return False
+
+    def _refuse_widening(self, step: Assertion) -> None:
+        """A `∀ x ∈ ℂ` speaks of more values than a declaration or a hypothesis may allow."""
+        scope = self._context.scope
+        narrowed = {symbol.name for symbol in scope.symbols if symbol.qualifiers}
+        narrowed |= {symbol.name for given in scope.givens for side in given.terms for symbol in side.symbols}
+        for text in (*step.ranges, *(each.text for each in step.conditions)):
+            names, _, space = text.partition(r"\in")
+            with suppress(InputError):
+                found = [scope.find(name) for name in read_names(Source.of(names))]
+                symbols = [each for each in found if isinstance(each, Symbol)]
+                is_complex = "C" in space and not all(each.is_complex for each in symbols)
+                if is_complex or (re.search(r"R\b", space) and narrowed & {each.name for each in symbols}):
+                    break
+        else:
+            return
+        raise Unreadable(f'"{text}" allows more than was declared', self._place(step.signs[0].origins[0]))
+
+    def _step(self, link: Link) -> None:
+        origin, step, position, remarks, *_ = link
+        givens = self._context.scope.givens
+        self._refuse_widening(step)
+        caveats = [step.caveat, "it is an equation to be solved" * (step.signs[0].text == WANTED)]
+        self._chain_so_far = self._chain_so_far[-20:] if position.link else []
+        for condition in step.conditions:
+            try:
+                givens += self._relations(condition)
+            except InputError:
+                caveats.append(f'its condition "{condition.text}" was not read')
+        name, place = self._name(origin), self._place(origin)
+        claim = partial(_claim, name, self._context.scope.symbols, givens, place)
+        symbols = self._context.scope.symbols
+        try:
+            entry = claim(self._relations(step))
+            symbols = entry.symbols
+            self._chain_so_far += [entry.steps[0].left, entry.steps[0].right]
+        except InputError as error:
+            entry = Unread(
+                name, error, tuple(map(claim, error.readings)) if isinstance(error, Ambiguous) else ()
+            )
+            if isinstance(error, ShapeError) and self._fits_as_equation(step):
+                caveats.append("it may order matrices or their entries")
+            if any(isinstance(given.left, Dimension) and given.sign == "=" for given in givens):
+                caveats.append("a hypothesis speaks of the sizes")
+        declared = " ".join(qualifier for symbol in symbols for qualifier in symbol.qualifiers)
+        caveats += [f'the notes say "{words}"' for words in remarks if is_caveat(words, declared)]
+        lines = (self._context.unread_givens.get(symbol.name) for symbol in symbols)
+        caveats += [f"the hypothesis of line {line} was not read" for line in lines if line]
+        caveat = next(filter(None, caveats), "")
+        self.found.append(Noted(entry, link, self._scope, caveat, self._context.declared))
+
+
+def _claim(
+    name: str,
+    symbols: tuple[Symbol, ...],
+    givens: tuple[Relation, ...],
+    place: Place,
+    steps: tuple[Relation, ...],
+) -> Claim:
+    sides = [side for relation in (*steps, *givens) for side in (relation.left, relation.right)]
+    used = {symbol for side in sides for symbol in side.symbols}
+    # An unused orthonormal matrix still says that one size is at most another.
+    kept = (symbol for symbol in symbols if symbol in used or "orthonormal" in symbol.qualifiers)
+    return Claim(name, tuple(kept), givens, steps, place)

@@ -1,0 +1,10 @@
+"""Which files are documents."""
+
+from pathlib import Path
+
+LATEX, MARKDOWN, NOTEBOOK = (".tex", ".ltx"), (".md", ".markdown", ".qmd", ".rmd"), (".ipynb",)
+SUFFIXES = (*LATEX, *MARKDOWN, *NOTEBOOK)
+
+
+def is_document(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES or path.is_dir()

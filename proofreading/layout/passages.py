@@ -1,0 +1,204 @@
+"""A document as a list of comments, prose and links. A link is one sign of a chain, with its two sides."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..sources.directives import DIRECTIVE
+from ..sources.traced import Traced
+from .decorations import DISPLAYS, WANTED, labels
+from .displays import Assertion, statements
+from .pieces import IS_BLANK, SIGN, may_be_two, without_breaks
+from .remarks import Joint, is_caveat
+
+DEFINES = (":=", r"\coloneqq", r"\triangleq")
+
+_TOPICS = "exercise|problem|question|example|theorem|lemma|proposition|definition"
+_START = re.compile(
+    rf"""\\begin\s*\{{(?P<environment>(?:{DISPLAYS})\*?)\}}
+        (?:(?:(?<=at\}})|(?<=at\*\}})|(?<=IEEEeqnarray\}})|(?<=empheq\}})(?:\[[^\]]*\])?)\{{[\w*]+\}})?
+    |(?P<bracket>\\\[|\$\$)|\\(?:input|include|subfile)(?![A-Za-z])\s*\{{?(?P<file>[^{{}}\s]*)
+    |(?P<stray>&[ \t]*(?:=|\\[lgn]eq?\b)|\\be(?:q|a|qn|qa)?(?![A-Za-z]))
+    |(?P<heading>\\(?:chapter|(?:sub)*section|question)(?![A-Za-z])|\\begin\{{(?i:{_TOPICS})\*?\}})
+    |(?P<body>\\begin\{{document\}})
+    |\\\((?P<round>(?:[^\n]|\n(?!\s*\n)){{0,2000}}?)\\\)|\$(?P<inline>(?:\\.|[^$\\%\n]|\n(?!\s*\n))+)\$
+    |\\.|{DIRECTIVE}(?P<text>.*)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_INNER_DIRECTIVE = re.compile(rf"\\.|{DIRECTIVE}(?P<text>.*)", re.MULTILINE)
+# Each sign, but for those in labels and those that the next row repeats.
+_ANY_SIGN = re.compile(
+    rf"\\(?:label|(?:eq)?ref)\s*\{{[^{{}}]*\}}|(?:{SIGN})(?:\s|\\no(?:tag|number))*\\\\(?=[\s&]*(?:{SIGN}))"
+    rf"|(?P<sign>{SIGN})|\\\\"
+)
+_BY_DEFINITION = re.compile(r"(?i:\bdef(?:n|\.)?\b)|\\(?:Delta|triangle)\s*$")
+
+
+class Position(NamedTuple):
+    """Where a relation stands in the argument. A clause is what an arrow or a word joins to another."""
+
+    display: int
+    clause: int
+    joint: Joint | None  # of its clause to the one before
+    link: int  # its index in its chain, which may have begun in an earlier display
+    links: int
+    chain: int
+    section: int
+
+
+class Link(NamedTuple):
+    origin: int
+    step: Assertion  # with one sign
+    position: Position
+    remarks: list[str]
+    lead: str  # the prose just before its display
+    is_inline: bool = False
+
+    @property
+    def sign(self) -> str:
+        return self.step.signs[0].text
+
+
+class Comment(NamedTuple):
+    origin: int
+    keyword: str
+    text: Traced
+
+
+class Prose(NamedTuple):
+    """The words between two displays or headings, with their inline mathematics between dollars."""
+
+    origin: int
+    text: str
+    section: int
+
+
+class Refusal(NamedTuple):
+    """What may hold a relation, but cannot be taken apart."""
+
+    origin: int
+    cause: str
+    position: Position | None = None
+    written: str = ""
+
+
+Passage = Link | Comment | Prose | Refusal
+
+
+def passages(document: Traced) -> list[Passage]:
+    return sorted(_Reader(document).run(), key=lambda passage: passage.origin)
+
+
+class _Reader:
+    def __init__(self, document: Traced) -> None:
+        self._document = document
+        self._last: Link | None = None  # which a display that starts with = continues
+        self._displays = self._clauses = self._chains = self._sections = 0
+        self._joint: Joint | None = None
+        self._lead = ""
+
+    def run(self) -> Iterator[Passage]:
+        document, position, prose = self._document, 0, 0
+        body = document.text.find(r"\begin{document}")
+        while match := _START.search(document.text, position):
+            position, origin = match.end(), document.origins[match.start()]
+            opening = match["environment"] or match["bracket"]
+            if match["keyword"]:
+                yield Comment(origin, match["keyword"], document.cut(*match.span("text")))
+            elif match.start() <= body:
+                prose = position
+            elif match["file"] is not None:
+                yield Refusal(origin, f"{match['file']} is not among the files of this project")
+            elif match["stray"]:
+                yield Refusal(origin, "this looks like a step, in a kind of display that is not read")
+            elif kind := next((kind for kind in ("inline", "round") if match[kind]), None):
+                yield from self._inline(match.span(kind), prose)
+            elif match["heading"]:
+                yield from self._prose(prose, match.start())
+                prose, self._sections = position, self._sections + 1
+            elif opening:
+                closer = {"$$": "$$", r"\[": r"\]"}.get(opening, rf"\end{{{opening}}}")
+                if (end := document.text.find(closer, position)) < 0:
+                    yield Refusal(origin, f"this display is never closed by {closer}")
+                    continue
+                yield from self._prose(prose, match.start())
+                display = document.cut(position, end)
+                is_one_formula = opening.startswith(("multline", "dmath")) or "{multline" in display.text
+                yield from self._display(display, is_one_formula)
+                prose = position = end + len(closer)
+        yield from self._prose(prose, len(document.text))
+
+    def _prose(self, start: int, stop: int) -> Iterator[Prose]:
+        text = re.sub(r"\\[()]", "$", self._document.text[start:stop])
+        self._lead = " ".join(text[-600:].split())
+        if self._lead:
+            yield Prose(self._document.origins[start], text, self._sections)
+
+    def _inline(self, span: tuple[int, int], prose: int) -> Iterator[Link]:
+        """Inline relations are not judged, but they define much of what is."""
+        formula = self._document.cut(*span)
+        if re.search(SIGN, formula.text):
+            self._lead = " ".join(self._document.text[max(prose, span[0] - 200) : span[0] - 1].split())
+            outer = self._last, self._clauses, self._joint
+            self._last = None
+            found = [each for chain in statements(formula, True) for each in self._chain(chain, {})]
+            self._last, self._clauses, self._joint = outer
+            yield from (each._replace(is_inline=True) for each in found if isinstance(each, Link))
+
+    def _display(self, display: Traced, is_one_formula: bool) -> Iterator[Passage]:
+        self._displays += 1
+        for match in _INNER_DIRECTIVE.finditer(display.text):
+            if match["keyword"]:
+                yield Comment(
+                    display.origins[match.start()], match["keyword"], display.cut(*match.span("text"))
+                )
+        text = _INNER_DIRECTIVE.sub(
+            lambda match: " " * len(match[0]) if match["keyword"] else match[0], display.text
+        )
+        signs = {
+            display.origins[match.start()]: match[0] for match in _ANY_SIGN.finditer(text) if match["sign"]
+        }
+        notes = {
+            origin: each.words for each in labels(text) for origin in display.origins[each.start : each.stop]
+        }
+        for chain in statements(display._replace(text=text), is_one_formula) if signs else []:
+            yield from self._chain(chain, notes)
+            for statement in (chain, *chain.conditions * bool(chain.signs)):
+                for character, origin in zip(*Traced.join([*statement.sides, *statement.signs]), strict=True):
+                    if character in (WANTED, signs.get(origin, WANTED)[0]):
+                        signs.pop(origin, None)
+        for origin, sign in signs.items():
+            yield Refusal(origin, f"this {sign} is in a remark or under a brace, where steps are not read")
+
+    def _chain(self, chain: Assertion, notes: dict[int, str]) -> Iterator[Passage]:
+        if chain.starts_clause:
+            self._clauses, self._joint = self._clauses + 1, chain.joint
+        self._chains += 1
+        position = Position(
+            self._displays, self._clauses, self._joint, 0, len(chain.signs), self._chains, self._sections
+        )
+        sides = [without_breaks(side) for side in chain.sides]
+        if not chain.signs:
+            yield Refusal(sides[0].origins[0], f"cannot read this as a step: {chain.text}", position)
+            return
+        if IS_BLANK.match(sides[0].text) and self._last:
+            sides[0], before = self._last.step.sides[1], self._last.position
+            done = before.link + 1
+            position = position._replace(link=done, links=done + position.links, chain=before.chain)
+        crowded = [0 < index < len(chain.signs) and may_be_two(side.text) for index, side in enumerate(sides)]
+        for index, (left, sign, right) in enumerate(zip(sides, chain.signs, sides[1:], strict=False)):
+            origin, at = sign.origins[0], position._replace(link=position.link + index)
+            note, caveat = notes.get(origin, ""), chain.caveat
+            if sign.text == "=" and at.link == 0 and _BY_DEFINITION.search(note):
+                sign = Traced.at(":=", origin)
+            elif re.search(SIGN, note) or is_caveat(note):
+                caveat = caveat or f'it is labelled "{note}"'
+            step = Assertion(
+                [left, right], [sign], conditions=chain.conditions, caveat=caveat, ranges=chain.ranges
+            )
+            self._last = Link(origin, step, at, chain.remarks.get(index, []), self._lead)
+            if crowded[index] or crowded[index + 1]:
+                cause = r"a space here may part two statements: write \quad, or \cdot"
+                yield Refusal(origin, cause, at, step.text)
+            else:
+                yield Refusal(origin, chain.doubt, at, step.text) if chain.doubt else self._last

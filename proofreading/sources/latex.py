@@ -1,0 +1,134 @@
+"""LaTeX files: what is hidden, what is included, and whose macros are in force."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from ...algebra.documents import LARGEST_FILE, text_of
+from ...algebra.errors import InputError
+from .directives import DIRECTIVE, is_directive
+from .documents import Assembly, Document, SavedFile
+from .traced import Traced
+
+DEEPEST = 20  # files inside files
+FOLDERS_ABOVE = 2  # in which a main file is looked for
+
+_VERBATIM = r"[Vv]erbatim\*?|comment|lstlisting|minted|tikzpicture"
+_HIDDEN = re.compile(
+    rf"""(?P<hidden>\\begin\{{(?P<name>{_VERBATIM})\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
+    |\\(?:url|href)\{{[^{{}}\n]*\}}|\\verb\*?(?P<fence>[^A-Za-z\s]).*?(?P=fence)
+    |\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)|\\end\{{document\}}(?s:.*))
+    |\\.|{DIRECTIVE}(?P<text>[^\n%]*)(?P<rest>.*)|(?P<comment>%.*)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_INCLUSION = re.compile(
+    r"""\\(?:input|include|subfile)(?![A-Za-z])\s*(?:\{\s*(?P<file>[^{}]*?)\s*\}|(?P<bare>[^{}\s\\]+))
+    |\\(?:sub)?import\s*\{(?P<folder>[^{}]*)\}\s*\{(?P<imported>[^{}]*)\}
+    |\\(?:usepackage|RequirePackage|documentclass)\s*(?:\[[^\]]*\])?\s*\{(?P<styles>[^{}]*)\}""",
+    re.VERBOSE,
+)
+_MAIN = re.compile(r"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
+
+
+def shown(text: str) -> str:
+    """With spaces for comments, verbatim text and the like. The comments that speak to us stay."""
+
+    def blanked(match: re.Match[str]) -> str:
+        if match["keyword"] and is_directive(match["keyword"], match["text"]):
+            return match[0].removesuffix(match["rest"]).ljust(len(match[0]))
+        return " " * len(match[0]) if match["hidden"] or match["comment"] or match["keyword"] else match[0]
+
+    return _HIDDEN.sub(blanked, text)
+
+
+def from_latex(text: str, assembly: Assembly) -> Document:
+    assembly.add(Traced(shown(text), range(len(text))), SavedFile(None, text))
+    return assembly.document()
+
+
+def latex_file(path: Path) -> Document:
+    text, assembly, main = text_of(path), Assembly(), path
+    for candidate in [] if _MAIN.search(text) else _main_files(path):
+        before = Assembly()
+        with suppress(InputError):
+            if _Splicer(candidate, before, until=path.resolve()).add(candidate, text_of(candidate)):
+                before.expanded()
+                assembly.macros, main = before.macros, candidate
+                break
+    _Splicer(main, assembly).add(path, text)
+    return assembly.document()
+
+
+def _repository(path: Path) -> Path | None:
+    return next((folder for folder in path.resolve().parents if (folder / ".git").exists()), None)
+
+
+def _main_files(path: Path) -> list[Path]:
+    found, repository = [], _repository(path)
+    for folder in path.resolve().parents[: 1 + FOLDERS_ABOVE]:
+        for candidate in sorted(folder.glob("*.tex")):
+            with suppress(InputError):
+                is_here = candidate.is_file() and not candidate.is_symlink()
+                found += [candidate] * bool(is_here and _MAIN.search(text_of(candidate)))
+        if folder in (repository, Path.home()):
+            break
+    return found
+
+
+class _Splicer:
+    """Puts files in place of their `\\input`. One that is not in the project stays a command."""
+
+    def __init__(self, main: Path, assembly: Assembly, until: Path | None = None) -> None:
+        self._folder, self._assembly, self._until = main.parent, assembly, until
+        self._project = _repository(main) or main.resolve().parent
+        self._open: list[Path] = []
+        self._styles: set[Path] = set()
+
+    def add(self, path: Path, text: str) -> bool:
+        """Whether it stopped because it came to the file `until`."""
+        file, visible, done = SavedFile(str(path), text), Traced(shown(text), range(len(text))), 0
+        self._open.append(path.resolve())
+        for match in _INCLUSION.finditer(visible.text):
+            if match["styles"] is not None:
+                self._load_styles(match["styles"], path)
+            elif inner := self._find(_name(match), (".tex", ""), path):
+                self._assembly.add(visible.cut(done, match.start()), file)
+                done = match.end()
+                self._assembly.included.add(inner.resolve())
+                if inner.resolve() == self._until or self.add(inner, text_of(inner) + "\n"):
+                    return True
+        self._assembly.add(visible.cut(done), file)
+        self._open.pop()
+        return False
+
+    def _load_styles(self, names: str, beside: Path) -> None:
+        for name in names.split(","):
+            style = self._find(name.strip(), (".sty", ".cls"), beside)
+            if style and style.resolve() not in self._styles:
+                self._styles.add(style.resolve())
+                outer, self._assembly = self._assembly, Assembly()
+                self._assembly.macros = outer.macros
+                self.add(style, text_of(style))
+                self._assembly.expanded()
+                self._assembly = outer
+
+    def _find(self, name: str, suffixes: tuple[str, ...], beside: Path) -> Path | None:
+        if len(self._open) > DEEPEST or self._assembly.length > LARGEST_FILE:
+            return None
+        for folder in (self._folder, beside.parent):
+            for path in (Path(os.path.normpath(folder / (name + suffix))) for suffix in suffixes):
+                with suppress(OSError, ValueError):
+                    target = path.resolve()
+                    is_ours = target.is_relative_to(self._project) and target not in self._open
+                    if is_ours and target.suffix in (".tex", ".ltx", ".sty", ".cls") and target.is_file():
+                        return path
+        return None
+
+
+def _name(match: re.Match[str]) -> str:
+    return (
+        f"{match['folder']}/{match['imported']}"
+        if match["imported"]
+        else match["file"] or match["bare"] or ""
+    )

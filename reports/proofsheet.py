@@ -1,0 +1,32 @@
+"""One self-contained page of a document's formulas, each with its mark."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
+
+from ..proofreading.findings import Finding, pointer, summary
+from .files import write_atomically
+
+_TEMPLATE = Path(__file__).parent / "templates" / "proofsheet.html.j2"
+_UNTYPESET = re.compile(r"\\(?:ensuremath|xspace|displaystyle|nonumber)(?![A-Za-z])")
+_converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
+
+
+def _typeset(latex: str) -> Markup | None:
+    """None if it has a command that only its own packages know."""
+    try:
+        plain = _UNTYPESET.sub(" ", latex).replace(r"\bm", r"\boldsymbol")
+        return Markup(_converter.convert_with_local_state(plain, displaystyle=True))
+    except LatexError:
+        return None
+
+
+def write_proofsheet(findings: Sequence[Finding], path: Path) -> Path:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
+    page = template.render(findings=findings, summary=summary(findings), typeset=_typeset, pointer=pointer)
+    return write_atomically(path, page)

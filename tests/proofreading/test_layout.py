@@ -1,0 +1,107 @@
+from pathlib import Path
+
+import pytest
+
+from workings.algebra import Unread
+from workings.proofreading.declared.reading import read_declared
+from workings.proofreading.layout.passages import passages
+from workings.proofreading.sources import document_of_text, open_document
+
+NOTES = Path(__file__).parent / "lecture.tex"
+
+
+def entries(document):
+    return [noted.entry for noted in read_declared(passages(document.text), document.locate)]
+
+
+def summary(found):
+    """For each claim its line and steps, and for each unread one its line alone."""
+    return [
+        (item.error.place.line,) if isinstance(item, Unread) else (item.place.line, *map(str, item.steps))
+        for item in found
+    ]
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    (path := tmp_path / "saved.TEX").write_text(NOTES.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert summary(entries(open_document(path))) == summary(entries(open_document(NOTES)))
+
+
+def test_each_equals_sign_of_the_notes_is_a_step_or_unread():
+    assert summary(entries(open_document(NOTES))) == [
+        (20, "norm(A*x - b)^2 = (A*x - b)'*(A*x - b)"),
+        (21, "(A*x - b)'*(A*x - b) = x'*A'*A*x - b'*A*x - x'*A'*b + b'*b"),
+        (22,),  # an = in a remark
+        (23, "x'*A'*A*x - b'*A*x - x'*A'*b + b'*b = x'*A'*A*x - 2*inner(b, A*x) + b'*b"),
+        (23,),
+        (25, "P^2 = P"),
+        (25, "P = P'"),
+        (27, "tr(I - P) = m - tr(P)"),
+        (28, "m - tr(P) = m - n"),
+        (36, "(A + B)^2 = A^2 + A*B + B*A + B^2"),
+        (37, "A^2 + A*B + B*A + B^2 = A^2 + 2*A*B + B^2"),
+        (40, "-A + A = 0"),
+        (41, "-B = B"),
+        (43, "det([[1, 2], [3, 4]]) = -2"),
+        (43, "1/2 + 1/2 = 1"),
+        (45, "2*(A + B) = 2*(A + B)"),
+        (48,),  # \sum, on the right
+        (48,),  # and on the left
+        (48, "tr(A') = tr(A)"),
+        (49, "tr(A) = tr(A*I)"),
+        (49,),  # \approx
+        (50, "A = A'"),  # with its condition as a hypothesis
+        (51,),  # P went with the old A
+        (53,),  # \input
+    ]
+
+
+def notes(text):
+    return entries(document_of_text("% let a, b: real\n" + text))
+
+
+def test_a_hypothesis_holds_from_its_line_until_its_letter_is_declared_again():
+    found = notes("\\[a = 1\\]\n% given a = 1\n\\[a = 1\\]\n% let a: real\n\\[a = 1\\]")
+    assert [len(claim.givens) for claim in found] == [0, 1, 0]
+
+
+def test_a_claim_comment_starts_afresh():
+    first, second = notes("% claim sums\n% let a: real\n\\[a = a\\] \\[b = b\\]")
+    assert (first.name, second.name) == ("sums/line-4", "sums/line-4.2")
+    assert "b is not declared" in second.error.cause
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ a = a \quad b \]", [(2, "a = a"), (2,)]),
+        (r"\[ a + b = b + a \]" "\n" r"\[ a", [(2, "a + b = b + a"), (3,)]),
+        (r"\def\x{\x\x} \[ \x = a \] \[ a = a \]", [(2,), (2, "a = a")]),
+        (r"\[ f(a = b) \]", [(2,)]),
+        ("% let c: tensor\n", [(2,)]),
+        ("\\newcommand{\\eq}[1]{\\[#1\\]}\\eq{a = a\n= b}", [(2, "a = a"), (3, "a = b")]),
+        (r"\def\c{a}\[\c = a\]\def\c{b}\[\c = a\]", [(2, "a = a"), (2, "b = a")]),
+        (r"\begin{align} a &= b & -a &= -b \end{align}", [(2, "a = b"), (2, "-a = -b")]),
+        (r"\begin{align} a &= b \\ &\quad - a = b \end{align}", [(2, "a = b - a"), (2, "b - a = b")]),
+        (
+            r"\begin{align} &a + b \\ ={}& b + a \\ \le{}& 1 \end{align}",
+            [(2, "a + b = b + a"), (2, "b + a <= 1")],
+        ),
+        (r"\[ a = b \implies 2a = 2b. \]", [(2, "a = b"), (2, "2*a = 2*b")]),
+        (r"\[ a = 0.5 \text{ and } b = .5, \quad \forall a \]", [(2, "a = 0.5"), (2, "b = .5")]),
+        (r"\begin{alignat}{2} a &= a &\qquad& \text{by \eqref{x}} \end{alignat}", [(2, "a = a")]),
+        (r"\begin{align*} a &= b \intertext{so that} &= 2 \end{align*}", [(2, "a = b"), (2, "b = 2")]),
+        (r"\newenvironment{eqs}{\align}{\endalign} \begin{eqs} a &= b \end{eqs}", [(2, "a = b")]),
+        (r"\begin{empheq}[box=\fbox]{align} a &= b \end{empheq}", [(2, "a = b")]),
+        (r"\url{a%20b} \[ a = b \]", [(2, "a = b")]),
+        (r"\begin{unknown} a &= b \end{unknown} \beq a = b \eeq \subfile{more}", [(2,)] * 3),
+        (r"\[ a = a \label{a=b} \quad (\text{and } a = b) \]", [(2, "a = a"), (2,)]),
+        (r"\[ \underbrace{a}_{=b} = a \]", [(2,), (2, "a = a")]),
+        (r"\[ a = b = \\ = 1 \]", [(2, "a = b"), (2, "b = 1")]),
+        (r"\[ a = a \] \[ \text{cost} = a \]", [(2, "a = a"), (2,)]),
+        (r"\begin{align} a &= \text{const} \\ b &= b \end{align}", [(2,), (2, "b = b")]),
+        ("% given a = 1\n% claim part two\n\\[ a = 1 \\]", [(4,)]),
+    ],
+)
+def test_displays(text, expected):
+    assert summary(notes(text)) == expected
