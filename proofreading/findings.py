@@ -33,9 +33,7 @@ class Finding(Verdict):
 
     role: Role = Role.OTHER
     suggestion: str | None = None  # the repair of a wrong step
-    comments: tuple[
-        str, ...
-    ] = ()  # that would settle it, as in `let A: matrix(n, n) symmetric`
+    comments: tuple[str, ...] = ()  # that would settle it, as in `let A: matrix(n, n) symmetric`
     is_skipped: bool = False
 
     @staticmethod
