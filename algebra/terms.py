@@ -357,6 +357,8 @@ def _from_sketch(sketch: SketchPart, arguments: tuple[Term, ...]) -> Term:
         return number(sketch) if isinstance(sketch, int) else size_as_term(sketch)
     if isinstance(sketch, Argument):
         return arguments[sketch.position]
+    if sketch.head in CONSTANTS and sketch.parts:
+        return Constant(sketch.head, Shape.of(*sketch.parts), True)  # pyright: ignore[reportArgumentType]
     parts = tuple(_from_sketch(part, arguments) for part in sketch.parts)
     if sketch.head in ("row", "column"):
         return Block((parts,) if sketch.head == "row" else tuple((part,) for part in parts))

@@ -1,17 +1,25 @@
 """Compiles terms once into a straight line of steps, to be run at many values."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from math import prod
 
 from flint import fmpq
 
-from ..exact.duals import Exact, Point, Quantity, assemble, plain
-from ..exact.failures import Undefined, require_bits
-from ..exact.matrices import dimensions, height, scalar
-from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
+from ..exact.duals import Exact, Point, Quantity, assemble, level_of
+from ..exact.failures import Undefined
+from ..exact.matrices import scalar
+from ..exact.places import Window
+from ..indexed import Cases, Loop, as_size
+from ..sizes import Size
+from ..symbols import Image, Member
+from ..terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm, apply
 from ..theories import CONSTANTS, PRIMITIVES
 from ..theories.exponentials import matrix_power, whole_power
 from ..theories.norms import squared_norm
+from .loops import gathered, is_taken, key_of, turns, within_limits
+
+Runs = Callable[[Mapping[str, int]], int]  # how often an inner program runs, at these sizes
 
 
 class Program:
@@ -24,6 +32,7 @@ class Program:
         self._roots = [term.unfolded for term in terms]  # keeps alive the terms whose ids are keys above
         self.terms: list[Term] = []  # what each step computes
         self.passes: list[tuple[Symbol, Program]] = []  # each bound symbol, and the body that it varies in
+        self._inside: list[tuple[Program, Runs]] = []
         self.outputs = [self._compile(term) for term in self._roots]
 
     def run(self, point: Point) -> list[Quantity]:
@@ -32,11 +41,22 @@ class Program:
 
     def trace(self, point: Point) -> list[Quantity]:
         """Every slot. Balls are computed at FLINT's current precision."""
+        return self._run(point, [], None)
+
+    @property
+    def all_terms(self) -> list[Term]:
+        """What each step computes, also under a derivative, an index or a case."""
+        return [*self.terms, *(term for inner, _ in self._inside for term in inner.all_terms)]
+
+    def _run(self, point: Point, before: list[Quantity], changed: Bound | None) -> list[Quantity]:
         slots: list[Quantity] = [point]
         read = slots.__getitem__
         try:
             for function, arguments in self._steps:
-                slots.append(function(*map(read, arguments)))
+                if before and changed not in self.terms[len(slots) - 1].loose:
+                    slots.append(before[len(slots)])
+                else:
+                    slots.append(function(*map(read, arguments)))
         except Undefined as failure:
             failure.term = failure.term or self.terms[len(slots) - 1]
             raise
@@ -44,7 +64,7 @@ class Program:
 
     def cost(self, sizes: Mapping[str, int]) -> int:
         """A rough count of the work in one run, which does not depend on the machine."""
-        total = sum(3 * prod(x.shape.at(sizes)) * inner.cost(sizes) for x, inner in self.passes)
+        total = sum(runs(sizes) * inner.cost(sizes) for inner, runs in self._inside)
         for term in self.terms:
             rows, columns = term.shape.at(sizes)
             total += 10 + rows * columns * (1 + min(rows, columns) // 256)
@@ -85,38 +105,135 @@ class Program:
             case Constant(name, shape):
                 return self._step(term, term, lambda point: CONSTANTS[name].exact(*shape.at(point.sizes)))
             case Named(_, body):
-                return self._step(term, "named", _within_limits, (self._compile(body),))
+                return self._step(term, "named", within_limits, (self._compile(body),))
             case Block(rows):
                 width, parts = len(rows[0]), tuple(map(self._compile, term.parts))
                 return self._step(term, width, lambda *blocks: assemble(width, blocks), parts)
+            case Bound():
+                key = key_of(term)
+                return self._step(term, term, lambda point: point.values[key])
+            case Member(family, position):
+                return self._step(term, family, partial(_member, term), (0, self._compile(position)))
+            case Image(function, arguments, order):
+                slots = (0, *map(self._compile, arguments))
+                return self._step(term, (function, order), partial(_image, term), slots)
+            case Loop():
+                return self._loop(term)
+            case Cases():
+                return self._cases(term)
         raise UnknownTerm(term, "evaluate")
 
     def _power(self, term: Term, base: Term, exponent: Term) -> int:
         """An even power of a norm skips the root, so that it stays exact, and smooth at zero."""
         base = base.bare
         match base, exponent:
-            case Apply("norm" | "abs", (inner,)), Number(value) if value % 2 == 0:
+            case Apply("norm" | "abs", (inner,)), Number(value) if value % 2 == 0 and base.shape.is_scalar:
                 half, slot = int(value) // 2, self._compile(inner)
                 return self._step(
                     term, ("squares", half), lambda a: whole_power(squared_norm(a), half), (slot,)
                 )
-            case Apply("sqrt", (inner,)), Number(value) if value % 2 == 0:
+            case Apply("sqrt", (inner,)), Number(value) if value % 2 == 0 and base.shape.is_scalar:
                 half, slots = int(value) // 2, (self._compile(inner), self._compile(base))
                 return self._step(term, ("root", half), lambda a, _: whole_power(a, half), slots)
         function = PRIMITIVES["pow"].exact if base.shape.is_scalar else matrix_power
         return self._step(term, function, function, (self._compile(base), self._compile(exponent)))
 
+    def _inner(self, term: Term, runs: Runs) -> "Program":
+        self._inside.append((inner := Program([term]), runs))
+        self.passes += inner.passes
+        return inner
+
     def _binder(self, term: Term, exact: Exact, body: Term, variable: Term) -> int:
-        """The body is a program of its own, which the operation runs at points of its choosing."""
-        if not isinstance(variable, Symbol):
-            raise UnknownTerm(variable, "vary")
-        inner = Program([body])
-        self.passes.append((variable, inner))
-        return self._step(term, term, lambda point: exact(lambda at: inner.run(at)[0], point, variable.name))
+        """The body is a program of its own, which the operation runs at values of its choosing."""
+        place = Place(variable)
+        inner = self._inner(body, lambda sizes: 3 * prod(variable.shape.at(sizes)))
+        self.passes.append((place.symbol, inner))
+
+        def vary(point: Point) -> Quantity:
+            name = place.symbol.name
+            stored, part = point.values[name], place.window(point)
+            level = 1 + max(map(level_of, point.values.values()))
+
+            def function(value: Quantity) -> Quantity:
+                value = value if variable == place.symbol else part.written(stored, value)
+                return inner.run(point.with_value(name, value))[0]
+
+            return exact(function, part.read(stored), level)
+
+        return self._step(term, term, vary)
+
+    def _loop(self, term: Loop) -> int:
+        index, low, high = term.span
+        inner = self._inner(term.body, partial(_length, as_size(apply("sub", high, low))))
+
+        def gather(point: Point, low: Quantity, high: Quantity) -> Quantity:
+            values = inner._at_each(turns(point, index, low, high), index)
+            return gathered(term.kind, values, *term.shape.at(point.sizes))
+
+        return self._step(term, term, gather, (0, self._compile(low), self._compile(high)))
+
+    def _at_each(self, points: Iterable[Point], index: Bound) -> Iterator[Quantity]:
+        """What does not depend on the index is computed once."""
+        slots: list[Quantity] = []
+        for point in points:
+            slots = self._run(point, slots, index)
+            yield slots[self.outputs[0]]
+
+    def _cases(self, term: Cases) -> int:
+        branches = [self._inner(branch, lambda _: 1) for branch in (term.otherwise, term.then)]
+
+        def choose(point: Point, left: Quantity, right: Quantity) -> Quantity:
+            return branches[is_taken(left, term.sign, right)].run(point)[0]
+
+        return self._step(term, term, choose, (0, self._compile(term.left), self._compile(term.right)))
 
 
-def _within_limits(value: Quantity) -> Quantity:
-    """Names can square each other, line after line, so each one's value is measured."""
-    rows, columns = dimensions(plain(value))
-    require_bits(height(plain(value)), rows * columns)
-    return value
+class Place:
+    """A symbol, or a part of one that subscripts pick: a member, row, column or entry."""
+
+    def __init__(self, term: Term) -> None:
+        self._path: list[tuple[Term, Program]] = []
+        while not isinstance(term, Symbol):
+            if not is_subscripted(term):
+                raise UnknownTerm(term, "vary")
+            self._path.insert(0, (term, Program(term.parts[1:])))
+            term = term.parts[0]
+        self.symbol = term
+
+    def window(self, point: Point) -> Window:
+        """Where it lies in the symbol's value."""
+        found = Window.over(point.values[self.symbol.name])
+        for term, subscripts in self._path:
+            found = narrowed(found, term, subscripts.run(point), point.sizes)
+        return found
+
+
+def is_subscripted(term: Term) -> bool:
+    return isinstance(term, Member) or (isinstance(term, Apply) and term.operation in _SIDES)
+
+
+_SIDES = {"entry": (0, 1), "rowat": (0, None), "columnat": (None, 0)}  # the subscripts of rows and columns
+
+
+def narrowed(window: Window, term: Term, subscripts: Sequence[Quantity], sizes: Mapping[str, int]) -> Window:
+    """The part of a window that a subscripted term picks. A subscript of None takes a whole side."""
+    if isinstance(term, Apply):
+        return window.at(*(None if k is None else subscripts[k] for k in _SIDES[term.operation]))
+    assert isinstance(term, Member)
+    return window.member(subscripts[0], term.family.count.at(sizes))
+
+
+def _member(term: Member, point: Point, position: Quantity) -> Quantity:
+    stacked = point.values[term.family.name]
+    return Window.over(stacked).member(position, term.family.count.at(point.sizes)).read(stacked)
+
+
+def _image(term: Image, point: Point, *arguments: Quantity) -> Quantity:
+    from .functions import image
+
+    return image(term.function, point.values[term.function.name], list(arguments), term.order, point.sizes)
+
+
+def _length(gap: Size | None, sizes: Mapping[str, int]) -> int:
+    """Of a range, roughly: one whose ends hold indices is taken to be as long as the largest size."""
+    return max([4, *sizes.values()]) if gap is None else max(1, gap.at(sizes) + 1)

@@ -11,9 +11,10 @@ from flint import acb, arb, ctx, fmpq, fmpq_mat
 from ..errors import InputError, ShapeError
 from ..exact.duals import Point
 from ..exact.failures import Imprecise
-from ..exact.matrices import Entry, Matrix, build, dimensions, rational
+from ..exact.matrices import Entry, Matrix, assemble, build, dimensions, rational
 from ..exact.scalars import ball
 from ..sizes import Shape, Size
+from ..symbols import Family, Function, Index, Random
 from ..terms import Block, Constant, Dimension, Number, Symbol, Term, apply
 from .programs import Program
 
@@ -108,6 +109,18 @@ def _entry(number: Any) -> Entry:
     return fmpq(*(number.item() if hasattr(number, "item") else number).as_integer_ratio())
 
 
+def _stored(symbol: Symbol, value: Any) -> Matrix:
+    """A family is given as the list of its members."""
+    if isinstance(symbol, Function | Random):
+        raise InputError(f"{symbol.name} is a function or is random, so no matrix is its value")
+    if not isinstance(symbol, Family):
+        return _matrix(symbol, value)
+    members = [_matrix(symbol, member) for member in value] if isinstance(value, Iterable) else []
+    if len(set(map(dimensions, members))) != 1:
+        raise InputError(f"{symbol.name} is a family, so its value is a list of members of one shape")
+    return assemble(1, members)
+
+
 def _matrix(symbol: Symbol, value: Any) -> Matrix:
     if isinstance(value, Term):
         value = evaluate(value, {})
@@ -134,27 +147,32 @@ def size_names(terms: Iterable[Term]) -> list[str]:
     for term in terms:
         if isinstance(term, Dimension):
             names.add(term.name)
-        elif isinstance(term, Symbol | Constant):
+        elif isinstance(term, Symbol):
+            names |= term.size_names
+        elif isinstance(term, Constant):
             names |= term.shape.rows.names | term.shape.columns.names
     return sorted(names)
 
 
-def _infer_sizes(found: Mapping[Symbol, Matrix], known: Mapping[str, int]) -> dict[str, int]:
+def _infer_sizes(
+    found: Mapping[Symbol, Matrix], counts: Mapping[Family, int], known: Mapping[str, int]
+) -> dict[str, int]:
     sizes = dict(known)
-    pairs: list[tuple[Size, int]] = [
+    pairs: list[tuple[Size, int]] = [(family.count, count) for family, count in counts.items()]
+    pairs += [
         pair
         for symbol, matrix in found.items()
-        for pair in zip(symbol.shape, dimensions(matrix), strict=True)
+        for pair in zip(symbol.stored, dimensions(matrix), strict=True)
     ]
     for size, count in sorted(pairs, key=lambda pair: len(pair[0].names)):
         if len(unknown := size.names - sizes.keys()) == 1:
             [name] = unknown
             sizes[name] = next((n for n in range(count, 0, -1) if size.at({**sizes, name: n}) == count), 1)
     for symbol, matrix in found.items():
-        if set(size_names([symbol])) <= sizes.keys() and symbol.shape.at(sizes) != dimensions(matrix):
+        if set(size_names([symbol])) <= sizes.keys() and symbol.stored.at(sizes) != dimensions(matrix):
             where = "".join(f", with {name} = {sizes[name]}" for name in size_names([symbol]))
             rows, columns = dimensions(matrix)
-            raise ShapeError(f"{symbol.name} is {symbol.shape}{where}, but its value is {rows}×{columns}")
+            raise ShapeError(f"{symbol.name} is {symbol.stored}{where}, but its value is {rows}×{columns}")
     return sizes
 
 
@@ -174,9 +192,16 @@ def evaluate(
     """
     if missing := [symbol.name for symbol in term.symbols if symbol.name not in values]:
         raise InputError(f"no value was given for {', '.join(missing)}")
-    found = {symbol: _matrix(symbol, values[symbol.name]) for symbol in term.symbols}
-    point = Point(_infer_sizes(found, sizes or {}), {symbol.name: value for symbol, value in found.items()})
-    if missing := [name for name in size_names(term.unfolded.walk()) if name not in point.sizes]:
+    found = {symbol: _stored(symbol, values[symbol.name]) for symbol in term.symbols}
+    counts = {symbol: len(values[symbol.name]) for symbol in found if isinstance(symbol, Family)}
+    point = Point(
+        _infer_sizes(found, counts, sizes or {}), {symbol.name: value for symbol, value in found.items()}
+    )
+    if missing := [
+        name
+        for name in size_names(t for t in term.unfolded.walk() if not isinstance(t, Index))
+        if name not in point.sizes
+    ]:
         raise InputError(f"no value was given for the size {', '.join(missing)}")
     program = Program([term])
     for bits in (precision, 4 * precision):

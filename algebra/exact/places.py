@@ -27,6 +27,18 @@ class Window(NamedTuple):
     rows: range
     columns: range
 
+    @staticmethod
+    def over(a: Quantity) -> "Window":
+        return Window(*map(range, dimensions(plain(a))))
+
+    def at(self, i: Quantity | None, j: Quantity | None) -> "Window":
+        """None takes a whole side."""
+        return Window(_piece(self.rows, i, len(self.rows)), _piece(self.columns, j, len(self.columns)))
+
+    def member(self, position: Quantity | None, count: int) -> "Window":
+        """A family's value is its members, one below another."""
+        return Window(_piece(self.rows, position, count), self.columns)
+
     def read(self, a: Quantity) -> Quantity:
         if type(a) is Dual:
             return Dual(a.level, self.read(a.value), self.read(a.slope))
@@ -44,29 +56,21 @@ class Window(NamedTuple):
         return linear(put)(a, part)
 
 
-def window(a: Quantity, i: Quantity | None, j: Quantity | None) -> Window:
-    """None takes a whole side."""
-
-    def side(position: Quantity | None, count: int) -> range:
-        return range(count) if position is None else range(start := offset(position, count), start + 1)
-
-    return Window(*map(side, (i, j), dimensions(plain(a))))
-
-
-def member_window(stacked: Quantity, position: Quantity, count: int) -> Window:
-    """A family's value is its members, one below another."""
-    rows, columns = dimensions(plain(stacked))
-    height, k = rows // count, offset(position, count)
-    return Window(range(k * height, (k + 1) * height), range(columns))
-
-
 def entry_of(a: Quantity, i: Quantity, j: Quantity) -> Quantity:
-    return window(a, i, j).read(a)
+    return Window.over(a).at(i, j).read(a)
 
 
 def row_of(a: Quantity, i: Quantity) -> Quantity:
-    return window(a, i, None).read(a)
+    return Window.over(a).at(i, None).read(a)
 
 
 def column_of(a: Quantity, j: Quantity) -> Quantity:
-    return window(a, None, j).read(a)
+    return Window.over(a).at(None, j).read(a)
+
+
+def _piece(side: range, position: Quantity | None, count: int) -> range:
+    """One of so many equal pieces."""
+    if position is None:
+        return side
+    length, k = len(side) // count, offset(position, count)
+    return side[k * length : (k + 1) * length]

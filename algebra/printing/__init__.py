@@ -5,20 +5,25 @@ from .claims import (
     claim_to_text,
     declaration_to_latex,
     declaration_to_text,
+    definition_to_latex,
+    definition_to_text,
     relation_to_latex,
     relation_to_text,
 )
 from .latex import name_to_latex, summands_to_latex, to_latex
-from .text import to_text
+from .text import span_to_text, to_text
 
 __all__ = [
     "claim_to_latex",
     "claim_to_text",
     "declaration_to_latex",
     "declaration_to_text",
+    "definition_to_latex",
+    "definition_to_text",
     "name_to_latex",
     "relation_to_latex",
     "relation_to_text",
+    "span_to_text",
     "summands_to_latex",
     "to_latex",
     "to_text",

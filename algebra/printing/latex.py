@@ -4,13 +4,17 @@ import re
 from collections import Counter
 from functools import lru_cache, reduce
 
+from ..indexed import Cases, Loop, Span
 from ..names import GREEK_NAMES, parse_name
-from ..records.typesetting import Binding, Operator, Printed, fenced, raised
+from ..records.typesetting import Binding, Operator, Printed, fenced, raised, subscripted
 from ..sizes import Shape, Size
-from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
+from ..symbols import Image, Member
+from ..terms import Apply, Block, Bound, Call, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
 from ..theories import CONSTANTS, OPERATIONS
-from .layout import as_printed, summands, with_sizes
+from .layout import as_printed, inner_table, summands, with_own_index, with_sizes
 
+SIGNS = {"=": "=", "!=": r"\neq", "<=": r"\leq", "<": "<", ">=": r"\geq", ">": ">", "~": r"\propto"}
+_LOOPS = {"sum": "∑", "prod": "∏"}  # the `last_name` of what ends in one, which would reach over what follows
 _GAP = re.compile("\0(.*?)\0")
 _OPEN_FUNCTIONS = tuple(
     record.latex.command
@@ -34,7 +38,9 @@ def _with_dots(term: Term, pieces: list[str]) -> list[str]:
     if not (before_brackets := [name for piece in pieces for name in _GAP.findall(piece)]):
         return pieces
     names = [
-        part.name for part in as_printed(term) if isinstance(part, Symbol | Named | Dimension | Constant)
+        part.name
+        for part in as_printed(term)
+        if isinstance(part, Symbol | Named | Dimension | Constant | Bound)
     ]
     stands_alone = Counter(names) - Counter(before_brackets)
     return [_GAP.sub(lambda gap: " " if gap[1] in stands_alone else r" \cdot ", piece) for piece in pieces]
@@ -74,7 +80,20 @@ def _print(term: Term) -> Printed:
     match term:
         case Number():
             head, printed = "number", _number(term)
-        case Symbol(name) | Dimension(name) | Named(name):
+        case Call(name, _, arguments):
+            head, printed = "call", _called(name, 0, term, arguments)
+        case Image(function, arguments, order):
+            head, printed = "call", _called(function.name, order, function, arguments)
+        case Member(family, position):
+            head, printed = "member", subscripted(_print(family), _print(position))
+        case Loop():
+            head, printed = "loop", _loop(with_own_index(term))
+        case Cases():
+            head, printed = (
+                "cases",
+                Printed(rf"\begin{{cases}} {_cases(term)} \end{{cases}}", Binding.LOOSE_PRODUCT),
+            )
+        case Symbol(name) | Dimension(name) | Named(name) | Bound(name):
             head, is_marked = "size" if isinstance(term, Dimension) else "name", bool(parse_name(name).mark)
             is_real = term.shape.is_scalar
             printed = Printed(
@@ -90,6 +109,34 @@ def _print(term: Term) -> Printed:
         case _:
             raise UnknownTerm(term, "print")
     return Printed(*printed[:4], printed.head or head, term.shape, term.is_complex, is_marked)
+
+
+def _called(name: str, marks: int, result: Term, arguments: tuple[Term, ...]) -> Printed:
+    letter = name_to_latex(name, result.shape.is_column and not result.shape.is_scalar)
+    letter = f"{{{letter}}}" if marks and parse_name(name).mark else letter
+    return Printed(letter + "'" * marks + fenced(", ".join(_print(each).text for each in arguments)))
+
+
+def span_to_latex(span: Span) -> str:
+    index, low, high = (to_latex(part) for part in span)
+    return rf"\text{{for }} {index} = {low}, \dots, {high}"
+
+
+def _loop(loop: Loop) -> Printed:
+    index, low, high = (_print(part).text for part in loop.span)
+    limits, body = f"_{{{index}={low}}}^{{{high}}}", _print(inner_table(loop) or loop.body)
+    if loop.kind == "table":
+        return Printed(rf"\left[ {body.text} \right]{limits}", Binding.POWER)
+    text = body.within(Binding.PRODUCT)
+    reach = _LOOPS["prod" if text == body.text and body.last_name == _LOOPS["prod"] else loop.kind]
+    return Printed(rf"\{loop.kind}{limits} {text}", Binding.PRODUCT, last_name=reach)
+
+
+def _cases(term: Cases) -> str:
+    left, right, then = (_print(part).text for part in term.parts[:3])
+    last = term.otherwise
+    rest = _cases(last) if isinstance(last, Cases) else rf"{_print(last).text} & \text{{otherwise}}"
+    return rf"{then} & \text{{if }} {left} {SIGNS[term.sign]} {right} \\ {rest}"
 
 
 def _number(term: Number) -> Printed:
@@ -119,11 +166,15 @@ def shape_to_latex(shape: Shape) -> str:
 
 
 def _summands(term: Term) -> list[str]:
-    (_, head), *tail = summands(term)
-    return [
-        _print(head).text,
-        *(f"{sign} {_print(part).within(Binding.LOOSE_PRODUCT)}" for sign, part in tail),
-    ]
+    """A Σ before a sign ends at a thin space, and a Π is bracketed."""
+    parts = [(sign, _print(part)) for sign, part in summands(term)]
+    pieces = []
+    for turn, (sign, part) in enumerate(parts, start=1):
+        text = part.within(Binding.LOOSE_PRODUCT) if sign else part.text
+        if turn < len(parts) and text == part.text and part.last_name in _LOOPS.values():
+            text = fenced(text) if part.last_name == _LOOPS["prod"] else text + r" \,"
+        pieces.append(f"{sign} {text}".lstrip())
+    return pieces
 
 
 def _operation(term: Apply) -> Printed:
@@ -161,6 +212,7 @@ def _product(term: Term) -> Printed:
             printed.binding < Binding.PRODUCT
             or (index and printed.is_negative)
             or (is_grouped and not stands_alone)
+            or (index < len(others) and printed.last_name in _LOOPS.values())
         ):
             printed = Printed(fenced(printed.text))
         pieces.append(printed)
@@ -192,7 +244,7 @@ def _quotient(top: Term, bottom: Term) -> Printed:
     above, below = _print(top), _print(bottom).text
     sign = "-" if above.is_negative and above.binding >= Binding.PRODUCT else ""
     above = above._replace(text=above.text.removeprefix(sign))
-    has_matrices = any(not part.shape.is_scalar for part in top.walk())
+    has_matrices = isinstance(top, Loop) or any(not part.shape.is_scalar for part in top.walk())
     is_scaled = has_matrices and not bottom.parts and not above.text[0].isdigit()  # as in ½ x'Ax
     if is_scaled or (r"\begin" in above.text and not top.shape.is_scalar):
         factor = above if above.binding >= Binding.PRODUCT else Printed(fenced(above.text))

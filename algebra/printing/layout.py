@@ -1,6 +1,9 @@
 """What the two printers share: the terms of a sum, and where a size must be written."""
 
-from ..terms import Apply, Block, Constant, Named, Symbol, Term
+from dataclasses import replace
+
+from ..indexed import Loop, fresh_index
+from ..terms import Apply, Block, Bound, Call, Constant, Dimension, Named, Symbol, Term
 from ..theories import CONSTANTS, PRIMITIVES
 
 _BINDERS = {name for name, record in PRIMITIVES.items() if record.binds}
@@ -13,6 +16,28 @@ def summands(term: Term) -> list[tuple[str, Term]]:
         later.append(("+" if term.operation == "add" else "-", term.arguments[1]))
         term = term.arguments[0]
     return [("", term), *reversed(later)]
+
+
+def with_own_index(loop: Loop) -> Loop:
+    """With another index, if its own would hide a name in the body."""
+    printed = [inner for part in as_printed(loop.body) for inner in (part, *_variables(part))]
+    names = {part.name for part in printed if isinstance(part, Symbol | Named | Dimension)}
+    if (name := loop.span.index.name) not in names:
+        return loop
+    return loop.renamed(fresh_index(name, names | {p.name for p in loop.walk() if isinstance(p, Bound)}))
+
+
+def _variables(term: Term) -> list[Term]:
+    is_binder = isinstance(term, Apply) and term.operation in _BINDERS
+    return as_printed(term.parts[-1]) if is_binder else []
+
+
+def inner_table(loop: Loop) -> Loop | None:
+    """The table of each row's entries, if this is a matrix given by its entries."""
+    match loop:
+        case Loop("table", Apply("transpose", (Loop("table") as inner,))) if inner.shape.is_column:
+            return inner
+    return None
 
 
 def shows_shape(term: Term) -> bool:
@@ -42,7 +67,9 @@ def as_printed(term: Term) -> list[Term]:
     for part in found:
         if isinstance(part, Apply) and part.operation in _BINDERS:
             found += part.arguments[:-1]
-        elif not isinstance(part, Named):
+        elif isinstance(part, Call):
+            found += part.arguments
+        elif not isinstance(part, Named | Symbol):
             found += part.parts
     return found
 
@@ -62,7 +89,9 @@ def _sized(term: Term, known: bool, always: bool) -> Term:
             for i, row in enumerate(term.rows)
         ]
         return Block(tuple(rows))
-    if isinstance(term, Named) or not term.parts:
+    if isinstance(term, Call):
+        return replace(term, arguments=tuple(_sized(part, False, always) for part in term.arguments))
+    if isinstance(term, Named | Symbol) or not term.parts:
         return term
     if not isinstance(term, Apply):
         return term.with_parts(tuple(_sized(part, False, always) for part in term.parts))

@@ -1,9 +1,11 @@
 """Terms in the notation's own spelling."""
 
-from ..records.typesetting import Binding, Printed, called
-from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
+from ..indexed import Cases, Loop, Span
+from ..records.typesetting import Binding, Printed, called, with_brackets
+from ..symbols import Image, Member
+from ..terms import Apply, Block, Bound, Call, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
 from ..theories import CONSTANTS, OPERATIONS
-from .layout import summands, with_sizes
+from .layout import inner_table, summands, with_own_index, with_sizes
 
 
 def to_text(term: Term, shape_is_known: bool = False) -> str:
@@ -16,7 +18,18 @@ def _print(term: Term) -> Printed:
         case Number(value, digits):
             is_atom = value >= 0 and (digits or value.denominator == 1)
             return Printed(digits or str(value), Binding.ATOM if is_atom else Binding.PRODUCT)
-        case Symbol(name) | Dimension(name) | Named(name):
+        case Call(name, _, arguments):
+            return called(name, *map(_print, arguments))._replace(shape=term.shape)
+        case Image(function, arguments, order):
+            return called(function.name + "'" * order, *map(_print, arguments))._replace(shape=term.shape)
+        case Member(family, position):
+            return with_brackets(_print(family), _print(position))._replace(shape=term.shape)
+        case Loop():
+            return Printed(_loop(with_own_index(term)), shape=term.shape)
+        case Cases(sign=sign):
+            left, right, then, otherwise = (_print(part).text for part in term.parts)
+            return Printed(f"({then} if {left} {sign} {right} else {otherwise})", shape=term.shape)
+        case Symbol(name) | Dimension(name) | Named(name) | Bound(name):
             return Printed(name, shape=term.shape)
         case Constant():
             return Printed(_constant(term), shape=term.shape)
@@ -34,6 +47,15 @@ def _print(term: Term) -> Printed:
             printed = notation(*parts) if notation else called(operation, *parts)
             return Printed(printed.text, printed.binding, shape=term.shape)
     raise UnknownTerm(term, "print")
+
+
+def span_to_text(span: Span) -> str:
+    return f"for {span.index.name} in {_print(span.low).text}..{_print(span.high).text}"
+
+
+def _loop(loop: Loop) -> str:
+    inside = f"{_print(inner_table(loop) or loop.body).text} {span_to_text(loop.span)}"
+    return f"[{inside}]" if loop.kind == "table" else f"{loop.kind}({inside})"
 
 
 def _constant(term: Constant) -> str:

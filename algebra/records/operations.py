@@ -61,7 +61,8 @@ class Primitive(Operation):
     exact: Exact
     code: Code | None  # None rounds the exact value
     sympy: SymPyForm
-    # It varies its last argument, a symbol, inside its first. `exact` then takes (body, point, name).
+    # It varies its last argument, a symbol or a part of one, inside its first. `exact` then takes the body
+    # as a function of the variable, the variable's value, and a level of dual numbers that is not in use.
     binds: bool = False
 
     # The rest only sharpens the search for counterexamples. Each default claims nothing.

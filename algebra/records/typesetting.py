@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..sizes import SCALAR, Shape
 
-_TALL = re.compile(r"\\frac|\\begin|\\left")
+_TALL = re.compile(r"\\frac|\\begin|\\left|\\sum|\\prod")
 
 
 class Binding(IntEnum):

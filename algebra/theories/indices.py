@@ -1,12 +1,13 @@
 """Entries, rows and columns, counted from 1."""
 
+import re
 from typing import Any
 
 from ..exact.places import column_of, entry_of, row_of
 from ..records.bounds import not_everywhere
 from ..records.operations import Derived, Primitive
 from ..records.sketches import op
-from ..records.typesetting import subscripted, with_brackets
+from ..records.typesetting import Printed, subscripted, with_brackets
 from ..shapes import ShapeRule
 
 
@@ -14,6 +15,15 @@ def _at(position: Any) -> slice:
     """A position out of range leaves nothing, which no later step takes for a value."""
     start = int(position.real.item()) - 1
     return slice(start, start + 1) if start >= 0 else slice(0, 0)
+
+
+def _entry_in_latex(a: Printed, *scripts: Printed) -> Printed:
+    """An entry is a real, so its letter is not bold."""
+    if a.head == "constant" and a.text.startswith("I") and all(s.head == "name" for s in scripts):
+        a = Printed(r"\delta", head="name")
+    if a.head == "name":
+        a = a._replace(text=re.sub(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}", r"\1", a.text))
+    return subscripted(a, *scripts)
 
 
 _SHARED: dict[str, Any] = {"calls": (), "domain": not_everywhere, "has_kinks": False}
@@ -24,7 +34,7 @@ RECORDS = [
         noun="an entry",
         shapes=ShapeRule("m×n, 1×1, 1×1 -> 1×1", need="needs whole numbers as subscripts"),
         text=with_brackets,
-        latex=subscripted,
+        latex=_entry_in_latex,
         exact=entry_of,
         code=lambda xp, a, i, j: a[_at(i), _at(j)],
         sympy=lambda sp, a, i, j: sp.matrix(a)[i - 1, j - 1],
@@ -36,7 +46,7 @@ RECORDS = [
         calls=(),
         shapes=ShapeRule("n×1, 1×1 -> 1×1", "1×n, 1×1 -> 1×1", need="needs a vector and a whole number"),
         text=with_brackets,
-        latex=subscripted,
+        latex=_entry_in_latex,
         definition=lambda v, i: op.entry(v, i, 1) if v.shape.is_column else op.entry(v, 1, i),
     ),
     Primitive(
