@@ -158,7 +158,7 @@ class Program:
                 value = value if variable == place.symbol else part.written(stored, value)
                 return inner.run(point.with_value(name, value))[0]
 
-            return exact(function, part.read(stored), level)
+            return exact(function, part.read(stored), level, variable.is_complex)
 
         return self._step(term, term, vary)
 

@@ -62,7 +62,7 @@ class Primitive(Operation):
     code: Code | None  # None rounds the exact value
     sympy: SymPyForm
     # It varies its last argument, a symbol or a part of one, inside its first. `exact` then takes the body
-    # as a function of the variable, the variable's value, and a level of dual numbers that is not in use.
+    # as a function of the variable, its value, a level of dual numbers not in use, and whether it is complex.
     binds: bool = False
 
     # The rest only sharpens the search for counterexamples. Each default claims nothing.

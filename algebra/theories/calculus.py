@@ -11,40 +11,24 @@ from flint import acb, fmpq
 
 from ..errors import InputError
 from ..exact.duals import (
-    Dual,
     Exact,
     Quantity,
     along_each_entry,
     assemble,
     conjugate,
-    level_of,
     minus,
     plain,
     plus,
-    split,
     times,
 )
 from ..exact.failures import Undefined
-from ..exact.matrices import dimensions, is_zero, scalar, zeros
+from ..exact.matrices import is_zero, scalar
 from ..records.bounds import Known, Operand
 from ..records.operations import Primitive
 from ..records.typesetting import Binding, Operator, Printed, called
 from ..shapes import ShapeRule
 
 _I = acb(0, 1)
-
-
-def _old_gradient(function: Any, point: Any, variable: str) -> Quantity:
-    """One pass of dual numbers for each entry of the variable."""
-    value = point.values[variable]
-    level = 1 + max(map(level_of, point.values.values()))
-    rows, columns = dimensions(plain(value))
-    slopes = []
-    for index in range(rows * columns):
-        direction = zeros(rows, columns)
-        direction[divmod(index, columns)] = 1
-        slopes.append(split(function(point.with_value(variable, Dual(level, value, direction))), level)[1])
-    return assemble(columns, slopes)
 
 
 def _side_by_side(function: Exact, value: Quantity, level: int, is_complex: bool) -> Quantity:
@@ -139,7 +123,7 @@ RECORDS = [
         calls=("grad",),
         shapes=_OF_SCALAR,
         latex=lambda f, x: _partial(f, x) if x.shape.is_scalar and not x.is_complex else _nabla(f, x),
-        exact=_old_gradient,
+        exact=_gradient,
         sympy=_gradient_in_sympy,
     ),
     _derivative(
