@@ -119,7 +119,12 @@ def fits(qualifiers: Set[str], rows: int, columns: int) -> bool:
 
 
 def draw(qualifiers: Set[str], rows: int, columns: int, style: PointStyle, random: Random) -> Matrix | None:
-    numbers = style.numbers(random)
+    return draw_from(qualifiers, rows, columns, style.numbers(random), random)
+
+
+def draw_from(
+    qualifiers: Set[str], rows: int, columns: int, numbers: EntryDraw, random: Random
+) -> Matrix | None:
     if not qualifiers:
         return fmpq_mat(rows, columns, numbers(rows * columns))
     checked = qualifiers & {"nonzero", "invertible", "complex"}
