@@ -7,7 +7,7 @@ shown for its result to be right.
 
 from collections.abc import Callable, Iterator
 
-from ....algebra.sizes import SCALAR
+from ....algebra.sizes import SCALAR, Shape
 from ..indices import at, fresh, opened
 from ..limits import Rejected
 from ..polynomials import Atom, Poly, constant, of_word, total, trace
@@ -17,6 +17,7 @@ from .arithmetic import inverse, power
 from .cases import delta
 from .entries import diag, hadamard
 from .entrywise import for_each, of_each
+from .families import unit
 from .flows import along
 from .norms import rownorms
 from .roots import sign
@@ -149,6 +150,27 @@ def differential(poly: Poly, variable: Atom, move: Poly, owed: list[Statement]) 
     places = list(_places(poly, variable))
     slopes = {atom: of_atom(atom) for atom in sorted({atom for atom, _, _ in places})}
     return total(poly.shape, (before * slopes[atom] * after for atom, before, after in places))
+
+
+def matrix_of(column: Poly, direction: Atom) -> Poly:
+    """The M with column = M*direction, for a column that is linear in that letter."""
+
+    def of_place(atom: Atom, before: Poly, after: Poly) -> Poly:
+        if atom.shape == SCALAR:
+            return before * gradient(atom.poly, direction, []).T
+        if atom == direction:
+            return before
+        if atom.operation == "summed":
+            k, body = opened(atom, before, after)
+            return summed(k, matrix_of(before * body * after, direction))
+        k = fresh(size := direction.shape.rows, column)
+        return summed(
+            k,
+            before * differential(atom.poly, direction, unit(size, at(k)), []) * after * unit(size, at(k)).T,
+        )
+
+    shape = Shape(column.shape.rows, direction.shape.rows)
+    return total(shape, (of_place(*place) for place in _places(column, direction)))
 
 
 def _share_of_product(atom: Atom, factor: Poly, owed: list[Statement]) -> Poly:

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 from ....algebra.symbols import Family, Member
 from ....algebra.terms import Symbol, Term
-from ..indices import FIRST, at, fresh
+from ..indices import FIRST
 from ..limits import Rejected
 from ..polynomials import Atom, Poly
 from ..reading import Reader
 from ..statements import Statement
 from ..tables import BINDERS
-from .calculus import differential, gradient, is_member, varies
-from .families import member, unit
-from .sums import summed
+from .calculus import differential, gradient, is_member, matrix_of, varies
+from .families import member
 
 
 def replaced(poly: Poly, images: Callable[[Atom], Poly | None]) -> Poly:
@@ -42,9 +41,8 @@ class _Variable(NamedTuple):
 
     def jacobian(self, function: Poly, owed: list[Statement]) -> Poly:
         """Its slopes along each entry of a column, side by side."""
-        k = fresh(size := self.chosen.shape.rows, function, self.chosen)
-        direction = unit(size, at(k))
-        return summed(k, self.slope(function, owed, direction) * direction.T)
+        direction = Atom("symbol", "any direction", self.chosen.shape)
+        return matrix_of(self.slope(function, owed, direction.poly), direction)
 
     def slope(self, function: Poly, owed: list[Statement], direction: Poly = FIRST) -> Poly:
         return differential(function, self.whole, gradient(self.chosen, self.whole, owed, direction), owed)
