@@ -17,6 +17,7 @@ from . import families as families
 from . import flows as flows
 from . import fourier as fourier
 from . import functions as functions
+from . import jensen as jensen
 from . import kronecker as kronecker
 from . import norms as norms
 from . import probability as probability
