@@ -71,7 +71,9 @@ def _by_log_sums(search: Search, goal: Poly) -> None:
             elif search.show(nonnegative(weight), 1) and (share := search.inverse(summed(k, a))):
                 search.use(arithmetic.multiple_is_nonnegative, weight, share)
                 part = search.use(arithmetic.multiple_is_nonnegative, weight * share, gap)
-                if part and (both := search.use(arithmetic.sum_is_nonnegative, together.get(a, part * 0), part)):
+                if part and (
+                    both := search.use(arithmetic.sum_is_nonnegative, together.get(a, part * 0), part)
+                ):
                     together[a] = both
         for bound in together.values():
             search.assume(nonnegative(bound))
