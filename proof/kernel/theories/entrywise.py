@@ -11,13 +11,13 @@ from flint import fmpq
 from ....algebra.sizes import SCALAR, Shape
 from ..blocks import entries, is_literal, ones
 from ..blocks import entrywise as of_literals
-from ..indices import at, fresh
+from ..indices import at, fresh, in_range
 from ..limits import Rejected
-from ..polynomials import Atom, Poly, Rational, constant, identity
-from ..tables import SAME, Derivative, Mirror, everywhere, opaque, operation, to_scalar
-from .arithmetic import IMAGINARY
-from .entries import hadamard
-from .families import entry
+from ..polynomials import Atom, Poly, Rational, constant, identity, of_size
+from ..tables import MEETINGS, SAME, Derivative, Mirror, everywhere, opaque, operation, to_scalar
+from .arithmetic import IMAGINARY, inverse
+from .entries import hadamard, is_diagonal
+from .families import entry, position_of
 from .sums import tabulated
 
 
@@ -72,6 +72,29 @@ def scalar_function(
     function = entrywise(name, domain, lambda a: values[a] if a in values else Atom(name, a).poly)
     opaque(name, shape=to_scalar, transpose=SAME, conjugate=conjugate, derivative=derivative)
     return function
+
+
+def _times_unit(letter: Atom, column: Atom) -> Poly | None:
+    """The entries of a reciprocal, or of a diagonal matrix's inverse, are reciprocals of entries."""
+    position = position_of(column)
+    if position is None or in_range(position, of_size(column.shape.rows)):
+        return None
+    if letter.operation == "reciprocal":
+        return of_each(inverse, letter.parts[0] * column.poly)
+    if letter.operation == "inverse" and is_diagonal(letter):
+        return inverse(entry(letter.parts[0], position, position)) * column.poly
+    return None
+
+
+def _meet(left: Atom, right: Atom) -> Poly | None:
+    if left.operation != "transpose" or right.operation not in ("inverse", "reciprocal"):
+        return _times_unit(left, right) if left.operation in ("inverse", "reciprocal") else None
+    turned = right.poly.T
+    met = _times_unit(turned.word[0], left.parts[0].word[0]) if list(turned.terms.values()) == [1] else None
+    return None if met is None else met.T
+
+
+MEETINGS.append(_meet)
 
 
 @operation("nn", everywhere)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations
 
 from ....algebra.sizes import SCALAR
+from ...kernel import logic
 from ...kernel.polynomials import Atom, Poly, constant
 from ...kernel.statements import Statement, nonnegative
 from ...kernel.theories import arithmetic
@@ -11,7 +12,9 @@ from ...kernel.theories import exponentials as laws
 from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.exponentials import exp
 from ..agenda import BOUNDS, SIGNS, Cost, Proposition, from_effort, lemma
-from ..orders import powers_of
+from ..exploration import explore
+from ..ledger import UNIT
+from ..orders import only_atom, powers_of
 from ..state import Instance, Search
 from .exponentials import log_is_concave
 
@@ -67,6 +70,28 @@ def _by_weighted_tangents(search: Search, statement: Statement, depth: int) -> I
                     and search.show(nonnegative(goal - taken), 1)
                     and search.use(arithmetic.sum_is_nonnegative, taken, goal - taken)
                 )
+
+
+@lemma("let a, b: real; show softplus(b) >= softplus(a) + sigmoid(a)*(b - a)")
+def softplus_above_tangent(search: Search, a: Poly, b: Poly) -> None:
+    """Gibbs's inequality for two outcomes."""
+    share, ratio = inverse(exp(a) + 1), (exp(a) + 1) * inverse(exp(b) + 1)
+    gaps = [search.use(log_below_tangent, p, q * ratio) or a * 0 for p, q in ((UNIT, UNIT), (exp(a), exp(b)))]
+    search.use(arithmetic.sum_is_nonnegative, *gaps)
+    gap = search.use(arithmetic.multiple_is_nonnegative, share, gaps[0] + gaps[1])
+    while gap and explore(search, gap, search.aim.poly):
+        pass
+    search.use(logic.replacement, ">=", gap, search.aim.poly)
+
+
+@BOUNDS.add("log", cost=Cost.DEFINITIONS, efforts=[0])
+def _softplus_tangents(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    def exponent(each: Atom) -> Poly | None:
+        inner = only_atom(each.parts[0] - 1) if each.operation == "log" else None
+        return inner.parts[0] if inner and inner.operation == "exp" else None
+
+    if a := exponent(atom):
+        yield from ((softplus_above_tangent, a, b) for b in map(exponent, atoms) if b and b != a)
 
 
 def _increases(name: str, sign: str, hint: Callable[..., None]) -> Proposition:

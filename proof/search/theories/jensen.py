@@ -1,25 +1,27 @@
 """Jensen's inequality over an index: tangents, and squares, taken at the weighted mean and then summed."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
 from ....algebra.sizes import SCALAR
+from ...kernel import logic
 from ...kernel.indices import at, fresh, substituted
-from ...kernel.polynomials import Index, Poly, of_word
-from ...kernel.statements import nonnegative, positive
+from ...kernel.polynomials import Atom, Index, Poly, of_size, of_word
+from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import arithmetic, norms
 from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.exponentials import log
+from ...kernel.theories.families import entry
 from ...kernel.theories.sums import sum_of_nonnegatives, summed
-from ..agenda import STUCK, Cost, lemma
+from ..agenda import BOUNDS, Cost, lemma
+from ..exploration import explore
 from ..ledger import UNIT
 from ..orders import column_and_row, powers_of, scalar, terms
-from ..state import Search
+from ..state import Instance, Search
 from ..summands import counts, of_term
 from .convexity import exp_above_tangent, log_below_tangent
 from .families import instantiate
 
-_MOST_SEQUENCES = 4
+_MOST_SEQUENCES, _MOST_KEPT = 4, 4
 
 
 @lemma("let a, b, s, t: real positive; show a*(log(a) - log(b) - log(s) + log(t)) >= a - b*s/t")
@@ -34,18 +36,25 @@ def _summands(poly: Poly, k: Index) -> Iterator[Poly]:
             yield substituted(way.body, way.k, at(k))
 
 
+def _is_vector(atom: Atom, k: Index) -> bool:
+    return atom.operation == "symbol" and atom.is_column and of_size(atom.shape.rows) == k.count
+
+
 def _sequences(search: Search, goal: Poly, k: Index) -> list[Poly]:
-    """The positive sequences of which the goal has the logarithm, or that of the sum."""
-    found = [UNIT]
+    """The positive vectors of the goal, and what it has the logarithm of, or that of the sum."""
+    found: list[Poly] = []
     for atom in sorted(each for each in goal.inside if each.operation == "log"):
         (a,) = atom.parts
         if not a.indices:
             found += _summands(a, k)
         elif len(a.indices) == 1 and (j := min(a.indices)).count == k.count:
             found.append(substituted(a, j, at(k)))
+    found += [entry(a.poly, at(k)) for a in sorted(goal.inside) if _is_vector(a, k)]
     for each in found:
         instantiate(search, each)
-    return [each for each in dict.fromkeys(found) if search.show(positive(each), 0)][:_MOST_SEQUENCES]
+    return [each for each in dict.fromkeys((*found, UNIT)) if search.show(positive(each), 0)][
+        :_MOST_SEQUENCES
+    ]
 
 
 def _log_sum(search: Search, k: Index, a: Poly, b: Poly) -> Poly | None:
@@ -54,67 +63,84 @@ def _log_sum(search: Search, k: Index, a: Poly, b: Poly) -> Poly | None:
     return gap and search.use(sum_of_nonnegatives, k, gap)
 
 
-@STUCK.add("log", cost=Cost.SEARCHES - 2, efforts=[1])
-def _by_log_sums(search: Search, goal: Poly) -> None:
-    if search.aim.sign == "=" or goal.shape != SCALAR or not search.has_indices:
-        return
-    goal = search.algebra.reduce(goal)
-    for count in counts(search, goal):
+def _by_log_sums(search: Search, goal: Poly) -> Iterator[Poly | None]:
+    """The log-sum inequality for each pair of sequences. Where the goal weighs log(B), so does the bound."""
+    for count in counts(search, goal) if any(atom.operation == "log" for atom in goal.inside) else ():
         k = fresh(count, goal)
-        together: dict[Poly, Poly] = {}
-        for a, b in permutations(_sequences(search, goal, k), 2):
-            if not (gap := _log_sum(search, k, a, b)):
-                continue
-            weights = (powers_of(goal, atom).get(1) for atom in log(summed(k, b)).atoms)
-            if not (weight := next(weights, None)):
-                search.assume(nonnegative(gap))
-            elif search.show(nonnegative(weight), 1) and (share := search.inverse(summed(k, a))):
-                search.use(arithmetic.multiple_is_nonnegative, weight, share)
-                part = search.use(arithmetic.multiple_is_nonnegative, weight * share, gap)
-                if part and (
-                    both := search.use(arithmetic.sum_is_nonnegative, together.get(a, part * 0), part)
-                ):
-                    together[a] = both
-        for bound in together.values():
-            search.assume(nonnegative(bound))
+        sequences = _sequences(search, goal, k)
+        for a in sequences:
+            together = goal * 0
+            for b in (each for each in sequences if each != a):
+                yield (gap := _log_sum(search, k, a, b))
+                weight = next((powers_of(goal, atom).get(1) for atom in log(summed(k, b)).atoms), None)
+                if gap and weight and search.show(nonnegative(weight), 1):
+                    share = search.inverse(summed(k, a))
+                    factor = share and search.use(arithmetic.multiple_is_nonnegative, weight, share)
+                    if factor and (part := search.use(arithmetic.multiple_is_nonnegative, factor, gap)):
+                        together = search.use(arithmetic.sum_is_nonnegative, together, part) or together
+            yield together
 
 
-@STUCK.add("exp", cost=Cost.SEARCHES - 2, efforts=[1])
-def _by_summed_tangents(search: Search, goal: Poly) -> None:
+def _by_summed_tangents(search: Search, goal: Poly) -> Iterator[Poly | None]:
     """Each exponential under a sum lies above the tangent at an exponential outside it."""
     centres = [atom.parts[0] for atom in sorted(goal.atoms) if atom.operation == "exp"]
-    for term in terms(goal) if centres and search.aim.sign != "=" and goal.shape == SCALAR else ():
+    for term in terms(goal) if centres else ():
         for way in (way for way in of_term(term, goal) if not way.is_plain):
             for atom in sorted(each for each in way.body.atoms if each.operation == "exp" and each.indices):
                 instantiate(search, weight := way.body * inverse(atom.poly))
                 for centre in centres:
                     gap = search.use(exp_above_tangent, centre, *atom.parts)
                     if gap and (gap := search.use(arithmetic.multiple_is_nonnegative, weight, gap)):
-                        search.bound(sum_of_nonnegatives, way.k, gap)
+                        yield search.use(sum_of_nonnegatives, way.k, gap)
 
 
-@STUCK.add(cost=Cost.SEARCHES - 2, efforts=[1])
-def _by_variance(search: Search, goal: Poly) -> None:
+def _by_variance(search: Search, goal: Poly) -> Iterator[Poly | None]:
     """Where the square of a weighted sum is taken away, the weighted squares about the mean add up."""
-    if search.aim.sign == "=" or not any(atom.operation in ("summed", "diag") for atom in goal.inside):
-        return
-    for mean in dict.fromkeys(_squared(goal)):
+    for mean, factor in _squared(goal):
         for way in of_term(mean, goal):
             for weight, point in _weighted(way.body):
                 instantiate(search, weight)
                 if search.show(nonnegative(weight), 0) and (share := search.inverse(summed(way.k, weight))):
                     square = search.use(norms.squares_are_nonnegative, UNIT, (point - mean * share).H)
-                    if square and (square := search.use(arithmetic.multiple_is_nonnegative, weight, square)):
-                        search.bound(sum_of_nonnegatives, way.k, square)
+                    scale = factor * summed(way.k, weight)
+                    square = square and search.use(arithmetic.multiple_is_nonnegative, weight, square)
+                    if square and (spread := search.use(sum_of_nonnegatives, way.k, square)):
+                        yield search.use(arithmetic.multiple_is_nonnegative, scale, spread)
 
 
-def _squared(goal: Poly) -> Iterator[Poly]:
-    """Each m such that the goal takes away a multiple of m*m'."""
+@BOUNDS.add("summed", "diag", cost=Cost.DEFINITIONS, efforts=[0])
+def _jensen(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    """A bound that is the whole of the goal settles it. Otherwise all of them are kept."""
+    statement, found = search.aim, []
+    if not search.has_indices or statement.sign == "!=" or not search.first_time(_jensen, statement):
+        return
+    tactics = (_by_log_sums, _by_summed_tangents) * (statement.poly.shape == SCALAR) + (_by_variance,)
+    for goal in dict.fromkeys((statement.poly, search.algebra.reduce(statement.poly))):
+        for bound in (each for tactic in tactics for each in tactic(search, goal) if each):
+            if bound not in found and _settles(search, statement, bound):
+                return
+            found.append(bound)
+    for bound in found[:_MOST_KEPT]:
+        search.assume(nonnegative(bound))
+    yield from ()
+
+
+def _settles(search: Search, statement: Statement, bound: Poly) -> bool:
+    while explore(search, rest := statement.poly - bound):
+        pass
+    if search.algebra.is_zero(rest):
+        return statement.sign == ">=" and search.holds(logic.replacement, ">=", bound, statement.poly)
+    adding = arithmetic.sum_is_positive if statement.sign == ">" else arithmetic.sum_is_nonnegative
+    return len(search.algebra.reduce(rest).terms) < 3 and search.holds(adding, rest, bound)
+
+
+def _squared(goal: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """Each m and c such that the goal takes away c*m*m'."""
     for (monomial, word), c in goal.terms.items():
-        if c < 0 and (halves := column_and_row(word)) and halves[0].T == halves[1]:
-            yield halves[0]
+        if c < 0 and (halves := column_and_row(word)) and halves[1] == halves[0].T:
+            yield halves[0], scalar(monomial, -c)
         elif c < 0 and goal.shape == SCALAR:
-            yield from (atom.poly for atom, k in monomial if k == 2)
+            yield from ((a.poly, scalar(monomial, -c) * scalar(((a, -2),))) for a, k in monomial if k == 2)
 
 
 def _weighted(body: Poly) -> Iterator[tuple[Poly, Poly]]:
