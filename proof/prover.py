@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..algebra.claims import Claim
 from ..algebra.errors import InputError, Place, Unreadable
+from ..algebra.symbols import Random
 from ..algebra.terms import Apply
 from .refutation.conditions import conditions
 from .refutation.counterexamples import Counterexample
@@ -60,10 +61,9 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     def proves(lemma: Claim) -> bool:
         return _theorem(lemma, min(seconds / 10, hunt.seconds_left)) is not None
 
-    relations = (*claim.givens, step)
-    if not all(
-        each.is_plain for each in (*relations, *(s for r in relations for t in r.terms for s in t.symbols))
-    ):
+    relations = [each for each in (*claim.givens, step) if each.sign != "independent"]
+    symbols = (s for r in relations for t in r.terms for s in t.symbols if type(s) is not Random)
+    if not all(each.is_plain for each in (*relations, *symbols)):
         return Verdict(
             claim.name, Standing.UNDECIDED, reason="no values can be drawn for it", claim=claim, step=step
         )
@@ -81,18 +81,20 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     with hunt:
         if found := hunt.glance():
             return refuted(found)
-        evident = Evident(claim.givens)
+        evident = Evident([given for given in claim.givens if given.is_plain])
         granted = conditions([*sides(claim.givens), step.left], evident)
         new = [each for each in conditions([step.right], evident) if each not in granted]
         if keep_domain and new and (found := hunt.find_narrowing(new)):
             return refuted(found)
         # With nothing assumed, any values of allowed sizes are a witness, however large.
         if not evidence.has_witness and (claim.givens or granted or new or not hunt.domain.has_sizes):
-            require_plausible(hunt.domain, evident)
+            if not hunt.is_random:
+                require_plausible(hunt.domain, evident)
             if found := hunt.find_witness(granted + new):
                 return refuted(found)
             if not evidence.has_witness:
-                require_possible(hunt.domain, evidence, proves)
+                if not hunt.is_random:
+                    require_possible(hunt.domain, evidence, proves)
                 return verdict(Standing.UNDECIDED, evidence.why_no_witness())
     stated = tuple(map(str, granted + new))
     if (theorem := _theorem(claim, hunt.seconds_left * _SHARE_OF_PROOF)) and not evidence.doubt:

@@ -1,13 +1,13 @@
 """How a term depends on the normal symbols in it, which decides how it can be averaged."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from math import inf
 
 from ..indexed import Cases, Loop
 from ..symbols import Member, Random
-from ..terms import Apply, Block, Constant, Named, Number, Term, apply, number
+from ..terms import Apply, Block, Constant, Named, Number, Symbol, Term, apply, number
 from ..theories import PRIMITIVES
 
 Wave = tuple[Term, Term]  # a polynomial, and what it is multiplied by the exponential of
@@ -29,6 +29,16 @@ def normal_symbols(term: Term) -> tuple[Random, ...]:
     return tuple(symbol for symbol in random_symbols(term) if symbol.normal)
 
 
+def needing_values(symbols: Iterable[Symbol], terms: Sequence[Term]) -> list[Symbol]:
+    """All but the normal symbols that these terms hold only under expectations."""
+    return [
+        symbol
+        for symbol in symbols
+        if not (isinstance(symbol, Random) and symbol.normal)
+        or any(symbol.unfolded in random_symbols(term.unfolded) for term in terms)
+    ]
+
+
 class Degrees:
     """Bounds on degrees in the normal symbols. `count` gives a whole exponent's value, or inf."""
 
@@ -47,9 +57,11 @@ class Degrees:
                 return max(map(self.of, term.parts))
             case Cases(left, _, right) if not self.of(left) + self.of(right):
                 return max(map(self.of, term.parts))
-            case Apply("div", (above, below)) if not self.of(below):
+            case Apply("div" | "hdiv", (above, below)) if not self.of(below):
                 return self.of(above)
-            case Apply("pow", (base, exponent)) if not self.of(exponent):
+            case Apply("pow" | "hpow", (base, exponent)) if (
+                not self.of(exponent) and exponent.shape.is_scalar
+            ):
                 return self._of_power(base.bare, self._count(exponent))
             case Apply("log", (inner,)) if not inner.is_complex:
                 return self._of_logarithm(inner.bare)
@@ -117,10 +129,8 @@ class Degrees:
         if self.of(term) < inf:
             return apply("add", number(1), apply("mul", term, term))
         match term.bare:
-            case Apply("sin" | "cos" | "arctan" | "sign" | "sigmoid"):
+            case Apply("sin" | "cos" | "arctan" | "sign" | "sigmoid" | "tanh"):
                 return number(2)
-            case Apply("div", (above, Apply("add", (Number(least), Apply("exp"))))) if least >= 1:
-                return self.majorant(above)
             case Apply("div", (above, below)) if not self.of(below):
                 return self._joined("mul", above, apply("div", number(1), below))
             case Apply("neg" | "transpose" | "abs" | "sqrt" | "norm" | "relu", (inner,)):

@@ -17,6 +17,8 @@ from ..terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Sym
 from ..theories import CONSTANTS, PRIMITIVES
 from ..theories.exponentials import matrix_power, whole_power
 from ..theories.norms import squared_norm
+from .expectations import Expectation
+from .integrands import normal_symbols
 from .loops import gathered, is_taken, key_of, turns, within_limits
 
 Runs = Callable[[Mapping[str, int]], int]  # how often an inner program runs, at these sizes
@@ -91,6 +93,10 @@ class Program:
         match term:
             case Apply("pow", (base, exponent)):
                 return self._power(term, base, exponent)
+            case Apply("expect", (body,)) if normal_symbols(body):
+                expectation = Expectation(body, _as_function)
+                self._inner(body, expectation.evaluations)
+                return self._step(term, term, expectation)
             case Apply(operation, arguments):
                 if (record := PRIMITIVES[operation]).binds:
                     return self._binder(term, record.exact, *arguments)
@@ -221,6 +227,11 @@ def narrowed(window: Window, term: Term, subscripts: Sequence[Quantity], sizes: 
         return window.at(*(None if k is None else subscripts[k] for k in _SIDES[term.operation]))
     assert isinstance(term, Member)
     return window.member(subscripts[0], term.family.count.at(sizes))
+
+
+def _as_function(term: Term) -> Callable[[Point], Quantity]:
+    program = Program([term])
+    return lambda point: program.run(point)[0]
 
 
 def _member(term: Member, point: Point, position: Quantity) -> Quantity:

@@ -16,6 +16,7 @@ from ..exact.scalars import ball
 from ..sizes import Shape, Size
 from ..symbols import Family, Function, Index, Random
 from ..terms import Block, Constant, Dimension, Number, Symbol, Term, apply
+from .integrands import needing_values
 from .programs import Program
 
 if TYPE_CHECKING:
@@ -190,9 +191,10 @@ def evaluate(
 
     Balls start at `precision` bits, which is raised up to 16 times over while the result is blurred.
     """
-    if missing := [symbol.name for symbol in term.symbols if symbol.name not in values]:
+    symbols = needing_values(term.symbols, [term])
+    if missing := [symbol.name for symbol in symbols if symbol.name not in values]:
         raise InputError(f"no value was given for {', '.join(missing)}")
-    found = {symbol: _stored(symbol, values[symbol.name]) for symbol in term.symbols}
+    found = {symbol: _stored(symbol, values[symbol.name]) for symbol in symbols}
     counts = {symbol: len(values[symbol.name]) for symbol in found if isinstance(symbol, Family)}
     point = Point(
         _infer_sizes(found, counts, sizes or {}), {symbol.name: value for symbol, value in found.items()}

@@ -8,6 +8,7 @@ from random import Random
 from flint import acb_mat, arb, fmpq, fmpq_mat
 
 from ...algebra.claims import Claim, Relation
+from ...algebra.evaluation.integrands import needing_values
 from ...algebra.evaluation.programs import Program
 from ...algebra.evaluation.values import size_names
 from ...algebra.exact.duals import Point
@@ -67,6 +68,7 @@ class Domain:
         used = (term for term in terms if isinstance(term, Symbol))
         self.symbols = list({symbol.name: symbol for symbol in (*claim.symbols, *used)}.values())
         self.size_names = size_names([*self.symbols, *terms])
+        self.symbols = needing_values(self.symbols, sides(claim.givens + claim.steps))
         self.counts_sizes = any(isinstance(term, Dimension) for term in terms)
         self.evaluations = 0  # of points, as a measure of work
         self.definitions: dict[str, Term] = {}

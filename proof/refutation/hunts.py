@@ -12,6 +12,7 @@ from ...algebra.terms import number
 from .conditions import INVERTIBLE, NOT_NEGATIVE, POSITIVE, Condition
 from .counterexamples import Counterexample, show, show_values
 from .edges import crossings, edges, kinks_of
+from .outcomes import is_constant
 from .qualifiers import ORTHONORMAL
 from .relations import MAX_PRECISION, TrialResult, precision_for
 from .ties import Ties
@@ -76,7 +77,11 @@ class Hunt(TrialRunner):
 
     def find_narrowing(self, new: list[Condition]) -> Counterexample | None:
         """A generic point where the left side has a value and the right, which needs `new`, has none."""
-        signed = [condition.term for condition in new if condition.need != INVERTIBLE]
+        signed = [
+            condition.term
+            for condition in new
+            if condition.need != INVERTIBLE and is_constant(condition.term)
+        ]
         inside: list[Point] = []
         for point in chain(self.points(self.planner.generic(bool(signed))), crossings(self, signed, inside)):
             trial = self.comparer.at(point)
@@ -101,6 +106,7 @@ class Hunt(TrialRunner):
 
     def _with_signs(self, conditions: Iterable[Condition]) -> Iterator[Point]:
         """Points that are solved for, to make what stands under roots and logarithms positive."""
+        conditions = (condition for condition in conditions if is_constant(condition.term))
         signed = [Relation(c.term, ">", number(0)) for c in conditions if c.need in (POSITIVE, NOT_NEGATIVE)]
         if signed:
             yield from self.points(self.planner.varied(200), signed)

@@ -23,28 +23,41 @@ _FACES = {2: (1, 2, 3, 4), 3: (1, 2, 3), 6: (1, 2)}  # their weights, by the mos
 _CONTINUOUS = ("abs", "sqrt", "norm", "norm1", "norminf", "relu")  # though they have kinks
 
 
-class Unsampled(Exception):
-    """No values can be drawn that are sure to count for this claim. It carries the reason."""
+class _Unsampled(Exception):
+    """No values can be drawn that are sure to count for the claim."""
 
 
-def over_outcomes(claim: Claim) -> Claim:
-    """A claim of one step, whose counterexamples are also this one's. It is this one if nothing is random."""
+def is_constant(term: Term) -> bool:
+    return not any(isinstance(symbol, Random) for symbol in term.symbols)
+
+
+def over_outcomes(claim: Claim) -> tuple[Claim, str | None]:
+    """A claim whose counterexamples are also this one's, or one with no value and the reason."""
     terms = (*claim.symbols, *(term for relation in claim.givens + claim.steps for term in relation.terms))
-    symbols = list(dict.fromkeys(symbol for term in terms for symbol in term.symbols))
-    if not any(isinstance(symbol, Random) for symbol in symbols):
-        return claim
+    if all(map(is_constant, terms)):
+        return claim, None
+    try:
+        return _rewritten(
+            claim, list(dict.fromkeys(s for term in terms for s in term.unfolded.symbols))
+        ), None
+    except _Unsampled as reason:
+        nowhere = Relation(apply("div", number(1), number(0)), "=", number(0))
+        return Claim(claim.name, (), (), (nowhere,)), str(reason)
+
+
+def _rewritten(claim: Claim, symbols: list[Symbol]) -> Claim:
     if any(isinstance(each, Random) and any(map(random_symbols, each.normal)) for each in symbols):
-        raise Unsampled("a normal symbol is independent of all others, so its parameters cannot be random")
+        raise _Unsampled("a normal symbol is independent of all others, so its parameters cannot be random")
     space = _Space(claim, [each for each in symbols if isinstance(each, Random) and not each.normal])
     stated = (given for given in claim.unfolded.givens if given.sign != "independent")
     givens = [each for given in stated for each in space.in_each_outcome(given)]
     if varying := [symbol for given in givens for symbol in _normals_in(given)]:
-        raise Unsampled(f"a hypothesis may speak of the normal {varying[0].name} only through expectations")
+        raise _Unsampled(f"a hypothesis may speak of the normal {varying[0].name} only through expectations")
     step = next(space.in_each_outcome(*claim.unfolded.steps))
     if _normals_in(step) and not _fails_on_open_sets(step):
-        raise Unsampled("values of a normal symbol cannot show whether this holds almost surely")
-    givens += [Relation.having(symbol.normal[1].unfolded, "posdef") for symbol in _normals_in(step)]
-    kept = [symbol.unfolded for symbol in symbols if symbol not in space.dice]
+        raise _Unsampled("values of a normal symbol cannot show whether this holds almost surely")
+    givens += [Relation.having(symbol.normal[1], "posdef") for symbol in _normals_in(step)]
+    kept = [symbol for symbol in symbols if symbol not in space.dice]
     return replace(claim, symbols=(*kept, *space.unknowns), givens=tuple(givens), steps=(step,))
 
 
@@ -70,7 +83,7 @@ def _moment(given: Relation) -> tuple[str, tuple[Term, ...], Term] | None:
     """If it gives a first or second moment a constant value: which, of what, and the value."""
     for side, value in ((given.left, given.right), (given.right, given.left)):
         match side.bare if given.sign == "=" and not given.over else None:
-            case _ if any(isinstance(symbol, Random) for symbol in value.symbols):
+            case _ if not is_constant(value):
                 continue
             case Apply("cov" | "var", (x,)):
                 return "central", (x, x), value
@@ -112,10 +125,10 @@ class _Space:
         apart = {pair for given in claim.givens if given.sign == "independent" for pair in _pairs(given)}
         # The covariance of a symbol that is built to have one is too tangled to be solved for zero.
         apart |= {frozenset(of) for _, of, _ in moments if len({*of}) == 2 and {*of} & seconds.keys()}  # pyright: ignore[reportArgumentType]
-        self.dice = _dice([symbol.unfolded for symbol in symbols], apart)  # pyright: ignore[reportArgumentType]
+        self.dice = _dice(symbols, apart)  # pyright: ignore[reportArgumentType]
         most = len(set().union(*self.dice.values()))
         if most > max(_FACES):
-            raise Unsampled(f"there are more than {max(_FACES)} independent random symbols")
+            raise _Unsampled(f"there are more than {max(_FACES)} independent random symbols")
         weights = next(weights for limit, weights in _FACES.items() if most <= limit)
         self._faces = [Fraction(weight, sum(weights)) for weight in weights]
         self.unknowns: list[Symbol] = []
@@ -200,7 +213,7 @@ def _pairs(independence: Relation) -> Iterator[frozenset[Random]]:
     members = [random_symbols(member.unfolded) for member in independence.left.parts]
     for x, y in (pair for some, others in combinations(members, 2) for pair in product(some, others)):
         if x == y:
-            raise Unsampled(f"independent terms cannot be drawn if both depend on {x.name}")
+            raise _Unsampled(f"independent terms cannot be drawn if both depend on {x.name}")
         yield frozenset((x, y))
     if len(members) < 2 or independence.over:
-        raise Unsampled("independent members of a family can be drawn only if it is normal")
+        raise _Unsampled("independent members of a family can be drawn only if it is normal")

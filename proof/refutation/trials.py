@@ -16,6 +16,7 @@ from ...algebra.terms import Apply
 from .counterexamples import Counterexample, show, show_sides, show_values
 from .domains import MAX_COST, Domain
 from .evidence import Evidence
+from .outcomes import over_outcomes
 from .plans import Plan, Planner
 from .relations import Comparer, TrialResult
 from .sampling import Sampler
@@ -28,9 +29,12 @@ AFFORDABLE = 60_000  # a dearer trial is skipped, if much cheaper ones can be ha
 class TrialRunner:
     def __init__(self, claim: Claim, seconds: float) -> None:
         self.deadline = process_time() + seconds
-        self.domain = Domain(claim.unfolded)
+        drawn, doubt = over_outcomes(claim)
+        self.is_random = drawn is not claim  # then the domain is only a part of the claim's
+        self.domain = Domain(drawn.unfolded)
         [self.step] = self.domain.claim.steps
         self.evidence = Evidence(self.domain)
+        self.evidence.doubt = doubt
         self.random = Random(0)
         self.planner = Planner(self.domain, self.random)
         self._sampler = Sampler(self.domain, self.random)
