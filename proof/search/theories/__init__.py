@@ -24,6 +24,7 @@ from . import probability as probability
 from . import products as products
 from . import proportions as proportions
 from . import ranges as ranges
+from . import pseudoinverses as pseudoinverses
 from . import ranks as ranks
 from . import roots as roots
 from . import spectra as spectra
