@@ -1,12 +1,29 @@
 """Definite and semidefinite matrices, and what the spectral theorem says of them."""
 
-from ..polynomials import Poly, identity, trace
-from ..statements import Sequent, fact, invertible, nonnegative, positive
+from ..polynomials import Poly, identity, of_size, trace
+from ..statements import Sequent, Statement, equal, fact, invertible, nonnegative, positive, real
 from ..tables import QUALIFIERS, Restriction
-from .arithmetic import symmetric
+from .arithmetic import symmetric, unknowns
 from .determinants import det
+from .entries import hadamard
 
-QUALIFIERS["posdef"] = Restriction(lambda a: [positive(a)] * (a.is_real and a.shape.is_square), symmetric)
+# The conjugate of a Hermitian letter is its transpose. `letter_of` makes one of a complex symbol that is so.
+unknowns("hermitian", transpose="mirrored", conjugate="mirrored")
+unknowns("mirrored", transpose="hermitian", conjugate="hermitian")
+
+
+def hermitian(a: Poly) -> Statement:
+    return equal(a, a.H)
+
+
+def _orthogonal(a: Poly) -> list[Statement]:
+    return [equal(a.H * a, identity(a.shape.columns)), equal(a * a.H, identity(a.shape.rows))]
+
+
+QUALIFIERS["hermitian"] = Restriction(lambda a: [hermitian(a)], None)
+QUALIFIERS["posdef"] = Restriction(lambda a: [positive(a)] * a.shape.is_square, symmetric)
+QUALIFIERS["psd"] = Restriction(lambda a: [nonnegative(a)] * a.shape.is_square, symmetric)
+QUALIFIERS["orthogonal"] = Restriction(_orthogonal, None)
 
 
 @fact("nn")
@@ -37,3 +54,21 @@ def trace_of_semidefinite_product(a: Poly, b: Poly) -> Sequent:
 def trace_bounds_semidefinite(a: Poly) -> Sequent:
     """the spectral theorem"""
     return nonnegative(a), nonnegative(trace(a) * identity(a.shape.rows) - a)
+
+
+@fact("nn nn")
+def schur_product(a: Poly, b: Poly) -> Sequent:
+    """the Schur product theorem"""
+    return nonnegative(a), nonnegative(b), nonnegative(hadamard(a, b))
+
+
+@fact("nn nn")
+def determinant_of_semidefinite_sum(a: Poly, b: Poly) -> Sequent:
+    """Minkowski's determinant inequality"""
+    return nonnegative(a), nonnegative(b), nonnegative(det(a + b) - det(a) - det(b))
+
+
+@fact("nn")
+def trace_of_orthogonal(a: Poly) -> Sequent:
+    """a reflection has the eigenvalue -1"""
+    return real(a), _orthogonal(a)[0], nonnegative(of_size(a.shape.rows) - 1 + det(a) - trace(a))

@@ -1,0 +1,247 @@
+"""The largest and the least eigenvalue. Each is the tightest multiple of I on its side of the matrix.
+
+Only the spectral theorem is trusted: Rayleigh's principle and the rest are lemmas.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ....algebra.sizes import SCALAR, Size
+from ...kernel import logic
+from ...kernel.blocks import ones
+from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
+from ...kernel.statements import Rule, Statement, nonnegative, positive
+from ...kernel.theories import arithmetic, norms, spectra
+from ...kernel.theories import eigenvalues as laws
+from ...kernel.theories import factorisations as roots
+from ...kernel.theories.arithmetic import inverse
+from ...kernel.theories.eigenvalues import eig, eigmax, eigmin, norm2, svals
+from ...kernel.theories.entries import diag
+from ...kernel.theories.factorisations import sqrtm
+from ...kernel.theories.roots import magnitude
+from ...kernel.tables import OPERATIONS
+from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
+from ..ledger import UNIT
+from ..orders import by_size, powers_of
+from ..squares import hermitian_halves
+from ..state import Instance, Search
+from .factorisations import diagonalise, in_claim, root_of_definite, unfold
+from .semidefinite import ORDERS, square
+
+_HERMITIAN = "let S: matrix(n, n) hermitian; "
+_SEMIDEFINITE, _DEFINITE = "let S: matrix(n, n) complex psd; ", "let S: matrix(n, n) complex posdef; "
+
+
+class End(NamedTuple):
+    """One end of the spectrum."""
+
+    name: str
+    side: int
+    place: Callable[[Size], Poly]
+    stands_there: Rule
+    bounds_the_others: Rule
+
+
+LARGEST = End("eigmax", 1, laws.first, laws.eigmax_is_first, laws.none_is_above_eigmax)
+LEAST = End("eigmin", -1, laws.last, laws.eigmin_is_last, laws.none_is_below_eigmin)
+
+
+def eigenvector(search: Search, s: Poly, end: End) -> Poly:
+    q = diagonalise(search, s, s * 0)
+    search.learn(end.stands_there, s)
+    search.algebra.settle()
+    search.algebra.complete(16)
+    return q * end.place(s.shape.rows)
+
+
+def along(search: Search, matrix: Poly | None, v: Poly) -> None:
+    """Takes in what a semidefinite matrix says along one direction."""
+    if matrix and (gap := square(search, matrix, v)):
+        search.assume(nonnegative(gap))
+
+
+def _rayleigh(end: End) -> Proposition:
+    def rayleigh(search: Search, s: Poly) -> None:
+        q = diagonalise(search, s, s * 0)
+        along(search, search.use(end.bounds_the_others, s), q.H)
+
+    return lemma(_HERMITIAN + f"show {end.side}*({end.name}(S)*I - S) is psd")(rayleigh)
+
+
+def _tightness(end: End) -> Proposition:
+    def tightness(search: Search, s: Poly, c: Poly, k: Poly) -> None:
+        along(search, c * identity(s.shape.rows) - k * s, eigenvector(search, s, end))
+
+    return lemma(_HERMITIAN + f"let c, k: real; given c*I - k*S is psd; show c >= k*{end.name}(S)")(tightness)
+
+
+def _positivity(end: End) -> Proposition:
+    def positivity(search: Search, s: Poly) -> None:
+        if gap := search.use(norms.squares_are_positive, s, eigenvector(search, s, end)):
+            search.assume(positive(gap))
+
+    return lemma(_DEFINITE + f"show {end.name}(S) > 0")(positivity)
+
+
+ENDS = {end.name: end for end in (LARGEST, LEAST)}
+RAYLEIGH, TIGHTNESS, POSITIVITY = ({n: make(end) for n, end in ENDS.items()} for make in (_rayleigh, _tightness, _positivity))
+
+
+@ORDERS.add(*ENDS)
+def _of_ends(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
+    yield search.use(RAYLEIGH[atom.operation], *atom.parts)
+
+
+@ORDERS.add("eig")
+def _of_eigenvalues(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
+    yield from (search.use(end.bounds_the_others, *atom.parts) for end in ENDS.values())
+
+
+@ORDERS.add("tr", efforts=from_effort(1))
+def _by_trace(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
+    """A semidefinite matrix is at most its trace."""
+    for end in in_claim(search, *ENDS):
+        if atom in trace(*end.parts).atoms:
+            yield search.use(spectra.trace_bounds_semidefinite, *end.parts)
+
+
+@ATOM_SIGNS.add("eigmax >", "eigmin >")
+def _is_positive(search: Search, atom: Atom, sign: str, depth: int) -> Iterator[object]:
+    yield search.use(POSITIVITY[atom.operation], *atom.parts)
+
+
+@SIGNS.add(">=", cost=Cost.SCALARS - 1)
+def by_tightness(search: Search, statement: Statement, depth: int) -> Iterator[object]:
+    """c ≥ k*λ for an eigenvalue λ of S, if c*I ≥ k*S."""
+    poly = statement.poly
+    for atom in sorted((a for a in poly.atoms if a.operation in ENDS), key=by_size, reverse=True):
+        powers = powers_of(poly, atom)
+        if poly.shape == SCALAR and powers.keys() <= {0, 1} and (depth or 0 not in powers):
+            c, k, (s,) = powers.get(0, poly * 0), -powers[1], atom.parts
+            if search.show(nonnegative(c * identity(s.shape.rows) - k * s), depth):
+                yield search.use(TIGHTNESS[atom.operation], s, c, k)
+
+
+@ZEROS.add(*ENDS, cost=Cost.SEARCHES, efforts=[1, 2])
+def _from_both_sides(search: Search, goal: Poly) -> bool:
+    is_between = goal.shape == SCALAR and all(search.show(nonnegative(goal * k), 3) for k in (1, -1))
+    return is_between and search.holds(arithmetic.zero_between, goal)
+
+
+def _with_root(search: Search, s: Poly) -> Poly:
+    search.use(root_of_definite, s)
+    unfold(search, s, search.use(roots.matrix_root_squares, s))
+    return sqrtm(s)
+
+
+@lemma("let A: matrix(m, n) complex; show eigmax(A*A^H) <= eigmax(A^H*A)")
+def gram_bound(search: Search, a: Poly) -> None:
+    outer, inner = eigmax(a * a.H), eigmax(a.H * a)
+    v = eigenvector(search, a * a.H, LARGEST)
+    search.algebra.complete(32)
+    gap = square(search, search.use(RAYLEIGH["eigmax"], a.H * a), a.H * v)
+    if gap := search.use(logic.replacement, ">=", gap, outer * (inner - outer)):
+        whole = search.use(arithmetic.sum_is_nonnegative, gap, gap)
+        search.use(arithmetic.sum_is_nonnegative, whole, square(search, UNIT, inner - outer))
+        search.use(arithmetic.smaller_by_squares, inner, outer)
+
+
+@lemma("let A: matrix(m, n) complex; show eigmax(A*A^H) = eigmax(A^H*A)")
+def either_gram(search: Search, a: Poly) -> None:
+    search.use(gram_bound, a.H)
+    search.use(arithmetic.zero_between, -search.use(gram_bound, a))
+
+
+def _of_square(end: End) -> Proposition:
+    def of_square(search: Search, s: Poly) -> None:
+        value = OPERATIONS[end.name](s)
+        order, root = search.use(RAYLEIGH[end.name], s), _with_root(search, s)
+        parts = square(search, order, root), search.use(arithmetic.multiple_is_nonnegative, value, order)
+        whole = search.use(arithmetic.sum_is_nonnegative, *parts)
+        search.use(logic.replacement, ">=", whole, (value**2 * identity(s.shape.rows) - s * s) * end.side)
+        gap = search.use(TIGHTNESS[end.name], s * s, value**2 * end.side, UNIT * end.side)
+        other = square(search, search.use(RAYLEIGH[end.name], s * s), eigenvector(search, s, end))
+        search.algebra.complete(32)
+        search.use(logic.replacement, ">=", other, -gap)
+        search.use(arithmetic.zero_between, gap * -end.side)
+
+    return lemma(_SEMIDEFINITE + f"show {end.name}(S*S) = {end.name}(S)^2")(of_square)
+
+
+def _of_inverse(end: End, other: End) -> Proposition:
+    def of_inverse(search: Search, s: Poly) -> None:
+        root, undone = _with_root(search, s), inverse(s)
+        search.invert(s), search.invert(root)
+        search.algebra.complete(64)
+        near, far, one = OPERATIONS[end.name](undone), OPERATIONS[other.name](s), identity(s.shape.rows)
+        side = UNIT * end.side
+        order = square(search, search.use(RAYLEIGH[other.name], s), inverse(root))
+        search.use(logic.replacement, ">=", order, (one - far * undone) * side)
+        search.use(TIGHTNESS[end.name], undone, side, far * side)
+        order = square(search, search.use(RAYLEIGH[end.name], undone), root)
+        search.use(logic.replacement, ">=", order, (near * s - one) * side)
+        search.use(TIGHTNESS[other.name], s, -side, -near * side)
+        search.use(arithmetic.zero_between, near * far - 1)
+
+    return lemma(_DEFINITE + f"show {end.name}(S^-1)*{other.name}(S) = 1")(of_inverse)
+
+
+OF_SQUARE = {name: _of_square(end) for name, end in ENDS.items()}
+OF_INVERSE = {"eigmax": _of_inverse(LARGEST, LEAST), "eigmin": _of_inverse(LEAST, LARGEST)}
+
+
+@SWEEPS.add(*ENDS, cost=Cost.ARGUMENTS)
+def _ends(search: Search, in_sight: list[Poly]) -> None:
+    """Their arguments are left as they are, since the orders speak of those."""
+    for atom in sorted({a for poly in in_sight for a in poly.inside if a.operation in ENDS}, key=by_size):
+        if search.first_time(_ends, atom) and not search.algebra.is_defined(atom):
+            _simplify(search, atom)
+
+
+def _simplify(search: Search, atom: Atom) -> None:
+    (s,), name = atom.parts, atom.operation
+    if eig(s).atoms & search.seen and (relation := search.use(ENDS[name].stands_there, s)):
+        search.algebra.learn(search.ledger.add((ones(s.shape.rows).T, relation)))
+        search.algebra.learn(relation)
+    if len(s.terms) == 1 and s.word and s == of_word(word := s.word):
+        half = of_word(word[: len(word) // 2], s.shape.rows)
+        if half.shape == s.shape and half * half == s:
+            search.define(atom, OF_SQUARE[name], half)
+        if all(letter.operation == "inverse" for letter in word) and not search.algebra.is_defined(atom):
+            search.define(atom, OF_INVERSE[name], inverse(s))
+    for a in (w for value in search.values for w in (value, value.H)) if name == "eigmax" else ():
+        if a.shape.rows == s.shape.rows and a * a.H == s and eigmax(a.H * a).atoms <= search.seen:
+            search.learn(either_gram, a)
+
+
+@lemma("let x, y: vector(n); let a, b: real; given norm(x) <= a; given norm(y) <= b; show norm(x + y) <= a + b")
+def _sum_of_short(search: Search, x: Poly, y: Poly, a: Poly, b: Poly) -> None:
+    search.bound(norms.cauchy_schwarz, identity(x.shape.rows), x, y)
+    search.show(triangular := nonnegative(magnitude(x) + magnitude(y) - magnitude(x + y)), 5)
+    search.assume(triangular)
+
+
+@lemma("let A: matrix(m, n); let v: vector(n) unit; show norm(A*v) <= norm2(A)")
+def _image_is_short(search: Search, a: Poly, v: Poly) -> None:
+    pass
+
+
+@lemma("let A, B: matrix(m, n); show norm2(A + B) <= norm2(A) + norm2(B)")
+def triangle(search: Search, a: Poly, b: Poly) -> None:
+    v = eigenvector(search, (a + b).H * (a + b), LARGEST)
+    search.algebra.complete(16)
+    search.use(_image_is_short, a, v), search.use(_image_is_short, b, v)
+    search.bound(_sum_of_short, a * v, b * v, norm2(a), norm2(b))
+    search.learn(logic.congruence, "sqrt", (v.H * (a + b).H * (a + b) * v,), (eigmax((a + b).H * (a + b)),))
+
+
+@BOUNDS.add("eigmax")
+def _bounds(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    """The triangle inequality, where two operator norms are of the parts of a third."""
+    ends = {each.parts[0] for each in atoms if each.operation == "eigmax"}
+    matrices = [v for v in search.values if v.shape.columns == atom.parts[0].shape.rows and v.H * v in ends]
+    for whole in (v for v in matrices if v.H * v == atom.parts[0] and len(v.terms) > 1):
+        for part in (v * k for v in matrices if v.shape == whole.shape and v != whole for k in (1, -1)):
+            if (whole - part).H * (whole - part) in ends:
+                yield triangle, part, whole - part
