@@ -414,6 +414,8 @@ def _transposed(word: Word, size: Size) -> Poly:
     (letter,) = word
     if letter.kind.transpose in (SAME, NEGATED):
         return letter.poly if letter.kind.transpose is SAME else -letter.poly
+    if isinstance(letter.kind.transpose, str):
+        return Atom(letter.kind.transpose, *letter.arguments).poly
     if letter.kind.transpose is INSIDE:
         turned = letter.rebuilt(lambda part: part.T)
         if [(monomial, len(word)) for monomial, word in turned.terms] == [((), 1)]:

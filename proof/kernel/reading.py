@@ -68,7 +68,8 @@ def letter_of(symbol: Symbol, qualified: bool = True) -> Poly:
             raise Rejected("the kernel does not know complex random symbols")
         return Atom("normal" if symbol.normal else "random", name, CHANCE, shape).poly
     if "complex" in symbol.qualifiers:
-        return Atom("complex", name, shape).poly
+        is_hermitian = qualified and shape != SCALAR and symbol.qualifiers & {"hermitian", "psd", "posdef"}
+        return Atom("hermitian" if is_hermitian and shape.is_square else "complex", name, shape).poly
     if qualified and shape.is_square and shape != SCALAR and (letter := next(filter(None, letters), None)):
         return letter(name, shape)
     return Atom("symbol", name, shape).poly

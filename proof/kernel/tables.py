@@ -66,8 +66,8 @@ class Derivative(NamedTuple):
 class AtomKind(NamedTuple):
     build: Callable[..., Any]  # the normal form, from such an atom's arguments
     shape: Callable[..., Shape]  # from the same arguments
-    transpose: Mirror
-    conjugate: Mirror | str  # or the kind of the leaf that is its conjugate
+    transpose: Mirror | str  # or the kind of the leaf that is its transpose
+    conjugate: Mirror | str  # likewise
     derivative: Derivative | None
 
 
@@ -126,7 +126,7 @@ def opaque(
     KINDS[name] = AtomKind(OPERATIONS[name], shape, transpose, conjugate, derivative)
 
 
-def leaf(name: str, build: Callable[..., Any], *, transpose: Mirror, conjugate: Mirror | str) -> None:
+def leaf(name: str, build: Callable[..., Any], *, transpose: Mirror | str, conjugate: Mirror | str) -> None:
     """Declares an atom with no polynomial inside. Its last argument is its shape."""
     KINDS[name] = AtomKind(build, lambda *arguments: arguments[-1], transpose, conjugate, None)
 

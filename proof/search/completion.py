@@ -19,7 +19,7 @@ from .orders import by_size, contains, denominator, lead, over, powers_of, quoti
 from .partitions import blocks_of, partition
 from .rewriting import Rewrite, Rewriter
 
-_UNKNOWNS = ("symbol", "symmetric", "skew", "complex", "conjugate", "diagonal of")
+_UNKNOWNS = ("symbol", "symmetric", "skew", "complex", "conjugate", "hermitian", "diagonal of")
 _LONGEST_WORD = 24
 _MOST_TRACES = 20
 
@@ -48,6 +48,13 @@ class Completion(Rewriter):
             self.ledger.combine([(UNIT, relation, UNIT), (-UNIT, relation - reduced, UNIT)], reduced)
             if not self._eliminate(reduced, atom):
                 self.waiting.append(reduced)
+
+    def unfold(self, atom: Atom, relation: Poly) -> None:
+        """Eliminates a letter for a product of its factors, though it stands inside each of those."""
+        for operation in ("neg", "transpose", "adjoint", "conj"):
+            (letter,) = OPERATIONS[operation](atom.poly).atoms
+            if not self.is_defined(letter):
+                self._adopt(Rewrite(self.image(operation, relation), (), (letter,), defines=True))
 
     def settle(self) -> None:
         while self.waiting:

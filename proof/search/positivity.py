@@ -41,11 +41,11 @@ def attempts(search: Search, statement: Statement, depth: int) -> Iterator[objec
         yield use(
             arithmetic.nonzero_is_positive if is_scalar else spectra.invertible_semidefinite_is_definite, poly
         )
-    yield from _by_subtraction(search, statement, search.known, depth)
+    yield from by_subtraction(search, statement, search.known, depth)
     if (reduced := search.algebra.reduce(poly)) != poly:
         yield search.via(statement, reduced, depth)
         return
-    yield from _by_subtraction(search, statement, _reduced_known(search, poly), depth)
+    yield from by_subtraction(search, statement, _reduced_known(search, poly), depth)
     if is_scalar:
         c, powers = search.factored(poly)
         if [k for _, k in powers] != [1] or multiplied(powers) * c != poly:
@@ -106,7 +106,7 @@ def _take_away(search: Search, statement: Statement, part: Statement, depth: int
     return search.show(Statement(rest, statement.sign), depth) and holds(rule, rest, part.poly)
 
 
-def _by_subtraction(
+def by_subtraction(
     search: Search, statement: Statement, known: list[Statement], depth: int
 ) -> Iterator[object]:
     """Takes away a multiple of a known inequality, to cancel the first term that has no evident sign."""

@@ -107,6 +107,9 @@ def _atom(atom: Atom) -> Term:
             return Loop("sum" if operation == "summed" else "prod", parts[0], span)
         case "symbol" | "symmetric" | "skew" | "complex":
             return Symbol(atom.arguments[0], shape, frozenset(_QUALIFIERS[operation]))
+        case "hermitian" | "mirrored":
+            letter = Symbol(atom.arguments[0], shape, frozenset({"hermitian"}))
+            return letter if operation == "hermitian" else apply("conj", letter)
         case "conjugate":
             return apply("conj", Symbol(atom.arguments[0], shape, frozenset({"complex"})))
         case "diagonal of":

@@ -11,9 +11,11 @@ from . import calculus as calculus
 from . import cases as cases
 from . import derivatives as derivatives
 from . import determinants as determinants
+from . import eigenvalues as eigenvalues
 from . import entries as entries
 from . import entrywise as entrywise
 from . import exponentials as exponentials
+from . import factorisations as factorisations
 from . import families as families
 from . import flows as flows
 from . import fourier as fourier
@@ -24,6 +26,7 @@ from . import probability as probability
 from . import products as products
 from . import proportions as proportions
 from . import ranges as ranges
+from . import properties as properties
 from . import pseudoinverses as pseudoinverses
 from . import ranks as ranks
 from . import roots as roots

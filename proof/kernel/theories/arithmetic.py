@@ -33,7 +33,7 @@ from ..tables import (
 )
 
 
-def unknowns(kind: str, transpose: Mirror, conjugate: Mirror | str) -> Callable[[str, Shape], Poly]:
+def unknowns(kind: str, transpose: Mirror | str, conjugate: Mirror | str) -> Callable[[str, Shape], Poly]:
     """Declares a kind of leaf that stands for a symbol."""
 
     def build(name: str, shape: Shape) -> Poly:

@@ -9,10 +9,13 @@ from flint import fmpq
 
 from ....algebra.sizes import ONE, SCALAR, Shape, Size
 from ..blocks import block, entries, is_literal, slot
-from ..polynomials import Atom, Poly, identity, of_size
+from ..indices import at, fresh
+from ..polynomials import Atom, Poly, constant, identity, of_size
 from ..statements import Sequent, Statement, equal, fact, nonnegative, rule
 from ..tables import INSIDE, SAME, UNKNOWN, everywhere, like_first, opaque, operation, to_scalar
+from .determinants import det
 from .entries import diag
+from .families import entry
 from .roots import sqrt
 from .spectra import hermitian
 
@@ -157,3 +160,25 @@ def eigmax_is_first(a: Poly) -> Sequent:
 @rule("nn")
 def eigmin_is_last(a: Poly) -> Sequent:
     return hermitian(a), equal(diag(eig(a)) * last(a.shape.rows), eigmin(a) * last(a.shape.rows))
+
+
+@rule("nn 11 11")
+def eigenvalues_descend(a: Poly, j: Poly, k: Poly) -> Sequent:
+    count, gap = of_size(a.shape.rows), entry(eig(a), j) - entry(eig(a), k)
+    return hermitian(a), nonnegative(j - 1), nonnegative(k - j), nonnegative(count - k), nonnegative(gap)
+
+
+def descents(d: Poly) -> list[Poly]:
+    """By how much each entry of a column exceeds the next."""
+    count = of_size(d.shape.rows) - 1
+    places = [at(fresh(count, d))] if count.atoms else [constant(k + 1) for k in range(int(count.number or 0))]
+    return [entry(d, k) - entry(d, k + 1) for k in places]
+
+
+@fact("nn n1")
+def eigenvalues_are_roots(a: Poly, d: Poly) -> Sequent:
+    """the eigenvalues are the roots of the characteristic polynomial"""
+    # Monic polynomials of degree n are equal if they agree at 1..n.
+    t = at(fresh(a.shape.rows, a, d)) * identity(a.shape.rows)
+    same = equal(det(t - a), det(t - diag(d)))
+    return hermitian(a), same, *map(nonnegative, descents(d)), equal(eig(a), d)

@@ -129,7 +129,7 @@ def members(kind: str) -> None:
     opaque(
         name,
         shape=lambda *arguments: arguments[-2],
-        transpose=record.transpose,
+        transpose=f"{record.transpose} member" if isinstance(record.transpose, str) else record.transpose,  # pyright: ignore
         conjugate=conjugate,  # pyright: ignore[reportArgumentType]
         derivative=None,
     )

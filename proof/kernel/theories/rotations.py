@@ -8,7 +8,7 @@ from .determinants import det
 
 
 def _orthonormal(a: Poly) -> list[Statement]:
-    return [equal(a.T * a, identity(a.shape.columns))] if a.is_real else []
+    return [equal(a.H * a, identity(a.shape.columns))]
 
 
 QUALIFIERS["unit"] = QUALIFIERS["orthonormal"] = Restriction(_orthonormal, None)

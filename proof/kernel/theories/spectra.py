@@ -6,10 +6,13 @@ from ..tables import QUALIFIERS, Restriction
 from .arithmetic import symmetric, unknowns
 from .determinants import det
 from .entries import hadamard
+from .families import members
 
 # The conjugate of a Hermitian letter is its transpose. `letter_of` makes one of a complex symbol that is so.
 unknowns("hermitian", transpose="mirrored", conjugate="mirrored")
 unknowns("mirrored", transpose="hermitian", conjugate="hermitian")
+members("hermitian")
+members("mirrored")
 
 
 def hermitian(a: Poly) -> Statement:

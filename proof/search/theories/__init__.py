@@ -11,10 +11,12 @@ from . import cases as cases
 from . import convexity as convexity
 from . import densities as densities
 from . import determinants as determinants
+from . import eigenvalues as eigenvalues
 from . import entries as entries
 from . import exponentials as exponentials
 from . import families as families
 from . import flows as flows
+from . import factorisations as factorisations
 from . import fourier as fourier
 from . import functions as functions
 from . import jensen as jensen
@@ -27,5 +29,6 @@ from . import ranges as ranges
 from . import pseudoinverses as pseudoinverses
 from . import ranks as ranks
 from . import roots as roots
+from . import semidefinite as semidefinite
 from . import spectra as spectra
 from . import sums as sums

@@ -12,6 +12,7 @@ from ...kernel import logic
 from ...kernel.blocks import ones
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
 from ...kernel.statements import Rule, Statement, nonnegative, positive
+from ...kernel.tables import OPERATIONS
 from ...kernel.theories import arithmetic, norms, spectra
 from ...kernel.theories import eigenvalues as laws
 from ...kernel.theories import factorisations as roots
@@ -20,7 +21,6 @@ from ...kernel.theories.eigenvalues import eig, eigmax, eigmin, norm2, svals
 from ...kernel.theories.entries import diag
 from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.roots import magnitude
-from ...kernel.tables import OPERATIONS
 from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
 from ..ledger import UNIT
 from ..orders import by_size, powers_of
@@ -47,12 +47,24 @@ LARGEST = End("eigmax", 1, laws.first, laws.eigmax_is_first, laws.none_is_above_
 LEAST = End("eigmin", -1, laws.last, laws.eigmin_is_last, laws.none_is_below_eigmin)
 
 
+def _attained(end: End) -> Proposition:
+    def attained(search: Search, s: Poly) -> None:
+        diagonalise(search, s, s * 0)
+        search.learn(end.stands_there, s)
+
+    v = f"eigenvectors(S, 0*S)[:, {1 if end.side > 0 else 'n'}]"
+    return lemma(_HERMITIAN + f"show S*{v} = {end.name}(S)*{v}")(attained)
+
+
+ENDS = {end.name: end for end in (LARGEST, LEAST)}
+ATTAINED = {name: _attained(end) for name, end in ENDS.items()}
+
+
 def eigenvector(search: Search, s: Poly, end: End) -> Poly:
-    q = diagonalise(search, s, s * 0)
-    search.learn(end.stands_there, s)
+    search.learn(laws.eigenvectors_are_orthonormal, s, s * 0)
+    search.learn(ATTAINED[end.name], s)
     search.algebra.settle()
-    search.algebra.complete(16)
-    return q * end.place(s.shape.rows)
+    return laws.eigenvectors(s, s * 0) * end.place(s.shape.rows)
 
 
 def along(search: Search, matrix: Poly | None, v: Poly) -> None:
@@ -84,13 +96,21 @@ def _positivity(end: End) -> Proposition:
     return lemma(_DEFINITE + f"show {end.name}(S) > 0")(positivity)
 
 
-ENDS = {end.name: end for end in (LARGEST, LEAST)}
 RAYLEIGH, TIGHTNESS, POSITIVITY = ({n: make(end) for n, end in ENDS.items()} for make in (_rayleigh, _tightness, _positivity))
+
+
+def _gram_roots(search: Search, s: Poly) -> list[Poly]:
+    """Each A for which it is A^H*A."""
+    found = [half for _, word in s.terms for weight, half in hermitian_halves(word)]
+    found += [w for value in search.values for w in (value, value.H) if w.shape.columns == s.shape.rows]
+    return [a for a in dict.fromkeys(found) if a.H * a == s]
 
 
 @ORDERS.add(*ENDS)
 def _of_ends(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
     yield search.use(RAYLEIGH[atom.operation], *atom.parts)
+    if atom.operation == "eigmax" and search.effort:
+        yield from (search.use(other_gram, a) for a in _gram_roots(search, *atom.parts))
 
 
 @ORDERS.add("eig")
@@ -139,7 +159,6 @@ def _with_root(search: Search, s: Poly) -> Poly:
 def gram_bound(search: Search, a: Poly) -> None:
     outer, inner = eigmax(a * a.H), eigmax(a.H * a)
     v = eigenvector(search, a * a.H, LARGEST)
-    search.algebra.complete(32)
     gap = square(search, search.use(RAYLEIGH["eigmax"], a.H * a), a.H * v)
     if gap := search.use(logic.replacement, ">=", gap, outer * (inner - outer)):
         whole = search.use(arithmetic.sum_is_nonnegative, gap, gap)
@@ -153,17 +172,22 @@ def either_gram(search: Search, a: Poly) -> None:
     search.use(arithmetic.zero_between, -search.use(gram_bound, a))
 
 
+@lemma("let A: matrix(m, n) complex; show eigmax(A^H*A)*I - A*A^H is psd")
+def other_gram(search: Search, a: Poly) -> None:
+    search.learn(either_gram, a)
+    search.bound(RAYLEIGH["eigmax"], a * a.H)
+
+
 def _of_square(end: End) -> Proposition:
     def of_square(search: Search, s: Poly) -> None:
         value = OPERATIONS[end.name](s)
+        other = square(search, search.use(RAYLEIGH[end.name], s * s), eigenvector(search, s, end))
+        search.use(logic.replacement, ">=", other, (OPERATIONS[end.name](s * s) - value**2) * end.side)
         order, root = search.use(RAYLEIGH[end.name], s), _with_root(search, s)
         parts = square(search, order, root), search.use(arithmetic.multiple_is_nonnegative, value, order)
         whole = search.use(arithmetic.sum_is_nonnegative, *parts)
         search.use(logic.replacement, ">=", whole, (value**2 * identity(s.shape.rows) - s * s) * end.side)
         gap = search.use(TIGHTNESS[end.name], s * s, value**2 * end.side, UNIT * end.side)
-        other = square(search, search.use(RAYLEIGH[end.name], s * s), eigenvector(search, s, end))
-        search.algebra.complete(32)
-        search.use(logic.replacement, ">=", other, -gap)
         search.use(arithmetic.zero_between, gap * -end.side)
 
     return lemma(_SEMIDEFINITE + f"show {end.name}(S*S) = {end.name}(S)^2")(of_square)
@@ -210,9 +234,28 @@ def _simplify(search: Search, atom: Atom) -> None:
             search.define(atom, OF_SQUARE[name], half)
         if all(letter.operation == "inverse" for letter in word) and not search.algebra.is_defined(atom):
             search.define(atom, OF_INVERSE[name], inverse(s))
-    for a in (w for value in search.values for w in (value, value.H)) if name == "eigmax" else ():
-        if a.shape.rows == s.shape.rows and a * a.H == s and eigmax(a.H * a).atoms <= search.seen:
+    for a in _gram_roots(search, s) if name == "eigmax" else ():
+        if a.shape.rows.fixed == 1 or eigmax(a * a.H).atoms <= search.seen:
             search.learn(either_gram, a)
+    for guess in _guesses(search, atom):
+        gap = atom.poly - guess
+        if not search.algebra.is_defined(atom) and gap and _from_both_sides(search, gap):
+            search.algebra.define(atom, gap)
+
+
+def _guesses(search: Search, atom: Atom) -> Iterator[Poly]:
+    """Its value, if the rewrites make its matrix simpler, or a multiple of a simpler one."""
+    (s,), end = atom.parts, OPERATIONS[atom.operation]
+    reduced = search.algebra.reduce(s)
+    if len(reduced.inside) > len(s.inside):
+        return
+    match reduced.by_word():
+        case [(c, ())]:
+            yield c
+        case [(c, word)] if c != UNIT and search.show(nonnegative(c), 0):
+            yield c * end(of_word(word))
+        case _:
+            yield end(reduced)
 
 
 @lemma("let x, y: vector(n); let a, b: real; given norm(x) <= a; given norm(y) <= b; show norm(x + y) <= a + b")
@@ -230,7 +273,6 @@ def _image_is_short(search: Search, a: Poly, v: Poly) -> None:
 @lemma("let A, B: matrix(m, n); show norm2(A + B) <= norm2(A) + norm2(B)")
 def triangle(search: Search, a: Poly, b: Poly) -> None:
     v = eigenvector(search, (a + b).H * (a + b), LARGEST)
-    search.algebra.complete(16)
     search.use(_image_is_short, a, v), search.use(_image_is_short, b, v)
     search.bound(_sum_of_short, a * v, b * v, norm2(a), norm2(b))
     search.learn(logic.congruence, "sqrt", (v.H * (a + b).H * (a + b) * v,), (eigmax((a + b).H * (a + b)),))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
-from ...kernel.polynomials import Atom, Poly, identity, of_word
+from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
 from ...kernel.statements import nonnegative, positive
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories import eigenvalues as spectral
@@ -13,8 +13,9 @@ from ...kernel.theories.eigenvalues import eig, eigenvectors, left_vectors, righ
 from ...kernel.theories.entries import diag
 from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.roots import sqrt
-from ..agenda import ATOM_SIGNS, LAWS, SWEEPS, Cost, lemma, sign_by
+from ..agenda import ATOM_SIGNS, LAWS, STUCK, SWEEPS, Cost, lemma, sign_by
 from ..guesses import stated
+from ..hypotheses import equations
 from ..ledger import UNIT
 from ..orders import by_size, only_atom
 from ..state import Search
@@ -27,7 +28,12 @@ sign_by("sqrtm >=", laws.matrix_root_is_semidefinite)
 
 @lemma("let Q: matrix(n, n) complex orthonormal; show Q*Q^H = I")
 def square_orthonormal(search: Search, q: Poly) -> None:
-    pass
+    one = identity(q.shape.rows)
+    search.learn(logic.congruence, "det", (q.H * q,), (one,))
+    search.algebra.settle()
+    search.use(logic.replacement, "!=", UNIT, determinants.det(q.H * q))
+    search.use(arithmetic.factor_is_nonzero, determinants.det(q.H), determinants.det(q))
+    search.use(logic.cancellation, q.H, q * q.H - one)
 
 
 @lemma("let A, R: matrix(n, n) complex psd; given R*R = A; show sqrtm(A) = R")
@@ -55,10 +61,27 @@ def root_of_definite(search: Search, a: Poly) -> None:
 sign_by("sqrtm >", root_of_definite)
 
 
+@lemma("let A: matrix(n, n) complex psd; let W: matrix(n, k) complex; given tr(W^H*A*W) = 0; show A*W = 0")
+def null_space(search: Search, a: Poly, w: Poly) -> None:
+    search.learn(laws.matrix_root_squares, a)
+    search.algebra.settle()
+    gone = search.use(norms.squares_vanish_together, identity(a.shape.rows), sqrtm(a) * w)
+    search.algebra.learn(search.ledger.add((sqrtm(a), gone)))
+
+
+@STUCK.add(cost=Cost.BASES, efforts=[1, 3])
+def _null_spaces(search: Search, goal: Poly) -> None:
+    """Where a semidefinite form vanishes, so does the matrix's product with the vector."""
+    for weight in [k.poly for k in search.known if k.sign == ">=" and k.poly.shape != SCALAR]:
+        for w in search.values if any(equations(search)) else ():
+            if w.shape.rows == weight.shape.rows and w.atoms and search.algebra.is_zero(trace(w.H * weight * w)):
+                search.learn(null_space, weight, w)
+
+
 def unfold(search: Search, matrix: Poly, relation: Poly | None) -> None:
     """Takes in the equation of a factorisation. A symbol gives way to its factors."""
     atom = only_atom(matrix) or only_atom(matrix.T)
-    if relation and atom and atom.operation in _SYMBOLS and not search.algebra.is_defined(atom):
+    if relation and matrix.shape != SCALAR and atom and atom.operation in _SYMBOLS and not search.algebra.is_defined(atom):
         search.algebra.unfold(only_atom(matrix) or atom, relation)
     else:
         search.algebra.learn(relation)

@@ -43,7 +43,8 @@ def _reduced(search: Search, known: Statement) -> Statement:
 def _orders(search: Search, poly: Poly) -> list[Statement]:
     """The matrix inequalities that may bear on a polynomial, as given and as rewritten."""
     found = [k for k in search.known if k.sign != "!=" and k.poly.shape != SCALAR and len(k.poly.terms) > 1]
-    atoms = sorted(poly.inside, key=by_size)
+    ends = (a for known in search.known for a in known.poly.inside if a.operation in ("eigmax", "eigmin"))
+    atoms = sorted(poly.inside.union(ends), key=by_size)
     for atom in atoms:
         for tactic in ORDERS.due(search.effort, atom.operation):
             found += [nonnegative(gap) for gap in tactic.run(search, atom, atoms) if gap]
@@ -81,7 +82,7 @@ def _pieces(poly: Poly) -> set[object]:
 
 def _heaviest(poly: Poly) -> set[object]:
     traces = [atom for atom in poly.atoms if atom.operation == "tr"]
-    return set(sorted(traces, key=by_size)[-1:]) if poly.shape == SCALAR else {lead(poly)[1]}
+    return set(sorted(traces, key=by_size)[-1:] or poly.atoms) if poly.shape == SCALAR else {lead(poly)[1]}
 
 
 def _eliminations(search: Search, matrix: Poly, cuts: tuple) -> Iterator[Poly]:
@@ -118,6 +119,13 @@ def by_orders(search: Search, statement: Statement, depth: int) -> Iterator[obje
         gaps = list(dict.fromkeys(form for gap in found for form in (gap, _reduced(search, gap))))
         yield None
         yield from by_subtraction(search, statement, gaps, depth)
+
+
+@SIGNS.add(">", cost=Cost.SCALARS)
+def _by_determinant_of_blocks(search: Search, statement: Statement, depth: int) -> Iterator[object]:
+    """A semidefinite matrix is definite if its determinant is not zero, so the laws should look at that."""
+    if depth and len(row_cuts(statement.poly)) > 1 and search.first_time(det, statement):
+        yield search.sought.append(det(statement.poly))
 
 
 @SIGNS.add(">=", cost=Cost.SCALARS)
@@ -193,6 +201,8 @@ def _of_inverses(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly
     (a,) = atom.parts
     if a.shape == SCALAR or not search.show(positive(a), 0):
         return
+    if a.atoms <= {*atoms} and search.effort and search.invert(a):  # the mean of A and its inverse is at least I
+        yield square(search, atom.poly, a - identity(a.shape.rows))
     others = [each.parts[0] for each in atoms if each.operation == "inverse"]
     for b in dict.fromkeys(others + [c * of_word(w, a.shape.rows) for c, w in a.by_word()]):
         if b.shape == a.shape and search.show(positive(b), 0) and dominates(search, a, b) and search.invert(b):
