@@ -171,7 +171,9 @@ def eigenvalues_descend(a: Poly, j: Poly, k: Poly) -> Sequent:
 def descents(d: Poly) -> list[Poly]:
     """By how much each entry of a column exceeds the next."""
     count = of_size(d.shape.rows) - 1
-    places = [at(fresh(count, d))] if count.atoms else [constant(k + 1) for k in range(int(count.number or 0))]
+    places = (
+        [at(fresh(count, d))] if count.atoms else [constant(k + 1) for k in range(int(count.number or 0))]
+    )
     return [entry(d, k) - entry(d, k + 1) for k in places]
 
 

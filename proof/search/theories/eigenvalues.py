@@ -4,7 +4,6 @@ Only the spectral theorem is trusted: Rayleigh's principle and the rest are lemm
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from ....algebra.sizes import SCALAR, Size
@@ -17,11 +16,10 @@ from ...kernel.theories import arithmetic, norms, spectra
 from ...kernel.theories import eigenvalues as laws
 from ...kernel.theories import factorisations as roots
 from ...kernel.theories.arithmetic import inverse
-from ...kernel.theories.eigenvalues import eig, eigmax, eigmin, norm2, svals
-from ...kernel.theories.entries import diag
+from ...kernel.theories.eigenvalues import eig, eigmax, norm2
 from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.roots import magnitude
-from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
+from ..agenda import ATOM_SIGNS, BOUNDS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
 from ..ledger import UNIT
 from ..orders import by_size, powers_of
 from ..squares import hermitian_halves
@@ -96,7 +94,9 @@ def _positivity(end: End) -> Proposition:
     return lemma(_DEFINITE + f"show {end.name}(S) > 0")(positivity)
 
 
-RAYLEIGH, TIGHTNESS, POSITIVITY = ({n: make(end) for n, end in ENDS.items()} for make in (_rayleigh, _tightness, _positivity))
+RAYLEIGH, TIGHTNESS, POSITIVITY = (
+    {n: make(end) for n, end in ENDS.items()} for make in (_rayleigh, _tightness, _positivity)
+)
 
 
 def _gram_roots(search: Search, s: Poly) -> list[Poly]:
@@ -258,7 +258,9 @@ def _guesses(search: Search, atom: Atom) -> Iterator[Poly]:
             yield end(reduced)
 
 
-@lemma("let x, y: vector(n); let a, b: real; given norm(x) <= a; given norm(y) <= b; show norm(x + y) <= a + b")
+@lemma(
+    "let x, y: vector(n); let a, b: real; given norm(x) <= a; given norm(y) <= b; show norm(x + y) <= a + b"
+)
 def _sum_of_short(search: Search, x: Poly, y: Poly, a: Poly, b: Poly) -> None:
     search.bound(norms.cauchy_schwarz, identity(x.shape.rows), x, y)
     search.show(triangular := nonnegative(magnitude(x) + magnitude(y) - magnitude(x + y)), 5)

@@ -9,11 +9,11 @@ from ...kernel.statements import nonnegative, positive
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as laws
-from ...kernel.theories.eigenvalues import eig, eigenvectors, left_vectors, right_vectors, svals
+from ...kernel.theories.eigenvalues import eig, eigenvectors, left_vectors, right_vectors
 from ...kernel.theories.entries import diag
 from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.roots import sqrt
-from ..agenda import ATOM_SIGNS, LAWS, STUCK, SWEEPS, Cost, lemma, sign_by
+from ..agenda import LAWS, STUCK, SWEEPS, Cost, lemma, sign_by
 from ..guesses import stated
 from ..hypotheses import equations
 from ..ledger import UNIT
@@ -74,14 +74,24 @@ def _null_spaces(search: Search, goal: Poly) -> None:
     """Where a semidefinite form vanishes, so does the matrix's product with the vector."""
     for weight in [k.poly for k in search.known if k.sign == ">=" and k.poly.shape != SCALAR]:
         for w in search.values if any(equations(search)) else ():
-            if w.shape.rows == weight.shape.rows and w.atoms and search.algebra.is_zero(trace(w.H * weight * w)):
+            if (
+                w.shape.rows == weight.shape.rows
+                and w.atoms
+                and search.algebra.is_zero(trace(w.H * weight * w))
+            ):
                 search.learn(null_space, weight, w)
 
 
 def unfold(search: Search, matrix: Poly, relation: Poly | None) -> None:
     """Takes in the equation of a factorisation. A symbol gives way to its factors."""
     atom = only_atom(matrix) or only_atom(matrix.T)
-    if relation and matrix.shape != SCALAR and atom and atom.operation in _SYMBOLS and not search.algebra.is_defined(atom):
+    if (
+        relation
+        and matrix.shape != SCALAR
+        and atom
+        and atom.operation in _SYMBOLS
+        and not search.algebra.is_defined(atom)
+    ):
         search.algebra.unfold(only_atom(matrix) or atom, relation)
     else:
         search.algebra.learn(relation)
@@ -104,7 +114,9 @@ def diagonalise(search: Search, a: Poly, choice: Poly) -> Poly:
     if search.show(nonnegative(a), 0):
         for sign in (">=", ">") if search.show(positive(a), 0) else (">=",):
             search.use(eigenvalues_of_definite if sign == ">" else eigenvalues_of_semidefinite, a)
-        search.assume(positive(diag(eig(a))) if positive(diag(eig(a))) in search.ledger else nonnegative(diag(eig(a))))
+        search.assume(
+            positive(diag(eig(a))) if positive(diag(eig(a))) in search.ledger else nonnegative(diag(eig(a)))
+        )
     return q
 
 
@@ -119,8 +131,12 @@ def diagonalise_plainly(search: Search, a: Poly) -> Poly:
     return diagonalise(search, a, a * 0)
 
 
-eigenvalues_of_semidefinite = lemma("let A: matrix(n, n) complex psd; show diag(eig(A)) is psd")(_signs_of_eigenvalues)
-eigenvalues_of_definite = lemma("let A: matrix(n, n) complex posdef; show diag(eig(A)) is posdef")(_signs_of_eigenvalues)
+eigenvalues_of_semidefinite = lemma("let A: matrix(n, n) complex psd; show diag(eig(A)) is psd")(
+    _signs_of_eigenvalues
+)
+eigenvalues_of_definite = lemma("let A: matrix(n, n) complex posdef; show diag(eig(A)) is posdef")(
+    _signs_of_eigenvalues
+)
 
 
 def decompose(search: Search, a: Poly, choice: Poly) -> tuple[Poly, Poly] | None:

@@ -62,9 +62,13 @@ def _places(word: Word, order: Poly) -> Iterator[tuple[Poly, Poly]]:
 def _halves(search: Search, order: Poly, poly: Poly) -> Iterator[Poly]:
     """The W for which W'*K*W may be a part of the polynomial."""
     size = order.shape.rows
-    words = [word for _, word in poly.terms] + [w for a in sorted(poly.atoms) if a.operation == "tr" for w in readings(a)]
+    words = [word for _, word in poly.terms] + [
+        w for a in sorted(poly.atoms) if a.operation == "tr" for w in readings(a)
+    ]
     yield from (after for word in words for before, after in _places(word, order) if before == after.H)
-    values = [w for v in search.values if v.atoms and len(v.terms) < 8 for w in (v, v.H) if w.shape.rows == size]
+    values = [
+        w for v in search.values if v.atoms and len(v.terms) < 8 for w in (v, v.H) if w.shape.rows == size
+    ]
     columns = [v for v in dict.fromkeys(values) if v.shape.is_column and len(v.terms) == 1]
     for half in dict.fromkeys([*values, *(a - b for a, b in combinations(columns[:4], 2))]):
         if poly.shape in (SCALAR, (half.shape.columns,) * 2):
@@ -115,7 +119,11 @@ def _consequences(search: Search, order: Statement, statement: Statement) -> Ite
 @SIGNS.add(">", ">=", cost=Cost.SCALARS)
 def by_orders(search: Search, statement: Statement, depth: int) -> Iterator[object]:
     if depth and len(statement.poly.terms) < _LONGEST:
-        found = (gap for order in _orders(search, statement.poly) for gap in _consequences(search, order, statement))
+        found = (
+            gap
+            for order in _orders(search, statement.poly)
+            for gap in _consequences(search, order, statement)
+        )
         gaps = list(dict.fromkeys(form for gap in found for form in (gap, _reduced(search, gap))))
         yield None
         yield from by_subtraction(search, statement, gaps, depth)
@@ -140,7 +148,10 @@ def by_schur_complement(search: Search, statement: Statement, depth: int) -> Ite
                 search.algebra.settle()
                 complement = other.T * matrix * other - beside.H * undone * beside
                 if search.show(nonnegative(complement), depth) and search.show(nonnegative(pivot), depth):
-                    parts = square(search, pivot, own.T + undone * beside * other.T), square(search, complement, other.T)
+                    parts = (
+                        square(search, pivot, own.T + undone * beside * other.T),
+                        square(search, complement, other.T),
+                    )
                     if None not in parts and (whole := search.use(arithmetic.sum_is_nonnegative, *parts)):
                         yield search.holds(logic.replacement, ">=", whole, matrix)
 
@@ -151,7 +162,9 @@ def by_projection(search: Search, statement: Statement, depth: int) -> Iterator[
     poly = statement.poly
     if not depth or len(poly.terms) > _LONGEST:
         return
-    words = [word for _, word in poly.terms] + [w for a in sorted(poly.atoms) if a.operation == "tr" for w in readings(a)]
+    words = [word for _, word in poly.terms] + [
+        w for a in sorted(poly.atoms) if a.operation == "tr" for w in readings(a)
+    ]
     gaps = []
     for weight, half in dict.fromkeys(pair for word in words for pair in hermitian_halves(word)):
         for centre in _centres(search, weight, half):
@@ -178,7 +191,9 @@ def inverse_reverses_order(search: Search, a: Poly, b: Poly) -> None:
     search.invert(a), search.invert(b)
     search.algebra.settle()
     parts = square(search, a - b, inverse(a)), square(search, inverse(b), (a - b) * inverse(a))
-    search.use(logic.replacement, ">=", search.use(arithmetic.sum_is_nonnegative, *parts), inverse(b) - inverse(a))
+    search.use(
+        logic.replacement, ">=", search.use(arithmetic.sum_is_nonnegative, *parts), inverse(b) - inverse(a)
+    )
 
 
 @lemma("let A, B: matrix(n, n) complex posdef; given A - B is posdef; show B^-1 - A^-1 is posdef")
@@ -201,11 +216,18 @@ def _of_inverses(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly
     (a,) = atom.parts
     if a.shape == SCALAR or not search.show(positive(a), 0):
         return
-    if a.atoms <= {*atoms} and search.effort and search.invert(a):  # the mean of A and its inverse is at least I
+    if (
+        a.atoms <= {*atoms} and search.effort and search.invert(a)
+    ):  # the mean of A and its inverse is at least I
         yield square(search, atom.poly, a - identity(a.shape.rows))
     others = [each.parts[0] for each in atoms if each.operation == "inverse"]
     for b in dict.fromkeys(others + [c * of_word(w, a.shape.rows) for c, w in a.by_word()]):
-        if b.shape == a.shape and search.show(positive(b), 0) and dominates(search, a, b) and search.invert(b):
+        if (
+            b.shape == a.shape
+            and search.show(positive(b), 0)
+            and dominates(search, a, b)
+            and search.invert(b)
+        ):
             yield search.use(inverse_reverses_order, a, b)
             if gap := search.use(inverse_reverses_strict_order, a, b):
                 search.assume(positive(gap))
@@ -218,7 +240,9 @@ def _of_projectors(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Po
     if atom.operation == "pinv":
         projectors = [a * atom.parts[0], atom.parts[0] * a]
     else:
-        projectors = [a * a.H] if not a.shape.is_square and is_zero(a.H * a - identity(a.shape.columns)) else []
+        projectors = (
+            [a * a.H] if not a.shape.is_square and is_zero(a.H * a - identity(a.shape.columns)) else []
+        )
     for projector in projectors:
         for gap in (identity(projector.shape.rows) - projector, projector):
             if search.holds(logic.replacement, ">=", square(search, identity(gap.shape.rows), gap), gap):
