@@ -28,6 +28,7 @@ from . import proportions as proportions
 from . import ranges as ranges
 from . import properties as properties
 from . import pseudoinverses as pseudoinverses
+from . import rankings as rankings
 from . import ranks as ranks
 from . import roots as roots
 from . import rotations as rotations

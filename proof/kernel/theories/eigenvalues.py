@@ -10,12 +10,15 @@ from flint import fmpq
 from ....algebra.sizes import ONE, SCALAR, Shape, Size
 from ..blocks import block, entries, is_literal, slot
 from ..indices import at, fresh
-from ..polynomials import Atom, Poly, constant, identity, of_size
+from ..polynomials import Atom, Poly, constant, identity, of_size, trace
 from ..statements import Sequent, Statement, equal, fact, nonnegative, rule
 from ..tables import INSIDE, SAME, UNKNOWN, everywhere, like_first, opaque, operation, to_scalar
 from .determinants import det
 from .entries import diag
-from .families import entry
+from .families import entry, unit
+from .pseudoinverses import pinv
+from .ranks import rank
+from .sums import summed
 from .roots import sqrt
 from .spectra import hermitian
 
@@ -132,55 +135,3 @@ def singular_values_are_nonnegative(a: Poly) -> Sequent:
 @rule("mn")
 def squared_singular_values(a: Poly) -> Sequent:
     return (equal(eig(a.H * a), diag(svals(a)) * svals(a)),)
-
-
-@rule("nn")
-def none_is_above_eigmax(a: Poly) -> Sequent:
-    return hermitian(a), nonnegative(eigmax(a) * identity(a.shape.rows) - diag(eig(a)))
-
-
-@rule("nn")
-def none_is_below_eigmin(a: Poly) -> Sequent:
-    return hermitian(a), nonnegative(diag(eig(a)) - eigmin(a) * identity(a.shape.rows))
-
-
-def first(size: Size) -> Poly:
-    return slot(Size.of(0), ONE, size)
-
-
-def last(size: Size) -> Poly:
-    return slot(size + Size.of(-1), ONE, size)
-
-
-@rule("nn")
-def eigmax_is_first(a: Poly) -> Sequent:
-    return hermitian(a), equal(diag(eig(a)) * first(a.shape.rows), eigmax(a) * first(a.shape.rows))
-
-
-@rule("nn")
-def eigmin_is_last(a: Poly) -> Sequent:
-    return hermitian(a), equal(diag(eig(a)) * last(a.shape.rows), eigmin(a) * last(a.shape.rows))
-
-
-@rule("nn 11 11")
-def eigenvalues_descend(a: Poly, j: Poly, k: Poly) -> Sequent:
-    count, gap = of_size(a.shape.rows), entry(eig(a), j) - entry(eig(a), k)
-    return hermitian(a), nonnegative(j - 1), nonnegative(k - j), nonnegative(count - k), nonnegative(gap)
-
-
-def descents(d: Poly) -> list[Poly]:
-    """By how much each entry of a column exceeds the next."""
-    count = of_size(d.shape.rows) - 1
-    places = (
-        [at(fresh(count, d))] if count.atoms else [constant(k + 1) for k in range(int(count.number or 0))]
-    )
-    return [entry(d, k) - entry(d, k + 1) for k in places]
-
-
-@fact("nn n1")
-def eigenvalues_are_roots(a: Poly, d: Poly) -> Sequent:
-    """the eigenvalues are the roots of the characteristic polynomial"""
-    # Monic polynomials of degree n are equal if they agree at 1..n.
-    t = at(fresh(a.shape.rows, a, d)) * identity(a.shape.rows)
-    same = equal(det(t - a), det(t - diag(d)))
-    return hermitian(a), same, *map(nonnegative, descents(d)), equal(eig(a), d)

@@ -27,6 +27,9 @@ from . import products as products
 from . import proportions as proportions
 from . import ranges as ranges
 from . import pseudoinverses as pseudoinverses
+from . import rankings as rankings
+from . import optima as optima
+from . import triangles as triangles
 from . import ranks as ranks
 from . import roots as roots
 from . import semidefinite as semidefinite

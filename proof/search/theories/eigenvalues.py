@@ -12,7 +12,7 @@ from ...kernel.blocks import ones
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
 from ...kernel.statements import Rule, Statement, nonnegative, positive
 from ...kernel.tables import OPERATIONS
-from ...kernel.theories import arithmetic, norms, spectra
+from ...kernel.theories import arithmetic, norms, rankings, spectra
 from ...kernel.theories import eigenvalues as laws
 from ...kernel.theories import factorisations as roots
 from ...kernel.theories.arithmetic import inverse
@@ -41,8 +41,8 @@ class End(NamedTuple):
     bounds_the_others: Rule
 
 
-LARGEST = End("eigmax", 1, laws.first, laws.eigmax_is_first, laws.none_is_above_eigmax)
-LEAST = End("eigmin", -1, laws.last, laws.eigmin_is_last, laws.none_is_below_eigmin)
+LARGEST = End("eigmax", 1, rankings.first, rankings.eigmax_is_first, rankings.none_is_above_eigmax)
+LEAST = End("eigmin", -1, rankings.last, rankings.eigmin_is_last, rankings.none_is_below_eigmin)
 
 
 def _attained(end: End) -> Proposition:

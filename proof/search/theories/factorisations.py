@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
-from ...kernel.statements import nonnegative, positive
+from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as laws
@@ -111,24 +111,21 @@ def diagonalise(search: Search, a: Poly, choice: Poly) -> Poly:
     if relation:
         search.algebra.learn(search.ledger.combine([(q.H, relation, q)]))
     search.algebra.settle()
-    if search.show(nonnegative(a), 0):
-        for sign in (">=", ">") if search.show(positive(a), 0) else (">=",):
-            search.use(eigenvalues_of_definite if sign == ">" else eigenvalues_of_semidefinite, a)
-        search.assume(
-            positive(diag(eig(a))) if positive(diag(eig(a))) in search.ledger else nonnegative(diag(eig(a)))
-        )
+    signs_of_eigenvalues(search, a)
     return q
 
 
+def signs_of_eigenvalues(search: Search, a: Poly) -> None:
+    for law, sign in ((eigenvalues_of_definite, ">"), (eigenvalues_of_semidefinite, ">=")):
+        if search.show(Statement(a, sign), 0) and (values := search.use(law, a)):
+            search.assume(Statement(values, sign))
+
+
 def _signs_of_eigenvalues(search: Search, a: Poly) -> None:
-    q = diagonalise_plainly(search, a)
+    q = diagonalise(search, a, a * 0)
     search.use(logic.replacement, ">=", search.use(norms.squares_are_nonnegative, a, q), diag(eig(a)))
     if gap := search.use(norms.full_rank_keeps_definiteness, a, q):
         search.use(logic.replacement, ">", gap, diag(eig(a)))
-
-
-def diagonalise_plainly(search: Search, a: Poly) -> Poly:
-    return diagonalise(search, a, a * 0)
 
 
 eigenvalues_of_semidefinite = lemma("let A: matrix(n, n) complex psd; show diag(eig(A)) is psd")(

@@ -1,0 +1,240 @@
+"""The classical optima: Procrustes, Kabsch, Ky Fan, Eckart–Young and the likeliest covariance.
+
+Each is a lemma about matrices alone. A tactic then finds its arguments among the claim's terms.
+"""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from ....algebra.sizes import SCALAR
+from ...kernel import logic
+from ...kernel.indices import at, fresh, is_integer
+from ...kernel.polynomials import Atom, Poly, identity, of_size, of_word, trace
+from ...kernel.statements import nonnegative, positive
+from ...kernel.theories import arithmetic, exponentials, products, rankings, ranks, spectra, sums
+from ...kernel.theories import eigenvalues as spectral
+from ...kernel.theories import factorisations as roots
+from ...kernel.theories.arithmetic import inverse
+from ...kernel.theories.determinants import det
+from ...kernel.theories.eigenvalues import eig, eigmax, svals
+from ...kernel.theories.entries import diag
+from ...kernel.theories.factorisations import sqrtm
+from ...kernel.theories.families import entry
+from ...kernel.theories.pseudoinverses import pinv
+from ...kernel.theories.ranks import rank
+from ..agenda import BOUNDS, from_effort, lemma
+from ..ledger import HALF, UNIT
+from ..state import Instance, Search
+from .eigenvalues import RAYLEIGH
+from .factorisations import choice_for, decompose, diagonalise, in_claim, root_of_definite, unfold
+from .pseudoinverses import penrose
+from .rankings import ABOVE_LAST, place_in, similar, source
+from .semidefinite import square
+
+
+def _add_up(search: Search, *gaps: Poly | None) -> None:
+    """Shows a lemma's goal as the sum of these, which are not negative."""
+    search.algebra.settle()
+    whole = gaps[0]
+    for gap in gaps[1:]:
+        whole = search.use(arithmetic.sum_is_nonnegative, whole, gap)
+    search.use(logic.replacement, ">=", whole, search.reading.goal.conclusion.poly)
+
+
+def _multiple(search: Search, c: Poly, gap: Poly | None) -> Poly | None:
+    return search.use(arithmetic.multiple_is_nonnegative, c, gap)
+
+
+def _below_identity(search: Search, projector: Poly) -> Poly | None:
+    """I - P, recorded as semidefinite."""
+    gap = identity(projector.shape.rows) - projector
+    is_shown = search.show(nonnegative(gap), 0)
+    return gap if is_shown else search.use(logic.replacement, ">=", square(search, identity(gap.shape.rows), gap), gap)
+
+
+@lemma(
+    "let U: matrix(m, n) complex orthonormal; let V: matrix(n, n) complex orthonormal; let D: matrix(n, n) complex psd; "
+    "let Q: matrix(m, n) complex; given I - Q^H*Q is psd; show tr(Q^H*U*D*V^H) + tr(V*D*U^H*Q) <= 2*tr(D)"
+)
+def procrustes(search: Search, u: Poly, v: Poly, d: Poly, q: Poly) -> None:
+    slack = search.use(spectra.trace_of_semidefinite_product, identity(d.shape.rows) - q.H * q, square(search, d, v.H))
+    _add_up(search, square(search, d, (q * v - u).H, SCALAR), slack)
+
+
+@lemma(
+    "let W: matrix(n, n) orthonormal; let D: matrix(n, n) symmetric; let t: real; given t >= 0; "
+    "given D - t*I is psd; show tr(W*D) <= tr(D) - t*(1 - det(W))"
+)
+def kabsch(search: Search, w: Poly, d: Poly, t: Poly) -> None:
+    one = identity(d.shape.rows)
+    rest = _multiple(search, UNIT * HALF, square(search, d - t * one, (one - w).T, SCALAR))
+    _add_up(search, rest, _multiple(search, t, search.use(spectra.trace_of_orthogonal, w)))
+
+
+def _candidates(search: Search, a: Poly) -> list[Poly]:
+    """The claim's words of this matrix's shape that hold no factor, with either sign."""
+    words = [v for v in search.values if len(v.terms) == 1 and v.atoms and not v.inside & a.inside - {*a.atoms}]
+    found = [w for v in words for w in (v, v.H) if w.shape == a.shape and w != a and 1 in w.terms.values()]
+    return list(dict.fromkeys([*found, *[identity(a.shape.rows)] * a.shape.is_square]))
+
+
+@BOUNDS.add("svals", "left_vectors")
+def _best_alignment(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    a = atom.parts[0]
+    for other in atoms:
+        if other.operation == "svals" and other != atom and other.parts[0].shape == a.shape:
+            yield from ((rankings.von_neumann, a, other.parts[0] * k) for k in [1])
+    if not (factors := decompose(search, a, choice_for(search, a, "left_vectors", "right_vectors"))):
+        return
+    (u, v), d, size = factors, diag(svals(a)), a.shape.columns
+    search.use(spectral.singular_values_are_nonnegative, a)
+    for q in _candidates(search, a):
+        if not any(each.operation.endswith("_vectors") for each in q.atoms):
+            yield from ((procrustes, u, v, d, q * k) for k in (1, -1))
+            if a.shape.is_square and search.algebra.is_zero(det(q) - 1) and search.holds(ABOVE_LAST, a):
+                yield kabsch, v.T * q.T * u, d, entry(svals(a), of_size(size))
+
+
+_THRESHOLD = "let N: matrix(n, n) complex psd; let t: real; given t*I + N - diag(eig({0})) is psd; "
+
+
+@lemma(
+    "let S: matrix(n, n) hermitian; let P: matrix(n, n) complex psd; given I - P is psd; "
+    + _THRESHOLD.format("S")
+    + "show tr(S*P) <= t*tr(P) + tr(N)"
+)
+def ky_fan(search: Search, s: Poly, p: Poly, excess: Poly, t: Poly) -> None:
+    """S is at most t*I + N in the basis of its eigenvectors, and P takes no more than all of N."""
+    q, one, both = diagonalise(search, s, s * 0), identity(s.shape.rows), spectra.trace_of_semidefinite_product
+    below = square(search, t * one + excess - diag(eig(s)), q.H)
+    _add_up(search, search.use(both, below, p), search.use(both, square(search, excess, q.H), one - p))
+
+
+@lemma(
+    "let A, B: matrix(m, n) complex; let k: real; given rank(B) <= k; "
+    + _THRESHOLD.format("A^H*A")
+    + "given t >= 0; show norm(A - B)^2 >= norm(A)^2 - t*k - tr(N)"
+)
+def eckart_young(search: Search, a: Poly, b: Poly, k: Poly, excess: Poly, t: Poly) -> None:
+    """B leaves untouched all of A that lies off B's rows, and Ky Fan bounds the part that lies on them."""
+    penrose(search, b)
+    search.learn(ranks.rank_as_trace, b, pinv(b))
+    p = pinv(b) * b
+    search.use(logic.replacement, ">=", square(search, identity(p.shape.rows), p), p)
+    _below_identity(search, p)
+    on_rows = square(search, identity(a.shape.rows), (a - b) * p, SCALAR)
+    _add_up(search, on_rows, search.use(ky_fan, a.H * a, p, excess, t), _multiple(search, t, k - rank(b)))
+
+
+@lemma("let L: matrix(m, k) complex; let R: matrix(k, n) complex; show rank(L*R) <= k")
+def rank_of_factors(search: Search, left: Poly, right: Poly) -> None:
+    one = identity(left.shape.columns)
+    search.learn(ranks.rank_as_trace, one, one)
+    search.bound(ranks.rank_of_product, left, one, right)
+
+
+def _threshold(search: Search, s: Poly, k: Poly) -> tuple[Poly, Poly] | None:
+    """N and t: the part of the spectrum above the kth eigenvalue, and that eigenvalue."""
+    if k == UNIT and not eig(s).atoms & search.seen:
+        return (s * 0, eigmax(s)) if search.holds(rankings.none_is_above_eigmax, s) else None
+    laws = rankings.earlier_eigenvalues_are_larger, rankings.later_eigenvalues_are_smaller
+    if is_integer(k) and all(search.holds(law, s, k) for law in laws):
+        return rankings.excess(s, k), entry(eig(s), k)
+    return None
+
+
+def _ranks(search: Search, b: Poly) -> Iterator[Poly]:
+    """Whole numbers that its rank is known not to pass."""
+    for known in search.known:
+        if known.sign == ">=" and known.poly.shape == SCALAR and is_integer(k := known.poly + rank(b)):
+            yield k
+    if is_integer(k := search.algebra.reduce(rank(b))):
+        yield k
+    if len(b.terms) == 1 and 1 in b.terms.values():
+        for cut in range(1, len(b.word)):
+            if search.holds(rank_of_factors, left := of_word(b.word[:cut]), of_word(b.word[cut:])):
+                yield of_size(left.shape.columns)
+
+
+def _spectra(search: Search, atom: Atom) -> tuple[Poly, list[Poly]]:
+    """The Hermitian matrix that an atom speaks of, and each A of the claim for which that is A^H*A."""
+    s = atom.parts[0] if atom.operation in ("eig", "eigmax", "eigenvectors") else atom.parts[0].H * atom.parts[0]
+    halves = (w for value in search.values for w in (value, value.H) if w.shape.columns == s.shape.rows)
+    return s, [a for a in dict.fromkeys(halves) if a.H * a == s]
+
+
+@BOUNDS.add("eig", "svals", "eigmax", "eigenvectors", "right_vectors")
+def _best_subspace(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    s, halves = _spectra(search, atom)
+    values = list(dict.fromkeys(w for value in search.values for w in (value, value.H)))
+    for w in values if atom.operation != "eigmax" else ():
+        if len(w.terms) == 1 and w.shape.rows == s.shape.rows and all(not each.parts or each.operation == "transpose" for each in w.atoms):
+            is_basis = search.algebra.is_zero(w.H * w - identity(w.shape.columns))
+            p = w * w.H if is_basis else w
+            if p.shape == s.shape and (is_basis or search.algebra.is_zero(p.H * p - p)):
+                search.use(logic.replacement, ">=", square(search, identity(p.shape.rows), p), p)
+                if (found := _threshold(search, s, search.algebra.reduce(trace(p)))) and _below_identity(search, p) is not None:
+                    yield ky_fan, s, p, *found
+    for a in halves:
+        for b in (a - gap * k for gap in values if gap.shape == a.shape and len(gap.terms) > 1 for k in (1, -1)):
+            for k in _ranks(search, b) if b and not b.terms.keys() & a.terms.keys() else ():
+                if found := _threshold(search, s, k):
+                    yield eckart_young, a, b, k, *found
+                yield from _in_operator_norm(search, a, b, k, atoms)
+
+
+def _in_operator_norm(search: Search, a: Poly, b: Poly, k: Poly, atoms: list[Atom]) -> Iterator[Instance]:
+    """On B's null space, A - B is A."""
+    gram = (a - b).H * (a - b)
+    if eigmax(gram).atoms <= {*atoms} and (order := search.use(RAYLEIGH["eigmax"], gram)):
+        penrose(search, b)
+        one = identity(gram.shape.rows)
+        onto = one - pinv(b) * b
+        search.use(logic.replacement, ">=", square(search, order, onto), onto * (eigmax(gram) * one - a.H * a) * onto)
+        yield rankings.courant_fischer, a.H * a, b, eigmax(gram), k + 1
+
+
+@lemma("let S: matrix(n, n) complex posdef; show log(det(S)) <= tr(S) - n")
+def log_det_below_trace(search: Search, s: Poly) -> None:
+    """Each eigenvalue has log λ ≤ λ - 1."""
+    q, k = diagonalise(search, s, s * 0), fresh(s.shape.rows)
+    value = entry(eig(s), at(k))
+    logarithm = exponentials.log(value)
+    search.learn(exponentials.exp_of_log, value)
+    search.algebra.settle()
+    search.use(logic.replacement, ">=", search.use(exponentials.exp_is_convex, logarithm), value - logarithm - 1)
+    gap, whole = search.use(sums.sum_of_nonnegatives, k, value - logarithm - 1), sums.summed(k, logarithm)
+    same = search.ledger.add(
+        search.use(similar, s, diag(eig(s)), q),
+        search.use(products.determinant_of_diagonal, eig(s)),
+        search.use(logic.congruence, "product", (k, value), (k, exponentials.exp(logarithm))),
+        (-UNIT, search.use(products.exp_of_summed, k, logarithm)),
+    )
+    assert same == det(s) - exponentials.exp(whole)
+    relation = search.ledger.add(
+        search.use(logic.congruence, "log", (det(s),), (exponentials.exp(whole),)),
+        search.use(exponentials.log_of_exp, whole),
+    )
+    search.algebra.define(*exponentials.log(det(s)).atoms, relation)
+    search.assume(nonnegative(gap))
+
+
+@lemma("let A, B: matrix(n, n) complex posdef; show log(det(A)) - log(det(B)) <= tr(B^-1*A) - n")
+def log_det_is_concave(search: Search, a: Poly, b: Poly) -> None:
+    search.use(root_of_definite, b)
+    unfold(search, b, search.use(roots.matrix_root_squares, b))
+    search.learn(logic.congruence, "det", (b,), (sqrtm(b) ** 2,))
+    undone = search.invert(sqrtm(b))
+    search.bound(log_det_below_trace, undone * a * undone)
+
+
+@BOUNDS.add("log", efforts=from_effort(1))
+def _tangents_of_log_det(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    """log det lies below its tangent at each other matrix in sight, at its inverse, and at the identity."""
+    logs = [each for each in atoms if each.operation == "log"]
+    found = [d.parts[0] for log in logs for d in sorted(log.parts[0].atoms) if d.operation == "det"]
+    for a in (d.parts[0] for d in sorted(atom.parts[0].atoms) if d.operation == "det"):
+        if search.show(positive(a), 0):
+            yield log_det_below_trace, a
+            for b in (b for b in dict.fromkeys(found) if b.shape == a.shape and b != a and search.invert(b)):
+                yield from ((log_det_is_concave, a, point) for point in (b, inverse(b)))
