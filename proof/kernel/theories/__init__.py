@@ -27,6 +27,7 @@ from . import products as products
 from . import proportions as proportions
 from . import ranges as ranges
 from . import properties as properties
+from . import proportions as proportions
 from . import pseudoinverses as pseudoinverses
 from . import rankings as rankings
 from . import ranks as ranks

@@ -7,18 +7,12 @@ from collections.abc import Callable
 
 from flint import fmpq
 
-from ....algebra.sizes import ONE, SCALAR, Shape, Size
-from ..blocks import block, entries, is_literal, slot
-from ..indices import at, fresh
-from ..polynomials import Atom, Poly, constant, identity, of_size, trace
+from ....algebra.sizes import ONE, SCALAR, Shape
+from ..blocks import block, entries, is_literal
+from ..polynomials import Atom, Poly, identity, of_size
 from ..statements import Sequent, Statement, equal, fact, nonnegative, rule
 from ..tables import INSIDE, SAME, UNKNOWN, everywhere, like_first, opaque, operation, to_scalar
-from .determinants import det
 from .entries import diag
-from .families import entry, unit
-from .pseudoinverses import pinv
-from .ranks import rank
-from .sums import summed
 from .roots import sqrt
 from .spectra import hermitian
 

@@ -14,10 +14,11 @@ from .eigenvalues import factor, is_tall, on_the_right, orthonormal
 from .families import entry
 from .products import multiplied_over
 from .roots import sqrt
+from .spectra import with_symmetry
 from .sums import tabulated
 
 
-@operation("nn", lambda a: [nonnegative(a)])
+@operation("nn", lambda a: with_symmetry(nonnegative(a))[::-1])
 def sqrtm(a: Poly) -> Poly:
     return sqrt(a) if a.shape == SCALAR else a if a.number in (0, 1) else Atom("sqrtm", a).poly
 
@@ -83,7 +84,7 @@ def determinant_from_diagonal(a: Poly) -> Sequent:
     return lower(a), equal(det(a), multiplied_over(*on_diagonal(a)))
 
 
-@operation("nn", lambda a: [positive(a)])
+@operation("nn", lambda a: with_symmetry(positive(a))[::-1])
 def chol(a: Poly) -> Poly:
     return sqrt(a) if a.shape == SCALAR else Atom("chol", a).poly
 

@@ -1,24 +1,18 @@
 """Eigenvalues by their places: they are listed largest first, and three theorems compare such lists."""
 
-from collections.abc import Callable
-
-from flint import fmpq
-
-from ....algebra.sizes import ONE, SCALAR, Shape, Size
-from ..blocks import block, entries, is_literal, slot
+from ....algebra.sizes import ONE, Size
+from ..blocks import slot
 from ..indices import at, fresh
-from ..polynomials import Atom, Poly, constant, identity, of_size, trace
+from ..polynomials import Poly, constant, identity, of_size, trace
 from ..statements import Sequent, Statement, equal, fact, nonnegative, rule
-from ..tables import INSIDE, SAME, UNKNOWN, everywhere, like_first, opaque, operation, to_scalar
 from .determinants import det
+from .eigenvalues import eig, eigmax, eigmin, svals
 from .entries import diag
 from .families import entry, unit
 from .pseudoinverses import pinv
 from .ranks import rank
-from .sums import summed
-from .roots import sqrt
 from .spectra import hermitian
-from .eigenvalues import eig, eigmax, eigmin, svals
+from .sums import summed
 
 
 @rule("nn")

@@ -19,13 +19,18 @@ def hermitian(a: Poly) -> Statement:
     return equal(a, a.H)
 
 
+def with_symmetry(sign: Statement) -> list[Statement]:
+    """A matrix that has a sign is Hermitian, which is worth saying if its form does not show it."""
+    return [sign, symmetry] if (symmetry := hermitian(sign.poly)).poly else [sign]
+
+
 def _orthogonal(a: Poly) -> list[Statement]:
     return [equal(a.H * a, identity(a.shape.columns)), equal(a * a.H, identity(a.shape.rows))]
 
 
 QUALIFIERS["hermitian"] = Restriction(lambda a: [hermitian(a)], None)
-QUALIFIERS["posdef"] = Restriction(lambda a: [positive(a)] * a.shape.is_square, symmetric)
-QUALIFIERS["psd"] = Restriction(lambda a: [nonnegative(a)] * a.shape.is_square, symmetric)
+QUALIFIERS["posdef"] = Restriction(lambda a: with_symmetry(positive(a)), symmetric)
+QUALIFIERS["psd"] = Restriction(lambda a: with_symmetry(nonnegative(a)), symmetric)
 QUALIFIERS["orthogonal"] = Restriction(_orthogonal, None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
-from ...kernel.statements import Statement, nonnegative, positive
+from ...kernel.statements import Statement, nonnegative
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as laws
@@ -190,8 +190,7 @@ def _roots(search: Search, atom: Atom) -> Iterator[Poly]:
             if c == UNIT and len(word) > 2 and (inside := of_word(word[1:-1])).shape.is_square:
                 yield word[0].poly * _root(search, inside) * word[-1].poly
             if c == UNIT and len(word) == 1 and word[0].operation == "inverse":
-                if undone := search.invert(_root(search, *word[0].parts)):
-                    yield undone
+                yield from filter(None, [search.invert(_root(search, *word[0].parts))])
     yield a
     yield from stated(search, atom)
 

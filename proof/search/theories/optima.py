@@ -4,7 +4,6 @@ Each is a lemma about matrices alone. A tactic then finds its arguments among th
 """
 
 from collections.abc import Iterator
-from itertools import permutations
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
@@ -26,9 +25,9 @@ from ..agenda import BOUNDS, from_effort, lemma
 from ..ledger import HALF, UNIT
 from ..state import Instance, Search
 from .eigenvalues import RAYLEIGH
-from .factorisations import choice_for, decompose, diagonalise, in_claim, root_of_definite, unfold
+from .factorisations import choice_for, decompose, diagonalise, root_of_definite, unfold
 from .pseudoinverses import penrose
-from .rankings import ABOVE_LAST, place_in, similar, source
+from .rankings import ABOVE_LAST, similar
 from .semidefinite import square
 
 
@@ -48,8 +47,14 @@ def _multiple(search: Search, c: Poly, gap: Poly | None) -> Poly | None:
 def _below_identity(search: Search, projector: Poly) -> Poly | None:
     """I - P, recorded as semidefinite."""
     gap = identity(projector.shape.rows) - projector
+    if search.algebra.is_zero(symmetry := projector - projector.H):  # as a lemma's Hermitian letter asks it
+        search.algebra.image("transpose", symmetry)
     is_shown = search.show(nonnegative(gap), 0)
-    return gap if is_shown else search.use(logic.replacement, ">=", square(search, identity(gap.shape.rows), gap), gap)
+    return (
+        gap
+        if is_shown
+        else search.use(logic.replacement, ">=", square(search, identity(gap.shape.rows), gap), gap)
+    )
 
 
 @lemma(
@@ -57,7 +62,9 @@ def _below_identity(search: Search, projector: Poly) -> Poly | None:
     "let Q: matrix(m, n) complex; given I - Q^H*Q is psd; show tr(Q^H*U*D*V^H) + tr(V*D*U^H*Q) <= 2*tr(D)"
 )
 def procrustes(search: Search, u: Poly, v: Poly, d: Poly, q: Poly) -> None:
-    slack = search.use(spectra.trace_of_semidefinite_product, identity(d.shape.rows) - q.H * q, square(search, d, v.H))
+    slack = search.use(
+        spectra.trace_of_semidefinite_product, identity(d.shape.rows) - q.H * q, square(search, d, v.H)
+    )
     _add_up(search, square(search, d, (q * v - u).H, SCALAR), slack)
 
 
@@ -73,7 +80,9 @@ def kabsch(search: Search, w: Poly, d: Poly, t: Poly) -> None:
 
 def _candidates(search: Search, a: Poly) -> list[Poly]:
     """The claim's words of this matrix's shape that hold no factor, with either sign."""
-    words = [v for v in search.values if len(v.terms) == 1 and v.atoms and not v.inside & a.inside - {*a.atoms}]
+    words = [
+        v for v in search.values if len(v.terms) == 1 and v.atoms and not v.inside & a.inside - {*a.atoms}
+    ]
     found = [w for v in words for w in (v, v.H) if w.shape == a.shape and w != a and 1 in w.terms.values()]
     return list(dict.fromkeys([*found, *[identity(a.shape.rows)] * a.shape.is_square]))
 
@@ -105,7 +114,11 @@ _THRESHOLD = "let N: matrix(n, n) complex psd; let t: real; given t*I + N - diag
 )
 def ky_fan(search: Search, s: Poly, p: Poly, excess: Poly, t: Poly) -> None:
     """S is at most t*I + N in the basis of its eigenvectors, and P takes no more than all of N."""
-    q, one, both = diagonalise(search, s, s * 0), identity(s.shape.rows), spectra.trace_of_semidefinite_product
+    q, one, both = (
+        diagonalise(search, s, s * 0),
+        identity(s.shape.rows),
+        spectra.trace_of_semidefinite_product,
+    )
     below = square(search, t * one + excess - diag(eig(s)), q.H)
     _add_up(search, search.use(both, below, p), search.use(both, square(search, excess, q.H), one - p))
 
@@ -158,7 +171,11 @@ def _ranks(search: Search, b: Poly) -> Iterator[Poly]:
 
 def _spectra(search: Search, atom: Atom) -> tuple[Poly, list[Poly]]:
     """The Hermitian matrix that an atom speaks of, and each A of the claim for which that is A^H*A."""
-    s = atom.parts[0] if atom.operation in ("eig", "eigmax", "eigenvectors") else atom.parts[0].H * atom.parts[0]
+    s = (
+        atom.parts[0]
+        if atom.operation in ("eig", "eigmax", "eigenvectors")
+        else atom.parts[0].H * atom.parts[0]
+    )
     halves = (w for value in search.values for w in (value, value.H) if w.shape.columns == s.shape.rows)
     return s, [a for a in dict.fromkeys(halves) if a.H * a == s]
 
@@ -168,15 +185,23 @@ def _best_subspace(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[In
     s, halves = _spectra(search, atom)
     values = list(dict.fromkeys(w for value in search.values for w in (value, value.H)))
     for w in values if atom.operation != "eigmax" else ():
-        if len(w.terms) == 1 and w.shape.rows == s.shape.rows and all(not each.parts or each.operation == "transpose" for each in w.atoms):
+        if (
+            len(w.terms) == 1
+            and w.shape.rows == s.shape.rows
+            and all(not each.parts or each.operation == "transpose" for each in w.atoms)
+        ):
             is_basis = search.algebra.is_zero(w.H * w - identity(w.shape.columns))
             p = w * w.H if is_basis else w
             if p.shape == s.shape and (is_basis or search.algebra.is_zero(p.H * p - p)):
                 search.use(logic.replacement, ">=", square(search, identity(p.shape.rows), p), p)
-                if (found := _threshold(search, s, search.algebra.reduce(trace(p)))) and _below_identity(search, p) is not None:
+                if (found := _threshold(search, s, search.algebra.reduce(trace(p)))) and _below_identity(
+                    search, p
+                ) is not None:
                     yield ky_fan, s, p, *found
     for a in halves:
-        for b in (a - gap * k for gap in values if gap.shape == a.shape and len(gap.terms) > 1 for k in (1, -1)):
+        for b in (
+            a - gap * k for gap in values if gap.shape == a.shape and len(gap.terms) > 1 for k in (1, -1)
+        ):
             for k in _ranks(search, b) if b and not b.terms.keys() & a.terms.keys() else ():
                 if found := _threshold(search, s, k):
                     yield eckart_young, a, b, k, *found
@@ -190,7 +215,9 @@ def _in_operator_norm(search: Search, a: Poly, b: Poly, k: Poly, atoms: list[Ato
         penrose(search, b)
         one = identity(gram.shape.rows)
         onto = one - pinv(b) * b
-        search.use(logic.replacement, ">=", square(search, order, onto), onto * (eigmax(gram) * one - a.H * a) * onto)
+        search.use(
+            logic.replacement, ">=", square(search, order, onto), onto * (eigmax(gram) * one - a.H * a) * onto
+        )
         yield rankings.courant_fischer, a.H * a, b, eigmax(gram), k + 1
 
 
@@ -202,7 +229,9 @@ def log_det_below_trace(search: Search, s: Poly) -> None:
     logarithm = exponentials.log(value)
     search.learn(exponentials.exp_of_log, value)
     search.algebra.settle()
-    search.use(logic.replacement, ">=", search.use(exponentials.exp_is_convex, logarithm), value - logarithm - 1)
+    search.use(
+        logic.replacement, ">=", search.use(exponentials.exp_is_convex, logarithm), value - logarithm - 1
+    )
     gap, whole = search.use(sums.sum_of_nonnegatives, k, value - logarithm - 1), sums.summed(k, logarithm)
     same = search.ledger.add(
         search.use(similar, s, diag(eig(s)), q),
@@ -219,11 +248,12 @@ def log_det_below_trace(search: Search, s: Poly) -> None:
     search.assume(nonnegative(gap))
 
 
-@lemma("let A, B: matrix(n, n) complex posdef; show log(det(A)) - log(det(B)) <= tr(B^-1*A) - n")
+@lemma("let A, B: matrix(n, n) posdef; show log(det(A)) - log(det(B)) <= tr(B^-1*A) - n")
 def log_det_is_concave(search: Search, a: Poly, b: Poly) -> None:
     search.use(root_of_definite, b)
     unfold(search, b, search.use(roots.matrix_root_squares, b))
     search.learn(logic.congruence, "det", (b,), (sqrtm(b) ** 2,))
+    search.algebra.settle()
     undone = search.invert(sqrtm(b))
     search.bound(log_det_below_trace, undone * a * undone)
 

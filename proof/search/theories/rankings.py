@@ -7,7 +7,8 @@ from ...kernel import logic
 from ...kernel.blocks import ones
 from ...kernel.indices import at, fresh, opened
 from ...kernel.polynomials import Atom, Poly, identity, of_size, of_word
-from ...kernel.statements import Statement, nonnegative, positive
+from ...kernel.statements import nonnegative
+from ...kernel.tables import OPERATIONS
 from ...kernel.theories import arithmetic, norms, products
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as roots
@@ -16,7 +17,6 @@ from ...kernel.theories.determinants import det
 from ...kernel.theories.eigenvalues import eig, eigmax, eigmin, svals
 from ...kernel.theories.entries import diag, is_diagonal
 from ...kernel.theories.families import entry, position_of, unit
-from ...kernel.tables import OPERATIONS
 from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, SWEEPS, Cost, Proposition, lemma
 from ..guesses import stated
 from ..ledger import UNIT
@@ -24,7 +24,7 @@ from ..orders import powers_of, readings
 from ..state import Instance, Search
 from .eigenvalues import ENDS, RAYLEIGH, along
 from .factorisations import choice_for, decompose, diagonalise, in_claim, signs_of_eigenvalues
-from .semidefinite import ORDERS, square
+from .semidefinite import ORDERS
 
 
 def place_in(atom: Atom) -> tuple[Atom, Poly] | None:
@@ -75,7 +75,11 @@ def _by_places(search: Search, values: Atom, atoms: list[Atom]) -> Iterator[Inst
         descend(search, values, j, k)
     for other, k in places:
         if other != values and k in own and (b := source(other)).shape == a.shape:
-            shifts = [(UNIT * 0, None), (eigmax(a - b), ("eigmax", a - b)), (-eigmin(b - a), ("eigmin", b - a))]
+            shifts = [
+                (UNIT * 0, None),
+                (eigmax(a - b), ("eigmax", a - b)),
+                (-eigmin(b - a), ("eigmin", b - a)),
+            ]
             for c, end in shifts:
                 if c.atoms <= {*atoms} and (end is None or search.holds(RAYLEIGH[end[0]], end[1])):
                     along(search, search.use(laws.weyl, a, b, c), unit(size, k))
@@ -173,7 +177,9 @@ def list_of(search: Search, a: Poly, guesses: list[Poly]) -> Poly | None:
     return next(filter(None, (_is_list_of(search, a, d, None) for d in guesses)), None)
 
 
-@lemma("let A: matrix(m, n) complex; let d: vector(n); given eig(A^H*A) = diag(d)*d; given diag(d) is psd; show svals(A) = d")
+@lemma(
+    "let A: matrix(m, n) complex; let d: vector(n); given eig(A^H*A) = diag(d)*d; given diag(d) is psd; show svals(A) = d"
+)
 def singular_values_by_squares(search: Search, a: Poly, d: Poly) -> None:
     s, squares = svals(a), diag(eig(a.H * a))
     search.learn(spectral.squared_singular_values, a)
@@ -194,7 +200,11 @@ def _whole_lists(search: Search, in_sight: list[Poly]) -> None:
     named = [atom.parts[0] for atom in in_claim(search, "eigenvectors", "left_vectors", "right_vectors")]
     for values in reversed(in_claim(search, "eig", "svals")):
         (a,) = values.parts
-        if a in named or search.algebra.is_defined(values) or not search.first_time(list_of, a, min(search.effort, 2)):
+        if (
+            a in named
+            or search.algebra.is_defined(values)
+            or not search.first_time(list_of, a, min(search.effort, 2))
+        ):
             continue
         guesses = stated(search, values)
         if values.operation == "eig" and (guesses or len(a.inside) > 1 or len(a.terms) > 1):
@@ -216,11 +226,18 @@ def _as_determinant(search: Search, atom: Atom) -> None:
         if (found := place_in(own)) and found[0].operation == "eig" and found[1] == at(k):
             (a,), powers = found[0].parts, powers_of(body, own)
             size = a.shape.rows
-            if k.count != of_size(size) or not powers.keys() <= {0, 1} or any(k in c.indices for c in powers.values()):
+            if (
+                k.count != of_size(size)
+                or not powers.keys() <= {0, 1}
+                or any(k in c.indices for c in powers.values())
+            ):
                 return
             constant, slope = powers.get(0, body * 0), powers[1]
             column = constant * ones(size) + slope * eig(a)
             q = diagonalise(search, a, choice_for(search, a, "eigenvectors"))
-            parts = search.use(products.determinant_of_diagonal, column), search.use(similar, constant * identity(size) + slope * a, diag(column), q)
+            parts = (
+                search.use(products.determinant_of_diagonal, column),
+                search.use(similar, constant * identity(size) + slope * a, diag(column), q),
+            )
             if None not in parts:
                 search.algebra.define(atom, search.ledger.add(*parts))
