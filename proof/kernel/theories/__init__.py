@@ -24,11 +24,10 @@ from . import kronecker as kronecker
 from . import norms as norms
 from . import probability as probability
 from . import products as products
-from . import proportions as proportions
-from . import ranges as ranges
 from . import properties as properties
 from . import proportions as proportions
 from . import pseudoinverses as pseudoinverses
+from . import ranges as ranges
 from . import rankings as rankings
 from . import ranks as ranks
 from . import roots as roots

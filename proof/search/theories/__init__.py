@@ -14,9 +14,8 @@ from . import determinants as determinants
 from . import eigenvalues as eigenvalues
 from . import entries as entries
 from . import exponentials as exponentials
-from . import families as families
-from . import flows as flows
 from . import factorisations as factorisations
+from . import families as families
 from . import flows as flows
 from . import fourier as fourier
 from . import functions as functions
@@ -27,8 +26,8 @@ from . import optima as optima
 from . import probability as probability
 from . import products as products
 from . import proportions as proportions
-from . import ranges as ranges
 from . import pseudoinverses as pseudoinverses
+from . import ranges as ranges
 from . import rankings as rankings
 from . import ranks as ranks
 from . import roots as roots

@@ -58,8 +58,9 @@ def _below_identity(search: Search, projector: Poly) -> Poly | None:
 
 
 @lemma(
-    "let U: matrix(m, n) complex orthonormal; let V: matrix(n, n) complex orthonormal; let D: matrix(n, n) complex psd; "
-    "let Q: matrix(m, n) complex; given I - Q^H*Q is psd; show tr(Q^H*U*D*V^H) + tr(V*D*U^H*Q) <= 2*tr(D)"
+    "let U: matrix(m, n) complex orthonormal; let V: matrix(n, n) complex orthonormal; "
+    "let D: matrix(n, n) complex psd; let Q: matrix(m, n) complex; "
+    "given I - Q^H*Q is psd; show tr(Q^H*U*D*V^H) + tr(V*D*U^H*Q) <= 2*tr(D)"
 )
 def procrustes(search: Search, u: Poly, v: Poly, d: Poly, q: Poly) -> None:
     slack = search.use(

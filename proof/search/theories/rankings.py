@@ -151,7 +151,7 @@ def _bases(search: Search, a: Poly) -> list[Poly]:
 
 
 def _is_list_of(search: Search, a: Poly, d: Poly, basis: Poly | None) -> Poly | None:
-    """eig(a) - d, if that can be shown to be zero. The basis, if there is one, shows the polynomials equal."""
+    """eig(a) - d, if that can be shown to be zero. A basis shows the two polynomials equal."""
     t = at(fresh(a.shape.rows, a, d)) * identity(a.shape.rows)
     if basis is not None:
         search.use(similar, t - a, t - diag(d), basis)
@@ -178,7 +178,8 @@ def list_of(search: Search, a: Poly, guesses: list[Poly]) -> Poly | None:
 
 
 @lemma(
-    "let A: matrix(m, n) complex; let d: vector(n); given eig(A^H*A) = diag(d)*d; given diag(d) is psd; show svals(A) = d"
+    "let A: matrix(m, n) complex; let d: vector(n); given eig(A^H*A) = diag(d)*d; "
+    "given diag(d) is psd; show svals(A) = d"
 )
 def singular_values_by_squares(search: Search, a: Poly, d: Poly) -> None:
     s, squares = svals(a), diag(eig(a.H * a))
