@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial, reduce
 from math import comb, inf
 
-from flint import fmpq, fmpq_mat
+from flint import ctx, fmpq, fmpq_mat
 
 from ..exact.duals import Point, Quantity, assemble, divide, plain, plus, real_part, times, transpose
 from ..exact.failures import TooLarge, Undefined
 from ..exact.matrices import is_zero, scalar, zeros
 from ..exact.normals import Integrand, Normal, enclosed, of_polynomial, tilted
 from ..exact.places import Window
-from ..terms import Term
+from ..terms import Term, apply
 from ..theories import PRIMITIVES
-from .integrands import Degrees, normal_symbols
+from .integrands import Degrees, needing_values, normal_symbols
+from .loops import key_of
 
 Evaluator = Callable[[Point], Quantity]
 
@@ -23,14 +24,31 @@ class Expectation:
 
     def __init__(self, body: Term, compiled: Callable[[Term], Evaluator]) -> None:
         self._body, self._symbols, self._compiled = body, normal_symbols(body), cache(compiled)
+        needed = needing_values(body.symbols, [apply("expect", body)])
+        self._inputs = [*(symbol.name for symbol in needed), *map(key_of, body.loose)]
+        self._last: tuple[object, list[Quantity], Quantity] = (None, [], None)
 
     def evaluations(self, sizes: Mapping[str, int]) -> int:
         """Roughly how many times the body is evaluated."""
         size = sum(symbol.stored.rows.at(sizes) for symbol in self._symbols)
         degree = Degrees(lambda exponent: int(getattr(exponent, "value", 2))).of(self._body)
-        return 8 * size + 1 if degree == inf else 2 * comb(2 * size + int(degree) // 2, int(degree) // 2)
+        return (
+            4 * size * size + 20 if degree == inf else 2 * comb(2 * size + int(degree) // 2, int(degree) // 2)
+        )
 
     def __call__(self, point: Point) -> Quantity:
+        """One expectation inside another is the same at all the outer one's nodes, so the last is kept."""
+        values = [point.values[name] for name in self._inputs]
+        key = (ctx.prec, dict(point.sizes), [*map(id, values)])
+        if self._last[0] != key:
+            self._last = (
+                key,
+                values,
+                self._average(point),
+            )  # the values are held, so that their ids stay theirs
+        return self._last[2]
+
+    def _average(self, point: Point) -> Quantity:
         degrees, normal = Degrees(partial(self._count, point)), self._joint(point)
         if waves := degrees.waves(self._body):
             value = reduce(plus, (self._of_wave(point, degrees, normal, *wave) for wave in waves))

@@ -35,7 +35,7 @@ def poly(text):
 def holds(step, givens=()):
     """In a few trials, of which some must have come to a value."""
     with Hunt(Claim("c", (), tuple(givens), (step,)), 5) as hunt:
-        found = hunt.glance()
+        found = hunt.glance() or hunt.find_witness()
     assert found or hunt.evidence.has_witness
     return not found
 
