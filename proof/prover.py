@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..algebra.claims import Claim
-from ..algebra.errors import InputError, Place, Unreadable
+from ..algebra.errors import InputError, Place
 from ..algebra.symbols import Random
-from ..algebra.terms import Apply
+from .derivatives import require_meaningful
 from .refutation.conditions import conditions
 from .refutation.counterexamples import Counterexample
-from .refutation.domains import parts_first, sides
+from .refutation.domains import sides
 from .refutation.emptiness import place_of, require_plausible, require_possible
 from .refutation.hunts import Hunt
-from .refutation.ranges import Evident, is_complex
+from .refutation.ranges import Evident
 from .standings import Standing
 from .verdicts import HOLDING, Verdict, Verdicts
 
@@ -44,15 +44,6 @@ def _theorem(claim: Claim, seconds: float) -> "Theorem | None":
         )  # an error in tests
         return None
     return theorem if isinstance(theorem, Theorem) and theorem.claim == claim else None
-
-
-def _refuse_complex_gradients(claim: Claim) -> None:
-    """Books differ on what one means, and the evaluator's slope along the real axis is none of theirs."""
-    for relation in claim.givens + claim.steps:
-        for term in parts_first(sides([relation])):
-            if isinstance(term, Apply) and term.operation == "grad" and is_complex(variable := term.parts[1]):
-                cause = f"a gradient in the complex {variable} has several conventions: use its real parts"
-                raise Unreadable(f"{cause}, as in X + 1i*Y", place_of(relation, claim))
 
 
 def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
@@ -109,7 +100,7 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
 
 
 def _judge(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
-    _refuse_complex_gradients(claim)
+    require_meaningful(claim, lambda premise: counterexample(premise, seconds / 50) is not None)
     found = Verdicts()
     for step in claim.steps:
         found.append(_judge_one(replace(claim, steps=(step,)), seconds, keep_domain))

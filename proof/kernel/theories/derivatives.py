@@ -9,7 +9,7 @@ from ..indices import FIRST
 from ..limits import Rejected
 from ..polynomials import Atom, Poly
 from ..reading import Reader
-from ..statements import Statement
+from ..statements import Statement, real
 from ..tables import BINDERS
 from .calculus import differential, gradient, is_member, matrix_of, varies
 from .families import member
@@ -104,7 +104,10 @@ def _derivative(
 
 
 def _gradient(by: _Variable, function: Poly, owed: list[Statement]) -> Poly:
-    return by.gradient(function, owed) if by.whole.is_real else by.conjugate.gradient(function, owed) * 2
+    if by.whole.is_real:
+        return by.gradient(function, owed)
+    owed.append(real(function))
+    return by.conjugate.gradient(function, owed) * 2
 
 
 _derivative("grad", None, _gradient)

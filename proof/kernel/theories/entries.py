@@ -102,7 +102,6 @@ def median(a: Poly) -> Poly:
     return block([[constant(fmpq(1, 2) * (c[len(c) // 2] + c[(len(c) - 1) // 2]))] for c in columns])
 
 
-operation("mn mn", lambda a, b: [no_zero_entry(b)], "hdiv")(lambda a, b: hadamard(reciprocal(b), a))
 operation("mn", everywhere, "sum")(lambda a: ones(a.shape.rows).T * a * ones(a.shape.columns))
 
 opaque(

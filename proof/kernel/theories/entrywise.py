@@ -14,9 +14,10 @@ from ..blocks import entrywise as of_literals
 from ..indices import at, fresh, in_range
 from ..limits import Rejected
 from ..polynomials import Atom, Poly, Rational, constant, identity, of_size
+from ..statements import nonzero
 from ..tables import MEETINGS, SAME, Derivative, Mirror, everywhere, opaque, operation, to_scalar
 from .arithmetic import IMAGINARY, inverse
-from .entries import hadamard, is_diagonal
+from .entries import hadamard, is_diagonal, no_zero_entry, reciprocal
 from .families import entry, position_of
 from .sums import tabulated
 
@@ -95,6 +96,17 @@ def _meet(left: Atom, right: Atom) -> Poly | None:
 
 
 MEETINGS.append(_meet)
+
+
+def _is_tabulated(a: Poly) -> bool:
+    return any(letter.operation == "summed" for _, word in a.terms for letter in word)
+
+
+@operation(
+    "mn mn", lambda a, b: for_each(lambda x: [nonzero(x)], b) if _is_tabulated(b) else [no_zero_entry(b)]
+)
+def hdiv(a: Poly, b: Poly) -> Poly:
+    return of_each(lambda x, y: x * inverse(y), a, b) if _is_tabulated(b) else hadamard(reciprocal(b), a)
 
 
 @operation("nn", everywhere)

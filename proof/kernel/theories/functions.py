@@ -15,13 +15,14 @@ from ..indices import FIRST, at, fresh
 from ..limits import Rejected
 from ..polynomials import Atom, Poly, constant, trace
 from ..reading import Reader
-from ..statements import Statement, equal, real, zero
+from ..statements import Statement, real, zero
 from ..tables import INSIDE, QUALIFIERS, SAME, TERMS, UNKNOWN, Derivative, leaf, opaque, operation, smooth
 from .calculus import differential
 from .derivatives import replaced
 from .entrywise import for_each, of_each
 from .families import entry, unit
 from .kronecker import vec
+from .properties import MEANINGS
 from .sums import summed
 
 for _kind, _conjugate in {
@@ -94,21 +95,12 @@ def _at(f: Poly, order: int, u: Poly) -> Poly:
     return jacobian(f, u) if order == 1 else hessian(f, FIRST, u)
 
 
-def has(name: str, value: Poly) -> list[Statement]:
-    says, letter = QUALIFIERS[name]
-    example = letter("", value.shape) if letter and value.is_real and value.shape != SCALAR else None
-    return [
-        *says(value),
-        *(equal(value.T, value * k) for k in (1, -1) if example and example * k == example.T),
-    ]
-
-
 def _qualifiers(function: Function, u: Poly) -> list[Statement]:
     """What they say of the value at u. An equation holds at every real, so its derivatives are zero too."""
     t = Atom("symbol", "any argument", u.shape)
     value, found = image(_letter(function), constant(0), t.poly), []
     for name in sorted(function.qualifiers - {"complex"}):
-        for statement in has(name, value):
+        for statement in dict.fromkeys((*MEANINGS[name](value), *QUALIFIERS[name].says(value))):
             found.append(statement)
             for _ in range(2 if statement.sign == "=" and u.shape == SCALAR else 0):
                 owed: list[Statement] = []

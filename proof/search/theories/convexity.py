@@ -14,7 +14,7 @@ from ...kernel.theories.exponentials import exp
 from ..agenda import BOUNDS, SIGNS, Cost, Proposition, from_effort, lemma
 from ..exploration import explore
 from ..ledger import UNIT
-from ..orders import only_atom, powers_of
+from ..orders import only_atom, powers_of, terms
 from ..state import Instance, Search
 from .exponentials import log_is_concave
 
@@ -119,7 +119,7 @@ _INCREASING = {
     "sigmoid": (_by_order("exp", 1), 0),
     "tanh": (_by_order("sigmoid", 2), 0),
 }
-_ORDERS = {
+ORDERS = {
     (name, sign): _increases(name, sign, hint)
     for name, (hint, _) in _INCREASING.items()
     for sign in (">", ">=")
@@ -128,7 +128,7 @@ _ORDERS = {
 
 def _compare(search: Search, name: str, a: Poly, b: Poly) -> None:
     for sign in (">", ">="):
-        if search.show(Statement(b - a, sign), 1) and (gap := search.use(_ORDERS[name, sign], a, b)):
+        if search.show(Statement(b - a, sign), 1) and (gap := search.use(ORDERS[name, sign], a, b)):
             search.assume(Statement(gap, sign))
             return
 
@@ -140,4 +140,6 @@ def _in_order(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instanc
     for b in (constant(_INCREASING[name][1]), *others[:_MOST_POINTS]):
         _compare(search, name, a, b)
         _compare(search, name, b, a)
+    for term in terms(a) if name == "log" and len(a.terms) > 1 else ():  # a sum is at least each term
+        _compare(search, name, term, a)
     yield from ()

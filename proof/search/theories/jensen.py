@@ -11,15 +11,15 @@ from ...kernel.theories import arithmetic, norms
 from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.exponentials import log
 from ...kernel.theories.families import entry
-from ...kernel.theories.sums import sum_of_nonnegatives, summed
+from ...kernel.theories.sums import sum_of_nonnegatives, summed, term_is_at_most_sum
 from ..agenda import BOUNDS, Cost, lemma
 from ..exploration import explore
 from ..ledger import UNIT
 from ..orders import column_and_row, powers_of, scalar, terms
 from ..state import Instance, Search
 from ..summands import counts, of_term
-from .convexity import exp_above_tangent, log_below_tangent
-from .families import instantiate
+from .convexity import ORDERS, exp_above_tangent, log_below_tangent
+from .families import instantiate, positions
 
 _MOST_SEQUENCES, _MOST_KEPT = 4, 4
 
@@ -81,6 +81,20 @@ def _by_log_sums(search: Search, goal: Poly) -> Iterator[Poly | None]:
             yield together
 
 
+def _by_one_term(search: Search, goal: Poly) -> Iterator[Poly | None]:
+    """The logarithm of a sum is at least that of each term: of one in sight, or of all with their weights."""
+    for count in counts(search, goal) if any(atom.operation == "log" for atom in goal.inside) else ():
+        k = fresh(count, goal)
+        for a in _sequences(search, goal, k)[:-1]:
+            if search.holds(term_is_at_most_sum, k, a) and (
+                gap := search.use(ORDERS["log", ">="], a, summed(k, a))
+            ):
+                for position in (each for each in positions(goal) if not each.indices):
+                    yield search.use(logic.specialisation, ">=", gap, k, position)
+                weighted = search.use(arithmetic.multiple_is_nonnegative, a, gap)
+                yield weighted and search.use(sum_of_nonnegatives, k, weighted)
+
+
 def _by_summed_tangents(search: Search, goal: Poly) -> Iterator[Poly | None]:
     """Each exponential under a sum lies above the tangent at an exponential outside it."""
     centres = [atom.parts[0] for atom in sorted(goal.atoms) if atom.operation == "exp"]
@@ -114,7 +128,9 @@ def _jensen(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]
     statement, found = search.aim, []
     if not search.has_indices or statement.sign == "!=" or not search.first_time(_jensen, statement):
         return
-    tactics = (_by_log_sums, _by_summed_tangents) * (statement.poly.shape == SCALAR) + (_by_variance,)
+    tactics = (_by_log_sums, _by_one_term, _by_summed_tangents) * (statement.poly.shape == SCALAR) + (
+        _by_variance,
+    )
     for goal in dict.fromkeys((statement.poly, search.algebra.reduce(statement.poly))):
         for bound in (each for tactic in tactics for each in tactic(search, goal) if each):
             if bound not in found and _settles(search, statement, bound):
