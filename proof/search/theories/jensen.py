@@ -12,7 +12,7 @@ from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.exponentials import log
 from ...kernel.theories.families import entry
 from ...kernel.theories.sums import sum_of_nonnegatives, summed, term_is_at_most_sum
-from ..agenda import BOUNDS, Cost, lemma
+from ..agenda import BOUNDS, SIGNS, Cost, lemma
 from ..exploration import explore
 from ..ledger import UNIT
 from ..orders import column_and_row, powers_of, scalar, terms
@@ -20,6 +20,7 @@ from ..state import Instance, Search
 from ..summands import counts, of_term
 from .convexity import ORDERS, exp_above_tangent, log_below_tangent
 from .families import instantiate, positions
+from .sums import sign_term_by_term
 
 _MOST_SEQUENCES, _MOST_KEPT = 4, 4
 
@@ -136,6 +137,8 @@ def _jensen(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]
             if bound not in found and _settles(search, statement, bound):
                 return
             found.append(bound)
+    if not found and statement.poly.shape != SCALAR:  # as for a Hessian, whose terms have their signs
+        sign_term_by_term(search, statement.poly)
     for bound in found[:_MOST_KEPT]:
         search.assume(nonnegative(bound))
     yield from ()
@@ -166,3 +169,13 @@ def _weighted(body: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield scalar(monomial, c), of_word(word)
         else:
             yield from ((atom.poly, body * inverse(atom.poly)) for atom, k in monomial if k > 0)
+
+
+@SIGNS.add(">=", cost=Cost.DEFINITIONS)
+def _weighted_square(search: Search, statement: Statement, depth: int) -> Iterator[object]:
+    """One term of a Hessian's sum: a scalar of several terms, times a semidefinite word."""
+    poly = statement.poly
+    if poly.mentions and poly.shape != SCALAR and len(poly.terms) > 1 and len(found := poly.by_word()) == 1:
+        weight, word = found[0][0], of_word(found[0][1], poly.shape.rows)
+        if search.show(nonnegative(word), 0) and search.show(nonnegative(weight), depth):
+            yield search.use(arithmetic.multiple_is_nonnegative, weight, word)

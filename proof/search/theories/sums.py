@@ -170,7 +170,7 @@ def _of_each_term(search: Search, statement: Statement, depth: int) -> Iterator[
 
 
 @STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))
-def _sign_term_by_term(search: Search, goal: Poly) -> None:
+def sign_term_by_term(search: Search, goal: Poly) -> None:
     statement = search.aim
     if statement.sign == "=" or statement.poly != goal or not _is_due(search, goal, statement):
         return
