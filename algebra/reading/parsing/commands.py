@@ -32,7 +32,7 @@ def _invocation(p: Parser, token: Token) -> Node:
         primes += 1
     primes += 2 * p.accept("^", "{", "′", "′", "}")
     is_braced = p.peek().text == "(" and p.accept("{")
-    if p.token.text != "(":
+    if p.token.text != "(" or p.peek().text == ")":
         raise p.unreadable(f"{token.text} is a function, so its argument must follow: {token.text}(x)", token)
     arguments, _ = p.arguments(signs=",;")
     p.expect(*"}" * is_braced)
