@@ -95,9 +95,6 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "prod": forms.entries_product,
     "gaussian": _gaussian,
     "var": lambda b, x: b.apply("var" if x.shape.is_scalar else "cov", x),
-    "lambda_max lam_max lambdamax": lambda b, x: b.apply("eigmax", x),
-    "lambda_min lam_min lambdamin": lambda b, x: b.apply("eigmin", x),
-    "sigma_max": lambda b, x: b.apply("norm2", x),
     "dot matmul": forms.matmul,
     "inner": forms.inner,
     "vdot": lambda b, x, y: forms.inner(b, b.apply("conj", x), y),
@@ -122,6 +119,10 @@ FOREIGN = {
     "eigh": ": name its factors, as in `let lam, Q := eigh(S)`",
     "qr": ": name its factors, as in `let Q, R := qr(A)`",
     **dict.fromkeys(("eigvals", "eigvalsh"), ": write eig(S), which has the largest first"),
+}
+# These are functions only of a matrix in brackets. Anywhere else, they are names.
+EXTREMES = {"sigma_max": "norm2"} | {
+    f"{stem}_{end}": f"eig{end}" for stem in ("lambda", "lam") for end in ("max", "min")
 }
 FUNCTION_NAMES = frozenset((*CALLS, *_IDIOMS, *SIZED, *FOREIGN))
 _SQUARE = Shape.of("n", "n")

@@ -24,11 +24,11 @@ def ranging(e: Elaborator, over: Range) -> Iterator[list[Span]]:
     meaning: Term = index
     if over.is_python and first and last:  # it is counted from 1, and stands for one less
         first, last, meaning = plus_one(e, first), plus_one(e, last), e.build.apply("sub", index, number(1))
-    outer_uses, outer_last = e.extents.pop(index, set()), e.lasts.get(index)
-    e.lasts[index], found = last, list[Span]()
+    outer_uses, outer_ends, found = e.extents.pop(index, set()), e.ends, list[Span]()
+    e.ends = {**outer_ends, index: (first, last)}
     with e.binding({over.variable: meaning}):
         yield found
-    uses, e.extents[index], e.lasts[index] = e.extents.pop(index, set()), outer_uses, outer_last
+    uses, e.extents[index], e.ends = e.extents.pop(index, set()), outer_uses, outer_ends
     if last is None:
         if len(uses) != 1 or (size := uses.pop()) is None:
             cause = rf"nothing says where {over.variable} ends: write its range, as in \sum_{{k=1}}^N"
@@ -53,13 +53,15 @@ def _binder(e: Elaborator, node: Binder) -> Term:
         cause = f"{body} is {body.shape}, so it could be stacked or set side by side"
         raise Unreadable(f"{cause}: a table is made of reals or rows")
     loop = e.build.measured(Loop(_KINDS[node.sign], body, spans[0]))  # pyright: ignore[reportArgumentType]
+    if _KINDS[node.sign] == "table" and e.setting.formula.source.is_tex:
+        e.guesses[loop] = node.at, "these brackets could be a table, or a difference of two values"
     return e.build.apply("transpose", loop) if node.sign == "row" else loop
 
 
 def _comparisons(e: Elaborator, chains: tuple[Chain, ...]) -> list[tuple[Term, Comparison, Term]]:
     found = []
     for chain in chains:
-        sides = e.terms(tuple(side.node for side in chain.sides), "condition")
+        sides = e.terms(tuple(side.node for side in chain.sides))
         found += zip(
             sides, (cast(Comparison, side.sign) for side in chain.sides[1:]), sides[1:], strict=False
         )

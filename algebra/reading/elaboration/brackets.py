@@ -1,6 +1,7 @@
 """What a bracket means: a group, a list, a measure, an inner product, or an argument after a name."""
 
 from ...sizes import ONE
+from ...symbols import Index
 from ...terms import Bound, Named, Term
 from .. import forms, tree
 from ..tree import Applied, Group, Matrix, Name, Node, Numeral
@@ -94,7 +95,7 @@ def _doubt_entry(e: Elaborator, node: Applied, head: Term) -> None:
     if others:  # A [1, 2] and A(1, 2)^T are products
         is_entry = not head.shape.is_scalar and node.is_tight and node.node is node.bracket
     elif node.bracket.bracket == "(":
-        is_entry = not head.shape.is_scalar and isinstance(first, Numeral)
+        is_entry = not head.shape.is_scalar and (isinstance(first, Numeral) or _has_index(e, first))
     else:  # as x[n - 1] is, and t[t + 1] and a[b + c] are not
         names = [e.find(part.text) for part in tree.walk(first) if isinstance(part, Name)]
         is_entry = not head.shape.is_scalar or (len(names) < 2 and head not in names)
@@ -103,6 +104,11 @@ def _doubt_entry(e: Elaborator, node: Applied, head: Term) -> None:
         product = f"{head}*[{inside}]" if others else f"{head}*({inside})"
         cause = f"this could be the entry {inside} of {head} or the product {product}"
         e.doubt(node.at, f"{cause}: write * for a product, or x[i] with x a vector and `let i: index(n)`")
+
+
+def _has_index(e: Elaborator, node: Node) -> bool:
+    names = (part.text for part in tree.walk(node) if isinstance(part, Name))
+    return any(isinstance(e.find(name), Bound | Index) for name in names)
 
 
 def _is_index(e: Elaborator, node: Node) -> bool:

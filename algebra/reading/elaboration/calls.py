@@ -74,6 +74,14 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
         name == "dot" and is_of_vectors and not e.setting.is_numpy
     ):  # MATLAB's conjugates, and NumPy's does not
         return brackets.inner_product(e, at, "·", *arguments)
+    if name in functions.EXTREMES:
+        if any(argument.shape.is_scalar for argument in arguments):
+            e.doubt(at, f"{name} could be a function or a factor: declare it, or write *")
+        name = functions.EXTREMES[name]
+    is_guessed = e.vocabulary.undeclared_are_real or e.setting.formula.source.is_tex
+    if name.lower() in ("re", "im", "real", "imag") and is_guessed and not e.vocabulary.is_complex:
+        for term in (term for term in arguments if term.symbols and not term.is_complex):
+            e.doubt(at, f"{term} could be real or complex: declare what is complex")
     if name in ("expect", "cov", "var"):
         _doubt_constants(e, at, name, arguments)
     if e.setting.formula.is_numpy and e.setting.formula.source.text[at - 1] == "." and arguments:

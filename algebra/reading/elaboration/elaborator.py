@@ -23,7 +23,7 @@ class Elaborator:
         self.build = Builder()
         self.new_names: dict[str, Term] = {}  # undeclared reals, and sizes first named in I(n)
         self.bound: Mapping[str, Term] = setting.arguments
-        self.lasts: dict[Bound, Term | None] = {}  # where each index ends, if that was written
+        self.ends: dict[Bound, tuple[Term | None, ...]] = {}  # of each index in force, as far as written
         self.extents: dict[Bound, set[Size | None]] = {}  # the sizes of what it is a subscript of
         self.guesses: dict[Term, tuple[int, str]] = {}  # terms that were misread, if the shapes then clash
         self.inside = ""  # "sizes" in I(n + 1), "place" in x[n], and "sum" in np.sum(A*B)

@@ -108,10 +108,23 @@ def _position(e: Elaborator, node: Indexed, place: Node, extent: Size) -> Term:
         term = plus_one(e, term)
     for index in term.loose:
         e.extents.setdefault(index, set()).add(extent if term == index else None)
+    if e.setting.formula.source.is_tex or (e.setting.is_answer and node.style != "["):
+        _doubt_range(e, place, term, extent)
     fixed = size.fixed if (size := as_size(term)) else None
     if fixed is not None and not 1 <= fixed <= (extent.fixed or fixed):
         raise e.unreadable(f"there is no place {term}: they are counted from 1 to {extent}", place.at)
     return term
+
+
+def _doubt_range(e: Elaborator, place: Node, term: Term, extent: Size) -> None:
+    """Notes may count from 0, or have an `x_0` before a family. A sum that leaves the range shows it."""
+    for index in term.loose if e.setting.texts.isdisjoint(("cases", "dcases", "if")) else ():
+        for end in filter(None, e.ends.get(index, ())):
+            if size := as_size(term.replace({index: end})):
+                beyond = (size + extent * Size.of(-1)).fixed
+                if (size.fixed is not None and size.fixed < 1) or (beyond or 0) > 0:
+                    cause = f"this reaches place {size}, so it could be a slip or be counted otherwise"
+                    e.doubt(place.at, f"{cause}: places are counted from 1 to {extent}")
 
 
 def _counts_from_zero(e: Elaborator, node: Indexed, term: Term) -> bool:
@@ -127,7 +140,7 @@ def _counts_from_zero(e: Elaborator, node: Indexed, term: Term) -> bool:
 def _last(e: Elaborator, index: Term) -> Term | None:
     if isinstance(index, Index):
         return size_as_term(index.count)
-    return e.lasts.get(index) if isinstance(index, Bound) else None
+    return e.ends.get(index, (None,))[-1] if isinstance(index, Bound) else None
 
 
 def _doubt_subscript(e: Elaborator, node: Indexed, name: Name, base: Term, entry: Term) -> None:
@@ -154,6 +167,12 @@ def _doubt_subscript(e: Elaborator, node: Indexed, name: Name, base: Term, entry
     e.guesses[entry] = node.at, cause
 
 
+def _shows_a_vector(e: Elaborator, node: Indexed) -> bool:
+    names = (e.find(text) for text in e.setting.texts)
+    has_matrix = any(term and ONE not in term.shape for term in names)
+    return has_matrix or getattr(node.base, "font", "") == "bold" or e.setting.has_raised_t
+
+
 def _of_identity(e: Elaborator, node: Indexed, name: str, declared: Term | None) -> Term:
     """Kronecker's `δ_{ij}`, and the unit vector `e_j`."""
     places = _apart(node.places, 2 if name == "delta" else 1)
@@ -164,6 +183,8 @@ def _of_identity(e: Elaborator, node: Indexed, name: str, declared: Term | None)
         wanted = "I(n)[i, j] for Kronecker's delta" if name == "delta" else "I(n)[:, j] for a unit vector"
         raise Unreadable(f"this {name} has no entries: declare it a vector or a family, or write {wanted}")
     if name == "e" and size:
+        if e.setting.formula.source.is_tex and not _shows_a_vector(e, node):
+            e.doubt(node.at, "this e could be a unit vector or an entry: make it bold, or declare it")
         column = e.build.apply("columnat", forms.constant("I", size), *positions)
         e.guesses[column] = node.at, "this could be a unit vector of another size or a name: write I(n)[:, j]"
         return column

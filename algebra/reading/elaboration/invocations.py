@@ -2,7 +2,7 @@
 
 from ...errors import Unreadable
 from ...symbols import Function, Image
-from ...terms import Call, Term, number
+from ...terms import Call, Symbol, Term, number
 from .. import forms, functions
 from ..tree import Invocation
 from .elaborator import Elaborator, Rules
@@ -44,7 +44,8 @@ def slope(e: Elaborator, value: Term, operation: str) -> Term:
     if not (isinstance(value, Call) and len(value.arguments) == 1 and not value.arguments[0].parts):
         raise Unreadable("the derivative of a named function is read only at a symbol: write it out")
     [variable] = value.arguments
-    if variable in value.template.walk() and variable not in value.parameters:
+    function = e.vocabulary.function(value.name)
+    if not function or variable in function((Symbol("?", variable.shape),)).walk():
         raise Unreadable(
             f"{value.name} also holds {variable}: write deriv, jac or grad for the whole derivative"
         )

@@ -10,7 +10,7 @@ from ...symbols import Family, Function, Index
 from ...terms import Constant, Dimension, Number, Symbol, Term, apply, identity, number
 from .. import forms, limits
 from ..source import Token
-from ..tree import Name, Numeral, Range, Sized, walk
+from ..tree import Name, Numeral, Sized
 from .elaborator import Elaborator, Rules
 
 E = apply("exp", number(1))
@@ -82,7 +82,7 @@ def _built_in(e: Elaborator, node: Name) -> Term | None:
         return unsized(e, "I")
     if re.fullmatch("I[1-9]", text) and e.setting.is_answer:
         return forms.constant("I", number(int(text[1])))
-    if text == "ⅈ" or (text in ("i", "j") and _is_complex(e)):
+    if text == "ⅈ" or (text in ("i", "j") and _is_complex(e) and text not in e.setting.indices):
         return Constant("imaginary")
     if text in REAL_CONSTANTS and node.font in ("bold", "script", "blackboard"):
         e.doubt(
@@ -93,9 +93,7 @@ def _built_in(e: Elaborator, node: Name) -> Term | None:
 
 
 def _is_complex(e: Elaborator) -> bool:
-    """Whether `i` may be the imaginary unit. It is not beside a sum that binds it."""
-    is_index = any(isinstance(node, Range) and node.variable in "ij" for node in walk(e.setting.formula.tree))
-    return not is_index and (e.vocabulary.is_complex or any(term.is_complex for term in e.setting.beside))
+    return e.vocabulary.is_complex or any(term.is_complex for term in e.setting.beside)
 
 
 def _is_intensity(e: Elaborator) -> bool:
@@ -142,10 +140,7 @@ def _undeclared(e: Elaborator, node: Name) -> Term:
         raise e.unreadable(
             cause + f": define it, as in `let {text}(u) := ...`" * (not e.setting.is_answer), node.at
         )
-    is_bound_elsewhere = any(
-        isinstance(n, Range) and n.variable == text for n in walk(e.setting.formula.tree)
-    )
-    if is_bound_elsewhere:
+    if text in e.setting.indices:
         raise e.unreadable(f"the index {text} stands outside the sum or range that binds it", node.at)
     if not e.vocabulary.undeclared_are_real or not text.isascii():
         raise e.unreadable(

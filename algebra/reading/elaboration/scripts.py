@@ -3,7 +3,7 @@
 from ...errors import Ambiguous
 from ...names import parse_name
 from ...sizes import ONE
-from ...terms import Apply, Number, Symbol, Term, number
+from ...terms import Apply, Bound, Number, Symbol, Term, number
 from .. import forms, tree
 from ..source import Token
 from ..tree import Bar, Group, Mark, Name, Negation, Node, Numeral, Prime, Superscript
@@ -70,7 +70,7 @@ def _prime(e: Elaborator, node: Prime) -> Term:
         e.doubt(*e.guesses[base])
     if isinstance(name, Name) and e.setting.formula.source.is_tex and not base.shape.is_scalar:
         cause = f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}"
-        if base.shape.is_square and _has_raised_t(e):
+        if base.shape.is_square and e.setting.has_raised_t:
             e.doubt(node.at, cause)
         if not base.shape.is_square and e.choose(node.at, f"{name.text}'", ""):
             e.rival = Ambiguous(cause, e.setting.formula.source.locate(node.at))
@@ -89,11 +89,6 @@ def _prime(e: Elaborator, node: Prime) -> Term:
     is_matlab = e.setting.is_answer and base.is_complex
     is_adjoint = is_matlab and e.choose(node.at, "'", "write ^T or ^H")
     return e.build.apply("adjoint" if is_adjoint else "transpose", base)
-
-
-def _has_raised_t(e: Elaborator) -> bool:
-    tokens = e.setting.formula.tokens
-    return any(token.text in ("T", "⊤") and _is_raised(tokens, index) for index, token in enumerate(tokens))
 
 
 def _bar(e: Elaborator, node: Bar) -> Term:
@@ -172,15 +167,29 @@ def _is_exponent(e: Elaborator, letter: Name, base: Term) -> bool:
         is_usual = is_real or text == "t" or not e.setting.has_matrices
         is_open = is_real and text == "T" and any(not part.shape.is_scalar for part in base.walk())
     elif text == "t":
-        is_usual, is_open = is_real, is_real and (e.setting.is_answer or e.setting.formula.source.is_tex)
+        is_loose = e.setting.is_answer or e.setting.formula.source.is_tex
+        is_usual, is_open = is_real, is_real and is_loose and not isinstance(known, Bound)
     else:  # a transpose, unless the real T is also used here
         tokens = e.setting.formula.tokens
         is_used = any(
             token.text == "T" and not _is_raised(tokens, index) for index, token in enumerate(tokens)
         )
-        is_usual, is_open = False, is_real and text == "T" and isinstance(known, Symbol) and is_used
+        is_usual, is_open = (
+            False,
+            is_real and text == "T" and is_used and (isinstance(known, Symbol) or _has_powers(e)),
+        )
     advice = f"write transpose(...), or ^(1*{text}) for a power"
     return is_usual != bool(is_open and e.choose(letter.at, f"^{text}", advice))
+
+
+def _has_powers(e: Elaborator) -> bool:
+    """Whether a matrix is raised to an index, as in the sum of `A^t` up to T."""
+    for node in tree.walk(e.setting.formula.tree):
+        if isinstance(node, Superscript) and isinstance(node.base, Name):
+            names = {part.text for part in tree.walk(node.script) if isinstance(part, Name)}
+            if names & e.setting.indices and (base := e.find(node.base.text)) and not base.shape.is_scalar:
+                return True
+    return False
 
 
 def _is_raised(tokens: list[Token], index: int) -> bool:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ...sizes import Shape
 from ...terms import Symbol, Term
-from ..tree import Applied, Formula, Name, Range, walk
+from ..tree import Applied, Formula, Name, Range, Superscript, walk, without_braces
 
 
 class Vocabulary(Protocol):
@@ -71,12 +71,22 @@ class Setting:
         return is_written or not all(term.shape.is_scalar for term in terms)
 
     @cached_property
+    def has_raised_t(self) -> bool:
+        """Whether it writes a transpose as `^T` or `^⊤`."""
+        scripts = (without_braces(n.script) for n in walk(self.formula.tree) if isinstance(n, Superscript))
+        return "⊤" in self.texts or any(isinstance(each, Name) and each.text == "T" for each in scripts)
+
+    @cached_property
+    def indices(self) -> frozenset[str]:
+        """The names that are bound anywhere in it."""
+        return frozenset(node.variable for node in walk(self.formula.tree) if isinstance(node, Range))
+
+    @cached_property
     def range_names(self) -> frozenset[str]:
         """The names at the ends of ranges, which are sizes unless they are declared."""
         ranges = (node for node in walk(self.formula.tree) if isinstance(node, Range))
         ends = (part for each in ranges for end in (each.first, each.last) if end for part in walk(end))
-        bound = {node.variable for node in walk(self.formula.tree) if isinstance(node, Range)}
-        return frozenset(part.text for part in ends if isinstance(part, Name)) - bound
+        return frozenset(part.text for part in ends if isinstance(part, Name)) - self.indices
 
     @cached_property
     def lone_names(self) -> frozenset[str]:

@@ -3,8 +3,10 @@
 from .. import tree
 from ..source import THIN_SPACE, Token
 from ..tree import Binder, Cases, Chain, Node, Numeral, Operand, Range
-from .grammar import COMPARISONS, Parser
+from .grammar import COMPARISONS, RELATION_SIGNS, Parser
 from .lexer import closing, top_level
+
+_ENDS = frozenset(("+", "-", ",", "&", *RELATION_SIGNS))  # of a term
 
 
 def has_for(p: Parser, start: int) -> bool:
@@ -61,6 +63,15 @@ def nested(sign: str, over: list[Range], body: Node) -> Node:
     return body
 
 
+def as_row(node: Node) -> Node:
+    """A list inside a table is a row."""
+    if isinstance(node, Binder) and node.sign == "column":
+        return node._replace(sign="row")
+    if isinstance(node, tree.Group) and node.bracket == "[" and node.entries[1:]:
+        return tree.Matrix(node.at, (node.entries,))
+    return node
+
+
 def tabulated(p: Parser, body: Node, sign: str = "column") -> Node:
     """What follows the E of `[E for k in 1..n]`."""
     token, over = p.token, ranges(p)
@@ -113,38 +124,50 @@ def _big(p: Parser) -> Node:
 
 
 def _may_go_on(p: Parser, token: Token, over: list[Range]) -> bool:
-    """A typeset space ends it, and so does another sum. A product takes no term unless it has its index."""
-    if p.token.gap >= THIN_SPACE or p.is_parted():
+    """Over a term with its index, or under `∑` over any term that is no sum and follows no space."""
+    if p.is_parted():
         return False
-    end = p.index + 1
-    for end, each in top_level(p.tokens, p.index + 1):
-        if each.text in ("∑", "∏"):
-            return False
-        if end > p.index + 1 and (each.text in ("+", "-", ",", "&", *COMPARISONS) or each.kind == "close"):
-            break
-    return token.text == "∑" or _mentions(p.tokens[p.index : end], over)
+    level = list(top_level(p.tokens, p.index + 1))
+    ends = (
+        index for index, each in level[1:] if each.text in _ENDS or each.kind in ("close", "end", "keyword")
+    )
+    term, variables = p.tokens[p.index + 1 : next(ends, p.index + 1)], {each.variable for each in over}
+    uses = [index for index, each in enumerate(term) if each.text in variables]
+    if uses:  # unless the term binds it again
+        return not any(each.text in ("∑", "∏") for each in term[max(uses[0] - 3, 0) : uses[0]])
+    lead = next(
+        (each for _, each in top_level(term) if each.text in ("∑", "∏") or each.kind == "function"), None
+    )
+    return token.text == "∑" and p.token.gap < THIN_SPACE and (lead is None or lead.kind == "function")
 
 
-def _mentions(tokens: list[Token], over: list[Range]) -> bool:
-    return any(token.text == each.variable for token in tokens for each in over)
+def _uses(node: object, variables: set[str]) -> set[str]:
+    """How the node has these indices: "free", "bound" by a sum of its own, or not at all."""
+    if isinstance(node, Binder) and node.over.variable in variables:
+        return {"bound"} | _uses((node.over, node.body), variables - {node.over.variable})
+    if isinstance(node, tree.Name):
+        return {"free"} if node.text in variables else set()
+    if isinstance(node, tree.Either):
+        return _uses(node.options[0].node, variables)
+    return {use for part in node for use in _uses(part, variables)} if isinstance(node, tuple) else set()
 
 
 def _factors(p: Parser, token: Token, over: list[Range]) -> Node:
     """The factors under `∏`: surely those up to the last that has its index, and perhaps more."""
     start, body = p.index, p.product()
     product = body.options[0].node if isinstance(body, tree.Either) else body
-    if not isinstance(product, tree.Product):
-        return body
-    factors = product.factors
-    offsets = [token.at for token in p.tokens]
-    starts = [offsets.index(factor.at, start) for factor in factors[1:]] + [p.index]
-    for count, index in enumerate(starts[:-1], 1):
-        is_rebound = p.tokens[index].text == "∏" and _mentions(p.tokens[index : index + 4], over)
-        if is_rebound or not (_mentions(p.tokens[index : starts[-1]], over) or p.otherwise(token)):
-            if product is not body:
-                raise p.unreadable("add brackets, to show how far this reaches", token)
-            p.go_to(index)
-            return product._replace(factors=factors[:count]) if count > 1 else factors[0].node
+    factors = product.factors if isinstance(product, tree.Product) else ()
+    for count in range(1, len(factors)):
+        uses = _uses(factors[count:], {each.variable for each in over})
+        if "free" in uses:
+            continue
+        if product is not body:
+            return tree.Doubtful(
+                token.at, body, "this could take in all these factors or fewer: add brackets"
+            )
+        if uses or not p.otherwise(token):
+            p.go_to([each.at for each in p.tokens].index(factors[count].at, start))
+            return tree.Product(body.at, factors[:count]) if count > 1 else factors[0].node
     return body
 
 

@@ -1,7 +1,7 @@
 """What stands between brackets: groups, lists, matrices, absolute values and norms."""
 
 from ..source import NEW_LINE, SPACE, TIGHT, WIDE_SPACE, Token
-from ..tree import Binder, Call, Group, Matrix, Node, Quotient, Superscript
+from ..tree import Call, Group, Matrix, Node, Quotient, Superscript
 from . import binders
 from .grammar import Parser
 from .lexer import CLOSER, closing, top_level
@@ -36,7 +36,7 @@ def _square(p: Parser) -> Node:
     opening = p.next()
     inside = [(index, token.text) for index, token in top_level(p.tokens, p.index)][:-1]
     if binders.has_for(p, p.index):
-        column = binders.tabulated(p, _as_row(p.enclosed()))
+        column = binders.tabulated(p, binders.as_row(p.enclosed()))
         p.expect("]")
         return column
     if _holds_lists(p.tokens, inside):
@@ -50,14 +50,6 @@ def _square(p: Parser) -> Node:
         if len(rows) == 1 and (len(rows[0]) == 1 or any(text == "," for _, text in inside)):
             return Group(opening.at, "[", rows[0])
     return Matrix(opening.at, tuple(rows))
-
-
-def _as_row(node: Node) -> Node:
-    """A list inside a list is a row."""
-    if isinstance(node, Binder) and node.sign == "column":
-        return node._replace(sign="row")
-    is_list = isinstance(node, Group) and node.bracket == "[" and node.entries[1:]
-    return Matrix(node.at, (node.entries,)) if is_list and isinstance(node, Group) else node
 
 
 def _holds_lists(tokens: list[Token], inside: list[tuple[int, str]]) -> bool:

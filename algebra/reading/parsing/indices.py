@@ -45,7 +45,7 @@ def _subscript(p: Parser, base: Node) -> Node:
         *rows, last = over = binders.limits(p)  # [E]_{k=1}^n
         if rows[1:]:
             raise p.unreadable("a matrix has two indices", token)
-        body = tree.Binder(last.at, "row", last, base.entries[0]) if rows else base.entries[0]
+        body = tree.Binder(last.at, "row", last, base.entries[0]) if rows else binders.as_row(base.entries[0])
         return binders.nested("column", over[:1], body)
     p.next()
     if p.accept_script("×"):

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
 from ...names import parse_name
 from .. import limits
-from ..functions import FUNCTION_NAMES
+from ..functions import EXTREMES, FUNCTION_NAMES
 from ..source import TIGHT, Source, Token
 from .keywords import Role
 from .lexer import closing
@@ -106,8 +107,10 @@ class _Words:
         """`\\mathcal{N}(`, and `E[` where no E is declared."""
         if (token.text, token.font, following.text) == ("N", "script", "("):
             return "gaussian"
-        is_mean = token.text == "E" and following.text in ("(", "[") and not self.is_known("E")
-        return "expect" if is_mean else None
+        if token.text != "E" or self.is_known("E"):
+            return None
+        afters = (after.text for each, after in pairwise(self.tokens) if each.text == "E")
+        return "expect" if all(after in ("(", "[") for after in afters) else None
 
     def _is_pair(self, stem: str, word: str) -> bool:
         """As in `A_ij`, with no braces."""
@@ -209,6 +212,9 @@ class _Words:
         is_built_in = function in FUNCTION_NAMES and not (is_hidden or self.role(whole) == "function")
         if is_built_in and (is_called or (following.kind == "open" and function != whole)):
             self.found.append(token._replace(kind="function", text=function))
+            return
+        if whole in EXTREMES and is_called and not self.is_known(whole):
+            self.found.append(token._replace(kind="function", text=whole))
             return
         is_word = token.font == "text" or (token.font == "upright" and is_called)  # \text{Var} is no V a r
         is_product = self.source.is_tex and not token.font and units[1:] and all(map(self.is_known, units))
