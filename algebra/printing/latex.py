@@ -10,7 +10,7 @@ from ..records.typesetting import Binding, Operator, Printed, fenced, raised, su
 from ..sizes import Shape, Size
 from ..symbols import Image, Member
 from ..terms import Apply, Block, Bound, Call, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
-from ..theories import CONSTANTS, OPERATIONS
+from ..theories import ANALYTIC, CONSTANTS, OPERATIONS
 from .layout import as_printed, inner_table, summands, with_own_index, with_sizes
 
 SIGNS = {"=": "=", "!=": r"\neq", "<=": r"\leq", "<": "<", ">=": r"\geq", ">": ">", "~": r"\propto"}
@@ -127,7 +127,9 @@ def _loop(loop: Loop) -> Printed:
     limits, body = f"_{{{index}={low}}}^{{{high}}}", _print(inner_table(loop) or loop.body)
     if loop.kind == "table":
         return Printed(rf"\left[ {body.text} \right]{limits}", Binding.POWER)
-    text = body.within(Binding.PRODUCT)
+    is_open = loop.kind == "prod" and body.binding == Binding.PRODUCT  # its last factor might stand outside
+    is_open = is_open and not (_is_product(loop.body) and loop.span.index in loop.body.parts[-1].loose)
+    text = fenced(body.text) if is_open and not isinstance(loop.body, Loop) else body.within(Binding.PRODUCT)
     reach = _LOOPS["prod" if text == body.text and body.last_name == _LOOPS["prod"] else loop.kind]
     return Printed(rf"\{loop.kind}{limits} {text}", Binding.PRODUCT, last_name=reach)
 
@@ -188,7 +190,9 @@ def _operation(term: Apply) -> Printed:
             return _quotient(*term.arguments)
         case "pow":
             return _power(*term.arguments)
-    notation = OPERATIONS[term.operation].latex or Operator(rf"\operatorname{{{term.operation}}}")
+    is_of_entries = term.operation in ANALYTIC and term.shape.is_square and not term.shape.is_scalar
+    notation = None if is_of_entries else OPERATIONS[term.operation].latex
+    notation = notation or Operator(rf"\operatorname{{{term.operation}}}")
     return notation(*map(_print, term.arguments))
 
 

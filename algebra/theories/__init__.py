@@ -58,6 +58,9 @@ PRIMITIVES = {record.name: record for record in _RECORDS if isinstance(record, P
 CONSTANTS = {record.name: record for record in _RECORDS if isinstance(record, KnownConstant)}
 QUALIFIERS = {record.name: record for record in _RECORDS if isinstance(record, Qualifier)}
 
+# Typeset as usual, each of these would be taken for the function of a square matrix, and not of its entries.
+ANALYTIC = frozenset(("exp", "log", "sqrt", "sin", "cos", "tan", "sinh", "cosh"))
+
 CALLS: dict[str, dict[int, Primitive | Derived]] = {}  # by the name called, then by the number of arguments
 for _record in OPERATIONS.values():
     for _call in _record.calls:

@@ -25,7 +25,7 @@ from ..exact.failures import Undefined
 from ..exact.matrices import is_zero, scalar
 from ..records.bounds import Known, Operand
 from ..records.operations import Primitive
-from ..records.typesetting import Binding, Operator, Printed, called
+from ..records.typesetting import Binding, Operator, Printed, called, raised
 from ..shapes import ShapeRule
 
 _I = acb(0, 1)
@@ -107,12 +107,17 @@ def _partial(function: Printed, variable: Printed) -> Printed:
     return Printed(rf"\frac{{\partial}}{{\partial {variable.text}}} {operand}", Binding.LOOSE_PRODUCT)
 
 
-def _nabla(function: Printed, variable: Printed, script: str = "") -> Printed:
-    return Printed(
-        rf"\nabla{script}_{{{variable.text}}} {function.within(Binding.POWER)}", Binding.LOOSE_PRODUCT
-    )
+def _nabla(function: Printed, variable: Printed) -> Printed:
+    return Printed(rf"\nabla_{{{variable.text}}} {function.within(Binding.POWER)}", Binding.LOOSE_PRODUCT)
 
 
+def _hessian_in_latex(function: Printed, variable: Printed) -> Printed:
+    """Not with ∇², which may be a Laplacian."""
+    below = rf"\partial {variable.text} \partial {raised(variable, _TOP).text}"
+    return Printed(rf"\frac{{\partial^2}}{{{below}}} {function.within(Binding.POWER)}", Binding.LOOSE_PRODUCT)
+
+
+_TOP = r"\top"
 _derivative = partial(Primitive, binds=True, domain=_domain, has_kinks=False, code=None, cost="swelling")
 _OF_SCALAR = ShapeRule("1×1, m×n -> m×n", need="needs a real function")
 _WIRTINGER = Operator(r"\operatorname{wirtinger}")
@@ -145,7 +150,7 @@ RECORDS = [
         name="hess",
         calls=("hess", "hessian"),
         shapes=ShapeRule("1×1, n×1 -> n×n", need="needs a real function and a column"),
-        latex=lambda f, x: _nabla(f, x, "^2"),
+        latex=_hessian_in_latex,
         exact=_hessian,
         sympy=lambda sp, f, x: _jacobian_in_sympy(sp, _jacobian_in_sympy(sp, f, x).T, x),
     ),

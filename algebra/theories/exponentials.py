@@ -121,11 +121,6 @@ def _power_text(base: Printed, exponent: Printed) -> Printed:
     return Printed(f"{base.within(Binding.ATOM)}^{script}", Binding.POWER)
 
 
-def _exp_in_latex(x: Printed) -> Printed:
-    r"""Of a square matrix, \exp is read as the matrix exponential."""
-    return Operator(r"\operatorname{exp}" if x.shape.is_square and not x.shape.is_scalar else r"\exp")(x)
-
-
 POWER = Primitive(
     name="pow",
     noun="a power",
@@ -147,7 +142,7 @@ _OF_REALS = [
         name="exp",
         calls=("exp",),
         shapes=OF_REAL,
-        latex=_exp_in_latex,
+        latex=Operator(r"\exp"),
         domain=everywhere,
         has_kinks=False,
         exact=exp,

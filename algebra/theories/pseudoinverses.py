@@ -8,7 +8,7 @@ from ..exact.matrices import dimensions, weigh
 from ..exact.spectra import adjoint, as_real, from_real
 from ..records.bounds import everywhere
 from ..records.operations import Primitive
-from ..records.typesetting import raised
+from ..records.typesetting import Operator, raised
 from ..shapes import ShapeRule
 
 
@@ -42,7 +42,7 @@ RECORDS = [
         name="pinv",
         calls=("pinv",),
         shapes=ShapeRule("m×n -> n×m"),
-        latex=lambda a: raised(a, "+"),
+        latex=lambda a: Operator(r"\operatorname{pinv}")(a) if a.shape.is_scalar else raised(a, "+"),
         domain=everywhere,
         has_kinks=True,
         exact=_pinv,

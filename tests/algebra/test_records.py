@@ -114,7 +114,7 @@ def test_slopes_agree_with_finite_differences(name):
 @pytest.mark.parametrize("spell", [to_text, to_latex])
 def test_what_is_printed_reads_back_as_it_was_written(name, spell):
     for term, values, value in samples(name):
-        again = Scope([declaration_to_text(symbol) for symbol in term.symbols]).read(spell(term))
+        again = Scope([*map(declaration_to_text, term.symbols), "noise: real random"]).read(spell(term))
         assert close(exact(again, values), value), spell(term)
         if term.is_folded and term.arguments[0].shape == OPERATIONS[name].shapes.signatures[0].arguments[0]:
             assert again == term, spell(term)
@@ -123,7 +123,7 @@ def test_what_is_printed_reads_back_as_it_was_written(name, spell):
 @every_operation
 def test_each_call_name_reads_as_the_operation(name):
     term, values, value = samples(name)[0]
-    scope = Scope([declaration_to_text(symbol) for symbol in term.symbols])
+    scope = Scope([*map(declaration_to_text, term.symbols), "noise: real random"])
     for call in OPERATIONS[name].calls:
         assert CALLS[call][len(term.arguments)].name == name
         assert close(exact(scope.read(f"{call}({', '.join(map(str, term.arguments))})"), values), value)

@@ -8,9 +8,10 @@ import pytest
 from workings.algebra import Scope, to_latex, to_text
 from workings.algebra.errors import ShapeError, Unreadable
 from workings.algebra.evaluation import Imprecise, TooLarge, Undefined
+from workings.algebra.indexed import Cases, Loop, Span
 from workings.algebra.reading.limits import PastLimit
 from workings.algebra.sizes import Shape
-from workings.algebra.terms import Block, Constant, Dimension, Number, apply, number
+from workings.algebra.terms import Block, Bound, Constant, Dimension, Number, apply, number
 from workings.algebra.theories import OPERATIONS
 
 SCOPE = Scope(
@@ -21,10 +22,14 @@ SCOPE = Scope(
         "A, Sigma, dM, M_new, I_0: matrix(n, n)",
         "Qbar: matrix(d, n)",
         "z: vector(n) complex",
+        "noise: real random",
     ]
 )
+SYMBOLS = [symbol for symbol in SCOPE.symbols if symbol.is_plain]
+INDICES = [Bound("k"), Bound("i")]
 LEAVES = [
-    *SCOPE.symbols,
+    *SYMBOLS,
+    *INDICES,
     *map(number, (0, 1, 2, 12, -3, Fraction(1, 2), Fraction(-2, 3))),
     Number(Fraction("0.25"), "0.25"),
     Number(Fraction("2e-3"), "2e-3"),
@@ -41,6 +46,7 @@ LEAVES = [
 CHOICES = [
     *OPERATIONS,
     *["add", "sub", "mul", "mul", "mul", "div", "pow", "neg", "transpose", "block"] * 6,
+    *["sum of", "sum of", "prod of", "table of", "cases", "component", "entry"] * 4,
 ]
 
 
@@ -56,17 +62,32 @@ def random_terms(seed, count):
                 continue
             if len(list(term.walk())) < 16 and max(term.shape.at({"n": 3, "d": 2})) < 10:
                 pool.append(term)
-                yield term
+                yield bound(term, "sum")
             break
 
 
+def bound(term, kind):
+    for index in sorted(term.loose, key=str):
+        term = Loop(kind, term, Span(index, number(1), Dimension("d")))
+    return term
+
+
 def build(operation, draw, pool):
+    if operation.endswith(" of"):
+        return bound(draw.choice([term for term in pool if term.loose]), operation.split()[0])
+    if operation == "cases":
+        left, right, *values = draw.choices(pool, k=4)
+        return Cases(left, draw.choice(["<", ">=", "=", "!="]), right, *values)
+    if operation in ("entry", "component", "rowat", "columnat"):
+        whole = draw.choice([term for term in pool if not term.shape.is_scalar])
+        places = draw.choices([*INDICES, number(1)], k=OPERATIONS[operation].arity - 1)
+        return apply(operation, whole, *places)
     if operation == "block":
         height, width = draw.choice([(2, 1), (1, 2), (2, 2)])
         return Block(tuple(tuple(draw.choices(pool, k=width)) for _ in range(height)))
     arguments = draw.choices(pool, k=OPERATIONS[operation].arity)
-    if operation == "grad":
-        arguments[1] = draw.choice(SCOPE.symbols)
+    if getattr(OPERATIONS[operation], "binds", False):
+        arguments[1] = draw.choice(SYMBOLS)
     if operation in ("pow", "hpow", "nthroot") and draw.random() < 0.6:
         arguments[1] = number(draw.choice([-1, 2, 3]))
     return apply(operation, *arguments)

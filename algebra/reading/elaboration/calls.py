@@ -2,12 +2,12 @@
 
 from ...symbols import Random
 from ...terms import Number, Term, number
+from ...theories import ANALYTIC
 from .. import forms, functions
-from ..tree import Binomial, Call, Group, Node
+from ..tree import Bar, Binomial, Call, Group, Node
 from . import brackets
 from .elaborator import Elaborator, Rules
 
-_ANALYTIC = frozenset(("exp", "log", "ln", "sqrt", "sin", "cos", "tan", "sinh", "cosh"))
 _UNLIKE_IN_NUMPY = {
     "max": "whose second argument is an axis: write np.maximum",
     "min": "whose second argument is an axis: write np.minimum",
@@ -22,6 +22,8 @@ _TAKE_TUPLES = frozenset(("column_stack", "concatenate", "array", *functions.SIZ
 def _call(e: Elaborator, node: Call) -> Term:
     inside = "sizes" if node.name in functions.SIZED else "sum" if node.name == "sum" else ""
     nodes = tuple(map(_as_list, node.arguments)) if node.name in _TAKE_TUPLES else node.arguments
+    if node.name == "wirtinger":  # where a bar is surely a conjugate
+        nodes = (*nodes[:1], *(Call(n.at, "conj", (n.node,)) if isinstance(n, Bar) else n for n in nodes[1:]))
     if node.name in ("array", "asarray") and len(nodes) == 1 and isinstance(nodes[0], Group):
         return _array(e, nodes[0])
     arguments = e.terms(nodes, inside)
@@ -37,7 +39,7 @@ def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
     """In typeset text, a function of a square matrix is seldom that of each entry."""
     name, source = node.name, e.setting.formula.source
     if (
-        name not in _ANALYTIC
+        name not in (*ANALYTIC, "ln")
         or not arguments
         or not arguments[0].shape.is_square
         or arguments[0].shape.is_scalar
@@ -93,10 +95,11 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
 
 
 def _doubt_constants(e: Elaborator, at: int, name: str, arguments: list[Term]) -> None:
-    """Outside a claim's plain text, a symbol under `E` is random, whether or not that was declared."""
+    """A symbol under `E` is meant to be random. Only a claim that declares what is can mean a constant."""
     setting, formula = e.setting, e.setting.formula
     is_loose = formula.is_tex or setting.is_answer or e.vocabulary.undeclared_are_real
-    for term in arguments if is_loose or formula.source.text[at].isupper() else ():
+    is_told = any(isinstance(symbol, Random) for symbol in e.vocabulary.symbols) and not formula.source.is_tex
+    for term in arguments if (is_loose or formula.source.text[at].isupper()) and not is_told else ():
         if term.symbols and not any(isinstance(symbol, Random) for symbol in term.symbols):
             cause = f"{term} could be a constant or random, and {name} depends on which"
             e.doubt(at, f"{cause}: declare what is random, as in `let x: vector(n) random`")

@@ -145,7 +145,7 @@ def _last(e: Elaborator, index: Term) -> Term | None:
 
 def _doubt_subscript(e: Elaborator, node: Indexed, name: Name, base: Term, entry: Term) -> None:
     """A subscript also numbers samples, steps and blocks, which nobody may have declared."""
-    if not isinstance(entry, Apply):
+    if not isinstance(entry, Apply) or None in node.places:
         return
     extents = [size for size in base.shape if size != ONE]
     is_odd = entry.shape.is_scalar and name.font == "bold" and ONE in base.shape

@@ -26,13 +26,22 @@ def _transposed(e: Elaborator, node: Node, base: Term, operation: str = "transpo
                 f"cannot transpose the number {base}: for a vector of ones, write ones(n)", node.at
             )
         return base
-    if base in e.guesses and base.shape.is_scalar:
-        e.doubt(*e.guesses[base])
+    _doubt_entry(e, base)
     if isinstance(node, Prime) and isinstance(node.base, Name):
         name = node.base.text
         if not _primed(e, name):
             e.doubt(node.at, f"{name}' could be a transpose or a second {name}: {_advice(name)}")
     return e.build.apply(operation, base)
+
+
+def _doubt_entry(e: Elaborator, base: Term) -> None:
+    """Nobody transposes an entry, so `x_i^T` was meant as a vector."""
+    if (
+        base in e.guesses
+        and base.shape.is_scalar
+        and (e.setting.is_answer or e.setting.formula.source.is_tex)
+    ):
+        e.doubt(*e.guesses[base])
 
 
 def _primed(e: Elaborator, name: str) -> Term | None:
@@ -66,8 +75,7 @@ def _prime(e: Elaborator, node: Prime) -> Term:
     if isinstance(name, Name) and has_other_signs:
         e.doubt(node.at, f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}")
     base = _transposable(e, node.base)
-    if base in e.guesses and base.shape.is_scalar:
-        e.doubt(*e.guesses[base])
+    _doubt_entry(e, base)
     if isinstance(name, Name) and e.setting.formula.source.is_tex and not base.shape.is_scalar:
         cause = f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}"
         if base.shape.is_square and e.setting.has_raised_t:

@@ -7,7 +7,7 @@ from .. import limits, tree
 from ..source import NEW_LINE, THIN_SPACE, TIGHT, Source, Token
 from ..tree import BESIDE, Call, Name, Node, Numeral, Operand
 from .cursor import Cursor
-from .keywords import Role
+from .keywords import HAVE_PARTS, Role
 
 COMPARISONS = ("=", "!=", "<=", "<", ">=", ">")
 RELATION_SIGNS = (*COMPARISONS, "~=", "~", "∝", "⪰", "⪯", "≻", "≺")
@@ -15,7 +15,6 @@ SIGNS = frozenset(("*", "/", "@", "\\", "·", "×", ".*", "./", "⊙", "∘", "�
 _POSTFIX = {"°": "radians", "!": "factorial", ".'": "transpose", "⊤": "transpose"}
 _SUFFIXES = frozenset((*_POSTFIX, "%", "'", "^", "**", ".^", "_", "!=", "["))
 _AFTER_PRODUCTS = frozenset(("", "+", "-", "=", ",", "&", ")", "]", "}"))
-_HAVE_PARTS = ("vector", "matrix", "family")
 _MARKS = ("⊤", "′", "'", "∘", "*", "⋆", "†", "+")
 _MIXED_NUMBER = re.compile(r"\d+ \\frac (\{ \d+ \} |\d ){2}")
 
@@ -237,7 +236,7 @@ class Parser(Cursor):
         sign = self.next() if self.token.text in ("+", "-") else None
         first = self.token
         node = self.atom()
-        while first.kind == "name" and self.token.text in ("[", "_") and self.role(first.text) in _HAVE_PARTS:
+        while first.kind == "name" and self.token.text in ("[", "_") and self.role(first.text) in HAVE_PARTS:
             if (
                 first.text in ("T", "H")
                 or self.is_tex

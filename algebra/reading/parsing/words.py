@@ -8,7 +8,7 @@ from ...names import parse_name
 from .. import limits
 from ..functions import EXTREMES, FUNCTION_NAMES
 from ..source import TIGHT, Source, Token
-from .keywords import Role
+from .keywords import HAVE_PARTS, Role
 from .lexer import closing
 
 _ACCENTS = (r"\hat", r"\tilde", r"\bar", r"\dot")
@@ -127,7 +127,7 @@ class _Words:
         has_index = self.role(subscript) == "whole" or self.role(subscript[0]) == "whole"
         if last in ("delta", "e") and self.role(last) in ("", "real"):  # Kronecker's, and a unit vector
             return has_index
-        return self.role(last) in ("vector", "matrix", "family") and (has_index or subscript[0].isdigit())
+        return self.role(last) in HAVE_PARTS and (has_index or subscript[0].isdigit())
 
     def _is_transpose_t(self, word: str) -> bool:
         """As in `x^ty`, where no t is declared."""
@@ -144,7 +144,9 @@ class _Words:
         return index
 
     def _is_known_with_scripts(self, units: list[str], index: int) -> bool:
-        return self.role("".join(units)) == "family" or self.is_known("".join(self._scripts(units, index)[0]))
+        return self.role("".join(units)) in HAVE_PARTS or self.is_known(
+            "".join(self._scripts(units, index)[0])
+        )
 
     def _stem(self, index: int) -> tuple[list[str], int]:
         """The letters at `index`, as units between which a word may be split. Empty if there are none."""
