@@ -90,6 +90,8 @@ def build(operation, draw, pool):
         arguments[1] = draw.choice(SYMBOLS)
     if operation in ("pow", "hpow", "nthroot") and draw.random() < 0.6:
         arguments[1] = number(draw.choice([-1, 2, 3]))
+    if operation == "nthroot" and arguments[1] == number(-3):  # typed, it is a negation and no odd degree
+        arguments[1] = number(3)
     return apply(operation, *arguments)
 
 

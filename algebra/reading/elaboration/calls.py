@@ -40,7 +40,7 @@ def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
     name, source = node.name, e.setting.formula.source
     if (
         name not in (*ANALYTIC, "ln")
-        or not arguments
+        or len(arguments) != 1
         or not arguments[0].shape.is_square
         or arguments[0].shape.is_scalar
     ):
