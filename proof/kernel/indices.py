@@ -17,6 +17,7 @@ from .tables import SAME, leaf
 FIRST = constant(1)
 
 
+@remembered
 def at(index: Index) -> Poly:
     """The index as a number."""
     if not is_integer(count_of(index)):

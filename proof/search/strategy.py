@@ -180,9 +180,9 @@ def _next_split(search: Search, settled: tuple[Statement, ...]) -> Statement | N
 
 def prove_within(search: Search, goal: Statement, efforts: range) -> bool:
     """For a tactic that needs a goal of its own, and rounds of its own to reach it."""
-    outer = search.effort, search.depth
+    outer = search.effort, search.depth, search.aim
     found = _prove(search, goal, efforts)
-    search.effort, search.depth = outer
+    search.effort, search.depth, search.aim = outer
     return found
 
 

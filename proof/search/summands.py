@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...algebra.sizes import ONE, SCALAR
 from ..kernel.indices import at, count_of, fresh, inhabited, opened, substituted
-from ..kernel.polynomials import Index, Poly, Word, of_word, total, trace
+from ..kernel.polynomials import Index, Poly, Word, of_word, remembered, total, trace
 from ..kernel.theories import sums
 from ..kernel.theories.arithmetic import inverse
 from ..kernel.theories.families import unit
@@ -63,8 +63,13 @@ def _turned(word: Word) -> Word:
     return tuple(letter.parts[0].word[0] for letter in word if letter.operation == "transpose")
 
 
-def of_term(term: Poly, *avoid: Poly) -> Iterator[Summand]:
+@remembered
+def of_term(term: Poly, *avoid: Poly) -> list[Summand]:
     """Each way to write a single term as a sum, by one of its factors."""
+    return list(_of_term(term, *avoid))
+
+
+def _of_term(term: Poly, *avoid: Poly) -> Iterator[Summand]:
     (((monomial, word), c),) = term.terms.items()
     if word:
         yield from of_letters(word, False, scalar(monomial, c), *avoid)

@@ -4,10 +4,12 @@ from flint import fmpq
 
 from ....algebra.indexed import Cases
 from ..indices import is_integer, is_natural
-from ..polynomials import Atom, Poly, constant
+from ..polynomials import Atom, Poly, constant, remembered
 from ..reading import Reader, without_evaluating
 from ..statements import Owed, Sequent, Statement, equal, nonnegative, nonzero, positive, real, rule, zero
 from ..tables import SAME, SQUARES, TERMS, everywhere, opaque, operation, to_scalar
+
+_NEAR = 2
 
 
 def _leading(a: Poly) -> fmpq:
@@ -34,9 +36,15 @@ def step(a: Poly) -> Poly:
         return -delta(a + 1) + 1
     if is_natural(-a):
         return delta(a)
-    return Atom("step", a).poly if _leading(a) > 0 else -step(-a - 1) + 1
+    if _leading(a) < 0:
+        return -step(-a - 1) + 1
+    offset = a.terms.get(((), ()), 0)
+    if 0 < abs(offset) <= _NEAR:  # so that neighbouring conditions differ only by deltas
+        return step(a - 1) + delta(a) if offset > 0 else step(a + 1) - delta(a + 1)
+    return Atom("step", a).poly
 
 
+@remembered
 def between(position: Poly, count: Poly) -> Poly:
     """1 if 1 <= position <= count."""
     if is_natural(count):  # then it cannot be both below and above

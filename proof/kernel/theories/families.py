@@ -11,7 +11,7 @@ from ....algebra.terms import Symbol
 from ..blocks import slot
 from ..indices import FIRST, at, fresh, in_range, is_integer
 from ..limits import Rejected
-from ..polynomials import Atom, Index, Poly, of_size
+from ..polynomials import Atom, Index, Poly, of_size, remembered
 from ..reading import Reader, letter_of
 from ..statements import Statement, positive
 from ..tables import (
@@ -31,6 +31,7 @@ from .entries import diag
 
 
 @operation("11", everywhere)
+@remembered
 def unit(size: Size, position: Poly) -> Poly:
     if not is_integer(position):
         raise Rejected("a subscript needs a whole number")

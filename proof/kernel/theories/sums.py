@@ -49,6 +49,7 @@ from .entries import diag
 from .families import as_size, entry, position_of, unit
 
 MAX_WRITTEN = 32  # terms of a sum, or factors of a product, that are written out one by one
+LINEAR_IN_EACH = ("vec", "kron", "circ")
 
 
 def one_by_one(k: Index, body: Poly) -> list[Poly] | None:
@@ -250,6 +251,25 @@ def sums_commute(j: Index, k: Index, a: Poly) -> Sequent:
 def term_is_at_most_sum(k: Index, a: Poly) -> Sequent:
     """a sum of terms that are not negative is at least each of them"""
     return nonnegative(a), nonnegative(summed(k, a) - a)
+
+
+@rule(None)
+def linear_in_sum(
+    operation: str, k: Index, a: Poly, before: tuple[Poly, ...], after: tuple[Poly, ...]
+) -> Sequent:
+    """take a linear operation into a sum"""
+    must_be_constant(k, *before, *after)
+    if operation not in LINEAR_IN_EACH:
+        raise Rejected(f"{operation} is not known to be linear")
+    linear = OPERATIONS[operation]
+    return (equal(linear(*before, summed(k, a), *after), summed(k, linear(*before, a, *after))),)
+
+
+@rule(None, is_fact=True)
+def norm_of_sum(k: Index, a: Poly) -> Sequent:
+    """the triangle inequality"""
+    norm = OPERATIONS["norm"]
+    return (nonnegative(summed(k, norm(a)) - norm(summed(k, a))),)
 
 
 @rule(None)

@@ -8,7 +8,7 @@ from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.indices import at, coefficients, count_of, fresh, is_integer, is_natural, substituted
 from ...kernel.limits import Rejected
-from ...kernel.polynomials import Atom, Index, Poly, total
+from ...kernel.polynomials import Atom, Index, Poly, remembered, total
 from ...kernel.statements import Statement, nonnegative, nonzero, positive
 from ...kernel.theories import arithmetic
 from ...kernel.theories.families import position_of
@@ -31,12 +31,14 @@ def position_in(atom: Atom) -> Poly | None:
     return atom.parts[0] if atom.operation.endswith(" member") else position_of(atom)
 
 
-def positions(poly: Poly) -> list[Poly]:
+@remembered
+def positions(poly: Poly) -> tuple[Poly, ...]:
     """Its subscripts and indices, at any depth."""
     found = (atom.poly if atom.operation == "index" else position_in(atom) for atom in sorted(poly.inside))
-    return list(dict.fromkeys(position for position in found if position is not None))
+    return tuple(dict.fromkeys(position for position in found if position is not None))
 
 
+@remembered
 def line_in(k: Index, position: Poly) -> tuple[Poly, Poly] | None:
     """c and d, if the position is c*k + d and c is 1 or -1."""
     line = coefficients(position, *at(k).atoms)
@@ -75,7 +77,8 @@ def instantiate(search: Search, poly: Poly) -> None:
                 search.assume(found, is_instance=True)
 
 
-def _matches(k: Index, own: list[Poly], in_sight: list[Poly]) -> list[Poly]:
+@remembered
+def _matches(k: Index, own: tuple[Poly, ...], in_sight: tuple[Poly, ...]) -> list[Poly]:
     lines = [line for position in own if (line := line_in(k, position))]
     found = dict.fromkeys((position - offset) * slope for slope, offset in lines for position in in_sight)
     found = [p for p in found if not is_natural(-p) and not is_natural(p - count_of(k) - 1)]

@@ -5,35 +5,37 @@ from collections.abc import Iterator
 from ....algebra.sizes import ONE, SCALAR
 from ...kernel import logic
 from ...kernel.indices import FIRST, at, count_of, fresh, inhabited, substituted
-from ...kernel.polynomials import Atom, Index, Poly, Word
+from ...kernel.polynomials import Atom, Index, Poly, Word, of_word
 from ...kernel.statements import Statement, nonnegative, zero
 from ...kernel.theories import arithmetic, norms
 from ...kernel.theories import sums as laws
 from ...kernel.theories.entries import diag
 from ...kernel.theories.families import as_size, entry, unit
+from ...kernel.theories.roots import magnitude
 from ..agenda import BOUNDS, LAWS, SIGNS, STUCK, SWEEPS, ZEROS, Cost, from_effort, tidy_inside
-from ..ledger import UNIT
-from ..orders import column_and_row, lead, quotient, scalar
+from ..ledger import HALF, UNIT
+from ..orders import column_and_row, lead, only_atom, quotient, scalar
 from ..state import Instance, Search
-from ..summands import BY_ENTRIES, Summand, counts, gathered, of_letters, of_term
-from .families import instantiate, positions, variables
+from ..summands import BY_ENTRIES, counts, gathered, of_letters, of_term
+from .families import instantiate, position_in, variables
 
 _SUMS_OF = {">": laws.sum_of_positives, ">=": laws.sum_of_nonnegatives}
 _MOST_TERMS = 40  # in a goal that is gathered into one sum
+_MOST_SCALARS = 8  # that are paired for Cauchy–Schwarz
 
 tidy_inside("summed")
 
 
 @SWEEPS.add(cost=Cost.PRODUCTS)
 def _sum_equations(search: Search, in_sight: list[Poly]) -> None:
-    """An equation for each index is one between matrices. Those between powers are summed as they come."""
+    """An equation for each index is one between matrices. Some that the laws give are summed too."""
     if not search.has_indices:
         return
     relations = [poly for poly, sign in search.general if sign == "="]
     relations += [
         each.relation
         for each in search.algebra.rewrites
-        if any(atom.operation == "power" and atom.indices for atom in each.relation.atoms)
+        if any(atom.operation in ("power", "vec", "kron") and atom.indices for atom in each.relation.atoms)
     ]
     for relation in relations:
         if search.first_time(_sum_equations, relation) and (free := variables(relation)):
@@ -115,6 +117,22 @@ def _exchange(search: Search, atom: Atom) -> None:
                 search.algebra.learn(search.ledger.add(outer, swap))
 
 
+@LAWS.add("vec", "kron", "circ", cost=Cost.MATRICES - 1)
+def _linear_operation(search: Search, atom: Atom) -> None:
+    for i, part in enumerate(atom.parts):
+        for way in of_term(part, atom.poly) if any(a.operation == "summed" for a in part.atoms) else ():
+            if not way.is_plain and laws.summed(way.k, way.body) == part:
+                search.define(
+                    atom,
+                    laws.linear_in_sum,
+                    atom.operation,
+                    way.k,
+                    way.body,
+                    atom.parts[:i],
+                    atom.parts[i + 1 :],
+                )
+
+
 def _is_due(search: Search, poly: Poly, *task: object) -> bool:
     return search.has_indices and len(poly.terms) <= _MOST_TERMS and search.first_time(poly, *task)
 
@@ -160,7 +178,8 @@ def _summed_sign(search: Search, statement: Statement, k: Index, body: Poly, res
 @SIGNS.add(">", ">=", cost=Cost.SCALARS)
 def _of_each_term(search: Search, statement: Statement, depth: int) -> Iterator[object]:
     poly, sign = statement
-    if not search.has_indices or len(poly.terms) != 1 or len(variables(poly)) > 2:
+    is_bare = only_atom(poly) or (len(poly.terms) == 1 and poly.word and poly == of_word(poly.word))
+    if not search.has_indices or not is_bare or len(variables(poly)) > 2:
         return
     ranges = counts(search, poly)
     for way in of_term(poly):
@@ -169,8 +188,22 @@ def _of_each_term(search: Search, statement: Statement, depth: int) -> Iterator[
             yield _summed_sign(search, statement, way.k, way.body, poly * 0)
 
 
+@SIGNS.add(">", ">=", cost=Cost.PRODUCTS)
+def _of_the_goal(search: Search, statement: Statement, depth: int) -> Iterator[object]:
+    """The goal as one sum, whose body's sign may be plain to see. This comes before costlier ways."""
+    poly, sign = statement
+    if statement != search.aim or not _is_due(search, poly, _of_the_goal, search.effort > 0):
+        return
+    for count in counts(search, poly):
+        k, body, rest = gathered(search, poly, count)
+        if k in body.indices:
+            yield search.show(Statement(body, sign), 1) and _summed_sign(search, statement, k, body, rest)
+            yield not rest and sign == ">=" and _by_symmetry(search, poly, k, body)
+
+
 @STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))
 def sign_term_by_term(search: Search, goal: Poly) -> None:
+    """The goal as one sum, whose body's sign gets a search of its own."""
     statement = search.aim
     if statement.sign == "=" or statement.poly != goal or not _is_due(search, goal, statement):
         return
@@ -183,10 +216,30 @@ def sign_term_by_term(search: Search, goal: Poly) -> None:
             return
 
 
-@STUCK.add(cost=Cost.SEARCHES - 1, efforts=[1])
-def _written_sums(search: Search, goal: Poly) -> None:
+def _by_symmetry(search: Search, goal: Poly, k: Index, outer: Poly) -> bool:
+    """A double sum is not negative if its body, added to itself with the indices swapped, is not."""
+    j, body, rest = gathered(search, outer, count_of(k))
+    if rest or not {j, k} <= body.indices:
+        return False
+    spare = fresh(count_of(k), body)
+    swapped = substituted(substituted(substituted(body, k, at(spare)), j, at(k)), spare, at(j))
+    if not search.show(nonnegative(half := (body + swapped) * HALF), 1):
+        return False
+    inner = search.use(laws.sum_of_nonnegatives, j, half)
+    both = inner and search.use(laws.sum_of_nonnegatives, k, inner)
+    search.algebra.learn(goal - laws.summed(k, outer))
+    search.learn(laws.sum_of_zeros, k, outer - laws.summed(j, body))
+    search.learn(laws.sums_commute, j, k, body)
+    search.algebra.settle()
+    return bool(both) and search.via(nonnegative(goal), both, 0)
+
+
+@SWEEPS.add(cost=Cost.SEARCHES)
+def _written_sums(search: Search, in_sight: list[Poly]) -> None:
     """A sum of the claim may have a sign that its separate terms do not show."""
-    for kind, k, body in search.reading.loops if search.aim.sign != "=" else ():
+    if search.aim.sign == "=" or not search.first_time(_written_sums):
+        return
+    for kind, k, body in search.reading.loops:
         if (
             kind == "sum"
             and body.shape.is_square
@@ -210,7 +263,6 @@ def _summed_inequalities(search: Search, atom: Atom, atoms: list[Atom]) -> Itera
                 for multiplier in _multipliers(body, known):
                     if search.holds(arithmetic.multiple_is_nonnegative, multiplier, known):
                         yield laws.sum_of_nonnegatives, way.k, multiplier * known
-        yield from _one_term(search, way, atoms)
 
 
 def _multipliers(term: Poly, poly: Poly) -> Iterator[Poly]:
@@ -220,29 +272,49 @@ def _multipliers(term: Poly, poly: Poly) -> Iterator[Poly]:
             yield scalar(rest)
 
 
-def _one_term(search: Search, way: Summand, atoms: list[Atom]) -> Iterator[Instance]:
+@BOUNDS.add("unit", "slot", "symbol member", "symmetric member")
+def _one_term(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
     """A sum of terms that are not negative is at least each of them."""
-    for position in dict.fromkeys(p for atom in atoms if not atom.indices for p in positions(atom.poly)):
-        is_in_sight = not position.indices and substituted(way.body, way.k, position).atoms & {*atoms}
-        if is_in_sight and (gap := search.use(laws.term_is_at_most_sum, way.k, way.body)) is not None:
-            search.algebra.learn(way.record(search))
-            yield logic.specialisation, ">=", gap, way.k, position
+    if not search.has_indices or (position := position_in(atom)) is None:
+        return
+    for whole in sorted(
+        each for each in search.written.union(atoms) if each.shape == SCALAR and not each.indices
+    ):
+        for way in of_term(whole.poly, position):
+            is_in_sight = substituted(way.body, way.k, position).atoms & {*atoms}
+            if is_in_sight and (gap := search.use(laws.term_is_at_most_sum, way.k, way.body)) is not None:
+                search.algebra.learn(way.record(search))
+                yield logic.specialisation, ">=", gap, way.k, position
 
 
-@BOUNDS.add("summed", efforts=from_effort(1))
+@BOUNDS.add("sqrt")
+def _triangle(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    for value in search.values if any(other.operation == "summed" for other in atoms) else ():
+        if len(value.terms) < 4 and atom in magnitude(value).atoms:
+            for count in counts(search, value):
+                k, body, rest = gathered(search, value, count)
+                if k in body.indices and laws.summed(k, body) == value:
+                    yield laws.norm_of_sum, k, body
+
+
+@BOUNDS.add("summed", "tr", efforts=from_effort(1))
 def _cauchy_schwarz(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
     """(Σ w*f*g)^2 is at most Σ w*f^2 times Σ w*g^2."""
-    k, body = atom.arguments
-    if body.shape != SCALAR or atom.indices or count_of(k).mentions or inhabited(frozenset({k})):
+    scalars = [each for each in atoms if each.shape == SCALAR and not each.indices]
+    if not search.has_indices or atom not in scalars or len(scalars) > _MOST_SCALARS:
         return
-    column = unit(as_size(count_of(k)), at(k))
-    others = [
-        way.body for other in atoms if other.shape == SCALAR for way in of_term(other.poly) if way.k == k
-    ]
-    for other in dict.fromkeys([*others, UNIT]):
-        if other != body and len(other.terms) == 1 and (found := _halves(body, other)):
-            weight, a, b = (laws.summed(k, factor * column) for factor in found)
-            yield norms.cauchy_schwarz, diag(weight), a, b
+    for way in of_term(atom.poly):
+        k, body = way.k, way.body
+        if way.is_plain or len(body.terms) != 1 or count_of(k).mentions or inhabited(frozenset({k})):
+            continue
+        column = unit(as_size(count_of(k)), at(k))
+        others = [other.body for each in scalars for other in of_term(each.poly) if other.k == k]
+        for other in dict.fromkeys([*others, UNIT]):
+            if other != body and len(other.terms) == 1 and (found := _halves(body, other)):
+                weight, a, b = (laws.summed(k, factor * column) for factor in found)
+                if gap := search.use(norms.cauchy_schwarz, diag(weight), a, b):
+                    _take_in_neighbours(search, [gap])
+                    yield norms.cauchy_schwarz, diag(weight), a, b
 
 
 def _halves(a: Poly, b: Poly) -> tuple[Poly, Poly, Poly] | None:

@@ -13,10 +13,18 @@ from workings.proof.kernel.theories.angles import PI
 from workings.proof.kernel.theories.arithmetic import inverse
 from workings.proof.kernel.theories.determinants import det
 from workings.proof.kernel.theories.roots import sqrt
-from workings.tests.proof.laws.trials import REDUNDANT, count_premises, examine, holds, trial, without_premise
+from workings.tests.proof.laws.trials import (
+    REDUNDANT,
+    THEORIES,
+    count_premises,
+    examine,
+    holds,
+    trial,
+    without_premise,
+)
 
 # The rules of equality take arguments of any number and kind, so each is tried in a typical use.
-USES = []
+USES = [use for theory in THEORIES for use in getattr(theory, "USES", ())]
 
 
 def use(shapes):
@@ -65,8 +73,8 @@ def test_a_law_holds_and_needs_each_premise(law):
 
 @pytest.mark.parametrize(("name", "premise"), REDUNDANT)
 def test_a_law_holds_without_a_premise_that_is_declared_redundant(name, premise):
-    assert premise <= count_premises(RULES[name])
-    weakened, rng = without_premise(RULES[name], premise), random.Random(name)
+    assert premise <= count_premises(law := next(law for law in LAWS if law.name == name))
+    weakened, rng = without_premise(law, premise), random.Random(name)
     met = [found for _ in range(150) if (found := trial(weakened, rng)) and not found.unmet]
     assert met and all(found.concludes for found in met)
 

@@ -18,12 +18,14 @@ from flint import fmpq
 
 from workings.algebra.evaluation import Imprecise, Undefined, evaluate
 from workings.algebra.sizes import Shape, Size
-from workings.algebra.terms import Apply, Dimension, zero
+from workings.algebra.terms import Apply, Dimension, number, zero
+from workings.proof.kernel.indices import at
 from workings.proof.kernel.limits import Rejected
 from workings.proof.kernel.polynomials import Atom, Poly, constant, of_size
 from workings.proof.kernel.statements import conditions
 from workings.proof.kernel.theories.angles import PI
 from workings.proof.search.spelling import to_term
+from workings.proof.search.theories.families import variables
 
 BLUR = 1e-9  # the evaluator is exact, or good to 100 bits; this only absorbs the conversion to floats
 THEORIES = [
@@ -71,13 +73,32 @@ def _value(term, values, sizes):
 
 
 def holds(statement, values, sizes):
-    """A statement also says that its polynomial is defined."""
-    if (value := _value(_spelled(statement.poly), values, sizes)) is None:
+    """A statement also says that its polynomial is defined, and speaks of all values of its variables."""
+    return all(
+        _has_sign(term, statement.sign, values, sizes)
+        for term in _at_each_index(statement.poly, values, sizes)
+    )
+
+
+def _at_each_index(poly, values, sizes):
+    places = [{}]
+    for index in variables(poly):
+        name, count = to_term(at(index)), to_term(index.count)
+        places = [
+            {**place, name: number(position + 1)}
+            for place in places
+            for position in range(int(_value(count.replace(place), values, sizes).real.item()))
+        ]
+    return [_spelled(poly).replace(place) if place else _spelled(poly) for place in places]
+
+
+def _has_sign(term, sign, values, sizes):
+    if (value := _value(term, values, sizes)) is None:
         return False
-    if statement.sign in ("=", "!="):
-        return (abs(value).max() < BLUR) == (statement.sign == "=")
+    if sign in ("=", "!="):
+        return (abs(value).max() < BLUR) == (sign == "=")
     least = np.linalg.eigvalsh(value).min()
-    return abs(value - value.conj().T).max() < BLUR and least > (BLUR if statement.sign == ">" else -BLUR)
+    return abs(value - value.conj().T).max() < BLUR and least > (BLUR if sign == ">" else -BLUR)
 
 
 def _shapes(law):
