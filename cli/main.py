@@ -15,6 +15,7 @@ COMMANDS = {
     "list": "list a course's problems or contracts",
     "key": "write answer keys in which every step is checked",
     "prove": "prove or refute the claims in a .claims or .tex file",
+    "derive": "derive a closed form, with its working",
     "same": "judge a typed answer against a key",
     "check": "check a function against a contract or a formula",
     "exam": "write a different exam for each student, with its key",

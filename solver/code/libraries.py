@@ -1,0 +1,101 @@
+"""What each library calls things. `xp` stands for its own short name."""
+
+from typing import NamedTuple
+
+from ...algebra.sizes import Shape
+from .snippets import Snippet, call
+
+LIKE = "<like>"  # where a new array is told to take the type and device of an argument
+
+
+class NoCode(Exception):
+    """No program can be given for this result. The message says why."""
+
+
+class Library(NamedTuple):
+    module: str
+    short: str
+    imports: dict[str, str]  # by the name that each brings in
+    forms: dict[str, str]
+    needs_arrays: bool = False  # its functions take no plain floats, and its arrays no lists of arrays
+
+    def call(self, name: str, shape: Shape, *arguments: Snippet) -> Snippet:
+        return call(self.forms[name], shape, *arguments)
+
+
+# Functions of each entry, which go by the same name in all three.
+_OF_EACH = ("exp", "log", "sqrt", "sin", "cos", "tan", "arctan", "arcsin", "arccos", "sinh", "cosh", "tanh")
+ON_STACKS = {
+    **{name: f"xp.{name}({{}})" for name in (*_OF_EACH, "abs", "sign", "log1p", "expm1", "conj")},
+    "re": "xp.real({})",
+    "im": "xp.imag({})",
+    "relu": "xp.clip({}, 0, None)",
+    "sigmoid": "expit({})",
+    "softplus": "xp.logaddexp(0.0, {})",
+    "softmax": "softmax({}, axis=-1)",
+    "logsumexp": "logsumexp({}, axis=-1)",
+    "det": "xp.linalg.det({})",
+    "logdet": "xp.linalg.slogdet({})[1]",
+    "inverse": "xp.linalg.inv({})",
+    "pinv": "xp.linalg.pinv({})",
+    "chol": "xp.linalg.cholesky({})",
+    "cross": "xp.cross({}, {})",
+    "max": "xp.maximum({}, {})",
+    "min": "xp.minimum({}, {})",
+}
+_COMMON = ON_STACKS | {
+    "expm": "expm({})",
+    "rank": "xp.linalg.matrix_rank({})",
+    "diag": "xp.diag({})",
+    "diagonal": "xp.diagonal({})",
+    "kron": "xp.kron({}, {})",
+    "tr": "xp.trace({})",
+    "norm2": "xp.linalg.norm({}, 2)",
+    "eigmax": "xp.linalg.eigvalsh({})[-1]",
+    "eigmin": "xp.linalg.eigvalsh({})[0]",
+    "eig": "xp.linalg.eigvalsh({})[::-1]",
+    "reversed": "{}[..., ::-1]",
+    "array": "xp.array({})",
+}
+
+LIBRARIES = {
+    "numpy": Library(
+        "numpy",
+        "np",
+        {
+            "np": "import numpy as np",
+            "expm": "from scipy.linalg import expm",
+            **{name: f"from scipy.special import {name}" for name in ("expit", "logsumexp", "softmax")},
+        },
+        _COMMON,
+    ),
+    "jax": Library(
+        "jax",
+        "jnp",
+        {
+            "jnp": "import jax.numpy as jnp",
+            "softmax": "from jax.nn import softmax",
+            "expm": "from jax.scipy.linalg import expm",
+            **{name: f"from jax.scipy.special import {name}" for name in ("expit", "logsumexp")},
+        },
+        _COMMON,
+    ),
+    "torch": Library(
+        "torch",
+        "torch",
+        {"torch": "import torch"},
+        _COMMON
+        | {
+            "sigmoid": "xp.sigmoid({})",
+            "softplus": "-xp.nn.functional.logsigmoid(-({}))",
+            "softmax": "xp.softmax({}, dim=-1)",
+            "logsumexp": "xp.logsumexp({}, dim=-1)",
+            "cross": "xp.linalg.cross({}, {})",
+            "expm": "xp.linalg.matrix_exp({})",
+            "eig": "xp.linalg.eigvalsh({}).flip(0)",
+            "reversed": "{}.flip(-1)",
+            "array": f"xp.as_tensor({{}}{LIKE})",
+        },
+        needs_arrays=True,
+    ),
+}

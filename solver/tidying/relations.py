@@ -1,0 +1,142 @@
+"""Shortens the words of a polynomial by what is known of their letters."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from ...algebra.symbols import Factor, Member
+from ...algebra.terms import Symbol, Term
+from ...proof.kernel.blocks import ones
+from ...proof.kernel.polynomials import Atom, Poly, Word, constant, identity, of_word, total, trace
+from ...proof.kernel.theories.derivatives import replaced
+from ...proof.search.orders import around, readings, scalar, terms
+from ..building import is_call
+from .pad import Pad, inverse, unit_position
+
+Rules = dict[Word, Poly]
+_ORTHONORMAL = frozenset(("unit", "orthonormal", "orthogonal", "rotation"))
+_ORTHONORMAL_FACTORS = ("eigenvectors", "left_vectors", "right_vectors", "qr_q")
+_ROUNDS = 12
+
+
+def rule_from(relation: Poly) -> Iterator[tuple[Word, Poly]]:
+    """A polynomial that is zero, solved for its longest word."""
+    if relation.terms and (word := max((word for _, word in relation.terms), key=lambda w: (len(w), w))):
+        [weight] = (c for c, each in relation.by_word() if each == word)
+        yield word, of_word(word) - relation * inverse(weight)
+
+
+def _cancellations(poly: Poly, pad: Pad) -> Rules:
+    """Those that never lengthen a polynomial."""
+    rules: Rules = {}
+    for atom in sorted(poly.inside):
+        if atom.operation == "diag":
+            column = ones(atom.shape.rows)
+            rules |= {(atom, *column.word): atom.parts[0], (*column.T.word, atom): atom.parts[0].T}
+        elif atom.operation == "inverse" and not atom.is_row and len(atom.parts[0].terms) == 1:
+            rules |= _inverse_rules(atom)
+        elif (meaning := pad.meaning(atom)) and unit_position(meaning):
+            rules |= {(*each.T.word, atom): constant(1) for each in (atom.poly, ones(atom.shape.rows))}
+        elif _is_orthonormal(pad.meaning(atom)):
+            letter = atom.poly
+            rules[(*letter.H.word, atom)] = identity(atom.shape.columns)
+            if atom.shape.is_square:
+                rules[(atom, *letter.H.word)] = identity(atom.shape.rows)
+                rules |= {inverse(letter).word: letter.H, inverse(letter.H).word: letter}
+    return rules
+
+
+def _inverse_rules(atom: Atom) -> Rules:
+    eye, inside = identity(atom.shape.rows), atom.parts[0]
+    return dict((*rule_from(atom.poly * inside - eye), *rule_from(inside * atom.poly - eye)))
+
+
+def _is_orthonormal(term: Term | None) -> bool:
+    if isinstance(term, Factor):
+        return is_call(term.body, *_ORTHONORMAL_FACTORS)
+    declared = term.family if isinstance(term, Member) else term
+    return (
+        isinstance(declared, Symbol)
+        and bool(declared.qualifiers & _ORTHONORMAL)
+        and not declared.shape.is_scalar
+    )
+
+
+def _expansions(poly: Poly, pad: Pad) -> Rules:
+    """Those that lengthen it, in the hope that more will cancel."""
+    rules: Rules = {}
+    for atom in poly.inside:
+        if atom.operation == "inverse" and not atom.is_row:
+            rules |= _inverse_rules(atom)
+    axes = {
+        a: pad.poly(term.parts[0]) for a in poly.inside if (term := pad.meaning(a)) and is_call(term, "skew")
+    }
+    for a, u in axes.items():
+        rules |= dict((*rule_from(a.poly * u), *rule_from(u.T * a.poly)))
+        for b, v in axes.items():
+            rules[a, b] = v * u.T - u.T * v * identity(a.shape.rows)
+    return rules
+
+
+def shortened(poly: Poly, pad: Pad) -> Poly:
+    return applied(poly, _cancellations(poly, pad))
+
+
+def reduced(poly: Poly, pad: Pad, hypotheses: Sequence[Poly]) -> Poly:
+    """With every known relation used, until none applies. `hypotheses` are zero."""
+    given = dict(rule for zero in hypotheses for each in (zero, zero.T) for rule in rule_from(each))
+    for zero in (each for each in hypotheses if each.shape.is_scalar and len(each.terms) <= 2 and each.atoms):
+        atom = max(zero.atoms, key=len)
+        if c := zero.terms.get((((atom, 1),), ())):
+            poly = replaced(poly, {atom: atom.poly - zero * (1 / fmpq(c))}.get)
+    for _ in range(3):
+        before, poly = poly, applied(poly, given | _expansions(poly, pad) | _cancellations(poly, pad))
+        if poly == before:
+            break
+    return poly
+
+
+def applied(poly: Poly, rules: Rules) -> Poly:
+    """Rewrites words, in traces and inverses too."""
+
+    def once(word: Word) -> Poly | None:
+        for start in range(len(word)):
+            for stop in range(start + 1, len(word) + 1):
+                if word[start:stop] in rules:
+                    before, after = around(word, start, stop)
+                    return before * rules[word[start:stop]] * after
+        return None
+
+    def inside(atom: Atom) -> Poly:
+        if atom.operation != "tr":
+            return atom.rebuilt(lambda part: applied(part, rules)) if atom.parts else atom.poly
+        for word in readings(atom):
+            if (new := once(word)) is not None:
+                return trace(new) * (constant(1) if trace(of_word(word)) == atom.poly else constant(-1))
+        return atom.poly
+
+    def of_term(term: Poly) -> Poly:
+        (((monomial, word), c),) = term.terms.items()
+        new = once(word)
+        return term.mapped(inside) if new is None else scalar(monomial, c) * new
+
+    for _ in range(_ROUNDS if rules else 0):
+        before, poly = poly, total(poly.shape, map(of_term, terms(poly)))
+        if poly == before:
+            break
+    return poly
+
+
+def by_woodbury(poly: Poly) -> Iterator[Poly]:
+    """With an inverse of the form (A + U*S^-1*V)^-1 written out, for each way in which it has one."""
+    for atom in sorted(a for a in poly.atoms if a.operation == "inverse" and not a.is_row):
+        [inside] = atom.parts
+        for term in terms(inside) if len(inside.terms) == 2 else ():
+            (((monomial, word), c),) = term.terms.items()
+            for i in (i for i, letter in enumerate(word) if letter.operation == "inverse"):
+                left, right = around(word, i, i + 1)
+                left, outer = scalar(monomial, c) * left, inverse(inside - term)
+                image = (
+                    outer - outer * left * inverse(word[i].parts[0] + right * outer * left) * right * outer
+                )
+                yield replaced(poly, {atom: image}.get)

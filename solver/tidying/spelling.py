@@ -1,0 +1,145 @@
+"""Writes one term of a polynomial as a product."""
+
+from collections.abc import Callable
+
+from flint import fmpq
+
+from ...algebra.sizes import SCALAR, Shape
+from ...algebra.terms import Constant, Dimension, Term, apply, identity, number
+from ...proof.kernel.blocks import ones
+from ...proof.kernel.polynomials import Atom, Poly, Word, of_word
+from ...proof.kernel.theories.entries import is_diagonal
+from ...proof.search.orders import readings
+from ..building import is_call, negated, over, raised, shortest, times, transposed
+from .pad import Pad, unit_position
+
+
+class Speller:
+    def __init__(self, pad: Pad, spell: Callable[[Poly], Term]) -> None:
+        """`spell` writes the polynomials inside atoms."""
+        self._pad, self._spell = pad, spell
+
+    def product(self, poly: Poly) -> Term:
+        (((monomial, word), c),) = poly.terms.items()
+        above, below = self.scalars(monomial, abs(fmpq(c)))
+        factors = [*above, *([self.word(word, poly.shape)] if poly.shape != SCALAR else [])]
+        return fraction(factors, below, is_negative=c < 0)
+
+    def scalars(self, monomial: tuple[tuple[Atom, int], ...], c: fmpq) -> tuple[list[Term], list[Term]]:
+        """The factors above the line, and those below."""
+        above: list[Term] = [number(int(c.p))]
+        below: list[Term] = [number(int(c.q))]
+        for atom, k in monomial:
+            base, k = (self._spell(*atom.parts), -k) if atom.operation == "inverse" else (self.atom(atom), k)
+            (above if k > 0 else below).append(raised(base, abs(k)))
+        return above, below
+
+    def word(self, word: Word, shape: Shape) -> Term:
+        if not word:
+            return identity(shape.rows)
+        column = next((i + 1 for i, letter in enumerate(word[:-1]) if letter.is_column), 0)
+        if column:  # a column times a row
+            left, right = of_word(word[:column]), of_word(word[column:])
+            return times(self.word(left.word, left.shape), self.word(right.word, right.shape))
+        first = next((i for i, letter in enumerate(word) if is_diagonal(letter)), None)
+        if first is not None and shape.is_column and not word[0].is_row:
+            return times(*map(self.atom, word[:first]), self._scaled(word[first], of_word(word[first + 1 :])))
+        if first is not None and word[0].is_row and not shape.is_column:
+            return transposed(self._spell(of_word(word).T))
+        if len(word) > 1 and all(letter.operation == "diag" for letter in word):
+            return apply("diag", self._spell(of_word(word) * ones(shape.rows)))
+        factors = [*map(self.atom, word)]
+        if len(factors) > 1 and (position := unit_position(factors[-1])):
+            factors[-2:] = [apply("columnat", factors[-2], position)]
+        if len(factors) > 1 and (position := unit_position(transposed(factors[0]))):
+            factors[:2] = [apply("rowat", factors[1], position)]
+        if shape.is_column and len(factors) > 1:
+            for i, factor in reversed([*enumerate(factors[:-1])]):
+                if is_call(factor, "skew"):
+                    factors[i:] = [apply("cross", factor.parts[0], times(*factors[i + 1 :]))]
+        return times(*_with_powers(factors))
+
+    def _scaled(self, diagonal: Atom, column: Poly) -> Term:
+        """A diagonal matrix times a column, entry by entry."""
+        is_inverse, all_ones = diagonal.operation == "inverse", ones(diagonal.shape.rows)
+        entries = self._spell(diagonal.parts[0] * all_ones if is_inverse else diagonal.parts[0])
+        if column == all_ones and not is_inverse:
+            return entries
+        rest = self._spell(column)
+        if position := unit_position(rest):
+            entry = apply("component", entries, position)
+            return over(rest, entry) if is_inverse else times(entry, rest)
+        return apply("hdiv", rest, entries) if is_inverse else apply("hadamard", entries, rest)
+
+    def atom(self, atom: Atom) -> Term:
+        if (meaning := self._pad.meaning(atom)) is not None:
+            return meaning
+        match atom.operation:
+            case "size":
+                return Dimension(atom.arguments[0])
+            case "ones" | "imaginary":
+                return Constant(atom.operation, atom.shape, sized=True)
+            case "tr":
+                return shortest(map(self._trace, readings(atom)))
+        [first, *others] = map(self._spell, atom.parts)
+        match atom.operation:
+            case "transpose":
+                return transposed(first)
+            case "inverse":
+                if is_call(first, "transpose"):
+                    return transposed(raised(first.parts[0], -1))
+                return raised(first, -1)
+            case "reciprocal":
+                return apply("hdiv", self._spell(ones(atom.shape.rows) * ones(atom.shape.columns).T), first)
+        return apply(atom.operation, first, *others)
+
+    def _trace(self, word: Word) -> Term:
+        half = len(word) // 2
+        squared = []
+        if half and not len(word) % 2 and of_word(word[:half]) == (root := of_word(word[half:])).H:
+            squared = [raised(apply("norm", self._spell(root)), 2)]
+        if len(word) == 1 and word[0].operation == "diag":
+            return apply("sum", self._spell(*word[0].parts))
+        if squared and word[0].is_row:
+            return squared[0]
+        if not word[0].is_row:
+            return shortest([*squared, apply("tr", self.word(word, of_word(word).shape))])
+        return inner_product(self.atom(word[0]), self._spell(of_word(word[1:])))
+
+
+def inner_product(row: Term, column: Term) -> Term:
+    first = transposed(row)
+    if position := unit_position(first):
+        if is_call(column, "columnat"):
+            return apply("entry", column.parts[0], position, column.parts[1])
+        if (
+            is_call(column, "mul")
+            and not is_call(column.parts[0], "diag")
+            and not column.parts[0].shape.is_scalar
+            and not column.parts[1].shape.is_scalar
+        ):
+            return inner_product(apply("rowat", column.parts[0], position), column.parts[1])
+        return apply("component", column, position)
+    if isinstance(first, Constant) and first.name == "ones":
+        return apply("sum", column)
+    return times(row, column)
+
+
+def fraction(above: list[Term], below: list[Term], is_negative: bool) -> Term:
+    """A minus sign goes into a difference among the factors, if there is one."""
+    place = next((i for i, factor in enumerate(above) if is_call(factor, "sub")), None)
+    if is_negative and place is not None and not is_call(above[place].parts[0], "add", "sub"):
+        above = [*above[:place], apply("sub", *above[place].parts[::-1]), *above[place + 1 :]]
+        is_negative = False
+    result = over(times(*above), times(*below))
+    return negated(result) if is_negative else result
+
+
+def _with_powers(factors: list[Term]) -> list[Term]:
+    runs: list[list[Term]] = []
+    for factor in factors:
+        if runs and runs[-1][0] == factor and not is_call(factor, "pow"):
+            runs[-1].append(factor)
+        else:
+            runs.append([factor])
+    return [raised(run[0], len(run)) for run in runs]
