@@ -36,3 +36,5 @@ SPELLINGS["hessian"] = lambda atom: _of_entry(atom, "hess")
 SPELLINGS["entry gradient"] = lambda atom: _of_entry(atom, "grad")
 for _name in ("image", "jacobian", "hessian", "entry gradient"):
     tidy_inside(_name)
+for _name in ("function", "complex function", "conjugate function"):
+    SPELLINGS[_name] = lambda letter: Symbol(*letter.arguments)
