@@ -17,6 +17,7 @@ from ..kernel.limits import OutOfTime, Rejected, within
 from ..kernel.polynomials import Poly
 from ..kernel.reading import Reading, read
 from ..kernel.statements import Statement, zero
+from ..kernel.tables import BINDERS
 from .agenda import EFFORTS, PROPOSITIONS, SPLITS, ZEROS, Proposition
 from .exploration import deepen, explore, gather_bounds
 from .ledger import Contradiction, Exhausted
@@ -68,6 +69,8 @@ def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], St
     attempts = [(True, WORK, _directly)] * is_fixed + [(False, WORK, _directly)]
     if is_fixed and not any(map(_has_entries, parts)):
         attempts.insert(0, (False, WORK // 10, _directly))
+    if not is_fixed and {"det"} < {t.operation for t in parts if isinstance(t, Apply)} & {"det", *BINDERS}:
+        attempts.append((True, WORK // 5, _directly))  # which differentiates a determinant that may be zero
     by_cases = (is_fixed, WORK // 5, _in_cases)
     if any(isinstance(t, Cases) or (isinstance(t, Apply) and SPLITS.due(0, t.operation)) for t in parts):
         return [(attempts[0][0], WORK // 25, _directly), by_cases, *attempts]

@@ -33,11 +33,11 @@ p.^t; 2.^W; hdiv(x, exp(y)); hdiv(x, p)[i]; hdiv(A, p*p')[i, j]; max(x, 0); cosh
 jac(softmax(W*x), x); jac(hadamard(x, A*x)*tanh(x'*y), x); jac(kron(x, x), x); hess(sum(sigmoid(W*x).^2), x)
 hess(logsumexp(x), x); deriv(kron(t*A, t*W), t); deriv(vec(t*A^2), t); deriv(S^2*exp(S), S[i, j])
 deriv(A^r, A[i, j]); grad(x'*S^r*y, S); grad(y'*softmax(A)*x, A); grad(norm(W*x)^2, W[:, j])
-grad(sum(relu(W*x)), W); grad(norm1(A*x), x); grad(sum(rownorms(W)), W); grad(sum(hdiv(A, p*p')), p)
+grad(sum(relu(W*x).^2), W); grad(norm1(A*x), x); grad(sum(rownorms(W)), W); grad(sum(hdiv(A, p*p')), p)
 grad(prod(p[k] + k for k in 1..n), p); deriv((t^2 if t > 1 else t), t); jac(tanh(v[i])*(v[1]'*v[j]), v[j])
 grad(sum(sin(v[k]'*M[k]*v[i]) for k in 1..n), M[j]); sum(deriv(M[k]*M[i], M[k][1, m]) for k in 1..n)
 wirtinger(exp(z^H*Z*z), z); wirtinger(tr(Z*Z*Z^H), conj(Z)); grad(abs(x'*z)^2, z); deriv(F(t^2)^H*F(t), t)
-jac(f(W*x), x); jac(g(A*x), x); grad(h(W*A), A); hess(f(x'*y)*f(x'*x), x); hess(norm(g(x))^2, x)
+jac(f(W*x), x); jac(g(A*x), x); grad(exp(h(W)), W); hess(f(x'*y)*f(x'*x), x); hess(norm(g(x))^2, x)
 """
 TEXTS = [text.strip() for text in TERMS.replace("\n", ";").split(";") if text.strip()]
 SIZES = {"m": 2, "n": 3, "N": 3}

@@ -9,6 +9,7 @@ from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus
 from . import cases as cases
+from . import cofactors as cofactors
 from . import derivatives as derivatives
 from . import determinants as determinants
 from . import eigenvalues as eigenvalues

@@ -84,6 +84,12 @@ def _pullback(atom: Atom, weight: Poly, owed: list[Statement]) -> Iterator[tuple
     return zip(atom.parts, derivative.pullback(weight, atom.poly, *atom.parts), strict=False)
 
 
+def _is_smoothed(atom: Atom, poly: Poly) -> bool:
+    """A power of relu has no kink."""
+    powers = (k for monomial, _ in poly.terms for each, k in monomial if each == atom)
+    return atom.operation == "relu" and min(powers) > 1
+
+
 def _places(poly: Poly, variable: Atom) -> Iterator[tuple[Atom, Poly, Poly]]:
     """Each place of an atom that varies, as what stands before and after it once it is differentiated."""
     moving = {atom for atom in poly.atoms if varies(atom, variable)}
@@ -114,7 +120,7 @@ def gradient(poly: Poly, variable: Atom, owed: list[Statement], weight: Poly | N
             return summed(
                 k, gradient(body, variable, owed, _OVER_AN_INDEX[atom.operation](atom, body, owed) * weight)
             )
-        parts = _pullback(atom, weight, owed)
+        parts = _pullback(atom, weight, [] if _is_smoothed(atom, poly) else owed)
         return total(variable.shape, (gradient(part, variable, owed, each) for part, each in parts))
 
     return total(variable.shape, (through(atom, total(atom.shape, shares[atom])) for atom in sorted(shares)))
@@ -141,9 +147,8 @@ def differential(poly: Poly, variable: Atom, move: Poly, owed: list[Statement]) 
             )
         # tr(G'*dy) is linear in G, and its gradient in G is dy.
         weight = Atom("symbol", "any weight", atom.shape)
-        pairs = zip(
-            _pullback(atom, constant(1) if atom.shape == SCALAR else weight.poly, owed), moves, strict=False
-        )
+        seed = constant(1) if atom.shape == SCALAR else weight.poly
+        pairs = zip(_pullback(atom, seed, [] if _is_smoothed(atom, poly) else owed), moves, strict=False)
         paired = total(SCALAR, (trace(each.T * d) for (_, each), d in pairs if d))
         return paired if atom.shape == SCALAR else gradient(paired, weight, owed)
 

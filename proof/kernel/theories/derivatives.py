@@ -12,6 +12,7 @@ from ..reading import Reader
 from ..statements import Statement, real
 from ..tables import BINDERS
 from .calculus import differential, gradient, is_member, matrix_of, varies
+from .cofactors import renamed
 from .families import member
 
 
@@ -88,7 +89,11 @@ def _derivative(
             case _:
                 raise Rejected("the variable is out of range")
         needed = [_in_neighbourhood(statement, by) for statement in body.owed]
-        result = work(by, body.poly, needed)
+        if reader.entrywise:  # the second reading of a claim lets a determinant be zero
+            result = renamed(work(by, renamed(body.poly, "det", "any_det"), needed), "any_det", "det")
+            needed = [Statement(renamed(poly, "any_det", "det"), sign) for poly, sign in needed]
+        else:
+            result = work(by, body.poly, needed)
         images = {letter.operation: point, min(letter.poly.conj.atoms).operation: point.conj}
 
         def at_point(atom: Atom) -> Poly | None:

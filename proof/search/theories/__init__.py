@@ -8,6 +8,7 @@ from . import angles as angles
 from . import arithmetic as arithmetic
 from . import calculus as calculus
 from . import cases as cases
+from . import cofactors as cofactors
 from . import convexity as convexity
 from . import densities as densities
 from . import determinants as determinants

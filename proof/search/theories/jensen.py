@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.indices import at, fresh, substituted
-from ...kernel.polynomials import Atom, Index, Poly, of_size, of_word
+from ...kernel.polynomials import Atom, Index, Poly, of_size, of_word, total
 from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import arithmetic, norms
 from ...kernel.theories.arithmetic import inverse
@@ -14,10 +14,12 @@ from ...kernel.theories.families import entry
 from ...kernel.theories.sums import sum_of_nonnegatives, summed, term_is_at_most_sum
 from ..agenda import BOUNDS, SIGNS, Cost, lemma
 from ..exploration import explore
+from ..hypotheses import equations
 from ..ledger import UNIT
-from ..orders import column_and_row, powers_of, scalar, terms
+from ..orders import column_and_row, over, powers_of, scalar, terms
+from ..signs import of_sum
 from ..state import Instance, Search
-from ..summands import counts, of_term
+from ..summands import counts, gathered, of_term
 from .convexity import ORDERS, exp_above_tangent, log_below_tangent
 from .families import instantiate, positions
 from .sums import sign_term_by_term
@@ -109,6 +111,18 @@ def _by_summed_tangents(search: Search, goal: Poly) -> Iterator[Poly | None]:
                         yield search.use(sum_of_nonnegatives, way.k, gap)
 
 
+def _by_totals(search: Search, goal: Poly) -> Iterator[Poly | None]:
+    """Writes the goal's constant as the mean of the sums that are given to be constant, such as Σ p = 1."""
+    given = [each for each in equations(search) if each.shape == SCALAR and ((), ()) in each.terms]
+    if not given or not (c := goal.terms.get(((), ()))):
+        return
+    spread = goal - total(SCALAR, (each * over(c, each.terms[(), ()] * len(given)) for each in given))
+    for count in counts(search, spread):
+        k, body, rest = gathered(search, spread, count)
+        if not rest and search.show_generically(nonnegative(body)):
+            yield search.use(sum_of_nonnegatives, k, body)
+
+
 def _by_variance(search: Search, goal: Poly) -> Iterator[Poly | None]:
     """Where the square of a weighted sum is taken away, the weighted squares about the mean add up."""
     for mean, factor in _squared(goal):
@@ -125,18 +139,27 @@ def _by_variance(search: Search, goal: Poly) -> Iterator[Poly | None]:
 
 @BOUNDS.add("summed", "diag", cost=Cost.DEFINITIONS, efforts=[0])
 def _jensen(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
-    """A bound that is the whole of the goal settles it. Otherwise all of them are kept."""
+    """Bounds that make up the whole of the goal settle it. Otherwise the first few are kept."""
     statement, found = search.aim, []
     if not search.has_indices or statement.sign == "!=" or not search.first_time(_jensen, statement):
         return
-    tactics = (_by_log_sums, _by_one_term, _by_summed_tangents) * (statement.poly.shape == SCALAR) + (
-        _by_variance,
-    )
+
+    def length(poly: Poly) -> int:
+        return len(search.algebra.reduce(poly).terms)
+
+    taken = statement.poly * 0  # the bounds that each shorten the goal
+    tactics = (_by_log_sums, _by_one_term, _by_summed_tangents, _by_totals) * (
+        statement.poly.shape == SCALAR
+    ) + (_by_variance,)
     for goal in dict.fromkeys((statement.poly, search.algebra.reduce(statement.poly))):
         for bound in (each for tactic in tactics for each in tactic(search, goal) if each):
             if bound not in found and _settles(search, statement, bound):
                 return
             found.append(bound)
+            if length(statement.poly - taken - bound) < length(statement.poly - taken):
+                taken = search.use(arithmetic.sum_is_nonnegative, taken, bound) or taken
+                if taken != bound and _settles(search, statement, taken):
+                    return
     if not found and statement.poly.shape != SCALAR:  # as for a Hessian, whose terms have their signs
         sign_term_by_term(search, statement.poly)
     for bound in found[:_MOST_KEPT]:
@@ -171,11 +194,15 @@ def _weighted(body: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield from ((atom.poly, body * inverse(atom.poly)) for atom, k in monomial if k > 0)
 
 
-@SIGNS.add(">=", cost=Cost.DEFINITIONS)
+@SIGNS.add(">", ">=", cost=Cost.DEFINITIONS)
 def _weighted_square(search: Search, statement: Statement, depth: int) -> Iterator[object]:
-    """One term of a Hessian's sum: a scalar of several terms, times a semidefinite word."""
-    poly = statement.poly
-    if poly.mentions and poly.shape != SCALAR and len(poly.terms) > 1 and len(found := poly.by_word()) == 1:
-        weight, word = found[0][0], of_word(found[0][1], poly.shape.rows)
-        if search.show(nonnegative(word), 0) and search.show(nonnegative(weight), depth):
-            yield search.use(arithmetic.multiple_is_nonnegative, weight, word)
+    """One term of a Hessian's sum: semidefinite words, each times a scalar of several terms."""
+    poly, sign = statement
+    if not poly.mentions or poly.shape == SCALAR or len(found := poly.by_word()) == len(poly.terms):
+        return
+    pairs = [(weight, of_word(word, poly.shape.rows)) for weight, word in found]
+    for weight, word in pairs:
+        if not (search.show(nonnegative(word), 0) and search.show(nonnegative(weight), depth)):
+            return
+        search.use(arithmetic.multiple_is_nonnegative, weight, word)
+    yield len(pairs) > 1 and of_sum(search, [weight * word for weight, word in pairs], sign)
