@@ -13,6 +13,7 @@ from .symbols import Index
 from .terms import Apply, Bound, Dimension, Number, Term, apply
 
 Comparison = Literal["=", "!=", "<=", "<", ">=", ">"]
+OPPOSITES: dict[str, Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MINUS = Size.of(-1)
 
 

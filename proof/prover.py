@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..algebra.claims import Claim
 from ..algebra.errors import InputError, Place
-from ..algebra.symbols import Random
+from ..algebra.terms import zero
 from .derivatives import require_meaningful
 from .refutation.conditions import conditions
 from .refutation.counterexamples import Counterexample
-from .refutation.domains import sides
 from .refutation.emptiness import place_of, require_plausible, require_possible
 from .refutation.hunts import Hunt
 from .refutation.ranges import Evident
@@ -52,12 +51,6 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     def proves(lemma: Claim) -> bool:
         return _theorem(lemma, min(seconds / 10, hunt.seconds_left)) is not None
 
-    relations = [each for each in (*claim.givens, step) if each.sign != "independent"]
-    symbols = (s for r in relations for t in r.terms for s in t.symbols if type(s) is not Random)
-    if not all(each.is_plain for each in (*relations, *symbols)):
-        return Verdict(
-            claim.name, Standing.UNDECIDED, reason="no values can be drawn for it", claim=claim, step=step
-        )
     hunt = Hunt(claim, seconds, proves)
     evidence = hunt.evidence
 
@@ -72,9 +65,9 @@ def _judge_one(claim: Claim, seconds: float, keep_domain: bool) -> Verdict:
     with hunt:
         if found := hunt.glance():
             return refuted(found)
-        evident = Evident([given for given in claim.givens if given.is_plain])
-        granted = conditions([*sides(claim.givens), step.left], evident)
-        new = [each for each in conditions([step.right], evident) if each not in granted]
+        evident = Evident(claim.givens)
+        granted = conditions([*claim.givens, replace(step, right=zero(step.left.shape))], evident)
+        new = [each for each in conditions([step], evident) if each not in granted]
         if keep_domain and new and (found := hunt.find_narrowing(new)):
             return refuted(found)
         # With nothing assumed, any values of allowed sizes are a witness, however large.

@@ -1,12 +1,18 @@
 """What a term takes for granted by being defined: inverses that exist, roots that are real."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
+from ...algebra.claims import Relation
+from ...algebra.evaluation.programs import is_subscripted
+from ...algebra.indexed import OPPOSITES, Cases, Loop, Span
+from ...algebra.printing import span_to_text
+from ...algebra.symbols import Member
 from ...algebra.terms import Apply, Term
 from ...algebra.theories import PRIMITIVES
-from .domains import parts_first
 from .ranges import Evident, rank_bounds
+from .subscripts import is_within
 
 INVERTIBLE, POSITIVE, NOT_NEGATIVE, DEFINED = "invertible", "positive", "not negative", "defined"
 
@@ -14,8 +20,15 @@ INVERTIBLE, POSITIVE, NOT_NEGATIVE, DEFINED = "invertible", "positive", "not neg
 class Condition(NamedTuple):
     term: Term
     need: str
+    over: tuple[Span, ...] = ()
+    case: Relation | None = None  # it is needed only where this holds
+    is_in_loop: bool = False  # which may be empty
 
     def __str__(self) -> str:
+        where = [f"where {self.case}"] if self.case else []
+        return " ".join([self._said(), *where, *map(span_to_text, self.over)])
+
+    def _said(self) -> str:
         if self.need != INVERTIBLE or self.term.shape.is_scalar:
             return f"{self.term} is {'not zero' if self.need == INVERTIBLE else self.need}"
         size = self.term.shape.rows
@@ -27,16 +40,54 @@ class Condition(NamedTuple):
         if self.need == INVERTIBLE:
             return evident.is_invertible(self.term)
         allowed = {1} if self.need == POSITIVE else {0, 1}
-        return self.need != DEFINED and evident.range(self.term).signs <= allowed
+        return self.need in (POSITIVE, NOT_NEGATIVE) and evident.range(self.term).signs <= allowed
 
     def is_impossible(self, evident: Evident) -> bool:
         wanted = {INVERTIBLE: {-1, 1}, POSITIVE: {1}, NOT_NEGATIVE: {0, 1}}.get(self.need)
+        if self.case or self.is_in_loop:
+            return False
         return bool(wanted) and self.term.shape.is_scalar and not evident.range(self.term).signs & wanted
 
 
-def conditions(terms: Iterable[Term], evident: Evident) -> list[Condition]:
+def conditions(terms: Iterable[Term | Relation], evident: Evident) -> list[Condition]:
     """Those that the declarations do not make evident, innermost first."""
-    parts = (part for part in parts_first(term.unfolded for term in terms) if isinstance(part, Apply))
-    needs = dict.fromkeys(PRIMITIVES[part.operation].domain(evident, part, *part.arguments) for part in parts)
-    found = (Condition(*need) for need in needs if need)
-    return [each for each in found if not each.is_evident(evident)]
+    found: dict[Condition, None] = {}
+    seen: set[tuple[Term, tuple[Span, ...], Relation | None]] = set()
+
+    def visit(term: Term, over: tuple[Span, ...], case: Relation | None, known: Evident) -> None:
+        if (term, over, case) in seen:
+            return
+        seen.add((term, over, case))
+        if isinstance(term, Loop):
+            visit(term.body, (*over, term.span), case, known.within(term.span))
+        if isinstance(term, Cases):
+            for branch, sign in ((term.then, term.sign), (term.otherwise, OPPOSITES[term.sign])):
+                guard = Relation(term.left, sign, term.right)
+                visit(branch, over, guard, Evident((*known.givens, guard)))
+        for part in (
+            term.parts[1:] if isinstance(term, Loop) else term.parts[: 2 if isinstance(term, Cases) else None]
+        ):
+            visit(part, over, case, known)
+        for subject, need in _needs(term, over, known):
+            used = subject.loose.union(*(side.loose for side in (case.terms if case else ())))
+            if not (condition := Condition(subject, need, over if used else (), case, bool(over))).is_evident(
+                known
+            ):
+                found[condition] = None
+
+    for each in terms:
+        over = each.unfolded.over if isinstance(each, Relation) else ()
+        for term in each.terms if isinstance(each, Relation) else (each,):
+            visit(term.unfolded, over, None, reduce(Evident.within, over, evident))
+    return list(found)
+
+
+def _needs(term: Term, over: tuple[Span, ...], known: Evident) -> list[tuple[Term, str]]:
+    if is_subscripted(term):
+        rows, columns = term.parts[0].shape
+        counts = (term.family.count,) if isinstance(term, Member) else (rows, columns)
+        counts = (columns,) if isinstance(term, Apply) and term.operation == "columnat" else counts
+        pairs = zip(term.parts[1:], counts, strict=False)
+        return [(k, f"from 1 to {count}") for k, count in pairs if not is_within(k, count, over)]
+    need = isinstance(term, Apply) and PRIMITIVES[term.operation].domain(known, term, *term.arguments)
+    return [need] if need else []

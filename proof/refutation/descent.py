@@ -8,8 +8,10 @@ from flint import arb, fmpq
 from ...algebra.exact.duals import Point
 from ...algebra.exact.failures import TooLarge, Undefined
 from ...algebra.exact.matrices import Matrix, dimensions, real_part, zeros
+from ...algebra.symbols import Index
 from .domains import Domain
-from .qualifiers import ORTHONORMAL, with_pattern
+from .kinds import patterned
+from .qualifiers import ORTHONORMAL
 
 
 def descend(
@@ -29,7 +31,7 @@ def descend(
     strides = {
         (symbol, i, j): fmpq(random.choice((1, -1)), 2)
         for symbol in domain.free
-        if not symbol.qualifiers & ORTHONORMAL
+        if not symbol.qualifiers & ORTHONORMAL and not isinstance(symbol, Index)
         for i in range(min(4, start.values[symbol.name].nrows()))
         for j in range(min(4, start.values[symbol.name].ncols()))
     }
@@ -43,7 +45,7 @@ def descend(
         value = point.values[symbol.name]
         move = zeros(*dimensions(value))
         move[i, j] = strides[axis]
-        moved = point.with_value(symbol.name, value + with_pattern(symbol.qualifiers, move))
+        moved = point.with_value(symbol.name, value + patterned(symbol, move, point.sizes))
         if (moved := domain.admit(moved, [symbol])) is not None:
             yield moved
         if moved is not None and (found := measure(moved)) is not None and found < best:

@@ -1,6 +1,6 @@
 """The points that a claim speaks of: sizes and values that meet its declarations and hypotheses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -14,16 +14,17 @@ from ...algebra.evaluation.values import size_names
 from ...algebra.exact.duals import Point
 from ...algebra.exact.failures import TooLarge, Undefined
 from ...algebra.exact.matrices import Matrix, rational
-from ...algebra.terms import Dimension, Symbol, Term
-from .qualifiers import ORTHONORMAL, PATTERNS, meets, obstacle
+from ...algebra.terms import Bound, Dimension, Symbol, Term
+from .kinds import Sizes, qualifies, stored_shape
+from .lowering import lowered
+from .qualifiers import ORTHONORMAL, PATTERNS, obstacle
 from .relations import Comparer, span
 
-Sizes = Mapping[str, int]
 MAX_COST = 4_000_000  # of one trial, in the units of `Program.cost`: a core does a few million a second
 
 
 def sides(relations: Iterable[Relation]) -> list[Term]:
-    return [side for relation in relations for side in (relation.left, relation.right)]
+    return [side for relation in relations for side in relation.terms]
 
 
 def parts_first(terms: Iterable[Term]) -> list[Term]:
@@ -46,7 +47,7 @@ def _constants(terms: Iterable[Term]) -> list[Matrix]:
     varying: set[Term] = set()
     largest: dict[Term, None] = {}
     for term in parts_first(terms):
-        if isinstance(term, Symbol) or size_names([term]) or not varying.isdisjoint(term.parts):
+        if isinstance(term, Symbol | Bound) or size_names([term]) or not varying.isdisjoint(term.parts):
             varying.add(term)
         else:
             for part in term.parts:
@@ -66,13 +67,15 @@ class Domain:
         self.claim = claim
         terms = parts_first(sides(claim.givens + claim.steps))
         used = (term for term in terms if isinstance(term, Symbol))
-        self.symbols = list({symbol.name: symbol for symbol in (*claim.symbols, *used)}.values())
+        declared = {symbol.name: symbol for symbol in (*claim.symbols, *used)}
+        self.symbols, givens = lowered(declared.values(), claim.givens)
+        self.promoted = [symbol for symbol in self.symbols if declared.get(symbol.name, symbol) != symbol]
         self.size_names = size_names([*self.symbols, *terms])
         self.symbols = needing_values(self.symbols, sides(claim.givens + claim.steps))
         self.counts_sizes = any(isinstance(term, Dimension) for term in terms)
         self.evaluations = 0  # of points, as a measure of work
         self.definitions: dict[str, Term] = {}
-        others = [given for given in claim.givens if not self._define(given)]
+        others = [given for given in givens if not self._define(given)]
         self.constraints = [Comparer(given) for given in others if self.depends_on(given)]
         self.size_constraints = [Comparer(given) for given in others if not self.depends_on(given)]
         self.free = [symbol for symbol in self.symbols if symbol.name not in self.definitions]
@@ -102,13 +105,15 @@ class Domain:
         return names
 
     def depends_on(self, relation: Relation) -> set[str]:
-        return self._reach(relation.left) | self._reach(relation.right)
+        return set[str]().union(*map(self._reach, relation.terms))
 
     def _define(self, given: Relation) -> bool:
         for symbol, body in ((given.left, given.right), (given.right, given.left)):
             if (
                 given.sign == "="
+                and not given.over
                 and isinstance(symbol, Symbol)
+                and all(each.name != symbol.name for each in self.promoted)
                 and not symbol.qualifiers & (PATTERNS | ORTHONORMAL)
                 and symbol.name not in self.definitions.keys() | self._reach(body)
             ):
@@ -148,7 +153,7 @@ class Domain:
 
     def cost(self, sizes: Sizes) -> int:
         programs = [*(program for _, program in self._defined), *(each.program for each in self.constraints)]
-        shapes = (symbol.shape.at(sizes) for symbol in self.symbols)
+        shapes = (stored_shape(symbol, sizes) for symbol in self.symbols)
         return sum(40 + rows * columns for rows, columns in shapes) + sum(
             each.cost(sizes) for each in programs
         )
@@ -161,11 +166,11 @@ class Domain:
         return point
 
     def definitions_qualify(self, point: Point) -> bool:
-        return all(meets(symbol.qualifiers, point.values[symbol.name]) for symbol, _ in self._defined)
+        return all(qualifies(symbol, point.values[symbol.name], point.sizes) for symbol, _ in self._defined)
 
     def admit(self, point: Point, changed: Iterable[Symbol]) -> Point | None:
         """The point after a change to some free symbols, completed, if it is still in the domain."""
-        if not all(meets(symbol.qualifiers, point.values[symbol.name]) for symbol in changed):
+        if not all(qualifies(symbol, point.values[symbol.name], point.sizes) for symbol in changed):
             return None
         try:
             point = self.complete(point)

@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from ...algebra.claims import Claim, Relation, Sign
+from ...algebra.claims import Claim, Relation
 from ...algebra.errors import NOWHERE, InputError, Place
 from ...algebra.exact.duals import Point
 from ...algebra.exact.failures import Singular
+from ...algebra.indexed import OPPOSITES
 from ...algebra.printing import relation_to_text
 from ...algebra.terms import Dimension, apply, number, zero
 from .conditions import conditions
-from .domains import Domain, sides
+from .domains import Domain
 from .evidence import Evidence
+from .lowering import is_hidden
 from .qualifiers import NOT_ZERO, obstacle
 from .ranges import Evident
 from .relations import Comparer, TrialResult
-
-_OPPOSITES: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class EmptyDomain(InputError):
@@ -33,15 +33,17 @@ def _absurdities(domain: Domain) -> Iterator[Relation]:
     for name in domain.size_names[:3]:
         yield Relation(Dimension(name), "=", number(0))
     for symbol in domain.symbols:
-        if symbol.qualifiers & NOT_ZERO:
+        if symbol.qualifiers & NOT_ZERO and symbol.is_plain and not is_hidden(symbol):
             yield Relation(symbol, "=", zero(symbol.shape))
 
 
 def _denials(given: Relation) -> list[Relation]:
     """Relations, any one of which rules this one out."""
     left, right = given.left, given.right
+    if not given.is_plain:
+        return []
     if left.shape.is_scalar or given.sign == "!=":
-        return [Relation(left, _OPPOSITES[given.sign], right)]
+        return [Relation(left, OPPOSITES[given.sign], right)]
     measures = ("tr", "det") if left.shape.is_square else ("norm",)
     return [Relation(apply(measure, left), "!=", apply(measure, right)) for measure in measures]
 
@@ -92,7 +94,7 @@ def require_plausible(domain: Domain, evident: Evident) -> None:
         if _is_plainly_false(given, claim.givens[:index]):
             raise _unsatisfiable(claim, index)
     for relation in claim.givens + claim.steps:
-        for condition in conditions(sides([relation]), evident):
+        for condition in conditions([relation], evident):
             if condition.is_impossible(evident):
                 cause = f"{relation_to_text(relation)} is defined nowhere: it is never true that {condition}"
                 raise EmptyDomain(cause, place_of(relation, claim))

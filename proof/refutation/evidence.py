@@ -8,7 +8,7 @@ from ...algebra.exact.duals import Point
 from ...algebra.exact.failures import TooLarge, Undefined
 from .domains import Domain, sides
 from .qualifiers import ORTHONORMAL
-from .relations import MAX_PRECISION, STRICT, Trial, TrialResult
+from .relations import MAX_PRECISION, Trial, TrialResult, is_strict
 from .solving import degree
 
 _FEWEST_AGREEMENTS = 8
@@ -56,7 +56,7 @@ class Evidence:
                 return f"no proof was found, and {symbol.name} could be tried at real values only"
         if TrialResult.TIE in self.outcomes:
             return "at some values the sides agree to every digit computed, so they may be equal"
-        if self._domain.claim.steps[0].sign in STRICT and not self._domain.is_one_point:
+        if is_strict(self._domain.claim.steps[0]) and not self._domain.is_one_point:
             return f"no proof was found, and trials cannot show that the sides never meet, though {self}"
         if 2 * sum(map(self._is_modest, self._unresolved)) > sum(map(self._is_modest, self.agreements)):
             return "at many values the sides are too large, or too close, to tell apart within the limits"

@@ -10,8 +10,9 @@ from ...algebra.exact.duals import Point
 from ...algebra.exact.failures import DEADLINE, NearlySingular
 from ...algebra.terms import number
 from .conditions import INVERTIBLE, NOT_NEGATIVE, POSITIVE, Condition
-from .counterexamples import Counterexample, show, show_values
+from .counterexamples import Counterexample, show
 from .edges import crossings, edges, kinks_of
+from .jumps import at_jumps
 from .outcomes import is_constant
 from .qualifiers import ORTHONORMAL
 from .relations import MAX_PRECISION, TrialResult, precision_for
@@ -73,7 +74,11 @@ class Hunt(TrialRunner):
                 self, has_gaps=bool(conditions) or TrialResult.UNDEFINED in self.evidence.outcomes
             )
 
-        return self.refute(islice(points(), 1 if self.domain.is_one_point else None)) or self._ties.find()
+        return (
+            self.refute(islice(points(), 1 if self.domain.is_one_point else None))
+            or self._ties.find()
+            or at_jumps(self)
+        )
 
     def find_narrowing(self, new: list[Condition]) -> Counterexample | None:
         """A generic point where the left side has a value and the right, which needs `new`, has none."""
@@ -93,7 +98,7 @@ class Hunt(TrialRunner):
                 point = self.shrink(point, self._narrows, generic=True)
                 self.evidence.failure = self.comparer.at(point).failure
                 left = show(self.comparer.left_at(point), self.step.left.shape)
-                return Counterexample(point.sizes, show_values(self.domain.symbols, point), left, "undefined")
+                return Counterexample(point.sizes, self.values_shown(point), left, "undefined")
             elif isinstance(trial.failure, NearlySingular) and self.comparer.left_at(point) is not None:
                 self.evidence.doubt = f"it may be that {trial.failure}"
         if not inside and self.domain.constraints:  # no generic point meets the hypotheses
@@ -107,7 +112,8 @@ class Hunt(TrialRunner):
     def _with_signs(self, conditions: Iterable[Condition]) -> Iterator[Point]:
         """Points that are solved for, to make what stands under roots and logarithms positive."""
         conditions = (condition for condition in conditions if is_constant(condition.term))
-        signed = [Relation(c.term, ">", number(0)) for c in conditions if c.need in (POSITIVE, NOT_NEGATIVE)]
+        needed = (c for c in conditions if c.need in (POSITIVE, NOT_NEGATIVE) and c.term.shape.is_scalar)
+        signed = [Relation(c.term, ">", number(0), over=c.over) for c in needed if not c.case]
         if signed:
             yield from self.points(self.planner.varied(200), signed)
 

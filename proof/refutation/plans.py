@@ -63,7 +63,7 @@ class Planner:
 
     def varied(self, rounds: int) -> Plan:
         styles = [PLAIN, GENERIC, SMALL, FAR, *self._near_landmarks, BITS, FAR, GENERIC]
-        if any(not symbol.shape.is_scalar for symbol in self.domain.free):
+        if any(not symbol.stored.is_scalar for symbol in self.domain.free):
             styles += SHAPED * (2 if self.domain.constraints else 1) + [PLAIN]
         for turn, style in enumerate(islice(cycle(styles), rounds)):
             sizes = self._any_sizes(turn)

@@ -1,15 +1,20 @@
 """What the qualifiers and plain hypotheses make evident: the range of a real, and bounds on a rank."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, reduce
 from math import inf
 
 from ...algebra.claims import Relation
+from ...algebra.indexed import Cases, Loop, Span, is_whole
 from ...algebra.qualifiers import implied
 from ...algebra.records.bounds import ANY, NONZERO, NOT_NEGATIVE, POSITIVE, Range, modest
+from ...algebra.records.operations import Qualifier
 from ...algebra.sizes import Size
+from ...algebra.symbols import Image, Index, Member
 from ...algebra.terms import Apply, Constant, Dimension, Number, Symbol, Term, apply, number
 from ...algebra.theories import CONSTANTS, PRIMITIVES, QUALIFIERS
+from .subscripts import is_at_least
 
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -47,12 +52,28 @@ class Evident:
         self._known: dict[Term, Range] = {}
         self.range = cache(self._range)
         self.is_invertible = cache(self._is_invertible)
-        for given in (given.unfolded for given in givens):
-            if given.left.shape.is_scalar:
+        self.givens = tuple(given.unfolded for given in givens)
+        stated = (given for given in self.givens if given.sign == "is" and not given.over)
+        self._qualities = [
+            (bare(given.left), each) for given in stated for each in implied({given.qualifier})
+        ]
+        for given in self.givens:
+            if given.is_plain and given.left.shape.is_scalar:
                 self._learn(given.left, given.sign, given.right)
                 self._learn(given.right, _MIRRORED[given.sign], given.left)
                 self._learn(apply("sub", given.left, given.right), given.sign, number(0))
                 self._learn(apply("sub", given.right, given.left), _MIRRORED[given.sign], number(0))
+
+    def within(self, span: Span) -> "Evident":
+        """Under a `for`, where the hypotheses over the same range hold of its index."""
+        opened = []
+        for given in self.givens:
+            if given.over and given.over[0][1:] == span[1:]:
+                renamed = {given.over[0].index: span.index}
+                left, right = given.left.replace(renamed), given.right.replace(renamed)
+                opened.append(replace(given, left=left, right=right, over=given.over[1:]))
+        kept = [g for g in self.givens if g.over or span.index not in g.left.loose | g.right.loose]
+        return Evident((*kept, *opened)) if opened or len(kept) < len(self.givens) else self
 
     def _learn(self, term: Term, sign: str, other: Term) -> None:
         low, high, _ = bound = self.range(other)
@@ -72,6 +93,8 @@ class Evident:
     def contradicts(self, given: Relation) -> bool:
         """Whether a hypothesis that this object was made with cannot hold."""
         left, right = given.left, given.right
+        if not given.is_plain:
+            return False
         if self.range(left).is_empty or self.range(right).is_empty:
             return True
         if given.sign != "=" or left.shape.is_scalar:
@@ -85,19 +108,27 @@ class Evident:
         term = bare(term)
         if not term.shape.is_square:
             return ANY
-        return (ANY if term.is_complex else self._real_range(term)).meet(self._known.get(term, ANY))
+        if term.is_complex:
+            return self._known.get(term, ANY)
+        said = (each.bounds for each in self._qualifiers(term))
+        start = NONZERO if term.shape.is_scalar and self.has(term, "nonzero") else ANY
+        return reduce(Range.meet, (*said, self._real_range(term), self._known.get(term, ANY)), start)
 
     def _real_range(self, term: Term) -> Range:
         match term:
             case Number(value):
                 return modest(value, value)
-            case Dimension():
+            case Dimension() | Index():
                 return Range(1)
             case Constant(name):
                 return CONSTANTS[name].bounds
-            case Symbol(_, shape, qualifiers):
-                start = NONZERO if shape.is_scalar and self.has(term, "nonzero") else ANY
-                return reduce(Range.meet, (each.bounds for each in implied(qualifiers)), start)
+            case Apply("entry" | "sum", (whole, *_)) if self.has(whole, "positive"):
+                return POSITIVE
+            case Loop("sum", body, span):
+                signs = self.within(span).range(body).signs
+                if signs == {1} and is_at_least(span.high, span.low, ()):
+                    return POSITIVE
+                return NOT_NEGATIVE if signs <= {0, 1} else ANY
             case Apply(operation, arguments):
                 return PRIMITIVES[operation].bounds(self, *arguments)
         return ANY
@@ -119,11 +150,40 @@ class Evident:
         return inside.times(POSITIVE if one_to_one else NOT_NEGATIVE)
 
     def has(self, term: Term, qualifier: str) -> bool:
-        """Whether the term is a symbol whose declaration says or implies this."""
-        return isinstance(term := term.bare, Symbol) and QUALIFIERS[qualifier] in implied(term.qualifiers)
+        """Whether a declaration or a hypothesis says or implies this, or the term is plainly symmetric."""
+        if QUALIFIERS[qualifier] in self._qualifiers(term := bare(term)):
+            return True
+        return qualifier == "symmetric" and not term.is_complex and self._is_symmetric(term)
+
+    def _qualifiers(self, term: Term) -> list[Qualifier]:
+        is_part = isinstance(term, Member) or (isinstance(term, Image) and not term.order)
+        symbol = term.parts[0] if is_part else term
+        declared = implied(symbol.qualifiers) if isinstance(symbol, Symbol) else ()
+        return [*declared, *(each for subject, each in self._qualities if subject == term)]
+
+    def _is_symmetric(self, term: Term) -> bool:
+        def holds(part: Term) -> bool:
+            return self.has(part, "symmetric")
+
+        match term:
+            case _ if term.shape.is_scalar or not term.shape.is_square:
+                return term.shape.is_scalar
+            case Constant("I" | "zero" | "ones") | Apply("diag" | "hess"):
+                return True
+            case Apply("mul", parts) if not any(part.shape.is_scalar for part in parts):
+                chain = factors(term)
+                pairs = zip(chain, reversed(chain), strict=True)
+                return all(_transposes(a, b) or _transposes(b, a) or (a == b and holds(a)) for a, b in pairs)
+            case Apply(
+                "add" | "sub" | "neg" | "mul" | "div" | "pow" | "inv" | "transpose" | "hadamard", parts
+            ):
+                return all(map(holds, parts))
+            case Loop("sum", body):
+                return holds(body)
+        return False
 
     def is_count(self, term: Term) -> bool:
-        return isinstance(term.bare, Dimension)
+        return isinstance(term.bare, Dimension | Index)
 
     def is_nonzero(self, term: Term) -> bool:
         match bare(term):
@@ -155,7 +215,9 @@ class Evident:
                 case _ if whole.bare is whole:
                     used += whole.parts
         return any(
-            isinstance(part := bare(each), Apply) and PRIMITIVES[part.operation].has_kinks for each in used
+            (isinstance(part, Apply) and PRIMITIVES[part.operation].has_kinks)
+            or (isinstance(part, Cases) and not (is_whole(part.left) and is_whole(part.right)))
+            for part in map(bare, used)
         )
 
 

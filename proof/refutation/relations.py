@@ -1,6 +1,7 @@
 """Tries a relation at a point, at whatever precision it takes to tell its sides apart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from copy import copy
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -8,16 +9,18 @@ from typing import NamedTuple
 from flint import acb_mat, arb, ctx, fmpq_mat
 
 from ...algebra.claims import Relation
+from ...algebra.evaluation.loops import ALLOWED_SIGNS, key_of, turns
 from ...algebra.evaluation.programs import Program
-from ...algebra.exact.duals import Point
+from ...algebra.exact.duals import Point, conjugate, hadamard, real_part, times, total
 from ...algebra.exact.failures import Imprecise, TooLarge, Undefined
-from ...algebra.exact.matrices import Matrix, height, is_zero, subtract
+from ...algebra.exact.matrices import Matrix, assemble, height, is_zero, scalar, subtract
 from ...algebra.exact.scalars import sign
+from .qualifiers import decide, gaps, meets_open_conditions
 
 BASE_PRECISION = 1024
 MAX_PRECISION = 2**16
-ALLOWED_SIGNS = {"=": {0}, "!=": {-1, 1}, "<=": {-1, 0}, "<": {-1}, ">=": {0, 1}, ">": {1}}
 STRICT = ("<", ">", "!=")  # these fail where the sides meet
+_OPEN = ("posdef", "positive", "invertible", "nonzero")  # and these at the edge of what has them
 
 
 class TrialResult(Enum):
@@ -29,10 +32,15 @@ class TrialResult(Enum):
     TOO_LARGE = auto()
 
 
+# Of the trials at the indices of a `for`, the first of these counts. Each must be defined for one to fail.
+_GRAVITY = ("UNDEFINED", "TOO_LARGE", "FAILS", "BLURRED", "TIE", "HOLDS")
+
+
 class Trial(NamedTuple):
     outcome: TrialResult
     sides: tuple[Matrix, ...] = ()
     failure: Undefined | TooLarge | None = None
+    indices: tuple[tuple[str, int], ...] = ()  # those of a `for`, at which it came out so
 
 
 def span(values: Iterable[Matrix]) -> int:
@@ -54,6 +62,10 @@ def precision_for(bits: int) -> int:
     return max(BASE_PRECISION, 5 * bits + 512)
 
 
+def is_strict(relation: Relation) -> bool:
+    return relation.sign in STRICT or relation.qualifier in _OPEN
+
+
 class Comparer:
     """A relation, compiled. `given_bits` is the span of the hypotheses' constants."""
 
@@ -61,36 +73,87 @@ class Comparer:
         self.relation = relation
         self.program = Program([relation.left, relation.right])
         self._given_bits = given_bits
+        self._ends = [Program(span[1:]) for span in relation.over]
+        self.indices: tuple[tuple[str, int], ...] = ()
+        self._instances: dict[tuple[int, ...], Comparer] = {}
 
     @cached_property
     def _left(self) -> Program:
         return Program([self.relation.left])
 
+    def instances(self, point: Point) -> list["Comparer"]:
+        """The relation at each index of its `for`, or else itself."""
+        return [self._instance(each) for each in self._turns(point, 0)] if self._ends else [self]
+
+    def _turns(self, point: Point, depth: int) -> Iterator[Point]:
+        for each in turns(point, self.relation.over[depth].index, *self._ends[depth].run(point)):
+            yield from self._turns(each, depth + 1) if depth + 1 < len(self._ends) else [each]
+
+    def _instance(self, point: Point) -> "Comparer":
+        positions = tuple(int(point.values[key_of(span.index)][0, 0].p) for span in self.relation.over)
+        if positions not in self._instances:
+            instance = self._instances[positions] = copy(self)
+            instance._ends = []
+            instance.indices = tuple(zip((s.index.name for s in self.relation.over), positions, strict=True))
+        return self._instances[positions]
+
+    def placed(self, point: Point) -> Point:
+        """The point with the indices of this instance."""
+        for span, (_, position) in zip(self.relation.over, self.indices, strict=False):
+            point = point.with_value(key_of(span.index), scalar(position))
+        return point
+
+    def sides(self, point: Point) -> list[Matrix]:
+        return self.program.run(self.placed(point))
+
     def gap(self, point: Point) -> Matrix:
-        return subtract(*self.program.run(point))
+        """Of a relation without a `for`, or of one instance."""
+        return subtract(*self.sides(point))
 
     def left_at(self, point: Point) -> Matrix | None:
         try:
-            return self._left.run(point)[0]
+            values = [self._left.run(each.placed(point))[0] for each in self.instances(point)]
         except (Undefined, TooLarge):
             return None
+        return assemble(1, values) if len(values) > 1 else next(iter(values), None)
 
     def surely_holds(self, point: Point) -> bool:
         """With no benefit of the doubt, as a hypothesis must."""
         try:
-            return self._decide(self.gap(point)) is True
+            return all(each._decide(*each.sides(point))[0] is True for each in self.instances(point))
         except (Undefined, TooLarge):
             return False
 
-    def _decide(self, gap: Matrix) -> bool | None:
-        if self.relation.sign in ("=", "!="):
-            return None if (zero := is_zero(gap)) is None else zero == (self.relation.sign == "=")
-        return None if (found := sign(gap[0, 0])) is None else found in ALLOWED_SIGNS[self.relation.sign]
+    def _decide(self, left: Matrix, right: Matrix) -> tuple[bool | None, list[Matrix]]:
+        """Whether it holds, and the balls that leave it open if they do."""
+        relation = self.relation
+        if relation.sign == "is":
+            return decide(relation.qualifier, left), [left, *gaps(relation.qualifier, left)]
+        if relation.sign == "~":
+            return _are_parallel(left, right)
+        gap = subtract(left, right)
+        if relation.sign in ("=", "!="):
+            return None if (zero := is_zero(gap)) is None else zero == (relation.sign == "="), [gap]
+        return None if (found := sign(gap[0, 0])) is None else found in ALLOWED_SIGNS[relation.sign], [gap]
+
+    def _may_tie(self, left: Matrix, right: Matrix) -> bool:
+        """Whether it holds if every ball around zero is zero."""
+        relation = self.relation
+        if relation.sign == "~":
+            return (is_zero(left) is False) == (is_zero(right) is False)
+        if relation.qualifier in _OPEN:
+            return meets_open_conditions({relation.qualifier, *["complex"] * (type(left) is acb_mat)}, left)
+        return not is_strict(relation)
 
     def at(self, point: Point) -> Trial:
         """A ball that contains 0 is never a difference, and is agreement only once it is very narrow."""
         try:
-            trial, wanted = self._attempt(point)
+            if self._ends:
+                trials = (each.at(point)._replace(indices=each.indices) for each in self.instances(point))
+                return min(
+                    trials, key=lambda t: _GRAVITY.index(t.outcome.name), default=Trial(TrialResult.HOLDS)
+                )
+            trial, wanted = self._attempt(point := self.placed(point))
             for _ in range(2):
                 if trial.outcome is not TrialResult.BLURRED or wanted > MAX_PRECISION:
                     break
@@ -109,12 +172,20 @@ class Comparer:
         except Imprecise as failure:
             return Trial(TrialResult.BLURRED, failure=failure), 3 * ctx.prec
         sides = tuple(slots[output] for output in self.program.outputs)
-        gap = subtract(*sides)
-        if (holds := self._decide(gap)) is not None:
+        holds, balls = self._decide(*sides)
+        if holds is not None:
             return Trial(TrialResult.HOLDS if holds else TrialResult.FAILS, sides), 0
         bits = max(self._given_bits, span(slots[1:]))
-        entries = (gap.real if type(gap) is acb_mat else gap).entries()
-        if max(entry.rad() for entry in entries) < arb(2) ** -(3 * bits + 256):
-            may_tie = 0 in ALLOWED_SIGNS[self.relation.sign]
-            return Trial(TrialResult.HOLDS if may_tie else TrialResult.TIE, sides), 0
+        entries = [x for a in balls if type(a) is not fmpq_mat for x in real_part(a).entries()]
+        if max((entry.rad() for entry in entries), default=arb()) < arb(2) ** -(3 * bits + 256):
+            return Trial(TrialResult.HOLDS if self._may_tie(*sides) else TrialResult.TIE, sides), 0
         return Trial(TrialResult.BLURRED), max(precision_for(bits), 2 * ctx.prec)
+
+
+def _are_parallel(a: Matrix, b: Matrix) -> tuple[bool | None, list[Matrix]]:
+    """Whether one is a nonzero real multiple of the other."""
+    along, length = (real_part(total(hadamard(conjugate(b), x))) for x in (a, b))
+    across, vanish = subtract(times(length, a), times(along, b)), {is_zero(a), is_zero(b)}
+    if is_zero(across) is False or vanish == {True, False}:
+        return False, []
+    return None if None in vanish else is_zero(across), [a, b, across]

@@ -9,7 +9,8 @@ from ...algebra.exact.duals import Point
 from ...algebra.exact.matrices import Matrix, dimensions, height, tabulate
 from ...algebra.terms import Symbol
 from .domains import Domain, Sizes
-from .qualifiers import ORTHONORMAL, with_pattern
+from .kinds import patterned
+from .qualifiers import ORTHONORMAL
 from .sampling import Sampler
 from .styles import BITS, FAR, GENERIC, PLAIN, SHAPED, SMALL, PointStyle
 
@@ -75,7 +76,7 @@ class _Simplifier:
         for entry in entries:
             value = fmpq_mat(self.point.values[symbol.name])
             value[at] = entry
-            if self._take(symbol, with_pattern(symbol.qualifiers, value)):
+            if self._take(symbol, patterned(symbol, value, self.point.sizes)):
                 return True
         return False
 

@@ -9,10 +9,12 @@ from random import Random
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
+from ...algebra.evaluation.programs import is_subscripted
 from ...algebra.exact.failures import Imprecise, Undefined
-from ...algebra.exact.matrices import Entry, Matrix, add, alike, build, multiply, rational, scalar
+from ...algebra.exact.matrices import Entry, Matrix, add, alike, build, hadamard, multiply, rational, scalar
 from ...algebra.exact.scalars import sign
-from ...algebra.terms import Apply, Number, Symbol, Term
+from ...algebra.indexed import Cases, Loop
+from ...algebra.terms import Apply, Block, Named, Number, Symbol, Term
 from ...algebra.theories import PRIMITIVES
 from .styles import EntryDraw
 
@@ -30,10 +32,16 @@ def degree(term: Term, symbol: Symbol, definitions: Mapping[str, Term]) -> float
 
     def measure(term: Term) -> float:
         if isinstance(term, Symbol):
-            return of(definitions[term.name]) if term.name in definitions else int(term == symbol)
+            if any(map(of, term.parts)):
+                return inf
+            return of(definitions[term.name]) if term.name in definitions else int(term.name == symbol.name)
         degrees = [of(part) for part in term.parts]
-        if not any(degrees) or not isinstance(term, Apply):
+        if not any(degrees) or isinstance(term, Named | Block):
             return max(degrees, default=0)
+        if is_subscripted(term) or (isinstance(term, Loop) and term.kind != "prod"):
+            return inf if any(degrees[1:]) else degrees[0]
+        if not isinstance(term, Apply):
+            return max(degrees) if isinstance(term, Cases) and not any(degrees[:2]) else inf
         record = PRIMITIVES[term.operation]
         if record.linearity:
             return max(degrees) if record.linearity == "linear" else sum(degrees)
@@ -80,6 +88,23 @@ def solve_linear(
         root[pivot] = -row[count]
         direction[pivot] = -sum(row[j] * direction[j] for j in range(pivot + 1, count))
     return combine(start, root, basis), combine(start * 0, direction, basis)
+
+
+def scalings(
+    residual: Callable[[Matrix], list[Entry]], start: Matrix, basis: Sequence[Matrix]
+) -> list[Matrix]:
+    """One move for each equation, which changes each entry in proportion to its size, and so keeps signs.
+
+    To make positive entries sum to 1, it is to divide them by their sum.
+    """
+    offset = residual(start)
+    slopes = [[a - b for a, b in zip(residual(add(start, each)), offset, strict=True)] for each in basis]
+    weights = [sum(map(abs, hadamard(start, each).entries())) for each in basis]
+    rows = zip(
+        *([weight * slope for slope in each] for weight, each in zip(weights, slopes, strict=True)),
+        strict=True,
+    )
+    return [combine(start * 0, row, basis) for row in rows]
 
 
 def _solve_balls(

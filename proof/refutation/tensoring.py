@@ -26,6 +26,8 @@ def tensored(domain: Domain, known: Sequence[Point], random: Random) -> Iterator
     matrices = [symbol for symbol in domain.free if not symbol.shape.is_scalar]
     if len(domain.size_names) != 1 or len(matrices) < 2 or not all(s.shape.is_square for s in matrices):
         return
+    if not all(symbol.is_plain for symbol in domain.free):
+        return
     [name] = domain.size_names
     small = [point for point in known if point.sizes[name] in (2, 3) and domain.is_rational(point)]
     pools = [[p.values[s.name] for p in small if not is_zero(p.values[s.name])] for s in matrices]

@@ -14,13 +14,13 @@ from ...algebra.exact.failures import TooLarge, Undefined
 from ...algebra.exact.matrices import Matrix, add, dimensions, multiply, rational, scalar
 from ...algebra.terms import Block, Constant, Symbol, Term, apply, number
 from .counterexamples import Counterexample
+from .kinds import moves, qualifies
 from .qualifiers import meets, meets_open_conditions
 from .ranges import is_complex
 from .recognition import closed_form
 from .relations import STRICT, TrialResult
 from .stationary import lowest_point
 from .trials import TrialRunner
-from .unknowns import directions
 
 _MOST_AXES = 6  # that are moved together
 _MOST_ENTRIES = 9  # of a symbol that is moved
@@ -38,7 +38,7 @@ class Ties:
         self._work = 0
 
     def find(self) -> Counterexample | None:
-        if self._trials.step.sign == "=":
+        if self._trials.step.sign == "=" or not self._trials.step.is_plain:
             return None
         if self._domain.is_one_point:
             return self._in_closed_form(Point({}, {}), _EXACT)
@@ -76,9 +76,9 @@ class Ties:
     def _axes(self, start: Point) -> Iterator[Axis]:
         for symbol in self._domain.free:
             rows, columns = dimensions(start.values[symbol.name])
-            for direction in directions(symbol, rows, columns) if rows * columns <= _MOST_ENTRIES else []:
+            for direction in moves(symbol, start.sizes) if rows * columns <= _MOST_ENTRIES else []:
                 yield symbol, direction
-                if is_complex(symbol):
+                if is_complex(symbol) and symbol.is_plain:
                     yield symbol, multiply(scalar(acb(0, 1)), direction)
 
     def _gap(self, moved: Callable[[Sequence[fmpq]], Point], squared: bool, amounts: Sequence[fmpq]) -> arb:
@@ -105,7 +105,13 @@ class Ties:
             trial.outcome is TrialResult.TIE and self._are_equal(forms)
         ):
             found = trials.shown(point)
-            return replace(found, values={**found.values, **{s.name: form for s, form in forms.items()}})
+            return replace(
+                found,
+                values={
+                    **found.values,
+                    **{s.name: form for s, form in forms.items() if s.is_plain and s.name in found.values},
+                },
+            )
         return None
 
     def _point_of(self, forms: Forms, near: Point) -> Point | None:
@@ -118,19 +124,19 @@ class Ties:
         except (Undefined, TooLarge):
             return None
         # Equal entries get equal forms, so a pattern is kept, though balls could not confirm it.
-        qualifies = all(
-            (meets_open_conditions if directions(symbol, *dimensions(value)) else meets)(
-                symbol.qualifiers, value
+        fits = all(
+            qualifies(
+                symbol, value, near.sizes, meets_open_conditions if moves(symbol, near.sizes) else meets
             )
             for symbol, value in zip(forms, values, strict=True)
         )
-        holds = qualifies and all(constraint.surely_holds(point) for constraint in domain.constraints)
+        holds = fits and all(constraint.surely_holds(point) for constraint in domain.constraints)
         return point if holds and domain.definitions_qualify(point) else None
 
     def _are_equal(self, forms: Forms) -> bool:
         """Balls cannot show that two sides are equal, so the kernel is asked, with the values put in."""
         domain, step = self._domain, self._trials.step
-        if domain.size_names or self._trials.comparer.program.passes:
+        if domain.size_names or self._trials.comparer.program.passes or not all(s.is_plain for s in forms):
             return False
         values: dict[Term, Term] = {s: forms.get(s) or domain.definitions[s.name] for s in domain.symbols}
         left, right = step.left, step.right

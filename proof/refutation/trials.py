@@ -1,21 +1,25 @@
 """Runs trials of one step against the clock. Effort is counted in work, not in time, so that runs repeat."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from random import Random
 from time import process_time
 
 from ...algebra.claims import Claim, Relation
+from ...algebra.evaluation.programs import Program
 from ...algebra.evaluation.values import Value
 from ...algebra.exact.duals import Point
-from ...algebra.exact.failures import DEADLINE, TooLarge
+from ...algebra.exact.failures import DEADLINE, TooLarge, Undefined
 from ...algebra.exact.matrices import is_zero
-from ...algebra.terms import Apply
-from .counterexamples import Counterexample, show, show_sides, show_values
+from ...algebra.symbols import Factor
+from ...algebra.terms import Apply, number
+from .counterexamples import Counterexample, Shown, show, show_sides, show_values
 from .domains import MAX_COST, Domain
 from .evidence import Evidence
+from .lowering import is_hidden
 from .outcomes import over_outcomes
 from .plans import Plan, Planner
 from .relations import Comparer, TrialResult
@@ -47,9 +51,7 @@ class TrialRunner:
     @cached_property
     def applications(self) -> list[Apply]:
         """Every operation that the step applies, under a derivative too."""
-        program = self.comparer.program
-        terms = chain(program.terms, *(inner.terms for _, inner in program.passes))
-        return [term for term in terms if isinstance(term, Apply)]
+        return [term for term in self.comparer.program.all_terms if isinstance(term, Apply)]
 
     @property
     def seconds_left(self) -> float:
@@ -120,12 +122,25 @@ class TrialRunner:
         DEADLINE.set(None)
         return point
 
-    def shown(self, point: Point) -> Counterexample:
+    def values_shown(self, point: Point) -> dict[str, Shown]:
+        """A factor is shown, and not the hidden choice that led to it."""
+        factors = (part for term in self.step.terms for part in term.walk() if isinstance(part, Factor))
+        values = show_values((symbol for symbol in self.domain.symbols if not is_hidden(symbol)), point)
+        for factor in factors:
+            with suppress(Undefined, TooLarge):
+                values[factor.name] = show(Program([factor]).run(point)[0], factor.shape)
+        return values
+
+    def shown(self, point: Point, comparer: Comparer | None = None) -> Counterexample:
         """Of a point where the step fails, or where its sides tie and are known to be equal."""
         DEADLINE.set(None)
-        trial, shape = self.comparer.at(point), self.step.left.shape
+        trial, shape = (comparer or self.comparer).at(point), self.step.left.shape
         left, right = trial.sides
-        values = show_values(self.domain.symbols, point)
+        values = self.values_shown(point) | {name: number(position) for name, position in trial.indices}
+        if self.step.sign == "is":
+            return Counterexample(
+                point.sizes, values, show(left, shape), f"not {self.step.qualifier}", is_lack=True
+            )
         if trial.outcome is TrialResult.TIE:
             both = show(right if Value(right, shape).is_exact else left, shape)
             return Counterexample(point.sizes, values, both, both)
