@@ -40,7 +40,7 @@ def _scalar_equations(search: Search, goal: Poly) -> None:
                 _vanishing_squares(search, relation)
     for relation in given:
         if is_literal(relation) and relation.shape.is_square and search.first_time("literal", relation):
-            _adjugates(search, relation)
+            adjugates(search, relation)
 
 
 @STUCK.add(cost=Cost.PRODUCTS, efforts=[1])
@@ -68,15 +68,19 @@ STUCK.add(cost=Cost.BASES, efforts=[0])(partial(_invert, most_terms=1))
 STUCK.add(cost=Cost.BASES, efforts=from_effort(1))(partial(_invert, most_terms=4))
 
 
-def _adjugates(search: Search, relation: Poly) -> None:
+def adjugates(search: Search, relation: Poly) -> None:
     """From A*B = I for matrices written out: each is the other's adjugate over its determinant."""
     eye = identity(relation.shape.rows)
+    relation = search.ledger.combine([(spelled(eye), relation, eye)])
     values = [value for value in search.values if value.shape == relation.shape and len(value.terms) > 1]
     for a, b in product([*values, *(value.T for value in values)], values):
         if a * b - spelled(eye) == relation:
             search.learn(logic.congruence, "det", (a * b,), (spelled(eye),))
             search.algebra.learn(search.ledger.combine([(determinant_and_adjugate(a)[1], relation, eye)]))
-            search.algebra.learn(search.ledger.combine([(eye, relation, determinant_and_adjugate(b)[1])]))
+            for left in (eye, b):  # the second gives B*A = I
+                search.algebra.learn(
+                    search.ledger.combine([(left, relation, determinant_and_adjugate(b)[1])])
+                )
             return
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 
 from ...algebra.claims import Claim
 from ...algebra.documents import read_claims
 from ...algebra.indexed import Cases
 from ...algebra.sizes import SCALAR
-from ...algebra.terms import Apply, Block, Constant, Symbol, Term
+from ...algebra.terms import Apply, Block, Constant, Number, Symbol, Term
 from ..kernel import logic
 from ..kernel.blocks import as_numbers
 from ..kernel.checker import Certificate, Given, Lemma, Split, Steps, Theorem, cases
@@ -67,7 +68,7 @@ def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], St
     sizes = (size for term in parts if isinstance(term, Symbol | Constant) for size in term.shape)
     is_fixed = any((size.fixed or 0) > 1 for size in sizes)
     attempts = [(True, WORK, _directly)] * is_fixed + [(False, WORK, _directly)]
-    if is_fixed and not any(map(_has_entries, parts)):
+    if is_fixed and (not any(map(_has_entries, parts)) or any(map(_swells, parts))):
         attempts.insert(0, (False, WORK // 10, _directly))
     if not is_fixed and {"det"} < {t.operation for t in parts if isinstance(t, Apply)} & {"det", *BINDERS}:
         attempts.append((True, WORK // 5, _directly))  # which differentiates a determinant that may be zero
@@ -75,6 +76,14 @@ def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], St
     if any(isinstance(t, Cases) or (isinstance(t, Apply) and SPLITS.due(0, t.operation)) for t in parts):
         return [(attempts[0][0], WORK // 25, _directly), by_cases, *attempts]
     return [*attempts, by_cases]
+
+
+def _swells(term: Term) -> bool:
+    """Whether it is long when written out, and often cancels when it is not."""
+    match term:
+        case Apply("pow", (Symbol(shape=shape), Apply("neg") | Number(Fraction(numerator=-1)))):
+            return shape != SCALAR
+    return isinstance(term, Apply) and term.operation in ("svals", "rank")
 
 
 def _has_entries(term: Term) -> bool:

@@ -3,14 +3,18 @@
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.polynomials import Atom, Monomial, Poly
-from ...kernel.statements import zero
+from ...kernel.statements import nonnegative, positive, zero
 from ...kernel.theories import exponentials as laws
+from ...kernel.theories import products
+from ...kernel.theories.exponentials import exp, log
 from ...kernel.theories.moments import without
-from ..agenda import EFFORTS, LAWS, SWEEPS, Cost
+from ...kernel.theories.sums import summed
+from ..agenda import EFFORTS, LAWS, SWEEPS, Cost, lemma
 from ..ledger import UNIT
-from ..orders import denominator, terms
+from ..orders import denominator, only_atom, terms
 from ..state import Search
 from ..strategy import prove_within
+from .convexity import log_below_tangent
 from .exponentials import one_exponential
 
 _LONG = 2  # terms of an exponent, past which taking it apart term by term is slow
@@ -55,3 +59,36 @@ def _by_exponents(search: Search, _: list[Poly]) -> None:
         same = search.ledger.add(link, (-UNIT, left), right)  # one product of exponentials less the other
         search.ledger.add((first, same), (Poly(SCALAR, {(sides[1], ()): 1}), first + second))
         search.algebra.learn(search.use(logic.cancellation, denominator(goal), goal))
+
+
+@LAWS.add("log", cost=Cost.DEFINITIONS)
+def _log_likelihood(search: Search, atom: Atom) -> None:
+    """The logarithm of a product over an index is a sum."""
+    if (inner := only_atom(*atom.parts)) and inner.operation == "product":
+        k, body = inner.arguments
+        if search.show(positive(body)) and search.holds(laws.exp_of_log, body):
+            exponent = summed(k, log(body))
+            inside = search.use(logic.congruence, "product", (k, exp(log(body))), (k, body))
+            search.ledger.add(*filter(None, (inside, search.use(products.exp_of_summed, k, log(body)))))
+            search.use(laws.exp_is_positive, exponent)
+            link = search.use(logic.congruence, "log", (exp(exponent),), atom.parts)
+            if link and (undone := search.use(laws.log_of_exp, exponent)):
+                search.algebra.define(atom, search.ledger.add(undone, (-UNIT, link)))
+
+
+@lemma("let a, b: real positive; given log(a) >= log(b); show a >= b")
+def _log_is_increasing(search: Search, a: Poly, b: Poly) -> None:
+    search.bound(log_below_tangent, b, a)
+
+
+@SWEEPS.add("exp", "product", cost=Cost.DEFINITIONS)
+def _by_logarithms(search: Search, _: list[Poly]) -> None:
+    """One likelihood is at least another if its logarithm is."""
+    goal, sign = search.reading.goal.conclusion
+    if sign != ">=" or goal.shape != SCALAR or len(goal.terms) != 2 or not search.first_time(_by_logarithms):
+        return
+    if any(atom.operation == "exp" and len(atom.parts[0].terms) > _LONG for atom in goal.inside):
+        below, above = sorted(terms(goal), key=lambda term: max(term.terms.values()))
+        are_positive = search.show(positive(above), 2) and search.show(positive(-below), 2)
+        if are_positive and prove_within(search, nonnegative(log(above) - log(-below)), EFFORTS[:4]):
+            search.bound(_log_is_increasing, above, -below)

@@ -15,7 +15,8 @@ from ...kernel.theories.arithmetic import IMAGINARY
 from ...kernel.theories.families import unit
 from ...kernel.theories.flows import expm
 from ...kernel.theories.roots import sqrt
-from ..agenda import ATOM_SIGNS, LAWS, SPLITS, Cost, lemma
+from ..agenda import ATOM_SIGNS, LAWS, SPLITS, SWEEPS, Cost, lemma
+from ..hypotheses import adjugates, equations
 from ..ledger import HALF, UNIT
 from ..orders import terms
 from ..state import Search
@@ -70,6 +71,14 @@ def _powers(search: Search, k: Poly) -> list[Poly]:
     while len(found) < 4 and found[-1] and len(found[-1].terms) <= 4 * _MOST_TERMS:
         found.append(search.algebra.reduce(found[-1] * k))
     return found
+
+
+@SWEEPS.add("expm", cost=Cost.DEFINITIONS)
+def _cofactors(search: Search, _: list[Poly]) -> None:
+    """A rotation is its own matrix of cofactors, which is how it moves past skew(w)."""
+    for relation in equations(search):
+        if is_literal(relation) and relation.shape.is_square and search.first_time("literal", relation):
+            adjugates(search, relation)
 
 
 @LAWS.add("expm", cost=Cost.MATRICES)
@@ -143,7 +152,7 @@ def neighbours(search: Search, atom: Atom) -> None:
                     )
                     return
                 search.algebra.learn(relation)
-        if x.shape.is_column and (c := factor_between(search, a * x, x)):
+        if x.shape.is_column and len(a.terms) <= _FEW_TERMS and (c := factor_between(search, a * x, x)):
             search.algebra.learn(_on_eigenvectors(search, a, x, c))
         search.learn(laws.series_ends, a, x, UNIT)
     for b in similar:
@@ -163,4 +172,6 @@ def _of_hermitian(search: Search, atom: Atom, sign: str, depth: int) -> Iterator
     rule = norms.squares_are_nonnegative if sign == ">=" else norms.full_rank_keeps_definiteness
     if half == half.H and search.holds(laws.expm_of_commuting_sum, half, half):
         square = search.use(rule, identity(atom.shape.rows), expm(half))
-        yield square and search.via(Statement(atom.poly, sign), square, 0)
+        if square:
+            search.ledger.add((-UNIT, atom.poly - square))
+            yield search.via(Statement(atom.poly, sign), square, 0)

@@ -10,10 +10,9 @@ from ...kernel import logic
 from ...kernel.indices import FIRST
 from ...kernel.polynomials import CHANCE, Atom, Poly, identity, of_word, squared_norm, trace
 from ...kernel.statements import Statement, nonnegative, positive
-from ...kernel.theories import exponentials, norms
+from ...kernel.theories import arithmetic, norms
 from ...kernel.theories import probability as laws
 from ...kernel.theories.arithmetic import inverse
-from ...kernel.theories.exponentials import log
 from ...kernel.theories.moments import is_random, places
 from ...kernel.theories.probability import expect
 from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, STUCK, SWEEPS, Cost, lemma
@@ -22,6 +21,7 @@ from ..orders import only_atom, readings
 from ..spelling import SPELLINGS, to_term
 from ..squares import hermitian_halves
 from ..state import Instance, Search
+from .convexity import exp_above_tangent, log_below_tangent
 
 _MOMENTS = ("expect", "symmetric expect")
 
@@ -169,18 +169,8 @@ def _sign_of_mean(search: Search, atom: Atom, sign: str, depth: int) -> Iterator
         yield search.use(law, *atom.parts)
 
 
-@lemma("let a, m: real; show exp(m)*(1 + a - m) <= exp(a)")
-def exp_above_tangent(search: Search, a: Poly, m: Poly) -> None:
-    search.bound(exponentials.exp_is_convex, a - m)
-
-
-@lemma("let a, m: real positive; show log(a) <= log(m) + a/m - 1")
-def log_below_tangent(search: Search, a: Poly, m: Poly) -> None:
-    search.bound(exponentials.exp_is_convex, log(a * inverse(m)))
-
-
-@lemma("let a, m: real positive; show 2/m - a/m^2 <= 1/a")
-def reciprocal_above_tangent(search: Search, a: Poly, m: Poly) -> None:
+@lemma("let m, a: real positive; show 2/m - a/m^2 <= 1/a")
+def reciprocal_above_tangent(search: Search, m: Poly, a: Poly) -> None:
     pass
 
 
@@ -196,7 +186,9 @@ def _by_tangent(search: Search, atom: Atom) -> None:
         a, tangent = inverse(body), reciprocal_above_tangent
     if _centred(search, a):
         _mean_of(search, a)
-        if gap := search.use(tangent, a, expect(a)):
+        if gap := search.use(tangent, expect(a), a):
+            if tangent is log_below_tangent:  # it is stated with its denominator cleared
+                gap = search.use(arithmetic.multiple_is_nonnegative, inverse(expect(a)), gap) or gap
             search.bound(laws.expectation_is_nonnegative, gap)
 
 
