@@ -17,8 +17,9 @@ from .proportions import factor_between
 def _turn_gram(search: Search, a: Poly) -> None:
     """A'*A has the characteristic polynomial of A*A', in which a rotation on the right cancels."""
     t, eye = at(fresh(a.shape.rows, a)), identity(a.shape.rows)
-    if any([search.invert(letter.poly) for letter in sorted(a.atoms) if letter.shape == a.shape]):
-        search.algebra.complete(8)
+    for letter in sorted(a.atoms):
+        if letter.shape == a.shape and search.invert(letter.poly):
+            search.algebra.complete(8)
     outer = search.algebra.reduce(a * a.H)
     if not is_literal(a) and is_literal(outer):
         for v in (v for v in search.values if v.shape.is_column and v.shape.rows.fixed and only_atom(v)):
