@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...algebra.claims import Claim, Relation
 from ...algebra.errors import ShapeError
 from ...algebra.sizes import SCALAR
-from .indices import held_fixed, inhabited
+from .indices import FIRST, at, count_of, held_fixed, inhabited, substituted
 from .instances import instance
 from .limits import Rejected, check_time
 from .polynomials import Index, Poly
@@ -56,7 +56,15 @@ class Generic(NamedTuple):
     steps: "Steps"
 
 
-Steps = tuple[Step | Given | Generic | Split, ...]
+class Induction(NamedTuple):
+    """Shows a statement for all values of a variable. Its steps go from any one value to the next."""
+
+    statement: Statement
+    variable: Index
+    steps: "Steps"
+
+
+Steps = tuple[Step | Given | Generic | Induction | Split, ...]
 
 
 class Certificate(NamedTuple):
@@ -130,13 +138,13 @@ class _Check:
                     raise Rejected("a step holds only a rule or a lemma, and plain, well-formed arguments")
                 _require_declared(_polynomials(step.arguments), aim)
                 self.facts += step.rule.facts
-            elif isinstance(step, Generic):
-                if not is_plain(tuple(step.statement)):
+            elif isinstance(step, Generic | Induction):
+                data = (*step.statement, *step[1:-1])
+                if not is_plain(data):
                     raise Rejected("a statement must be well formed")
-                _require_declared([step.statement.poly], aim)
-                poly, constants = held_fixed(step.statement.poly, aim.constants)
-                goal = Inference((), Statement(poly, step.statement.sign))
-                self.follow(step.steps, set(known), (), _Aim(goal, constants))
+                _require_declared(_polynomials(data), aim)
+                assumed, goal, constants = inner_proof(step, aim.constants)
+                self.follow(step.steps, {*known, *assumed}, (), _Aim(Inference((), goal), constants))
             premises, conclusion = infer(step, self.reading.hypotheses)
             self._require(premises, known, "a premise has not been shown")
             known.add(conclusion)
@@ -173,12 +181,32 @@ def cases(statement: Statement) -> tuple[list[Statement], Statement, Statement]:
     return [*conditions([poly]), real(poly)], nonnegative(poly), positive(-poly)
 
 
-def infer(step: Step | Given | Generic, hypotheses: tuple[Inference, ...]) -> Inference:
+def inner_proof(
+    step: Generic | Induction, taken: frozenset[Index]
+) -> tuple[tuple[Statement, ...], Statement, frozenset[Index]]:
+    """What its steps may assume, what they must show, and the constants that they may mention."""
+    poly, sign = step.statement
+    if isinstance(step, Generic):
+        poly, taken = held_fixed(poly, taken)
+        return (), Statement(poly, sign), taken
+    if (k := step.variable).is_fixed or count_of(k).indices:
+        raise Rejected("an induction needs a variable whose range does not vary")
+    before, taken = held_fixed(at(Index(k.name, count_of(k) - 1)), taken)
+    assumed, goal = (Statement(substituted(poly, k, position), sign) for position in (before, before + 1))
+    return (assumed,), goal, taken
+
+
+def infer(step: Step | Given | Generic | Induction, hypotheses: tuple[Inference, ...]) -> Inference:
     """What a step needs and gives. All that it mentions must be defined."""
     if isinstance(step, Given):
         return hypotheses[step.place]
     if isinstance(step, Generic):
         return Inference(tuple(conditions([step.statement.poly])), step.statement)
+    if isinstance(step, Induction):
+        poly, sign = step.statement
+        return Inference(
+            (*conditions([poly]), Statement(substituted(poly, step.variable, FIRST), sign)), step.statement
+        )
     try:
         *premises, conclusion = step.rule(*step.arguments)
     except ShapeError as error:

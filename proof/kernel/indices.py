@@ -78,7 +78,7 @@ def substituted(poly: Poly, k: Index, position: Poly) -> Poly:
         return index._replace(count=put(count_of(index)))
 
     def image(atom: Atom) -> Poly:
-        if k not in atom.indices:
+        if k not in atom.mentions:
             return atom.poly
         if atom.operation == "index":
             return position if atom.arguments[0] == k else at(moved(atom.arguments[0]))
@@ -87,7 +87,7 @@ def substituted(poly: Poly, k: Index, position: Poly) -> Poly:
             return atom.kind.build(moved(inner), put(body))
         return atom.rebuilt(put)
 
-    return poly.mapped(image) if k in poly.indices and position != at(k) else poly
+    return poly.mapped(image) if k in poly.mentions and position != at(k) else poly
 
 
 def coefficients(a: Poly, atom: Atom) -> tuple[Poly, Poly] | None:

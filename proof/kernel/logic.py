@@ -42,6 +42,8 @@ def replacement(sign: str, old: Poly, new: Poly) -> Sequent:
 @rule(None)
 def specialisation(sign: str, a: Poly, k: Index, position: Poly) -> Sequent:
     """what holds at every index holds at this one"""
+    if k.is_fixed:
+        raise Rejected("a fixed index has one value")
     return *in_range(position, count_of(k)), Statement(a, sign), Statement(substituted(a, k, position), sign)
 
 

@@ -5,8 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ...algebra.sizes import SCALAR
-from ..kernel.checker import Generic, Split, Step, Steps, Theorem, cases, infer
-from ..kernel.indices import held_fixed
+from ..kernel.checker import Generic, Induction, Split, Step, Steps, Theorem, cases, infer, inner_proof
 from ..kernel.polynomials import Index, Poly
 from ..kernel.reading import read
 from ..kernel.statements import Inference, Statement
@@ -64,16 +63,15 @@ def explain(theorem: Theorem) -> list[str]:
                 return
             premises, conclusion = infer(step, reading.hypotheses)
             reason = step.rule.meaning if isinstance(step, Step) else "given"
-            if isinstance(step, Generic):
-                poly, constants = held_fixed(conclusion.poly, aim.constants)
-                goal, reason = Statement(poly, conclusion.sign), "the indices were arbitrary"
+            if isinstance(step, Generic | Induction):
+                assumed, goal, constants = inner_proof(step, aim.constants)
+                reason, inner = "by induction" if assumed else "the indices were arbitrary", dict(numbers)
                 lines.append(f"{indent}At any indices in range:")
+                for statement in assumed:
+                    inner[statement] = next(counter)
+                    lines.append(f"{indent}  ({inner[statement]}) {_text(statement)}   [the step before]")
                 follow(
-                    step.steps,
-                    dict(numbers),
-                    [],
-                    indent + "  ",
-                    _Aim(_text(goal), Inference((), goal), constants),
+                    step.steps, inner, [], indent + "  ", _Aim(_text(goal), Inference((), goal), constants)
                 )
             write(conclusion, reason + cite(premises))
         if clashes := [each for each in numbers if each in excluded or each.is_absurd]:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from flint import fmpq
 
 from ..kernel import logic
-from ..kernel.checker import Generic, Given, Step, Steps, infer
+from ..kernel.checker import Generic, Given, Induction, Step, Steps, infer
 from ..kernel.limits import Rejected, check_time
 from ..kernel.polynomials import Poly, constant, total
 from ..kernel.statements import Inference, Statement, zero
 
+Reason = Step | Given | Generic | Induction
 Summand = tuple[Poly, Poly, Poly]  # left * (something known to be zero) * right
 UNIT, HALF = constant(1), fmpq(1, 2)
 
@@ -25,7 +26,7 @@ class Contradiction(Exhausted):
 class Ledger:
     def __init__(self, hypotheses: tuple[Inference, ...], work: int) -> None:
         self.hypotheses, self.work = hypotheses, work
-        self.steps: dict[Statement, Step | Given | Generic | None] = {
+        self.steps: dict[Statement, Reason | None] = {
             h.conclusion: None for h in hypotheses if not h.premises
         }
 
@@ -39,7 +40,7 @@ class Ledger:
         if self.work < 0:
             raise Exhausted
 
-    def record(self, statement: Statement, step: Step | Given | Generic) -> None:
+    def record(self, statement: Statement, step: Reason) -> None:
         self.steps.setdefault(statement, step)
 
     def combine(self, summands: Iterable[Summand], result: Poly | None = None) -> Poly:
@@ -59,12 +60,12 @@ class Ledger:
 
     def steps_to(self, goals: Iterable[Statement], show: Callable[[Statement], bool]) -> Steps:
         """Just the steps that the goals rest on, in order. `show` meets any side condition still open."""
-        ordered: list[Step | Given | Generic] = []
+        ordered: list[Reason] = []
         visited: set[Statement] = set()
-        waiting: list[Statement | Step | Given | Generic] = [*reversed(list(goals))]
+        waiting: list[Statement | Reason] = [*reversed(list(goals))]
         while waiting:
             item = waiting.pop()
-            if isinstance(item, Step | Given | Generic):
+            if isinstance(item, Reason):
                 ordered.append(item)
             elif item not in visited and not item.is_evident:
                 visited.add(item)

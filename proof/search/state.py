@@ -7,8 +7,7 @@ from typing import Any
 
 from ...algebra.sizes import SCALAR
 from ..kernel import logic
-from ..kernel.checker import Generic, Lemma, Step, Steps, infer
-from ..kernel.indices import held_fixed
+from ..kernel.checker import Generic, Induction, Lemma, Step, Steps, infer, inner_proof
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Atom, Poly
 from ..kernel.reading import Reading
@@ -113,15 +112,19 @@ class Search:
         """Tries harder, by a search of its own that holds the statement's variables fixed."""
         if not all(map(self.show, conditions([statement.poly]))) or self.show(statement, 0):
             return statement in self.ledger
+        return any(index.count is not None for index in statement.poly.indices) and self.show_apart(
+            Generic(statement, ())
+        )
+
+    def show_apart(self, step: Generic | Induction) -> bool:
+        """Records a step whose premises are known, if a search of its own finds its inner steps."""
         reading = copy(self.reading)
-        poly, reading.constants = held_fixed(statement.poly, reading.constants)
-        reading.goal = Inference((), Statement(poly, statement.sign))
-        if (
-            reading.constants != self.reading.constants
-            and (steps := self._prove_apart(reading, self)) is not None
-        ):
-            self.ledger.record(statement, Generic(statement, steps))
-        return statement in self.ledger
+        assumed, goal, reading.constants = inner_proof(step, reading.constants)
+        reading.goal = Inference((), goal)
+        reading.hypotheses += tuple(Inference((), statement) for statement in assumed)
+        if (steps := self._prove_apart(reading, self)) is not None:
+            self.ledger.record(step.statement, step._replace(steps=steps))
+        return steps is not None
 
     def _show_sign(self, statement: Statement, depth: int) -> bool:
         means = (self.algebra.version, len(self.known), depth)

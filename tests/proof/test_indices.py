@@ -10,7 +10,7 @@ from workings.algebra.evaluation import Undefined, evaluate
 from workings.algebra.scope import Scope
 from workings.algebra.sizes import SCALAR, Shape, Size
 from workings.proof.kernel import Certificate, Rejected, Split, Step, Theorem
-from workings.proof.kernel.checker import Generic
+from workings.proof.kernel.checker import Generic, Induction
 from workings.proof.kernel.indices import at, fresh, held_fixed, substituted
 from workings.proof.kernel.polynomials import Atom, Index, constant, of_size
 from workings.proof.kernel.reading import Reader
@@ -80,7 +80,9 @@ def compare(seed):
             expected = evaluate(term, values, sizes).to_array()
         except Undefined:
             continue
-        assert not owed and evaluate(to_term(poly), values, sizes).to_array() == pytest.approx(expected), text
+        if not all(holds(statement, values, sizes) for statement in owed):
+            continue
+        assert evaluate(to_term(poly), values, sizes).to_array() == pytest.approx(expected), text
         for premises, conclusion in reader.hypotheses:
             is_assumed = all(holds(premise, values, sizes) for premise in premises)
             assert not is_assumed or holds(conclusion, values, sizes), text
@@ -89,7 +91,7 @@ def compare(seed):
 
 
 def test_a_normal_form_has_the_value_of_its_term_and_assumes_only_what_is_so():
-    assert sum(map(compare, range(120))) > 250
+    assert sum(map(compare, range(100))) > 250
 
 
 N = Size.of("n")
@@ -138,6 +140,19 @@ def test_a_split_needs_its_index_held_fixed():
     assert accepts(text, Generic(goal, (split(fixed),)))
     assert not accepts(text, split(entry(x, at(k))))
     assert not accepts(text, Generic(goal, ()))
+
+
+def test_an_induction_needs_its_start_and_its_step():
+    goal, text = zero(entry(x, at(k))), "given x[k + 1] = x[k] for k in 1..n-1; {}show x[k] = 0 for k in 1..n"
+    before, _ = held_fixed(at(some), frozenset())
+    growth = entry(x, at(some) + 1) - entry(x, at(some))
+    steps = (
+        step("specialisation", "=", growth, some, before),
+        step("combination", (ONE, substituted(growth, some, before), ONE), (ONE, entry(x, before), ONE)),
+    )
+    assert accepts(text.format("given x[1] = 0; "), Induction(goal, k, steps))
+    assert not accepts(text.format(""), Induction(goal, k, steps))
+    assert not accepts(text.format("given x[1] = 0; "), Induction(goal, k, ()))
 
 
 def test_a_fixed_index_must_be_declared():

@@ -159,11 +159,11 @@ def _meet(left: Atom, right: Atom) -> Poly | None:
     """A sum takes in a neighbour that its body simplifies with. An entrywise product is read by entries."""
     if left.operation == "summed":
         k, body = opened(left, right.poly)
-        if met(body.word[-1], right) is not None:
+        if any(word and met(word[-1], right) is not None for _, word in body.terms):
             return summed(k, body * right.poly)
     if right.operation == "summed":
         k, body = opened(right, left.poly)
-        if met(left, body.word[0]) is not None:
+        if any(word and met(left, word[0]) is not None for _, word in body.terms):
             return summed(k, left.poly * body)
     if left.operation == "hadamard" and position_of(right) is not None:
         a, b = (part * right.poly for part in left.parts)

@@ -20,6 +20,7 @@ from . import families as families
 from . import flows as flows
 from . import fourier as fourier
 from . import functions as functions
+from . import induction as induction
 from . import jensen as jensen
 from . import kronecker as kronecker
 from . import norms as norms
@@ -35,5 +36,6 @@ from . import roots as roots
 from . import rotations as rotations
 from . import semidefinite as semidefinite
 from . import spectra as spectra
+from . import summed_signs as summed_signs
 from . import sums as sums
 from . import triangles as triangles

@@ -22,7 +22,7 @@ from ..state import Instance, Search
 from ..summands import counts, gathered, of_term
 from .convexity import ORDERS, exp_above_tangent, log_below_tangent
 from .families import instantiate, positions
-from .sums import sign_term_by_term
+from .summed_signs import sign_term_by_term
 
 _MOST_SEQUENCES, _MOST_KEPT = 4, 4
 

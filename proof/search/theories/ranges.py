@@ -6,14 +6,12 @@ from ....algebra.symbols import Family
 from ...kernel.indices import FIRST, at, count_of, fresh, is_natural, substituted
 from ...kernel.limits import Rejected
 from ...kernel.polynomials import Atom, Index, Poly, of_size
-from ...kernel.statements import zero
 from ...kernel.theories import ranges as laws
-from ...kernel.theories import sums
-from ..agenda import LAWS, STUCK, Cost, from_effort
+from ..agenda import LAWS, STUCK, Cost
 from ..ledger import UNIT
 from ..orders import by_size
 from ..state import Search
-from ..summands import counts, gathered
+from ..summands import counts
 from .families import line_in, position_in
 
 
@@ -93,38 +91,3 @@ def _cut_written_sums(search: Search, goal: Poly) -> None:
             j = fresh(count + 1, body)
             with suppress(Rejected):
                 search.algebra.learn(telescope(search, j, substituted(body, k, at(j))))
-
-
-def _replaced(poly: Poly, old: Atom, new: Poly) -> Poly:
-    def image(atom: Atom) -> Poly:
-        if atom == old or old not in atom.inside:
-            return new if atom == old else atom.poly
-        return atom.rebuilt(lambda part: _replaced(part, old, new))
-
-    return poly.mapped(image)
-
-
-@STUCK.add(cost=Cost.SEARCHES, efforts=from_effort(1))
-def _by_induction(search: Search, _: Poly) -> None:
-    """A closed form is right if it starts right, and grows by each term."""
-    goal, sign = search.aim
-    if sign != "=" or not search.reading.loops or not search.first_time(_by_induction, goal):
-        return
-    for count in counts(search, goal):
-        k, body, rest = gathered(search, goal, count, only_sums=True)
-        bound = max(count.atoms, key=by_size)
-        if not body or bound not in rest.inside or bound in (count - bound.poly).inside:
-            continue
-        with suppress(Rejected):
-            j = fresh(count + 1, goal, at(k))
-            closed = _replaced(rest, bound, at(j) - 1 - count + bound.poly)
-            gap = body + substituted(closed, j, at(k) + 1) - substituted(closed, j, at(k))
-            if (
-                search.show_generically(zero(gap))
-                and (differences := telescope(search, j, closed)) is not None
-            ):
-                summed = search.use(sums.sum_of_zeros, k, gap)
-                if summed is not None:
-                    search.algebra.learn(
-                        search.ledger.add(summed, differences, goal - sums.summed(k, body) - rest)
-                    )
