@@ -4,13 +4,16 @@ from flint import fmpq
 
 from ....algebra.sizes import ONE, Shape, Size
 from ..blocks import block, entries, is_literal, ones, units
+from ..indices import in_range
 from ..limits import Rejected
 from ..polynomials import Atom, Poly, bilinearly, constant, identity, of_size, of_word
 from ..statements import Sequent, equal, fact, rule
 from ..tables import CONSTANTS, INSIDE, SAME, UNKNOWN, everywhere, leaf, like_first, opaque, operation, smooth
 from .angles import PI, cos, sin
-from .arithmetic import IMAGINARY
+from .arithmetic import IMAGINARY, inverse
 from .entries import diag
+from .exponentials import exp
+from .families import entry
 from .kronecker import kron, vec
 
 
@@ -117,6 +120,14 @@ def row_sums_of_circulant(x: Poly) -> Sequent:
 @rule("mn mn")
 def vec_of_convolution(x: Poly, h: Poly) -> Sequent:
     return (equal(vec(conv(x, h)), circ(x) * vec(h)),)
+
+
+@rule(None)
+def entry_of_dft(size: Size, i: Poly, j: Poly) -> Sequent:
+    """the DFT's entries, by definition"""
+    n = of_size(size)
+    wave = exp(IMAGINARY.poly * PI.poly * (i - 1) * (j - 1) * inverse(n) * -2)
+    return *in_range(i, n), *in_range(j, n), equal(entry(dft(size), i, j), wave)
 
 
 @fact("n1")

@@ -1,6 +1,6 @@
 """The DFT, flips, circulants and convolutions."""
 
-from itertools import pairwise
+from itertools import combinations_with_replacement, pairwise
 
 from ....algebra.terms import Constant, Named, Term, apply
 from ...kernel.blocks import ones
@@ -12,6 +12,7 @@ from ..agenda import LAWS, Cost, from_effort, tidy_inside
 from ..orders import around, readings
 from ..spelling import SPELLINGS, to_term
 from ..state import Search
+from .families import positions
 
 tidy_inside("conv")
 
@@ -101,3 +102,18 @@ SPELLINGS["conjugate dft"] = lambda atom: apply("conj", _dft(atom))
 SPELLINGS["reversal"] = lambda atom: Named(
     "Flip", apply("div", apply("mul", _dft(atom), _dft(atom)), to_term(of_size(atom.shape.rows)))
 )
+
+
+@LAWS.add("exp", cost=Cost.DEFINITIONS)
+def _entries(search: Search, atom: Atom) -> None:
+    """Equates the DFT's entries with the waves of a claim that has both."""
+    sizes = (
+        {each.shape.rows for each in search.written if each.operation == "dft"} if search.has_indices else ()
+    )
+    for size in sorted(sizes, key=str) if atom.mentions else ():
+        for i, j in combinations_with_replacement(positions(atom.poly), 2):
+            if relation := search.use(laws.entry_of_dft, size, i, j):
+                for each in (relation, search.algebra.image("conj", relation)):
+                    waves = [wave for wave in each.atoms if wave.operation == "exp" and wave in search.seen]
+                    if waves:
+                        search.algebra.define(waves[0], each)

@@ -7,23 +7,24 @@ from ...kernel.checker import Induction, infer
 from ...kernel.indices import FIRST, at, count_of, fresh, is_natural, substituted
 from ...kernel.limits import Rejected
 from ...kernel.polynomials import Atom, Index, Poly
-from ...kernel.statements import Statement, zero
+from ...kernel.statements import Statement, positive, zero
 from ...kernel.theories import arithmetic, sums
 from ...kernel.theories.families import position_of, unit
 from ..agenda import LAWS, STUCK, Cost, from_effort
 from ..orders import by_size
 from ..state import Search
 from ..summands import counts, gathered
-from .families import specialised
+from .families import instantiate, specialised
 from .ranges import telescope
 
 
 @LAWS.add("power", cost=Cost.SCALARS - 1)
-def _one_factor_less(search: Search, atom: Atom) -> None:
+def _one_factor_more(search: Search, atom: Atom) -> None:
+    """Under a sum, c^k is best written c*c^(k - 1), since c then comes out."""
     base, k = atom.parts
-    lower = arithmetic.power(base, k - 1) if k.indices and is_natural(k - 1) else None
-    if base.shape == SCALAR and lower and lower.atoms <= search.seen | search.written:
-        search.define(atom, arithmetic.power_of_sum, base, k - 1, FIRST)
+    if base.shape == SCALAR and k.indices and is_natural(k) and k.terms.get(((), ()), 0) < 0:
+        for higher in arithmetic.power(base, k + 1).atoms if not search.show(positive(base), 0) else ():
+            search.define(higher, arithmetic.power_of_sum, base, k, FIRST)
 
 
 def _replaced(poly: Poly, old: Atom, new: Poly) -> Poly:
@@ -96,4 +97,7 @@ def _by_induction(search: Search, _: Poly) -> None:
 
 def _induct(search: Search, statement: Statement, k: Index) -> bool:
     step = Induction(statement, k, ())
-    return all(map(search.show_generically, infer(step, ()).premises)) and search.show_apart(step)
+    premises = infer(step, ()).premises
+    instantiate(search, premises[-1].poly)
+    search.algebra.settle()
+    return all(map(search.show_generically, premises)) and search.show_apart(step)

@@ -39,6 +39,8 @@ def _over_all_entries(search: Search, atom: Atom) -> None:
         search.define(atom, laws.reversed_range, k, body)
     elif len(upwards) < len(found):
         search.learn(laws.reversed_range, k, body)
+    elif any(each.operation == "power" for each in body.inside):
+        return  # outside the range, its exponent may be negative
     elif upwards and not any(not offset and extent == k.count for offset, extent in upwards):
         offset, extent = next(
             pair

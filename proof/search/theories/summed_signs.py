@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.indices import at, count_of, fresh, inhabited, substituted
-from ...kernel.polynomials import Atom, Index, Poly, of_word
-from ...kernel.statements import Statement, nonnegative
+from ...kernel.polynomials import Atom, Index, Poly, identity, of_word
+from ...kernel.statements import Statement, nonnegative, zero
 from ...kernel.theories import arithmetic, norms
 from ...kernel.theories import sums as laws
 from ...kernel.theories.entries import diag
@@ -100,6 +100,9 @@ def _written_sums(search: Search, in_sight: list[Poly]) -> None:
     """A sum of the claim may have a sign that its separate terms do not show."""
     if search.aim.sign == "=" or not search.first_time(_written_sums):
         return
+    for poly, sign in list(search.general):
+        if sign in _SUMS_OF and len(free := variables(poly)) == 1 and len(poly.terms) > 1:
+            search.bound(laws.sum_of_nonnegatives, *free, poly)
     for kind, k, body in search.reading.loops:
         if (
             kind == "sum"
@@ -108,6 +111,26 @@ def _written_sums(search: Search, in_sight: list[Poly]) -> None:
             and search.show(nonnegative(body), 1)
         ):
             search.bound(laws.sum_of_nonnegatives, k, body)
+
+
+@STUCK.add(cost=Cost.BASES, efforts=[1])
+def _vanishing_sums(search: Search, goal: Poly) -> None:
+    """Where terms that are not negative add up to zero, each is zero, and so is what it is the square of."""
+    for kind, k, body in search.reading.loops if search.claim.givens else ():
+        if kind != "sum" or not body.shape.is_square or not search.algebra.is_zero(laws.summed(k, body)):
+            continue
+        gap = search.use(laws.term_is_at_most_sum, k, body)
+        if (
+            gap
+            and search.holds(logic.replacement, ">=", gap, -body)
+            and search.holds(arithmetic.zero_between, body)
+        ):
+            search.assume(zero(body))
+            search.algebra.settle()
+            for value in (value for value in search.values if k in value.indices):
+                if search.holds(norms.squares_vanish_together, identity(value.shape.rows), value):
+                    search.assume(zero(value))
+            instantiate(search, goal)
 
 
 @BOUNDS.add("summed", "tr")
@@ -150,7 +173,8 @@ def _one_term(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instanc
 
 @BOUNDS.add("sqrt")
 def _triangle(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
-    for value in search.values if any(other.operation == "summed" for other in atoms) else ():
+    is_wanted = search.general or any(other.operation == "summed" for other in atoms)
+    for value in search.values if is_wanted else ():
         if len(value.terms) < 4 and atom in magnitude(value).atoms:
             for count in counts(search, value):
                 k, body, rest = gathered(search, value, count)

@@ -76,6 +76,8 @@ def take_in_neighbours(search: Search, in_sight: list[Poly]) -> None:
 
 def _simplify(search: Search, k: Index, body: Poly) -> None:
     instantiate(search, body)
+    if any(atom.operation == "kron" for atom in body.atoms):
+        search.sought.append(body)  # its laws need the neighbours in sight
     if difference := body - search.algebra.reduce(body):
         search.learn(laws.sum_of_zeros, k, difference)
 

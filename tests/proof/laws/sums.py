@@ -83,3 +83,8 @@ def _(a):
     k = fresh(a.shape.rows)
     j = fresh(a.shape.columns, at(k))
     return j, k, at(k) * entry(a, at(k), at(j)) ** 2
+
+
+@_use("entry_of_dft", "n1 p1 q1")
+def _(u, v, w):
+    return u.shape.rows, _size(v) - 1, _size(w) - 1
