@@ -105,6 +105,9 @@ def test_a_printed_term_reads_back_to_the_same_meaning(spell, seed, agree):
         except PastLimit:
             continue
         assert again.shape == term.shape, spell(term)
+        if again == term:
+            compared += 1
+            continue
         try:
             agree(term, term)
         except (Undefined, Imprecise, TooLarge):

@@ -2,6 +2,7 @@
 
 from ...errors import Ambiguous
 from ...names import parse_name
+from ...qualifiers import implying
 from ...sizes import ONE
 from ...terms import Apply, Bound, Number, Symbol, Term, number
 from .. import forms, tree
@@ -128,7 +129,9 @@ def _mark(e: Elaborator, node: Mark) -> Term:
         ):
             return e.build.apply("adjoint", base)
         return e.build.apply("conj", base)
-    if base.shape.is_scalar or (node.sign == "+" and ONE in base.shape and e.setting.formula.source.is_tex):
+    is_inverse = isinstance(base, Symbol) and not base.qualifiers.isdisjoint(implying("invertible"))
+    is_idle = ONE in base.shape or is_inverse  # as x^+ and P^+ after a step or a measurement
+    if base.shape.is_scalar or (node.sign == "+" and is_idle and e.setting.formula.source.is_tex):
         e.doubt(node.at, f"this {node.sign} could mean pinv({base}), ({base})^H or part of a name")
     may_be_adjoint = node.sign == "†" and (e.vocabulary.is_complex or base.is_complex or ONE in base.shape)
     if may_be_adjoint and e.choose(node.at, "†", "write pinv or ^H"):
