@@ -157,6 +157,7 @@ class Range(NamedTuple):
     first: "Node | None"
     last: "Node | None"
     is_python: bool = False  # it is a `range`, so entries count from 0
+    is_new: bool = False  # the name must be unused: in `i ≠ j`, nothing else says which is the index
 
 
 class Binder(NamedTuple):

@@ -58,7 +58,8 @@ def barred(inside: Printed, bar: str) -> str:
 
 
 def raised(base: Printed, script: str) -> Printed:
-    text = f"({base.text})" if base.is_marked else base.within(Binding.ATOM)
+    is_entry = base.head == "entry" and not script.isdigit()  # A_{ij}^{-1} may be an entry of the inverse
+    text = f"({base.text})" if base.is_marked or is_entry else base.within(Binding.ATOM)
     text += f"^{script}" if script == r"\top" else f"^{{{script}}}"
     return Printed(text, Binding.POWER, last_name=base.last_name if base.binding == Binding.ATOM else "")
 

@@ -3,6 +3,7 @@
 import random
 import re
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,16 @@ def read_in_every_way(text):
 def test_mangled_answers(seed):
     for text in mutants(SPELLINGS, seed, 1000):
         read_in_every_way(text)
+
+
+def test_mangled_constructs():
+    for block in (HERE / "constructs.txt").read_text("utf-8").split("\n\n")[1:]:
+        lines = block.splitlines()
+        scope = Scope(line for line in lines if line.startswith("let "))
+        texts = [text.strip("$") for line in lines for text in line.split(" ⟹ ") if text[1:]]
+        for text, read in product(mutants(texts, 0, 150), (Scope.relations, Scope.declare)):
+            with suppress(InputError):
+                assert "?" not in " ".join(map(str, read(scope.copy(), text))), text
 
 
 @given(st.text())

@@ -18,6 +18,8 @@ _KINDS = {"∑": "sum", "∏": "prod", "column": "table", "row": "table"}
 @contextmanager
 def ranging(e: Elaborator, over: Range) -> Iterator[list[Span]]:
     """Binds the index for a while. The list then gets its span, whose end its uses may have told."""
+    if over.is_new and e.find(over.variable):
+        e.doubt(over.at, f"this could run over {over.variable} or over another index: write out its range")
     first, last = (end and _end(e, end) for end in (over.first, over.last))
     outer = (term for name, term in e.bound.items() if name != over.variable or not isinstance(term, Bound))
     index = fresh_index(over.variable, (each.name for term in outer for each in term.loose))

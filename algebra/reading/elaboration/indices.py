@@ -36,7 +36,7 @@ def _indexed(e: Elaborator, node: Indexed) -> Term:
         e.doubt(node.at, f"this could be an entry of {base} or a product: write *, or declare a vector")
     places = _apart(node.places, 1 if ONE in base.shape else 2) if node.style == "_" else node.places
     term = _entry(e, node, base, places)
-    if node.style == "_" and isinstance(name, Name):
+    if node.style != "[" and isinstance(name, Name):
         _doubt_subscript(e, node, name, base, term)
     elif e.setting.is_answer and e.setting.like not in (None, term.shape):
         is_list = places[1:] and all(isinstance(place, Numeral) for place in places)
@@ -151,6 +151,7 @@ def _doubt_subscript(e: Elaborator, node: Indexed, name: Name, base: Term, entry
     is_odd = entry.shape.is_scalar and name.font == "bold" and ONE in base.shape
     for position, extent in zip(entry.arguments[1:], extents, strict=False) if entry.shape.is_scalar else ():
         last = _last(e, position)
+        is_odd |= node.style == "^" and not (as_size(last) == extent if last else isinstance(position, Bound))
         is_odd |= isinstance(last, Dimension) and as_size(last) != extent and e.setting.formula.source.is_tex
         is_odd |= (
             not extent.fixed

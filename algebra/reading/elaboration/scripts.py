@@ -1,103 +1,18 @@
-"""What a prime, a bar or a superscript means. One that would do nothing was meant as something else."""
+"""What a bar or a superscript means. One that would do nothing was meant as something else."""
 
-from ...errors import Ambiguous
-from ...names import parse_name
+from typing import cast
+
 from ...qualifiers import implying
 from ...sizes import ONE
-from ...terms import Apply, Bound, Number, Symbol, Term, number
+from ...symbols import Family
+from ...terms import Apply, Bound, Number, Symbol, Term
 from .. import forms, tree
 from ..source import Token
-from ..tree import Bar, Group, Mark, Name, Negation, Node, Numeral, Prime, Superscript
+from ..tree import Bar, Group, Mark, Name, Negation, Numeral, Superscript
 from . import leaves, products
 from .calls import call
 from .elaborator import Elaborator, Rules
-
-
-def _transposable(e: Elaborator, node: Node) -> Term:
-    """`(1, 2)^T` is how a column is written in a line of text, and `1^T` is a row of ones."""
-    if isinstance(node, Group) and node.bracket == "(" and node.entries[1:] and not e.setting.is_lenient:
-        return e.build.block([e.terms(node.entries)])
-    return leaves.unsized(e, "ones") if isinstance(node, Numeral) and node.text == "1" else e.term(node)
-
-
-def _transposed(e: Elaborator, node: Node, base: Term, operation: str = "transpose") -> Term:
-    if isinstance(base, Number):
-        if base.value:
-            raise e.unreadable(
-                f"cannot transpose the number {base}: for a vector of ones, write ones(n)", node.at
-            )
-        return base
-    _doubt_entry(e, base)
-    if isinstance(node, Prime) and isinstance(node.base, Name):
-        name = node.base.text
-        if not _primed(e, name):
-            e.doubt(node.at, f"{name}' could be a transpose or a second {name}: {_advice(name)}")
-    return e.build.apply(operation, base)
-
-
-def _doubt_entry(e: Elaborator, base: Term) -> None:
-    """Nobody transposes an entry, so `x_i^T` was meant as a vector."""
-    if (
-        base in e.guesses
-        and base.shape.is_scalar
-        and (e.setting.is_answer or e.setting.formula.source.is_tex)
-    ):
-        e.doubt(*e.guesses[base])
-
-
-def _primed(e: Elaborator, name: str) -> Term | None:
-    """The declared `xprime_1`, for `x_1`."""
-    parts = parse_name(name)
-    return e.find(f"{parts.change}{parts.stem}{parts.accent}prime" + f"_{parts.subscript}".rstrip("_"))
-
-
-def _advice(name: str) -> str:
-    return f"write {name}^T for a transpose, and declare and write {name}prime for a name"
-
-
-def _is_part_of_name(e: Elaborator, name: Name, primed: Term) -> bool:
-    """Where both x and xprime are declared. Outside LaTeX, all the primes of one text are of one kind."""
-    formula = e.setting.formula
-    if formula.is_tex:
-        return bool(e.choose(name.at, f"{name.text}'", _advice(name.text)))
-    bases = [part.base for part in tree.walk(formula.tree) if isinstance(part, Prime)]
-    has_transposes = any(isinstance(base, Name) and not _primed(e, base.text) for base in bases)
-    is_settled = has_transposes or str(primed) in formula.source.text
-    return not is_settled and bool(e.choose(name.at, "prime", _advice(name.text)))
-
-
-def _prime(e: Elaborator, node: Prime) -> Term:
-    if e.setting.is_stored:
-        return e.build.apply("transpose", e.term(node.base))
-    if isinstance(name := tree.without_braces(node.base), Name) and (primed := _primed(e, name.text)):
-        is_name = not e.find(name.text) or _is_part_of_name(e, name, primed)
-        return primed if is_name else e.build.apply("transpose", e.term(name))
-    has_other_signs = e.setting.formula.source.is_tex and not e.setting.texts.isdisjoint(("⊤", "T", "⟨"))
-    if isinstance(name, Name) and has_other_signs:
-        e.doubt(node.at, f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}")
-    base = _transposable(e, node.base)
-    _doubt_entry(e, base)
-    if isinstance(name, Name) and e.setting.formula.source.is_tex and not base.shape.is_scalar:
-        cause = f"{name.text}' could be a transpose or a second {name.text}: {_advice(name.text)}"
-        if base.shape.is_square and e.setting.has_raised_t:
-            e.doubt(node.at, cause)
-        if not base.shape.is_square and e.choose(node.at, f"{name.text}'", ""):
-            e.rival = Ambiguous(cause, e.setting.formula.source.locate(node.at))
-            return base
-    is_among_transposes = isinstance(node.base, Group | tree.Call) and any(
-        isinstance(part, Prime) for part in tree.walk(node.base)
-    )  # as in (x'*y)', where the inner prime shows what a prime means
-    is_second = isinstance(node.base, Prime) and e.setting.formula.is_tex
-    if is_second or (base.shape.is_scalar and not is_among_transposes and base != number(0)):
-        e.doubt(
-            node.at,
-            f"this prime could be a transpose of {base} that changes nothing, or a derivative: "
-            f"write transpose({base}) or grad({base}, x)",
-            keeps_shape=True,
-        )
-    is_matlab = e.setting.is_answer and base.is_complex
-    is_adjoint = is_matlab and e.choose(node.at, "'", "write ^T or ^H")
-    return e.build.apply("adjoint" if is_adjoint else "transpose", base)
+from .primes import transposable, transposed
 
 
 def _bar(e: Elaborator, node: Bar) -> Term:
@@ -110,11 +25,31 @@ def _bar(e: Elaborator, node: Bar) -> Term:
     return e.build.apply("conj", inside)
 
 
+def _may_raise_matrix(e: Elaborator, node: Superscript | Mark) -> bool:
+    """`A^{-1}_{ij}` is typeset as `A_{ij}^{-1}` is, so it may be an entry of the inverse."""
+    entry = node.base
+    if not (isinstance(entry, tree.Indexed) and entry.style == "_" and isinstance(entry.base, Name)):
+        return False
+    matrix = e.find(entry.base.text)
+    if matrix is None or isinstance(matrix, Family) or ONE in matrix.shape:
+        return False
+    is_number = isinstance(node, Superscript) and isinstance(tree.without_braces(node.script), Numeral)
+    is_open = node.at < entry.at or not is_number
+    return is_open and bool(e.choose(node.at, "^_", "add brackets, as in (A^{-1})_{ij}"))
+
+
+def _entry_of(e: Elaborator, node: Superscript | Mark) -> Term:
+    entry = cast(tree.Indexed, node.base)
+    return e.term(entry._replace(base=node._replace(base=entry.base)))
+
+
 def _mark(e: Elaborator, node: Mark) -> Term:
+    if _may_raise_matrix(e, node):
+        return _entry_of(e, node)
     if node.sign == "-⊤":
-        return _transposed(e, node.base, e.build.inverse(e.term(node.base)))
+        return transposed(e, node.base, e.build.inverse(e.term(node.base)))
     if node.sign == "⊤":
-        return _transposed(e, node.base, _transposable(e, node.base))
+        return transposed(e, node.base, transposable(e, node.base))
     base = e.term(node.base)
     if node.sign == "∘":
         return forms.radians(e.build, base)
@@ -141,12 +76,14 @@ def _mark(e: Elaborator, node: Mark) -> Term:
 
 def _superscript(e: Elaborator, node: Superscript) -> Term:
     script = tree.without_braces(node.script, "{(")
+    if node.sign == "^" and _may_raise_matrix(e, node):
+        return _entry_of(e, node)
     letter = script.node if isinstance(script, Negation) else script
     is_letter = isinstance(letter, Name) and letter.text in ("T", "H", "t")
     may_be_row = is_letter and isinstance(script, Name) and script.text == "T" and not e.find("T")
     is_list = is_letter and isinstance(node.base, Group)
     base = (
-        _transposable(e, node.base)
+        transposable(e, node.base)
         if is_list or (may_be_row and e.setting.has_matrices)
         else e.term(node.base)
     )
@@ -157,7 +94,7 @@ def _superscript(e: Elaborator, node: Superscript) -> Term:
         return call(e, node.at, "expm" if is_matrix else "exp", [exponent])
     if isinstance(letter, Name) and is_letter and not _is_exponent(e, letter, base):
         base = base if letter is script else e.build.inverse(base)
-        return _transposed(e, node.base, base, "adjoint" if letter.text == "H" else "transpose")
+        return transposed(e, node.base, base, "adjoint" if letter.text == "H" else "transpose")
     exponent = e.term(node.script)
     if node.sign == "^":
         _doubt_numbering(e, node, base, exponent)
@@ -231,4 +168,4 @@ def _is_of_entries(e: Elaborator, node: Superscript, base: Term) -> bool:
     return not base.shape.is_scalar and products.is_numpy_star(e, node.at, is_python)
 
 
-RULES: Rules = {Prime: _prime, Bar: _bar, Mark: _mark, Superscript: _superscript}
+RULES: Rules = {Bar: _bar, Mark: _mark, Superscript: _superscript}

@@ -4,9 +4,10 @@ from .. import tree
 from ..source import THIN_SPACE, Token
 from ..tree import Binder, Cases, Chain, Node, Numeral, Operand, Range
 from .grammar import COMPARISONS, RELATION_SIGNS, Parser
-from .lexer import closing, top_level
+from .lexer import CLOSER, closing, top_level
 
 _ENDS = frozenset(("+", "-", ",", "&", *RELATION_SIGNS))  # of a term
+_NEEDS_RANGE = r"an index runs over a range of whole numbers, as in \sum_{i=1}^n"
 
 
 def has_for(p: Parser, start: int) -> bool:
@@ -92,35 +93,63 @@ def generator(p: Parser, function: Token) -> Node:
     return node
 
 
-def limits(p: Parser) -> list[Range]:
-    """`_{i,j=1}^n`, in either order. Where the ends are left out, the uses of the index must tell them."""
-    last = p.atom() if p.accept("^") else None
+def limits(p: Parser) -> tuple[list[Range], tuple[Chain, ...]]:
+    """`_{i,j=1}^n`, in either order, and the condition in `_{j ≠ i}`. The ends may be left out."""
+    first, last, conditions = None, p.atom() if p.accept("^") else None, ()
     if not p.accept("_"):
-        raise p.unreadable(r"say which index this runs over, as in \sum_{i=1}^n")
+        raise p.unreadable(_NEEDS_RANGE)
     if not p.accept("{"):
-        names, first = [p.next()], None
+        names = [p.next()]
+    elif p.peek().text == p.peek(3).text == "<=":
+        first, _, names, _, last = p.atom(), p.next(), [p.next()], p.next(), p.enclosed()
+        p.expect("}")
     else:
-        names, first = _variables(p), p.enclosed() if p.accept("=") else None
-        if first and not last and (p.accept("..") or p.accept(":")):
+        start, names = p.index, _variables(p)
+        if p.accept("="):
+            first = p.enclosed()
+            last = p.enclosed() if not last and (p.accept("..") or p.accept(":")) else last
+        elif p.accept("∈", "["):
             last = p.enclosed()
+            p.expect("]")
+        elif p.token.text in COMPARISONS and not names[1:]:
+            p.go_to(start)
+            conditions = _conditions(p)
         if not p.accept("}"):
-            raise p.unreadable(r"an index runs over a range of whole numbers, as in \sum_{i=1}^n")
+            raise p.unreadable(_NEEDS_RANGE)
     if names[0].kind != "name":
-        raise p.unreadable(r"say which index this runs over, as in \sum_{i=1}^n", names[0])
+        raise p.unreadable(_NEEDS_RANGE, names[0])
     last = p.atom() if not last and p.accept("^") else last
-    return [Range(name.at, name.text, first, last) for name in names]
+    return [Range(name.at, name.text, first, last, is_new=bool(conditions)) for name in names], conditions
 
 
 def _big(p: Parser) -> Node:
     """Nothing shows where `∑ a + b` or `∏ a b` ends, so it may end after each term or factor."""
     token = p.next()
-    over = limits(p)
+    over, conditions = limits(p)
     start, body = p.index, p.product() if token.text == "∑" else _factors(p, token, over)
     terms = [Operand(p.tokens[start].at, "", body)]
     while p.token.text in ("+", "-") and _may_go_on(p, token, over) and p.otherwise(token):
         sign = p.next()
         terms.append(Operand(sign.at, sign.text, p.product()))
-    return nested(token.text, over, tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else body)
+    body = tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else body
+    return nested(token.text, over, only_if(token, conditions, body, "0" if token.text == "∑" else "1"))
+
+
+def only_if(token: Token, conditions: tuple[Chain, ...], value: Node, otherwise: str = "0") -> Node:
+    branches = tree.Branch(value, conditions), tree.Branch(Numeral(token.at, otherwise), ())
+    return Cases(token.at, branches) if conditions else value
+
+
+def indicator(p: Parser, token: Token) -> Node | None:
+    """What follows the bold 1 of `1[x > 0]`, if that is what it is."""
+    if p.token.text not in ("(", "[") or all(
+        t.text not in COMPARISONS for _, t in top_level(p.tokens, p.index + 1)
+    ):
+        return None
+    closer = CLOSER[p.next().text]
+    conditions = _conditions(p)
+    p.expect(closer)
+    return only_if(token, conditions, _one(token))
 
 
 def _may_go_on(p: Parser, token: Token, over: list[Range]) -> bool:
@@ -156,9 +185,9 @@ def _factors(p: Parser, token: Token, over: list[Range]) -> Node:
     """The factors under `∏`: surely those up to the last that has its index, and perhaps more."""
     start, body = p.index, p.product()
     product = body.options[0].node if isinstance(body, tree.Either) else body
-    factors = product.factors if isinstance(product, tree.Product) else ()
+    factors = list(product.factors) if isinstance(product, tree.Product) else []
     for count in range(1, len(factors)):
-        uses = _uses(factors[count:], {each.variable for each in over})
+        uses = _uses(tuple(factors[count:]), {each.variable for each in over})
         if "free" in uses:
             continue
         if product is not body:
@@ -167,7 +196,7 @@ def _factors(p: Parser, token: Token, over: list[Range]) -> Node:
             )
         if uses or not p.otherwise(token):
             p.go_to([each.at for each in p.tokens].index(factors[count].at, start))
-            return tree.Product(body.at, factors[:count]) if count > 1 else factors[0].node
+            return tree.Product(body.at, tuple(factors[:count])) if count > 1 else factors[0].node
     return body
 
 

@@ -82,7 +82,7 @@ def _function(p: Parser) -> Node:
     if name in FOREIGN:
         raise p.unreadable(f"{name} is not a function of the notation{FOREIGN[name]}", token)
     if name == "ones" and (p.token.text != "(" or p.source.text[token.at] != "o"):
-        return _sized(p, token, "ones")
+        return binders.indicator(p, token) or _sized(p, token, "ones")
     if name in _MOMENTS and (p.is_tex or p.token.text != "("):
         return _moment(p, token)
     if p.token.text == "(" and binders.has_for(p, p.index + 1):

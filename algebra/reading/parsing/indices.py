@@ -41,8 +41,9 @@ def _places(p: Parser, closer: str) -> tuple[Node | None, ...]:
 def _subscript(p: Parser, base: Node) -> Node:
     token = p.token
     inside = p.tokens[p.index + 2 : closing(p.tokens, p.index + 1)] if p.peek().text == "{" else []
-    if isinstance(base, Group) and len(base.entries) == 1 and any(each.text == "=" for each in inside):
-        *rows, last = over = binders.limits(p)  # [E]_{k=1}^n
+    if isinstance(base, Group) and len(base.entries) == 1 and "=" in [each.text for each in inside[1:4:2]]:
+        over, _ = binders.limits(p)  # [E]_{k=1}^n
+        *rows, last = over
         if rows[1:]:
             raise p.unreadable("a matrix has two indices", token)
         body = tree.Binder(last.at, "row", last, base.entries[0]) if rows else binders.as_row(base.entries[0])
@@ -61,14 +62,16 @@ def _superscript(p: Parser, base: Node) -> Node:
     name, token = tree.without_braces(entry.base if entry else base), p.token
     is_braced = p.peek().text == "{"
     opening = p.peek(1 + is_braced).text
-    if not (isinstance(name, Name) and p.role(name.text) == "family" and opening in ("(", "[")):
+    role = p.role(name.text) if isinstance(name, Name) and opening in ("(", "[") else ""
+    is_sample = role == "vector" and is_braced and not entry and p.role(p.peek(3).text) == "whole"  # y^{(i)}
+    if not (role == "family" or is_sample):
         return p.raised(base)
     if entry and not is_braced:
         return p.raised(base)
     p.go_to(p.index + 2 + is_braced)
     member: Node = Indexed(token.at, name, _places(p, ")" if opening == "(" else "]"), "^")
     member = entry._replace(base=member) if entry else member
-    if is_braced and (p.accept("T") or p.accept("⊤")):
+    if is_braced and (p.accept("T") or p.accept("⊤") or p.accept("^", "T") or p.accept("^", "⊤")):
         member = tree.Mark(token.at, member, "⊤")
     p.expect(*"}" * is_braced)
     return member

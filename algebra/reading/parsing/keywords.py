@@ -10,6 +10,7 @@ Role = Literal["", "real", "whole", "vector", "matrix", "family", "function"]
 HAVE_PARTS = ("vector", "matrix", "family")
 
 _QUANTIFIERS = ("all", "each", "every", "any")
+_BOUNDS = ("=", "!=", "<", "<=", ">", ">=", "∈")
 _BIG = {"Sigma": "∑", "Pi": "∏"}
 
 
@@ -70,8 +71,8 @@ def _under(tokens: list[Token], index: int, is_big: bool) -> list[str]:
     texts = [token.text for token in inside]
     if not (is_big or "=" in texts):
         return []
-    names = inside[: texts.index("=")] if "=" in texts else inside
-    letters = [
-        letter for token in names if token.kind == "word" and "=" not in texts for letter in token.text
-    ]
+    end = next((place for place, token in enumerate(inside) if token.text in _BOUNDS), len(inside))
+    names = inside[2:3] if texts.count("<=") == 2 else inside[:end]  # 1 ≤ i ≤ n
+    is_run = end == len(inside)
+    letters = [letter for token in names if token.kind == "word" and is_run for letter in token.text]
     return letters or [token.text for token in names if token.kind in ("word", "letter")]

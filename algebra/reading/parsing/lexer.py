@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     |(?P<dots>,\s*(?:\\[lc]?dots[c]?\b|…|\.\.\.)\s*,|\.\.(?!\.))
     |(?P<word>[A-Za-z][A-Za-z0-9]*)
     |(?P<number>(?:[0-9]+\.[0-9]+|[0-9]+\.(?=[eE][-+]?[0-9]|[^A-Za-z*/^'.])|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    |(?P<cases>\\left\s*\\\{\s*\\begin\s*\{array\}\s*\{[lcr ]*\}
+        (?=(?:(?!\\(?:begin|end)\b).)*\\end\s*\{array\}\s*\\right\s*\.)|\\end\s*\{array\}\s*\\right\s*\.)
     |\\(?P<environment>begin|end)\s*\{(?P<name>[A-Za-z*]+)\}
         (?:(?<=array\})\s*\{(?:[^{}]|\{[^{}]*\})*\}|(?<=\*\})\[[lcr]\])?
     |\\(?:math(?:bf|bb|bbm|ds)|boldsymbol|bm|vec)\s*(?P<ones>\{11?\}|1)
@@ -97,6 +99,8 @@ class Lexer:
             self._emit(kind, match[kind].strip("'\""), at)
         elif kind == "stacked":
             self._emit("method", text, at)
+        elif kind == "cases":
+            self._emit("begin" if "begin" in text else "close", "cases", at)
         elif kind == "dots":
             self._emit("sign", "..", at)
         elif kind == "grouped":
@@ -147,7 +151,8 @@ class Lexer:
         elif text == "~" and not self.is_tex and "~=" not in self.source.text:
             self._emit("sign", text, at)
         elif text in spellings.RESPELLED:
-            self._emit(*spellings.RESPELLED[text], at)
+            kind, meaning = spellings.RESPELLED[text]
+            self._emit(kind, meaning, at)
         elif text in spellings.SIGNS:
             self._emit("sign", spellings.SIGNS[text], at)
         elif text in spellings.OPENING:

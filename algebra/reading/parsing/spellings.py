@@ -96,7 +96,7 @@ GAPS = {
     **dict.fromkeys((r"\,", r"\:"), THIN_SPACE),
     **dict.fromkeys((r"\;", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace"), WIDE_SPACE),
     **dict.fromkeys(("$", "`", "\ufeff", "\u200b", "\u2061", "\u2062", "\u20d7"), TIGHT),
-    **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \boxed \ensuremath \hline"}),
+    **_table({"": r"\! \( \) \[ \] \displaystyle \textstyle \boxed \ensuremath \hline \middle"}),
     **_table({"": r"\scriptstyle \scriptscriptstyle \nolimits \limits \xspace \mathstrut"}),
 }
 SIZED = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))$")
