@@ -13,7 +13,7 @@ ONE = number(1)
 def length(term: Term) -> int:
     """As printed, and more for a diagonal matrix, since a textbook would rather multiply entry by entry."""
     text = str(term)
-    return len(text) + 12 * text.count("diag(")
+    return len(text) + 20 * text.count("diag(")
 
 
 def shortest(terms: Iterable[Term]) -> Term:

@@ -8,7 +8,7 @@ from ..algebra.claims import Relation
 from ..algebra.errors import InputError
 from ..algebra.sizes import SCALAR
 from ..algebra.tasks import Task
-from ..algebra.terms import Block, Term, apply, identity, number, zero
+from ..algebra.terms import Block, Number, Term, apply, identity, number, zero
 from ..proof.search.factoring import factors
 from ..proof.search.orders import denominator, powers_of, scalar
 from .building import added, holds, inverted, is_zero, minus, negated, over, raised, signed, times, transposed
@@ -91,6 +91,8 @@ def _of_linear(residual: Term, unknown: Term, tidier: Tidier) -> Roots:
     left, right, target = map(tidier.shortest, (left, right, over(target, content)))
     before, after = (each if each in (rows, columns) else inverted(each) for each in (left, right))
     value = times(before, target, after)
+    if before != rows and after == columns and (is_zero(target) or is_numeric(target)):
+        value = apply("mul", before, target)  # the right side is worked out first, and the inverse must exist
     return Roots([value], Relation(times(left, unknown, right), "=", target))
 
 
@@ -117,7 +119,7 @@ def _by_entries(pairs: list[tuple[Term, Term]], target: Term, unknown: Term) -> 
 
 
 def _of_real(residual: Term, unknown: Term, tidier: Tidier) -> list[Term]:
-    poly, [letter] = cancelled(tidier.pad.poly(residual)), tidier.pad.poly(unknown).atoms
+    poly, [letter] = cancelled(tidier.pad.poly(residual, free_of(unknown))), tidier.pad.poly(unknown).atoms
     for atom in [atom for atom in poly.atoms if atom.operation == "inverse"]:
         poly *= scalar(((atom, -min(dict(monomial).get(atom, 0) for monomial, _ in poly.terms)),))
     cleared, found = poly * denominator(poly), []
@@ -130,12 +132,19 @@ def _of_real(residual: Term, unknown: Term, tidier: Tidier) -> list[Term]:
         a, b, c = (by_power.get(k, zero(SCALAR)) for k in (2, 1, 0))
         if is_zero(a):
             found.append(over(negated(c), b))
+        elif _is_negative(tidier.tidy(minus(raised(b, 2), times(number(4), a, c)))):
+            continue
         elif is_zero(b):
             found += [root := apply("sqrt", tidier.tidy(over(negated(c), a))), negated(root)]
         else:
             root = apply("sqrt", tidier.tidy(minus(raised(b, 2), times(number(4), a, c))))
             found += [over(minus(each, b), times(number(2), a)) for each in (root, negated(root))]
     return found
+
+
+def _is_negative(term: Term) -> bool:
+    is_negative, magnitude = signed(term)
+    return is_negative and isinstance(magnitude, Number)
 
 
 def _by_sympy(residual: Term, unknown: Term) -> list[Term]:
@@ -151,7 +160,7 @@ def _by_sympy(residual: Term, unknown: Term) -> list[Term]:
             found = [from_sympy(root) for root in sympy.solve(to_sympy(residual), to_sympy(unknown))]
             own = {symbol.name: symbol for symbol in residual.symbols}
             return [root.replace({symbol: own[symbol.name] for symbol in root.symbols}) for root in found]
-    raise NoClosedForm(f"no closed form was found for {unknown}")
+    raise NoClosedForm("no closed form was found")
 
 
 def the_unknown(task: Task) -> Term:
@@ -174,8 +183,14 @@ def qualifier_lines(unknown: Term, value: Term) -> list[WorkedLine]:
     wanted = sorted(
         "psd" if each == "posdef" else each for each in declared
     )  # it is inverted, so is definite
+    granted = (Relation(value, "!=", zero(SCALAR)),) if value.shape == SCALAR else ()
     return [
-        WorkedLine(Relation.having(value, each), "it is allowed", otherwise=f"{value} need not be {each}")
+        WorkedLine(
+            Relation.having(value, each),
+            "it is allowed",
+            otherwise=f"{value.bare} need not be {each}",
+            granted=granted,
+        )
         for each in wanted
     ]
 
@@ -188,7 +203,7 @@ def solve(task: Task) -> Iterator[Attempt]:
     if not found.values:
         raise NoClosedForm("the equation has no solution")
     several = (
-        "there is not just one solution: the candidates are "
+        "there is not just one solution: the candidates include "
         + ", ".join(str(simplest(v, task, tidier)[0]) for v in found.values)
         if len(found.values) > 1
         else "it need not be the only solution"

@@ -8,7 +8,7 @@ from ..algebra.symbols import Factor
 from ..algebra.tasks import Task
 from ..algebra.terms import Apply, Block, Named, Symbol, Term, apply
 from ..proof.kernel.limits import Rejected
-from .building import is_call, length, minus, rewritten, summands, times, transposed
+from .building import holds, is_call, length, minus, rewritten, signed, summands, times, transposed
 from .derivatives import DERIVATIVES, worked_out
 from .expectations import MOMENTS, Averager
 from .explicit import by_blocks, intermediate_values, is_numeric, written_out
@@ -64,9 +64,8 @@ def simplest(term: Term, task: Task, tidier: Tidier) -> list[Term]:
             poly = tidier.pad.poly(start)
             for each in (poly, *by_woodbury(poly)):
                 forms.append(tidier.shortest(tidier.spell(reduced(each, tidier.pad, zeros))))
-    forms.sort(
-        key=lambda form: (_works_on_blocks(form), length(_spelled_out(form) if term == task.term else form))
-    )
+    measure = (lambda form: len(str(_spelled_out(form)))) if term == task.term else length
+    forms.sort(key=lambda form: (_works_on_blocks(form), measure(form)))
     has_entries = any(isinstance(part, Block) or is_call(part, "columnat") for part in forms[0].walk())
     if has_entries and (explicit := written_out(forms[0])):
         forms.insert(0, explicit)
@@ -102,12 +101,42 @@ def _factorised(task: Task) -> dict[Term, Term]:
 
 
 def numeric_lines(term: Term) -> list[WorkedLine]:
-    reasons = {"mul": "multiply", "pow": "invert, or raise to the power", "det": "take the determinant"}
+    reasons = {"mul": "multiply", "pow": "take the power", "det": "take the determinant"}
     return [
-        WorkedLine(Relation(part, "=", value), reasons[part.operation], is_aside=True)
+        WorkedLine(
+            Relation(part, "=", value),
+            "invert" if str(part).endswith("^-1") else reasons[part.operation],
+            is_aside=True,
+        )
         for part, value in intermediate_values(term)
         if isinstance(part, Apply)
     ]
+
+
+def _pieces(term: Term, tidier: Tidier) -> Iterator[WorkedLine]:
+    """The derivatives that a teacher works out first: of what the task names, and of each summand."""
+    if not (isinstance(term, Apply) and term.operation in DERIVATIVES):
+        return
+    function, variable = term.parts
+    asked = []
+    if term.operation == "hess":
+        asked.append((apply("grad", function, variable), "the gradient first"))
+    elif not variable.is_complex and variable.shape.is_column:
+        names = (
+            part
+            for part in function.walk()
+            if type(part) is Named and part != function and holds(part, variable)
+        )
+        inner = [name for name in names if name.shape.is_column][:2]
+        operation = "deriv" if variable.shape.is_scalar else "jac"
+        asked += [(apply(operation, name, variable), "the inner derivative") for name in inner[::-1]]
+    parts = [signed(part)[1] for part in summands(function.bare) if holds(part, variable)]
+    if term.operation != "hess" and 1 < len(parts) <= 4:
+        asked += [(apply(term.operation, part, variable), "one term at a time") for part in parts]
+    for each, reason in asked:
+        yield WorkedLine(
+            Relation(each, "=", tidier.shortest(worked_out(each, tidier))), reason, is_aside=True
+        )
 
 
 def find(task: Task) -> Iterator[Attempt]:
@@ -115,19 +144,17 @@ def find(task: Task) -> Iterator[Attempt]:
     term, tidier = task.term, tidier_for(task)
     raw = without_operators(term, task, tidier)
     operations = {part.operation for part in term.walk() if isinstance(part, Apply)}
-    first = []
+    first, pieces = [], list(_pieces(term.bare, tidier))
     if raw != term:
         reason = "by the chain rule" if operations & {*DERIVATIVES} else "expand, and take the moments"
         first = [(tidier.collected(raw), reason)]
-        if operations & {*DERIVATIVES} and len(summands(raw)) > 1 and length(raw) < 2 * length(first[0][0]):
-            first = [(raw, "by the chain rule, term by term")]
     numbers = (first[0][0] if first else term).replace(given_values(task))
     for result in simplest(raw, task, tidier):
         last = "work out the numbers" if is_numeric(result) else "collect terms" if first else "simplify"
         stages = [*first, (result, last)]
         if first and length(first[0][0]) <= length(result) + 2 and not is_numeric(result):
             stages = [(result, first[0][1])]
-        lines, before = [], term
+        lines, before = [*pieces], term
         for after, reason in stages:
             lines.append(WorkedLine(Relation(before, "=", after), reason))
             before = after

@@ -1,31 +1,30 @@
 """The tasks `minimise` and `maximise`. A candidate is the result only if no other point beats it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ..algebra.claims import Relation
 from ..algebra.indexed import Loop
 from ..algebra.sizes import SCALAR
 from ..algebra.symbols import Factor
 from ..algebra.tasks import Task
-from ..algebra.terms import Block, Symbol, Term, apply, number, size_as_term, zero
-from .building import ONE, added, holds, is_call, minus, over, times, transposed
+from ..algebra.terms import Block, Named, Symbol, Term, apply, number, size_as_term, zero
+from .building import ONE, added, holds, is_call, length, minus, negated, over, times, transposed
 from .derivatives import worked_out
 from .equations import at, qualifier_lines, roots, the_unknown
-from .explicit import is_numeric
+from .explicit import is_numeric, value_of
 from .finding import given_values, numeric_lines, simplest, tidier_for, without_operators
-from .linear import NotLinear, matrix_of
-from .logarithms import expanded_logarithms
+from .linear import NotLinear, matrix_of, split
 from .solutions import Attempt, NoClosedForm, WorkedLine
 from .tidying import Tidier
 
+_SHORT = 10  # characters
 _ON_A_SPHERE = frozenset(("unit", "orthonormal", "orthogonal", "rotation"))
 
 
 def optimise(task: Task) -> Iterator[Attempt]:
     assert task.term is not None
     unknown, tidier = the_unknown(task), tidier_for(task)
-    function = _smoother(without_operators(task.term, task, tidier))
+    function = without_operators(_smoother(task), task, tidier)
     constraints = list(task.equations)
     if on_a_sphere := unknown.symbols[0].qualifiers & _ON_A_SPHERE:
         for value in _from_factors(task, unknown):
@@ -43,8 +42,7 @@ def optimise(task: Task) -> Iterator[Attempt]:
             )
         constraints.append(Relation(times(transposed(unknown), unknown), "=", ONE))
     if len(constraints) > 1:
-        left, right = (Block(tuple((each.terms[side],) for each in constraints)) for side in (0, 1))
-        constraints = [Relation(left, "=", right)]
+        constraints = [_stacked(constraints, unknown, tidier)]
     gradient = tidier.shortest(worked_out(apply("grad", function, unknown), tidier))
     reason = "by the chain rule" if function == task.term else "of a function with the same extreme"
     first = WorkedLine(Relation(apply("grad", function, unknown), "=", gradient), reason, is_aside=True)
@@ -53,32 +51,67 @@ def optimise(task: Task) -> Iterator[Attempt]:
         if constraints
         else _unconstrained(gradient, unknown, tidier)
     )
-    is_empty = True
-    for value, middle in stationary:
-        is_empty = False
-        for result in simplest(value, task, tidier)[:2]:
-            numbers = numeric_lines(value.replace(given_values(task))) if is_numeric(result) else []
-            lines = [first, *middle, *numbers, *_feasibility(task, unknown, result)]
-            if not constraints:
-                flat = Relation(gradient, "=", zero(gradient.shape))
-                lines.append(WorkedLine(Relation(unknown, "=", result), "solve", (flat,), is_aside=True))
-            yield Attempt(result, lines + _globally(task, gradient, unknown, result, tidier))
-    if is_empty:
+    found = [(value, middle, simplest(value, task, tidier)[:2]) for value, middle in stationary]
+    if not found:
         raise NoClosedForm("the gradient is nowhere zero, so there is no extreme")
+    heights = (
+        [simplest(function.replace({unknown: forms[0]}), task, tidier)[0] for *_, forms in found]
+        if found[1:]
+        else [ONE]
+    )
+    for (value, middle, forms), height in zip(found, heights, strict=True):
+        if heights.count(height) > 1 and not unknown.symbols[0].qualifiers:
+            alike = [str(each[2][0]) for each, other in zip(found, heights, strict=True) if other == height]
+            raise NoClosedForm(
+                f"there is no single extreme: {' and '.join(alike)} are stationary, and equally good"
+            )
+        for result in forms:
+            best = _named(result, unknown, task)
+            numbers = numeric_lines(value.replace(given_values(task))) if is_numeric(result) else []
+            solved = [] if constraints else [_solved(gradient, unknown, result)]
+            lines = [first, *middle, *(line for line in numbers if line.relation.right != result), *solved]
+            lines += _feasibility(task, unknown, best)
+            if square := _by_completing_the_square(task, gradient, unknown, best, tidier):
+                yield Attempt(result, lines + square, needs_proof=True)
+            yield Attempt(result, [*lines, _comparison(task, unknown, best, "no other point does better")])
 
 
-def _smoother(function: Term) -> Term:
+def _solved(gradient: Term, unknown: Term, result: Term) -> WorkedLine:
+    flat = Relation(gradient, "=", zero(gradient.shape))
+    return WorkedLine(Relation(unknown, "=", result), "solve", (flat,), is_aside=True)
+
+
+def _named(result: Term, unknown: Term, task: Task) -> Term:
+    """As w*, if the result is too long to write out in each line."""
+    name = f"{unknown}star"
+    is_free = isinstance(unknown, Symbol) and name not in (each.name for each in (*task.symbols, *task.names))
+    return Named(name, result) if is_free and length(result) > _SHORT else result
+
+
+def _stacked(constraints: list[Relation], unknown: Term, tidier: Tidier) -> Relation:
+    """Several linear equations as one."""
+    gaps = [minus(each.left, each.right) for each in constraints]
+    rows = Block(tuple((tidier.tidy(matrix_of(gap, unknown, tidier)),) for gap in gaps))
+    targets = Block(tuple((tidier.tidy(negated(split(gap, unknown, tidier)[1])),) for gap in gaps))
+    matrix = value_of(rows) if is_numeric(rows) else None
+    return Relation(times(matrix or rows, unknown), "=", targets)
+
+
+def _smoother(task: Task) -> Term:
     """A function with its extremes in the same places: a likelihood's logarithm, or a norm's square."""
-    bare = function.bare
+    assert task.term is not None
+    bare = task.term.bare
     if is_call(bare, "norm"):
-        return apply("pow", bare, number(2))
-    factors = bare.parts if is_call(bare, "mul") else (bare,)
-    if any(
-        is_call(each, "gaussian", "exp") or (isinstance(each, Loop) and each.kind == "prod")
-        for each in factors
-    ):
-        return expanded_logarithms(apply("log", function))
-    return function
+        return apply("pow", task.term, number(2))
+    return apply("log", task.term) if task.goal == "maximise" and _is_likelihood(bare) else task.term
+
+
+def _is_likelihood(term: Term) -> bool:
+    if isinstance(term, Loop) and term.kind == "prod":
+        return True
+    return is_call(term, "gaussian", "exp") or (
+        is_call(term, "mul", "div") and any(_is_likelihood(part.bare) for part in term.parts)
+    )
 
 
 def _unconstrained(gradient: Term, unknown: Term, tidier: Tidier) -> Iterator[tuple[Term, list[WorkedLine]]]:
@@ -163,21 +196,33 @@ def _feasibility(task: Task, unknown: Term, value: Term) -> list[WorkedLine]:
 
 
 def _comparison(task: Task, unknown: Term, value: Term, reason: str) -> WorkedLine:
-    assert task.term is not None
-    is_least = task.goal == "minimise"
-    relation = Relation(task.term, ">=" if is_least else "<=", task.term.replace({unknown: value}))
-    otherwise = f"{value} is stationary, but need not be a {'minimum' if is_least else 'maximum'}"
+    function, is_least = _smoother(task), task.goal == "minimise"
+    relation = Relation(function, ">=" if is_least else "<=", function.replace({unknown: value}))
+    reason += "" if function == task.term else ", and the task's function rises with this one"
+    otherwise = f"{value.bare} is stationary, but need not be a {'minimum' if is_least else 'maximum'}"
     return WorkedLine(relation, reason, task.equations, otherwise=otherwise)
 
 
-def _globally(task: Task, gradient: Term, unknown: Term, value: Term, tidier: Tidier) -> list[WorkedLine]:
-    """The comparison with any other point, after completing the square if the function is a quadratic."""
+def _by_completing_the_square(
+    task: Task, gradient: Term, unknown: Term, value: Term, tidier: Tidier
+) -> list[WorkedLine]:
+    """That a quadratic differs from its value at the extreme by a square of the step from there."""
+    try:
+        pairs, _ = split(gradient, unknown, tidier)
+    except NotLinear:
+        return []
+    step = Symbol("any step", unknown.shape, unknown.symbols[0].qualifiers & {"complex"})
+    turned = apply("adjoint", step) if step.is_complex else transposed(step)
+    paired = times(
+        turned, tidier.tidy(added(gradient.shape, (times(left, step, right) for left, right in pairs)))
+    )
+    square = tidier.shortest(over(paired if paired.shape == SCALAR else apply("tr", paired), number(2)))
     last = _comparison(task, unknown, value, "so the extreme is global")
-    with suppress(NotLinear, NoClosedForm):
-        if unknown.shape.is_column and not unknown.is_complex:
-            half = tidier.shortest(over(matrix_of(gradient, unknown, tidier), number(2)))
-            step = minus(unknown, value)
-            square = times(transposed(step), half, step)
-            completed = Relation(last.relation.left, "=", added(SCALAR, (last.relation.right, square)))
-            return [WorkedLine(completed, "complete the square", task.equations, True), last]
-    return [last._replace(reason="no other point does better")]
+    here = square.replace({step: minus(unknown, value)})
+    completed = Relation(last.relation.left, "=", apply("add", last.relation.right, here))
+    signed = Relation(here, last.relation.sign, zero(SCALAR))
+    return [
+        WorkedLine(completed, "complete the square", task.equations),
+        WorkedLine(signed, "the square has one sign", general=Relation(square, signed.sign, zero(SCALAR))),
+        last._replace(givens=(*task.equations, completed, signed)),
+    ]

@@ -1,13 +1,14 @@
 """What the solver proposes, and what becomes of it once it is checked."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError
 from ..algebra.printing import relation_to_latex, to_latex
 from ..algebra.tasks import Task
-from ..algebra.terms import Term
+from ..algebra.terms import Named, Term
 from ..proof.standings import Standing
 from ..proof.verdicts import Verdict
 
@@ -22,12 +23,15 @@ class WorkedLine(NamedTuple):
     givens: tuple[Relation, ...] = ()  # beyond the task's own
     is_aside: bool = False  # the result does not rest on it, so it is left out unless it is proved
     otherwise: str = ""  # what it means for the task if this line is false
+    granted: tuple[Relation, ...] = ()  # hypotheses that join the result's conditions, if the line needs them
+    general: Relation | None = None  # judged in its place: the same, with a new symbol for one of its parts
 
 
 class Attempt(NamedTuple):
     result: Term
     lines: list[WorkedLine]
     remark: str = ""
+    needs_proof: bool = False  # another attempt follows, for the case that this one is only tested
 
 
 @dataclass(frozen=True)
@@ -53,29 +57,59 @@ class Solution:
         return asked and Relation(asked, "=", self.result)
 
     @property
+    def _own_names(self) -> list[Named]:
+        """Those that the working brings in."""
+        sides = (term for line, _ in self.steps for term in line.relation.terms)
+        names = (part for term in sides for part in term.walk() if type(part) is Named)
+        return [name for name in dict.fromkeys(names) if self.task and name not in self.task.names]
+
+    def _rows(self) -> Iterator[tuple[Relation, bool, str, Standing | None]]:
+        """Each line, whether it goes on from the one above, its reason and its standing."""
+        before, unnamed = None, self._own_names
+        for line, verdict in self.steps:
+            relation = line.relation
+            while unnamed and any(part == unnamed[0] for term in relation.terms for part in term.walk()):
+                name = unnamed.pop(0)
+                yield Relation(name, "=", name.body), False, "a name for this", None
+            goes_on = (
+                before is not None
+                and before.right == relation.left
+                and not (self.task and self.task.unknowns)
+            )
+            yield relation, goes_on, line.reason, verdict.standing
+            before = relation
+
+    @property
     def latex(self) -> str | None:
         """The working, as rows to paste into a document that loads amsmath."""
-        if self.answer is None:
+        if self.answer is None or self.result is None:
             return None
-        rows, before = [], None
-        for line, _ in self.steps:
-            relation = line.relation
-            goes_on = (
-                before is not None and relation.left == before.right and relation.sign == before.sign == "="
-            )
+        rows, is_boxed = [], False
+        for place, (relation, goes_on, reason, _) in enumerate(lines := list(self._rows()), 1):
             text = rf"\quad = {to_latex(relation.right)}" if goes_on else relation_to_latex(relation)
-            rows.append(rf"&{text} && \text{{{line.reason}}}")
-            before = relation
-        rows.append(rf"&\boxed{{{relation_to_latex(self.answer)}}}")
+            if is_boxed := place == len(lines) and relation.sign == "=" and relation.right == self.result:
+                start = r"\quad" if goes_on else to_latex(relation.left)
+                text = rf"{start} = \boxed{{{to_latex(self.result)}}}"
+            rows.append(rf"&{text} && \text{{{reason}}}")
+        rows += [rf"&\boxed{{{relation_to_latex(self.answer)}}}"] * (not is_boxed)
         return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
     def to_json(self) -> dict[str, object]:
+        meanings: dict[Term, Term] = {name: name.body for name in self._own_names}
+
+        def in_own_terms(relation: Relation) -> str:
+            return str(
+                replace(
+                    relation, left=relation.left.replace(meanings), right=relation.right.replace(meanings)
+                )
+            )
+
         steps = [
             {
-                "claim": str(line.relation),
+                "claim": in_own_terms(line.relation),
                 "reason": line.reason,
                 "standing": verdict.standing,
-                "given": [*map(str, line.givens)],
+                "given": [*map(in_own_terms, line.givens)],
             }
             for line, verdict in self.steps
         ]
@@ -90,25 +124,17 @@ class Solution:
         }
 
     def __str__(self) -> str:
-        lines, before = [f"{self.name}: {self.task}" if self.task else self.name], None
-        for line, verdict in self.steps:
-            relation = line.relation
-            goes_on = (
-                before is not None and relation.left == before.right and relation.sign == before.sign == "="
-            )
-            if not goes_on and relation.sign == "=" and self.task and self.task.goal == "find":
-                lines.append(f"  {relation.left}")
-                goes_on = True
-            text = f"  = {relation.right}" if goes_on else str(relation)
-            lines.append(f"  {text}    [{line.reason}; {verdict.standing}]")
-            before = relation
-        if self.answer:
-            shown = self.result if self.task and self.task.goal == "find" else self.answer
-            lines.append(f"result ({self.standing}): {shown}")
-        lines += [f"  where {condition}" for condition in self.conditions]
-        return "\n".join(
-            lines + [f"  {self.remark}" if self.answer else f"no result: {self.remark}"] * bool(self.remark)
+        lines = [f"{self.name}: {self.task}" if self.task else self.name]
+        for relation, goes_on, reason, standing in self._rows():
+            lines.append(f"    = {relation.right}" if goes_on else f"  {relation}")
+            lines[-1] += f"    [{standing}: {reason}]" if standing else ""
+        if self.answer is None:
+            return "\n".join([*lines, f"no result: {self.remark}"])
+        lines.append(
+            f"result ({self.standing}): {self.answer if self.task and self.task.unknowns else self.result}"
         )
+        notes = [*(f"where {condition}" for condition in self.conditions), *filter(None, [self.remark])]
+        return "\n  ".join(["\n".join(lines), *notes])
 
     def _repr_latex_(self) -> str | None:
         return self.latex and f"$${self.latex}$$"

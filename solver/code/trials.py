@@ -9,20 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from ...algebra.claims import Claim, Relation
 from ...algebra.errors import InputError
 from ...algebra.evaluation import Value
-from ...algebra.evaluation.programs import Program
 from ...algebra.exact.duals import Point
 from ...algebra.symbols import Factor, Index
 from ...algebra.tasks import Task
 from ...algebra.terms import Symbol, Term
-from ...proof.refutation.hunts import Hunt
+from ..points import exact_values
 from .libraries import LIBRARIES, NoCode
 from .modules import Module, axes_of, module_for
 
-_TRIALS, _ENOUGH = 6, 3
-_TOLERANCE = 1e-7  # of the largest entry. The points are small integers, so rounding is far below this.
+_MOST_TRIALS, _ENOUGH = 12, 4
+_TOLERANCE, _NUDGE = 1e-7, 1e-13  # relative to the largest entry
 
 
 def checked_code(task: Task, result: Term, library: str, seconds: float) -> str:
@@ -39,22 +37,30 @@ def check(module: Module, task: Task, result: Term, library: str, seconds: float
     """Raises `NoCode` unless the module's function has the result's value."""
     namespace: dict[str, Any] = {}
     exec(module.text, namespace)  # our own text, in which users' names are identifiers and nothing more
-    agreements = 0
+    agreements, rng = 0, np.random.default_rng(0)
+    signs = (1, -1) if any(isinstance(part, Factor) for part in result.walk()) else (1,)
+
+    def run(point: Point, array: Callable[[Any], Any]) -> np.ndarray:
+        arguments = [_argument(symbol, point, array) for symbol in module.symbols]
+        try:
+            found = namespace[module.function](*arguments, *(point.sizes[size] for size in module.sizes))
+        except Exception as error:
+            raise NoCode(f"the code that was written does not run in {library}: {error}") from None
+        return np.asarray(found.resolve_conj() if hasattr(found, "resolve_conj") else found)
+
     with _arrays(library) as array, np.errstate(all="ignore"):
-        for point, exact in islice(_values(task, result, seconds), _TRIALS):
-            arguments = [_argument(symbol, point, array) for symbol in module.symbols]
-            try:
-                found = namespace[module.function](*arguments, *(point.sizes[size] for size in module.sizes))
-            except Exception as error:
-                raise NoCode(f"the code that was written does not run in {library}: {error}") from None
-            found = np.asarray(found.resolve_conj() if hasattr(found, "resolve_conj") else found)
-            signs = (1, -1) if any(isinstance(part, Factor) for part in result.walk()) else (1,)
-            bound = _TOLERANCE * max(1, np.abs(exact).max())
-            if found.shape != exact.shape or not any(
+        for point, exact in islice(_values(task, result, seconds), _MOST_TRIALS):
+            found, bound = run(point, array), _TOLERANCE * max(1, np.abs(exact).max())
+            if found.shape == exact.shape and any(
                 np.abs(found - sign * exact).max() <= bound for sign in signs
             ):
+                if (agreements := agreements + 1) == _ENOUGH:
+                    break
+                continue
+            # Where the last digits of the input move the output as much, the point proves nothing.
+            nudged = run(point, lambda value: array(value * (1 + _NUDGE * rng.normal(size=value.shape))))
+            if found.shape != exact.shape or not np.abs(nudged - found).max() > bound:
                 raise NoCode("the code that was written does not agree with the exact value")
-            agreements += 1
     if agreements < (_ENOUGH if result.symbols else 1):
         raise NoCode("too few values were found on which to try the code")
 
@@ -79,20 +85,12 @@ def _argument(symbol: Symbol, point: Point, array: Callable[[Any], Any]) -> Any:
 
 
 def _values(task: Task, result: Term, seconds: float) -> Iterator[tuple[Point, np.ndarray]]:
-    """Ordinary points that meet the hypotheses, mostly at unequal sizes, with the result's value at each."""
-    claim = Claim(task.name, task.symbols, task.givens, (Relation(result, "=", result),))
-    program = Program([result])
-    with Hunt(claim, seconds) as hunt:
-        for point in hunt.points(hunt.planner.varied(200)):
-            try:
-                exact = _floats(program.run(point)[0], result, point)
-            except InputError:
-                continue
-            inputs = [np.abs(_floats(point.values[each.name], each, point)) for each in result.symbols]
-            is_ordinary = all(each.max() < 100 and not ((each > 0) & (each < 0.01)).any() for each in inputs)
-            if (
-                is_ordinary
-                and np.abs(exact).max() < 1e6
-                and (len(set(point.sizes.values()) - {1}) >= min(2, len(point.sizes)))
-            ):
-                yield point, exact
+    """Those of moderate magnitude, where floats can be trusted."""
+    for point, value in exact_values(task, result, seconds):
+        exact = _floats(value, result, point)
+        inputs = [np.abs(_floats(point.values[each.name], each, point)) for each in result.symbols]
+        if (
+            all(each.max() < 100 and not ((each > 0) & (each < 0.01)).any() for each in inputs)
+            and np.abs(exact).max() < 1e6
+        ):
+            yield point, exact

@@ -157,6 +157,8 @@ class Pad:
                 if is_call(base, "sqrt") and base.shape == SCALAR and k % 2 == 0:
                     return power(part(base.parts[0]), constant(k // 2))
                 return (part(base) if k >= 0 else inverse(part(base))) ** abs(k)
+            case Apply("sqrt", (inside,)) if term.shape == SCALAR and (root := self._root(part(inside))):
+                return root
             case Apply("hpow", (base, exponent)) if (k := whole_number(exponent)) in range(1, 5):
                 return reduce(OPERATIONS["hadamard"], [part(base)] * (k or 1))
             case Apply("inner" | "mean" | "component") if term.definition:
@@ -178,6 +180,24 @@ class Pad:
                     return -self._opaque(apply("skew", b)) * part(a)
                 return self._opaque(apply("skew", a)) * part(b)
         return self._opaque(term)
+
+    def _root(self, square: Poly) -> Poly | None:
+        """Of a product of squared norms, squared positive symbols and a square number."""
+        if len(square.terms) != 1:
+            return None
+        (((monomial, _), c),) = square.terms.items()
+        if c < 0 or not (fmpq(c).p.is_square() and fmpq(c).q.is_square()):
+            return None
+        root = constant(fmpq(c).sqrt())
+        for atom, k in monomial:
+            meaning, spelled = self.meaning(atom), self._spell(atom.poly)
+            if k % 2 == 0 and isinstance(meaning, Symbol) and "positive" in meaning.qualifiers:
+                root *= scalar(((atom, k // 2),))
+            elif k > 0 and is_call(spelled, "pow") and is_call(spelled.parts[0], "norm"):
+                root *= self.poly(spelled.parts[0]) ** k
+            else:
+                return None
+        return root
 
     def _skew(self, axis: Term) -> Poly | None:
         """Of a multiple or a cross product."""

@@ -10,7 +10,7 @@ from ...proof.kernel.blocks import ones
 from ...proof.kernel.polynomials import Atom, Poly, Word, constant, identity, of_word, total, trace
 from ...proof.kernel.theories.derivatives import replaced
 from ...proof.search.orders import around, readings, scalar, terms
-from ..building import is_call
+from ..building import is_call, raised
 from .pad import Pad, inverse, unit_position
 
 Rules = dict[Word, Poly]
@@ -79,6 +79,12 @@ def _expansions(poly: Poly, pad: Pad) -> Rules:
 
 
 def shortened(poly: Poly, pad: Pad) -> Poly:
+    norms = ((atom, pad.meaning(atom)) for atom in sorted(poly.atoms))
+    squares = {
+        pad.poly(raised(norm, 2)): atom.poly**2 for atom, norm in norms if norm and is_call(norm, "norm")
+    }
+    if squares:  # x'*x is written by the letter for norm(x), so that the two can cancel
+        poly = poly.mapped(lambda atom: squares.get(atom.poly, atom.poly))
     return applied(poly, _cancellations(poly, pad))
 
 

@@ -1,0 +1,71 @@
+"""Generated code has the result's value, and gets there as a careful programmer would."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from workings import derive
+from workings.algebra.documents import read_tasks
+from workings.algebra.scope import Scope
+from workings.solver.code import LIBRARIES, NoCode, checked_code
+from workings.solver.code.modules import module_for
+from workings.solver.code.trials import check
+from workings.solver.working import attempts_at
+
+TASKS = read_tasks((Path(__file__).parents[1] / "cases" / "tasks.claims").read_text(encoding="utf-8"))
+LET = ["A, B: matrix(n, n)", "C: matrix(m, m)", "S: matrix(n, n) posdef", "x: vector(n)", "v: vector(m*n)"]
+
+
+def code_of(formula, library="numpy"):
+    task = Scope([*LET, "f: family(N) of vector(n)"]).task(f"find {formula}", "task")
+    return checked_code(task, task.term, library, 5).split('"""')[-1]
+
+
+@pytest.mark.parametrize(("library", "stride"), [("numpy", 1), ("torch", 4), ("jax", 30)])
+def test_the_code_of_each_result_agrees_with_the_exact_evaluator(library, stride):
+    pytest.importorskip(library)
+    for task in (task for task in TASKS[::stride] if task.name != "t117"):  # which has an unknown function
+        assert f"def {task.name}(" in checked_code(task, next(attempts_at(task)).result, library, 5)
+
+
+def test_ridge_regression_agrees_with_least_squares_on_padded_data():
+    let = ["X: matrix(m, n)", "y: vector(m)", "w: vector(n)", "lam: real positive"]
+    namespace, rng = {}, np.random.default_rng(0)
+    exec(derive("minimise norm(X*w - y)^2 + lam*norm(w)^2 over w", let, code="numpy").code, namespace)
+    X, y = rng.normal(size=(9, 4)), rng.normal(size=9)
+    expected = np.linalg.lstsq(np.vstack([X, 2 * np.eye(4)]), np.append(y, np.zeros(4)), rcond=None)[0]
+    assert namespace["task"](X=X, y=y, lam=4.0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("formula", "has", "lacks"),
+    [
+        ("A^-1*B*x", "solve(A, B @ x)", "inv"),
+        ("A*B*x", "A @ (B @ x)", "A @ B"),
+        ("A*diag(x)*B", "*", "diag"),
+        ("kron(C, A)*v", "reshape", "kron"),
+        ("log(det(S))", "slogdet", "np.log"),
+        ("log(softmax(x))", "logsumexp", "softmax"),
+        ("tr(A*B)", "(A * B.T).sum()", "@"),
+        ("sum(f[k]*f[k]' for k in 1..N)", "f.T @ f", "for"),
+        ("(A*x + x)*(A*x + x)'", "np.outer(u, u)", "x).T"),
+        ("sum(x[k]*x[n + 1 - k] for k in 1..n)", "for k in range", "einsum"),
+    ],
+)
+def test_no_needless_matrix_is_built(formula, has, lacks):
+    code = code_of(formula)
+    assert has in code and lacks not in code
+
+
+def test_wrong_code_is_not_given_out():
+    task = Scope(LET).task("find A*x", "task")
+    module = module_for(task.term, task.symbols, "task", "", LIBRARIES["numpy"])
+    with pytest.raises(NoCode, match="does not agree"):
+        check(module._replace(text=module.text.replace("A @", "A.T @")), task, task.term, "numpy", 5)
+
+
+def test_a_result_without_code_says_why():
+    let = ["f: function(vector(n)) -> real", "x: vector(n)"]
+    solution = derive("find grad(f(2*x), x)", let, code="numpy")
+    assert solution.result is not None and solution.code is None and "no code" in solution.remark

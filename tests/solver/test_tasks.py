@@ -1,0 +1,104 @@
+"""The solver against textbooks' answers, which it has no sight of."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from workings import InputError, derive
+from workings.algebra.claims import Claim, Relation
+from workings.algebra.documents import read_tasks
+from workings.algebra.scope import Scope
+from workings.proof.prover import counterexample
+from workings.solver import working
+from workings.solver.solutions import Attempt, WorkedLine
+
+CASES = Path(__file__).parents[1] / "cases"
+TASKS = read_tasks((CASES / "tasks.claims").read_text(encoding="utf-8"))
+ANSWERS = {
+    row["name"]: row["answer"]
+    for row in csv.DictReader((CASES / "tasks.tsv").read_text(encoding="utf-8").splitlines(), delimiter="\t")
+}
+LEAST_SQUARES = ["X: matrix(m, n)", "y: vector(m)", "w: vector(n)", "lam: real positive"]
+RIDGE = "minimise norm(X*w - y)^2 + lam*norm(w)^2 over w"
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
+def test_the_first_candidate_is_the_textbooks_answer_and_about_as_short(task):
+    result, scope = next(working.attempts_at(task)).result, Scope()
+    for each in (*task.symbols, *task.names):
+        scope.add(each)
+    answer = scope.read(ANSWERS[task.name], like=result.shape)
+    same = Claim(task.name, task.symbols, task.givens, (Relation(result, "=", answer),))
+    assert result == answer or counterexample(same, seconds=0.1) is None
+    assert len(str(result)) <= 1.5 * len(ANSWERS[task.name])
+
+
+def test_an_optimum_comes_with_its_working_and_is_shown_to_be_global():
+    solution = derive(RIDGE, LEAST_SQUARES)
+    assert (str(solution.result), solution.standing) == ("(X'*X + lam*I)^-1*X'*y", "proved")
+    steps = solution.to_json()["steps"]
+    assert "(X'*X + lam*I)*w = X'*y" in [step["claim"] for step in steps]
+    assert {step["standing"] for step in steps} == {"proved"} and " >= " in steps[-1]["claim"]
+    assert r"\boxed" in solution.latex and "star" not in str(steps)
+
+
+def test_what_a_result_takes_for_granted_is_said():
+    solution = derive("minimise norm(X*w - y)^2 over w", LEAST_SQUARES)
+    assert any("X'*X is invertible" in condition for condition in solution.conditions)
+
+
+def test_numbers_are_worked_through():
+    solution = derive("minimise norm([[1, 0], [1, 1], [1, 2]]*w - [6, 0, 0])^2 over w", "w: vector(2)")
+    assert "[[3, 3], [3, 5]]^-1 = [[5/6, -1/2], [-1/2, 1/2]]" in str(solution)
+    assert str(solution.result) == "[5, -3]"
+
+
+@pytest.mark.parametrize(
+    ("task", "why"),
+    [
+        ("minimise x'*S*x - b'*x over x", "need not be a minimum"),
+        ("maximise norm(x - b)^2 over x", "need not be a maximum"),
+        ("minimise t^3 - 3*t over t", "need not be a minimum"),
+        ("minimise b'*x over x", "no single extreme"),
+        ("minimise (t^2 - 1)^2 over t", "no single extreme"),
+        ("minimise (z[1] + z[2])^2 over z", "singular"),
+        ("minimise (p - t)^2 over p", "need not be positive"),
+        ("minimise sum(exp(S*x)) + norm(x)^2 over x", "no closed form"),
+        ("maximise x'*S*u over x, u", "one unknown"),
+        ("maximise u'*S*u over u", "name them"),
+        ("solve t^2 = 4 for t", "not just one"),
+        ("solve t^2 = -4 for t", "no solution"),
+        ("solve b*b'*x = b for x", "singular"),
+        ("solve A*x = A*b for x", "no solution or many"),
+    ],
+)
+def test_nothing_is_guessed(task, why):
+    let = ["S: matrix(n, n) symmetric", "A: matrix(m, n)", "x, b: vector(n)", "u: vector(n) unit"]
+    solution = derive(task, [*let, "z: vector(2)", "t: real", "p: real positive"], seconds=2)
+    assert solution.result is None and why in solution.remark
+
+
+def test_a_wrong_candidate_is_never_given_out(monkeypatch):
+    def wrongly(task):
+        wrong = task.symbols[0]
+        yield Attempt(wrong, [WorkedLine(Relation(task.term, "=", wrong), "")])
+
+    monkeypatch.setattr(working, "attempts_at", wrongly)
+    assert derive("find grad(x'*x, x)", "x: vector(n)").result is None
+
+
+def test_a_task_that_cannot_be_read_is_bad_input():
+    with pytest.raises(InputError):
+        derive("find grad(x'*x, y)", "x: vector(n)")
+
+
+def test_the_status_tells_whether_every_task_has_a_result(run, tmp_path):
+    file = tmp_path / "tasks.claims"
+    file.write_text("claim a\nlet t: real\nsolve 2*t = 1 for t\n")
+    done = run("derive", file, "--json")
+    assert (done.status, done.rows[0]["result"]) == (0, "1/2")
+    assert run("derive", "solve t^2 = 1 for t", "--let", "t: real").status == 3
+    file.write_text("claim a\nfind (\nclaim b\nfind 1 + 1\n")
+    done = run("derive", file, "--json")
+    assert (done.status, [row["result"] for row in done.rows]) == (2, [None, "2"]) and "line 2" in done.err
