@@ -1,4 +1,4 @@
-from .cases import Battery as Battery
+from .batteries import Battery as Battery
 from .checks import check as check
 from .contracts import Contract as Contract
 from .contracts import Convention as Convention
@@ -7,6 +7,7 @@ from .contracts import Law as Law
 from .contracts import formula_contract as formula_contract
 from .inputs import Draw as Draw
 from .judging import judge as judge
+from .strategies import values as values
 from .verdicts import Finding as Finding
 from .verdicts import Kind as Kind
 from .verdicts import Verdict as Verdict

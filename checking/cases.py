@@ -1,37 +1,34 @@
-"""Makes a contract's inputs from a seed, each with its right answer and the tolerances that it earns."""
+"""Makes one input of a contract, with its right answer and the tolerances that it earns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..algebra.errors import InputError
-from .comparing import Malformed, as_result, conformed, distance, errors_of
+from .comparing import Malformed, as_result, errors_of
 from .contracts import Contract, Expected, Function, Law, supply
 from .inputs import Draw, Redraw
+from .precisions import BREAKDOWN, DOUBLE, PRECISIONS, Precision, widened
 from .running.calls import Arguments, Call
-from .styles import SCHEDULE, Style
+from .styles import Style
 
-EPS = float(np.finfo(float).eps)
-LEAST_TOLERANCE = 1e-10
-LEAST_IN_ODD_UNITS = 1e-7  # where sizes are mixed, a stable method's error follows the largest
-MARGIN = 1000  # a result may be this many times less accurate than the worst of the taught methods
-BREAKDOWN = 0.05  # an input that needs a wider tolerance is held against nobody
-WELL_CONDITIONED = 2e-12  # the most noise on an input that counts as such
+if TYPE_CHECKING:
+    from .declared.measuring import Instance
+
+LEAST_IN_ODD_UNITS = 1000  # times the least tolerance: where sizes are mixed, errors follow the largest
+LEAST_FIXED_IN_SINGLE = 1e-3  # for a contract with one tolerance
+WELL_CONDITIONED = 1e4  # the most noise on an input that counts as such, in units of rounding
 FAR = 1e6
 ATTEMPTS = 12
-TWINS = 8
-NUDGE = 2**-18  # too small for `allclose` to see
-LEAST_CASES = 3
 UNDEFINED = (Redraw, Malformed, np.linalg.LinAlgError, ArithmeticError)
 
 
 @dataclass(frozen=True)
 class Case:
-    """Plain data."""
-
     style: Style
     call: Call
     values: Mapping[str, Any]  # the arguments, and the facts that judge a result
@@ -42,123 +39,52 @@ class Case:
     law: str | None = None  # the invariance that made this case from an earlier one
     attempt: int = 0  # which draw of its turn it was
     planted: bool = False  # it was drawn with more than its arguments, such as the true warp
+    instance: "Instance | None" = None  # it measures a result, if the contract is declared
+    members: tuple["Case", ...] = ()  # if it is a batch
     mistaken: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property
-    def is_hard(self) -> bool:
-        return self.style.offset >= FAR or self.noise > WELL_CONDITIONED
-
-
-@dataclass
-class Battery:
-    """All that a function is tried on. Make it once, and judge any number of functions by it."""
-
-    contract: Contract
-    seed: int = 0
-    only: Sequence[Mapping[str, Any]] = ()  # these inputs, in place of drawn ones
-    _made: dict[tuple[Style, int], Case | None] = field(default_factory=dict, repr=False)
-
-    def __post_init__(self) -> None:
-        self.cases = [*map(self._given, self.only)] or [*self._scheduled(), *self._related()]
-        if len(self.cases) < LEAST_CASES and not self.only:
-            raise InputError(
-                f"{self.contract.name}: found no inputs that meet the hypotheses and at which the answer is"
-                " defined and can be computed in floats"
-            )
+    def precision(self) -> Precision:
+        return PRECISIONS[self.call.dtype or "float64"]
 
     @property
-    def base(self) -> Case | None:
-        """The input from which the laws start."""
-        return self.case(Style(4, "real"), len(SCHEDULE))
+    def is_hard(self) -> bool:
+        is_far = self.style.offset >= (FAR if self.precision is DOUBLE else 1)
+        return is_far or self.noise > WELL_CONDITIONED * DOUBLE.eps * (1 if self.precision is DOUBLE else 1e6)
 
-    def case(self, style: Style, turn: int) -> Case | None:
-        if (style, turn) not in self._made:
-            self._made[style, turn] = draw_case(self.contract, style, self.seed, turn)
-        return self._made[style, turn]
+    @property
+    def is_ill_posed(self) -> bool:
+        with np.errstate(all="ignore"):
+            return any(each.instance and each.instance.is_ill_posed for each in (self, *self.members))
 
-    def mistaken(self, name: str, case: Case) -> Any:
-        """What a declared mistake gives, or None. It is kept for the next function that fails here."""
-        if name not in case.mistaken:
-            case.mistaken[name] = None
-            with suppress(*UNDEFINED), np.errstate(all="ignore"):
-                result = as_result(mistaken_answer(self.contract, name, case))
-                if case.expected is not None and np.isfinite(
-                    distance(conformed(result, case.expected, []), case.expected)
-                ):
-                    case.mistaken[name] = result
-        return case.mistaken[name]
+    @cached_property
+    def kinds(self) -> set[str]:
+        """Those of KINDS that it is of. Where a job has no images, the 8-bit style gives other integers."""
+        kinds = self.style.kinds
+        if "8-bit" in kinds and not any(
+            np.asarray(a).dtype == np.uint8 for a in _leaves(self.call.arguments)
+        ):
+            return kinds - {"8-bit"} | {"integers"}
+        return kinds
 
-    def _given(self, values: Mapping[str, Any]) -> Case:
-        if missing := [name for name in self.contract.parameters if name not in values]:
-            raise InputError(f"{self.contract.name}: the input has no {', '.join(missing)}")
-        values = {
-            name: np.array(value) if isinstance(value, list) else value for name, value in values.items()
-        }
-        if case := make_case(self.contract, Style(), values, Draw(Style(), self.seed)):
-            return case
-        raise InputError(
-            f"{self.contract.name}: on this input the answer is undefined, or a taught method breaks down"
-        )
 
-    def _scheduled(self) -> Iterator[Case]:
-        count = min(self.contract.count or len(SCHEDULE), len(SCHEDULE))
-        for turn in range(count):
-            if case := self.case(SCHEDULE[turn * len(SCHEDULE) // count], turn):
-                yield case
-
-    def _related(self) -> Iterator[Case]:
-        """One input twice, then the same with one argument at a time changed, then under each law."""
-        if not (base := self.base):
-            return
-        contract, style = self.contract, base.style
-        draw = Draw(style, self.seed, len(SCHEDULE) + 1)
-        yield from (base, replace(base))
-        if contract.independent and base.expected is not None and not base.planted:
-            yield from self._one_at_a_time(base, draw)
-        for law in contract.laws:
-            if case := make_case(contract, style, changed_by(law, base, draw)[0], draw, law.statement):
-                yield case
-        if contract.free and (whole := self.case(Style(5), len(SCHEDULE))):
-            yield whole
-            yield from self._lookalikes(whole, draw)
-
-    def _lookalikes(self, case: Case, draw: Draw) -> Iterator[Case]:
-        """Each differs so little from the one before that a cache keyed by a sum, or by a part, shows."""
-        arguments, free = case.call.arguments, self.contract.free
-        exchanged = {name: _exchanged(arguments[name]) for name in free}
-        nudged = {name: a * (1 + draw.rng.uniform(0, NUDGE, a.shape)) for name, a in exchanged.items()}
-        for change in [*({name: exchanged[name]} for name in free), nudged]:
-            if changed := make_case(self.contract, case.style, arguments := arguments | change, draw):
-                yield changed
-
-    def _one_at_a_time(self, case: Case, draw: Draw) -> Iterator[Case]:
-        """Each differs from the one before in a single argument, so a cache that overlooks it shows."""
-        twins = []
-        for twin in range(1, TWINS + 1):
-            with suppress(Redraw):
-                twins.append(
-                    drawn(self.contract, Draw(case.style, self.seed, len(SCHEDULE), case.attempt, twin))
-                )
-        for name, value in case.call.arguments.items():
-            others = (twin[name] for twin in twins if _interchangeable(value, twin[name]))
-            for other in (other for other in others if np.any(other != value)):
-                changed = make_case(self.contract, case.style, {**case.call.arguments, name: other}, draw)
-                if changed:
-                    yield changed
-                    case, before = changed, case
-                    if str(case.expected) != str(before.expected):
-                        break
+def _leaves(value: Any) -> list[Any]:
+    if isinstance(value, dict | list | tuple):
+        return [
+            leaf for part in (value.values() if isinstance(value, dict) else value) for leaf in _leaves(part)
+        ]
+    return [value]
 
 
 def draw_case(contract: Contract, style: Style, seed: int, turn: int) -> Case | None:
     if style.scope != "all" and not contract.independent:
         return None
-    misses = 0
-    for attempt in range(ATTEMPTS):
+    style, misses = within(style, PRECISIONS[contract.dtype or "float64"]), 0
+    for attempt in range(ATTEMPTS if contract.inputs else ATTEMPTS // 3):
         draw = Draw(style, seed, turn, attempt)
         try:
             values = drawn(contract, draw)
-            if style.scope != "all":
+            if style.scope != "all" and contract.inputs:
                 ordinary = drawn(contract, Draw(Style(style.size, "real"), seed, turn, attempt, twin=1))
                 if len(values) > len(contract.parameters):
                     return None  # what was planted would no longer be true
@@ -172,9 +98,20 @@ def draw_case(contract: Contract, style: Style, seed: int, turn: int) -> Case | 
     return None
 
 
+def within(style: Style, precision: Precision) -> Style:
+    """No more extreme than this type of float can show."""
+    if precision is DOUBLE:
+        return style
+    return style._replace(
+        scale=float(np.clip(style.scale, *precision.scales)),
+        offset=float(np.clip(style.offset, -precision.offset, precision.offset)),
+        gap=style.gap**0.6,
+    )
+
+
 def _mixed(contract: Contract, styled: Arguments, ordinary: Arguments, style: Style, turn: int) -> Arguments:
     names = contract.parameters
-    if not all(_interchangeable(styled[name], ordinary[name]) for name in names):
+    if not all(interchangeable(styled[name], ordinary[name]) for name in names):
         raise Redraw
     chosen = names[turn % len(names)]
     return {
@@ -182,25 +119,18 @@ def _mixed(contract: Contract, styled: Arguments, ordinary: Arguments, style: St
     }
 
 
-def _exchanged(array: np.ndarray) -> np.ndarray:
-    """Two unequal entries of a column change places, away from the first and last rows if they can."""
-    array = array.copy()
-    inner = array[1:-1] if len(array) > 3 else array
-    column = max(inner.reshape(len(inner), -1).T, key=np.ptp)
-    ends = [column.argmin(), column.argmax()]
-    column[ends] = column[ends[::-1]]
-    return array
-
-
-def _interchangeable(one: Any, other: Any) -> bool:
+def interchangeable(one: Any, other: Any) -> bool:
     return isinstance(one, np.ndarray | int | float | str) and np.shape(one) == np.shape(other)
 
 
 def drawn(contract: Contract, draw: Draw) -> dict[str, Any]:
     if contract.inputs:
         return contract.inputs(draw)
-    assert contract.derived
-    return contract.derived.draw(draw, contract.parameters)
+    from .declared.drawing import drawn_arguments
+
+    assert contract.specification
+    with np.errstate(all="ignore"):
+        return drawn_arguments(contract.specification, draw, PRECISIONS[contract.dtype or "float64"])
 
 
 def changed_by(law: Law, case: Case, draw: Draw) -> tuple[dict[str, Any], Function]:
@@ -213,26 +143,80 @@ def changed_by(law: Law, case: Case, draw: Draw) -> tuple[dict[str, Any], Functi
 def make_case(
     contract: Contract, style: Style, values: Mapping[str, Any], draw: Draw, law: str | None = None
 ) -> Case | None:
-    """None where the answer is undefined, or a taught method breaks down."""
-    call = Call({name: values[name] for name in contract.parameters}, style.layout)
-    formula = contract.derived
+    """None where a hypothesis fails, the answer is undefined, or a taught method breaks down."""
+    precision = PRECISIONS[contract.dtype or "float64"]
+    arguments = precision.rounded({name: values[name] for name in contract.parameters})
+    case = Case(
+        style, Call(arguments, style.layout, contract.arrays, contract.dtype), values, None, {}, 0, law=law
+    )
+    case = replace(case, call=case.call._replace(has_integers="integers" in case.kinds))
+    values = {**values, **widened(arguments)}
     try:
         with np.errstate(all="ignore"):
-            expected = answer_by(contract, formula and formula.exactly, values)
-            if isinstance(expected, Expected):
-                expected, values = expected.value, {**values, **expected.facts}
-            if contract.tolerance is not None:
-                return Case(style, call, values, expected, {}, contract.tolerance, law=law)
-            noise = _noise(contract, call.arguments, values, expected, draw.rng)
+            if (specification := contract.specification) and not specification.admits(values, precision.eps):
+                return None
+            return (_declared if contract.is_declared else _written_out)(contract, case, values, draw)
     except UNDEFINED:
         return None
-    if (worst := max(noise.values(), default=0)) * MARGIN > BREAKDOWN:
+
+
+def _declared(contract: Contract, case: Case, values: Mapping[str, Any], _: Draw) -> Case | None:
+    from .declared.givens import NO_VALUE
+    from .declared.measuring import Instance
+
+    assert contract.specification
+    with suppress(*NO_VALUE):
+        instance = Instance(
+            contract.specification, {n: values[n] for n in contract.parameters}, case.precision
+        )
+        least = case.precision.least
+        return replace(case, values=values, expected=instance.expected, tolerance=least, instance=instance)
+    return None
+
+
+def _written_out(contract: Contract, case: Case, values: Mapping[str, Any], draw: Draw) -> Case | None:
+    precision, style, formula = case.precision, case.style, contract.derived
+    expected = answer_by(contract, formula and formula.exactly, values)
+    if isinstance(expected, Expected):
+        expected, values = expected.value, {**values, **expected.facts}
+    case = replace(case, values=values, expected=expected)
+    if contract.tolerance is not None:
+        if precision is DOUBLE:
+            return replace(case, tolerance=contract.tolerance)
+        return (
+            None
+            if style.kinds - {"8-bit"}
+            else replace(case, tolerance=max(contract.tolerance, LEAST_FIXED_IN_SINGLE))
+        )
+    noise = _noise(contract, values, expected, draw.rng, 2 * DOUBLE.eps)
+    if precision is not DOUBLE:  # the methods' own rounding, and a shake that is wide enough to cross a jump
+        coarse = _noise(contract, values, expected, draw.rng, precision.margin * precision.eps)
+        ratio = precision.eps / DOUBLE.eps
+        noise = {
+            name: max(min(noise[name] * ratio, 1), coarse.get(name, 0) / precision.margin) for name in noise
+        }
+    if (worst := max(noise.values(), default=0)) * precision.margin > BREAKDOWN:
         return None
-    least = (
-        LEAST_IN_ODD_UNITS if style.scale != 1 or style.pattern in ("uneven", "outliers") else LEAST_TOLERANCE
-    )
-    tolerances = {name: max(MARGIN * error, least) for name, error in noise.items()}
-    return Case(style, call, values, expected, tolerances, max(MARGIN * worst, least), worst, law)
+    is_odd = style.scale != 1 or style.pattern in ("uneven", "outliers")
+    least = min(precision.least * (LEAST_IN_ODD_UNITS if is_odd else 1), 1e-3)
+    tolerances = {name: max(precision.margin * error, least) for name, error in noise.items()}
+    return replace(case, tolerances=tolerances, tolerance=max(precision.margin * worst, least), noise=worst)
+
+
+def entry_moves(contract: Contract, case: Case) -> np.ndarray:
+    """How far rounding moves each entry of a written-out answer, where each array is rounded as a whole."""
+    rng, moves = np.random.default_rng(0), []
+    for _ in range(3):
+        shaken = dict(case.values)
+        for name in contract.parameters:
+            if isinstance(value := shaken[name], np.ndarray) and value.dtype.kind in "fc":
+                shaken[name] = value + rng.uniform(-2, 2, value.shape) * case.precision.eps * abs(value).max()
+        try:
+            result = as_result(answer_by(contract, contract.derived and contract.derived.in_floats, shaken))
+            moves.append(abs(result - case.expected))
+        except (*UNDEFINED, ValueError, InputError):
+            return np.array(np.inf)
+    return np.max(moves, axis=0)
 
 
 def answer_by(contract: Contract, formula: Function | None, values: Mapping[str, Any]) -> Any:
@@ -250,11 +234,7 @@ def mistaken_answer(contract: Contract, name: str, case: Case) -> Any:
 
 
 def _noise(
-    contract: Contract,
-    arguments: Arguments,
-    values: Mapping[str, Any],
-    expected: Any,
-    rng: np.random.Generator,
+    contract: Contract, values: Mapping[str, Any], expected: Any, rng: np.random.Generator, by: float
 ) -> dict[str, float]:
     """By property, the worst error of the taught methods on the input with its last bits changed.
 
@@ -263,7 +243,7 @@ def _noise(
     """
     worst: dict[str, float] = {}
     for _ in range(2):
-        shaken = {**values, **{name: _shaken(value, rng) for name, value in arguments.items()}}
+        shaken = {**values, **{name: _shaken(values[name], rng, by) for name in contract.parameters}}
         results = [supply(method, shaken) for method in contract.methods]
         if expected is not None:
             results.append(answer_by(contract, contract.derived and contract.derived.in_floats, shaken))
@@ -273,9 +253,9 @@ def _noise(
     return worst
 
 
-def _shaken(value: Any, rng: np.random.Generator) -> Any:
+def _shaken(value: Any, rng: np.random.Generator, by: float) -> Any:
     if isinstance(value, float):
-        return value * (1 - EPS * rng.random())
+        return value * (1 - by / 2 * rng.random())
     if not isinstance(value, np.ndarray) or value.dtype.kind not in "fc":
         return value
-    return value * (1 + rng.uniform(-2 * EPS, 2 * EPS, value.shape))
+    return value * (1 + rng.uniform(-by, by, value.shape))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..algebra.errors import InputError, Place
-from .cases import Battery
+from .batteries import Battery
 from .contracts import Contract
 from .judging import judge
 from .running.calling import in_process
@@ -30,22 +30,25 @@ def check(
     adapter: str | None = None,
     support: Sequence[str | Path] = (),
     seconds: float | None = None,
+    examples: int = 0,
 ) -> Verdict:
     """A function object runs in this process. "FILE[:FUNCTION]" and "module:function" run in another.
 
-    `on` gives inputs to use in place of drawn ones.
+    `on` gives inputs to use in place of drawn ones. `examples` is how many more Hypothesis may try.
     """
     if seconds is not None and not 0 < seconds <= MOST_SECONDS:
         raise InputError(f"the time limit must be above 0 and at most {MOST_SECONDS} seconds")
+    if examples < 0 or (examples and on):
+        raise InputError("the number of examples is 0 or more, and there is no search among given inputs")
     battery = partial(Battery, contract, seed, on) if on else partial(battery_for, contract, seed)
     if callable(function):
         if adapter:
             raise InputError("an adapter is for a function in a file. Wrap a function object in a lambda")
-        return judge(battery(), partial(in_process, function))
+        return judge(battery(), partial(in_process, function), examples)
     source = source_of(function, contract.function, adapter, support)
     with Supervised(source, seconds or contract.seconds) as caller:
         caller.prepare()  # the process starts while the battery is made
-        return judge(battery(), caller)
+        return judge(battery(), caller, examples)
 
 
 def source_of(

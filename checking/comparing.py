@@ -1,7 +1,7 @@
 """How far a result is from the right one. Its form is forgiven where the meaning is plain."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,10 +9,55 @@ from .contracts import Contract, Expected, supply
 
 AGREES = "equals the derived result"
 IS_REAL = "is real"
+SPILL = 30  # times the rounding of the large entries may spill into a small one
+SMALL_ENTRY = 1e-6  # its least tolerance, relative to itself
+TINY = 1e-300
 
 
 class Malformed(Exception):
     """The result has not the form that was asked for."""
+
+
+class Measure(NamedTuple):
+    """How far a result is from having one property, and how far it may be, both relative to its size."""
+
+    name: str
+    error: float
+    tolerance: float
+    is_hard: bool = False  # the input is ill conditioned
+    better: Mapping[str, Any] | None = None  # values with a lower cost
+
+    @property
+    def is_met(self) -> bool:
+        return bool(self.error <= self.tolerance)
+
+
+def entry_measure(
+    name: str, errors: np.ndarray, expected: np.ndarray, tolerance: float, noise: float, moves: np.ndarray
+) -> Measure:
+    """All are absolute. A small entry is held to less than the tolerance, if the input fixes it that well.
+
+    `noise` is the rounding of the largest entries, and `moves` what each entry's own conditioning allows.
+    """
+    size = float(np.abs(expected).max()) or 1
+    if not (largest := float(errors.max())) <= tolerance:
+        return Measure(name, largest / size, tolerance / size)
+    allowed = np.maximum(np.maximum(SPILL * moves, SMALL_ENTRY * np.abs(expected)), SPILL * noise + TINY)
+    worst = np.unravel_index(np.argmax(errors / allowed), np.shape(errors))
+    if errors[worst] <= allowed[worst]:
+        return Measure(name, largest / size, tolerance / size)
+    own = float(np.abs(expected)[worst]) or size
+    return Measure(name, float(errors[worst]) / own, float(allowed[worst]) / own)
+
+
+def aligned(got: np.ndarray, expected: np.ndarray, up_to: str | None) -> np.ndarray:
+    """The multiple of the result, among those allowed, that is nearest to the expected one."""
+    if up_to == "sign":
+        return -got if np.vdot(got, expected).real < 0 else got
+    if up_to == "scale" and np.any(got):
+        got = got / np.abs(got).max()
+        return got * (np.vdot(got, expected).real / np.vdot(got, got).real)
+    return got
 
 
 def errors_of(contract: Contract, got: Any, expected: Any, values: Mapping[str, Any]) -> dict[str, float]:
@@ -61,7 +106,8 @@ def conformed(got: Any, expected: Any, imaginary: list[float]) -> Any:
         raise Malformed(f"returns {_form(got)}, not {_form(expected)}")
     if got.shape != (shape := np.shape(expected)):
         is_vector = len(shape) <= 1 and got.ndim <= 2 and got.size == max(got.shape, default=1)
-        if got.size != np.size(expected) or not (is_vector or got.size == 1):
+        is_squeezed = len(shape) > 2 and (*got.shape, 1) == shape  # as OpenCV returns one channel
+        if got.size != np.size(expected) or not (is_vector or is_squeezed or got.size == 1):
             raise Malformed(f"returns {_form(got)}, not {_form(expected)}")
         got = got.reshape(shape)
     if got.dtype.kind == "c" and not np.iscomplexobj(expected):

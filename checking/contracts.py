@@ -7,16 +7,21 @@ else that `inputs` returned or `answer` attached, `draw`, `formula`, `got` and `
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..algebra.errors import InputError
+from .running.calls import Arrays
+from .styles import KINDS, Style
 
 if TYPE_CHECKING:
+    from .declared.specifications import Specification
     from .formulas import ContractFormula
 
 Function = Callable[..., Any]
+_CHOICES = {"up_to": ("sign", "scale"), "arrays": ("numpy", "torch", "jax"), "dtype": ("float64", "float32")}
+_LISTS = ("let", "given", "returns", "properties", "unpromised", "about")
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,18 @@ class Contract:
     # Text in the notation, declared by `let`; or a derivation's result, or a function that returns one.
     formula: Any = None
     let: Sequence[str] = ()
+    given: Sequence[str] = ()  # relations that the arguments meet
+    up_to: Literal["sign", "scale"] | None = None  # the freedom that the formula leaves
+    # In place of a formula: declarations of the results, relations that they meet, and a cost.
+    returns: Sequence[str] = ()
+    properties: Sequence[str] = ()
+    minimises: str | None = None
+    arrays: Arrays | None = None  # by default, the kind that the function wants
+    dtype: Literal["float64", "float32"] | None = None  # by default, the one that it is set up for
+    batched: bool = False  # each argument and result has one more axis, in front
+    unpromised: Sequence[str] = ()  # the KINDS of input that are left out
+    about: Sequence[str] = ("8-bit",)  # those that are the point of the job, and so cost points in `grade`
+    styles: Sequence[Style] = ()  # further inputs
     reference: str | None = None  # our own "module:function"
     # From a `Draw`, the arguments by name. By default they follow from the formula's declarations.
     inputs: Callable[..., dict[str, Any]] | None = None
@@ -80,10 +97,53 @@ class Contract:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w+\(\s*\w+(\s*,\s*\w+)*\s*\)", self.signature):
             raise InputError(f"a signature reads like 'project(q, c, v)', not {self.signature!r}")
-        if self.formula is None and not (self.inputs and (self.answer or self.errors)):
+        for name in _LISTS:
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise InputError(f"{name} is {' or '.join(choices)}, not {getattr(self, name)!r}")
+        if unknown := sorted({*self.unpromised, *self.about} - KINDS.keys()):
+            raise InputError(f"no kind of input {unknown[0]!r}. There are: {', '.join(KINDS)}")
+        if self.formula is None and not (self.returns or (self.inputs and (self.answer or self.errors))):
             raise InputError(
-                f"the contract {self.name!r} needs a formula, or inputs with an answer or errors"
+                f"the contract {self.name!r} needs a formula, results with their properties, or inputs with"
+                " an answer or errors"
             )
+        if self._is_written_out and (self.returns or self.properties or self.minimises or self.up_to):
+            raise InputError(
+                f"the contract {self.name!r} has its own way to judge a result, so takes no other"
+            )
+
+    def changed(self, **changes: Any) -> "Contract":
+        """The same job, with other arrays, another dtype, in batches or on fewer kinds of input."""
+        other = replace(self, **changes)
+        vars(other).update({name: getattr(self, name) for name in ("derived", "specification")})
+        return other
+
+    @property
+    def _is_written_out(self) -> bool:
+        return bool(self.answer or self.errors or self.methods) or self.tolerance is not None
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether its text alone judges a result, with tolerances from the problem's conditioning."""
+        return not self._is_written_out and bool(not self.inputs or self.returns or self.given or self.up_to)
+
+    @cached_property
+    def specification(self) -> "Specification | None":
+        """None if neither the inputs nor the verdict come from declarations."""
+        if self.inputs and not self.is_declared:
+            return None
+        from .declared.specifications import Specification, read_specification
+
+        if self.formula is None or isinstance(self.formula, str):
+            texts = (self.let, self.given, self.formula, self.returns, self.properties, self.minimises)
+            return read_specification(*texts, self.up_to).taking(self.parameters)
+        assert self.derived
+        symbols = tuple(dict.fromkeys(self.derived.symbols))
+        found = Specification(symbols, formula=self.derived.term, up_to=self.up_to)
+        return found.assuming(self.given).taking(self.parameters)
 
     @cached_property
     def function(self) -> str:
@@ -96,7 +156,7 @@ class Contract:
     @cached_property
     def derived(self) -> "ContractFormula | None":
         """The formula, which is derived or read only now."""
-        if self.formula is None:
+        if self.formula is None or self.returns:
             return None
         from .formulas import formula_of
 
@@ -108,15 +168,22 @@ class Contract:
         return (*(self.derived.mistakes if self.derived else ()), *self.mistakes)
 
 
-def formula_contract(formula: str, let: Sequence[str] = ()) -> Contract:
-    """A whole contract. The function takes the formula's symbols, in the order of their declaration."""
-    from .formulas import formula_of
+def formula_contract(formula: str | None = None, let: Sequence[str] = (), **fields: Any) -> Contract:
+    """A whole contract. The function takes the declared symbols, in the order of their declaration.
 
-    derived = formula_of(formula, let)
-    names = [symbol.name for symbol in derived.symbols]
-    if not names:
-        raise InputError("the formula has no symbols, so there is nothing to pass to a function")
-    return Contract("formula", f"f({', '.join(names)})", formula, formula=formula, let=let)
+    `fields` are those of `Contract`, such as `given`, `up_to`, `returns`, `properties` and `minimises`.
+    """
+    from .declared.specifications import argument_names
+
+    if formula is None and not fields.get("returns"):
+        raise InputError("give a formula, or declare what the function returns")
+    if not (names := argument_names([let] if isinstance(let, str) else let)):
+        raise InputError("no symbol is declared, so there is nothing to pass to a function")
+    contract = Contract(
+        "formula", f"f({', '.join(names)})", formula or "", formula=formula, let=let, **fields
+    )
+    assert contract.specification  # any fault in the text shows now
+    return contract
 
 
 def supply(function: Function, values: Mapping[str, Any]) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from .cases import Case
 from .contracts import Contract, Convention, supply
 from .faults import fault_in_value
-from .running.calls import Call, Caller, Outcome
+from .running.calls import Caller, Outcome
 from .verdicts import Kind
 
 PROBES = 3
@@ -55,7 +55,7 @@ def _under(
     """For each convention, each case's outcome. All the calls go in one batch."""
     changes = [[c.arguments and supply(c.arguments, case.values) for case in cases] for c in conventions]
     calls = [
-        Call(case.call.arguments | one, case.call.layout)
+        case.call._replace(arguments=case.call.arguments | one)
         for row in changes
         for case, change in zip(cases, row, strict=True)
         if change is not None

@@ -1,17 +1,20 @@
 """What is amiss in one call's outcome."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .cases import Case
-from .comparing import AGREES, Malformed, errors_of
+import numpy as np
+
+from .batches import split_result
+from .cases import Case, entry_moves
+from .comparing import AGREES, Malformed, Measure, conformed, entry_measure, errors_of
 from .contracts import Contract
+from .precisions import DOUBLE
 from .running.calls import Outcome
 from .verdicts import Kind
 
-# A smaller error is rounding, as in float32, and not another answer: outright, and as a multiple of noise.
-ROUNDING = 3e-5
-SINGLE_PRECISION = 2e9
+SINGLE_PRECISION = 2e9  # times the noise: an error that is smaller may be float32's rounding
+_ARITHMETIC = ("OverflowError", "ZeroDivisionError", "FloatingPointError", "ValueError: math")
 
 
 class Fault(NamedTuple):
@@ -21,6 +24,8 @@ class Fault(NamedTuple):
     outcome: Outcome
     broken: str | None = None  # the property, if a value was returned and compared
     error: float = 0
+    member: "Fault | None" = None  # the same fault, in the one member of a batch
+    better: Any = None  # a result with a lower cost
 
 
 def faults_of(contract: Contract, case: Case, outcome: Outcome) -> Iterator[Fault]:
@@ -35,24 +40,99 @@ def faults_of(contract: Contract, case: Case, outcome: Outcome) -> Iterator[Faul
 
 
 def fault_in_value(contract: Contract, case: Case, outcome: Outcome) -> Fault | None:
-    if outcome.raised:
-        if case.call.layout == "read-only" and "read-only" in outcome.raised:
-            return Fault(Kind.CHANGES_ARGUMENT, "writes to an argument that is read-only", case, outcome)
-        return Fault(Kind.WRONG, f"raises {outcome.raised}", case, outcome)
-    try:
-        errors = errors_of(contract, outcome.value, case.expected, case.values)
-    except Malformed as form:
-        return Fault(Kind.WRONG, str(form), case, outcome)
-    for name, error in errors.items():
-        tolerance = case.tolerances.get(name, case.tolerance)
-        if not error <= tolerance:
-            rounding = max(ROUNDING, case.noise * SINGLE_PRECISION) if case.tolerances else 0
-            if case.is_hard or error < rounding:
-                how = f" by {error:.2g}, where {tolerance:.2g} is allowed" if tolerance and error > 0 else ""
-                cause = f"loses accuracy where the taught methods keep it: it misses “{name}”{how}"
-                return Fault(Kind.FRAGILE, cause, case, outcome, name, error)
-            if case.law:
-                return Fault(Kind.WRONG, f"breaks the property “{case.law}”", case, outcome, name)
-            cause = "disagrees with the derived result" if name == AGREES else f"breaks the property “{name}”"
-            return Fault(Kind.WRONG, cause, case, outcome, name)
+    if outcome.declined:
+        return None
+    with np.errstate(all="ignore"):
+        try:
+            fault = (_raised if outcome.raised else _in_batch if case.members else _missed)(
+                contract, case, outcome
+            )
+        except Malformed as form:
+            fault = Fault(Kind.WRONG, str(form), case, outcome)
+    # One ill-posed member excuses an exception, but not a wrong result for another member.
+    return None if fault and not fault.member and case.is_ill_posed else fault
+
+
+def measures_of(contract: Contract, case: Case, got: Any) -> Iterator[Measure]:
+    """Raises Malformed."""
+    if case.instance:
+        yield from case.instance.measures(got)
+        return
+    for name, error in errors_of(contract, got, case.expected, case.values).items():
+        yield Measure(name, error, case.tolerances.get(name, case.tolerance), case.is_hard)
+    if (
+        case.tolerances
+        and not contract.errors
+        and isinstance(case.expected, np.ndarray)
+        and case.expected.size
+    ):
+        errors = np.abs(conformed(got, case.expected, []) - (case.expected + 0.0))
+        noise = max(case.noise, case.precision.eps) * float(np.abs(case.expected).max())
+        if not entry_measure(AGREES, errors, case.expected, np.inf, noise, 0 * errors).is_met:
+            moves = case.precision.margin * entry_moves(contract, case)
+            yield entry_measure(AGREES, errors, case.expected, np.inf, noise, moves)._replace(is_hard=True)
+
+
+def members_of(contract: Contract, case: Case, got: Any) -> list[tuple[Case, Any]]:
+    """Raises Malformed."""
+    results = contract.specification.results if contract.specification else ()
+    has_parts = len(results) > 1 or isinstance(case.expected, tuple)
+    return list(zip(case.members, split_result(got, len(case.members), has_parts), strict=True))
+
+
+def _raised(contract: Contract, case: Case, outcome: Outcome) -> Fault:
+    is_numerical = str(outcome.raised).startswith(_ARITHMETIC) and "scales" in case.kinds
+    is_strained = contract.is_declared and (_is_strained(case) or is_numerical)
+    return Fault(Kind.FRAGILE if is_strained else Kind.WRONG, f"raises {outcome.raised}", case, outcome)
+
+
+def _in_batch(contract: Contract, case: Case, outcome: Outcome) -> Fault | None:
+    for place, (member, got) in enumerate(members_of(contract, case, outcome.value)):
+        if fault := fault_in_value(contract, member, Outcome(got)):
+            # An ordinary member may have been spoilt by the strained one.
+            is_spoilt = _is_strained(case) or (np.isnan(fault.error) and case.kinds)
+            if case.kinds and case.is_ill_posed:
+                return None
+            cause = f"{fault.cause}, for member {place} of a batch of {len(case.members)}"
+            kind = Kind.FRAGILE if is_spoilt and fault.broken else fault.kind
+            return fault._replace(
+                kind=kind, cause=cause, case=case, outcome=outcome, member=fault, better=None
+            )
     return None
+
+
+def _is_strained(case: Case) -> bool:
+    return case.style.is_strained or (case.precision is not DOUBLE and "scales" in case.kinds)
+
+
+def _missed(contract: Contract, case: Case, outcome: Outcome) -> Fault | None:
+    measure = next((each for each in measures_of(contract, case, outcome.value) if not each.is_met), None)
+    if measure is None:
+        return None
+    name, error, tolerance, is_hard, better = measure
+    fault = Fault(Kind.FRAGILE, "", case, outcome, name, error, better=better)
+    if not _is_finite(outcome.value):
+        is_special = bool(case.kinds - {"integers", "8-bit", "layouts"}) or case.style.numbers == "whole"
+        kind = Kind.FRAGILE if is_special or is_hard else Kind.WRONG
+        return fault._replace(
+            kind=kind, cause="returns NaN or inf where the answer is ordinary", error=np.nan
+        )
+    rounding = max(case.precision.rounding, case.noise * SINGLE_PRECISION * (case.precision is DOUBLE))
+    is_rounding = error < rounding and bool(case.tolerances or case.instance)
+    if is_hard or is_rounding or (_is_strained(case) and (case.instance or case.precision is not DOUBLE)):
+        how = f" by {error:.2g}, where {tolerance:.2g} is allowed" if tolerance and error > 0 else ""
+        keeper = "the problem is well enough conditioned" if case.instance else "the taught methods keep it"
+        return fault._replace(cause=f"loses accuracy where {keeper}: it misses “{name}”{how}")
+    return as_wrong(fault)
+
+
+def as_wrong(fault: Fault) -> Fault:
+    name = fault.case.law or fault.broken
+    cause = "disagrees with the derived result" if name == AGREES else f"breaks the property “{name}”"
+    return fault._replace(kind=Kind.WRONG, cause=cause, error=0)
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, np.ndarray | np.number) or bool(np.isfinite(value).all())

@@ -24,7 +24,7 @@ class Draw:
 
     def __init__(self, style: Style, seed: int, turn: int = 0, attempt: int = 0, twin: int = 0) -> None:
         """Twins have the same sizes, and other values."""
-        self.style = style
+        self.style, self.seed, self.turn, self._attempt = style, seed, turn, attempt
         self.rng = np.random.default_rng([abs(seed), turn, attempt, twin])
         self._sizes = random.Random(f"{seed} {turn} {attempt}")
         self.whole = style.numbers != "real" and style.scale >= 1
@@ -33,6 +33,11 @@ class Draw:
         self._choices = self._sizes_drawn = 0
         self._drawn: dict[tuple[int, ...], Array] = {}
         self._origins: dict[int, Array] = {}
+
+    def ordinary(self, twin: int = 1) -> "Draw":
+        """A twin in the plainest style."""
+        pattern = "thin" if self.style.pattern == "thin" else "plain"
+        return Draw(Style(self.style.size, "real", pattern), self.seed, self.turn, self._attempt, twin)
 
     def require(self, condition: Any) -> None:
         if not condition:
@@ -82,6 +87,7 @@ class Draw:
     def origin(self, dimension: int) -> Array:
         if dimension not in self._origins:
             direction = self.rng.choice([-1, -0.7, 0.6, 1], dimension)
+            direction = np.ones(dimension) if self.style.pattern == "level" else direction
             self._origins[dimension] = np.round(self.style.offset * direction)
         return self._origins[dimension]
 

@@ -1,5 +1,6 @@
 """Judges a function by a battery: finds its faults, shrinks their inputs, and names them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,12 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from .cases import Battery, Case
-from .comparing import AGREES, conformed, distance
+from ..algebra.errors import InputError
+from .batteries import Battery
+from .cases import Case
+from .comparing import conformed
 from .contracts import Contract, supply
 from .conventions import find_convention, translated
-from .faults import Fault, fault_in_value, faults_of
+from .faults import Fault, as_wrong, fault_in_value, faults_of
+from .naming import SAME, mistakes_behind, slip_behind
+from .precisions import DOUBLE
 from .running.calls import Caller, Outcome, Stopped
+from .styles import Style
 from .supervising import entries_of
 from .verdicts import Finding, Kind, Verdict
 
@@ -21,13 +27,14 @@ Run = Callable[[Sequence[Case]], list[Outcome]]
 TURNS = 3  # draws of each simpler style
 WITNESSES = 4  # failures that a mistake must explain
 LEAST_TO_ACCUSE = 10  # inputs: on fewer, a convention cannot be told from a fault
-SAME = 1e-7
 GROSS = 0.01
+SYSTEMATIC = 1 / 2  # of the ordinary inputs: an error on so many is no accident of rounding
+_WANTS_SINGLE = re.compile(r"(?is)(?=.*(double|float64))(?=.*float(?!64)).*(dtype|type)")
 
 
-def judge(battery: Battery, caller: Caller) -> Verdict:
-    """The one verdict, wherever the caller runs the function."""
-    verdict = partial(Verdict, battery.contract.name, battery.seed)
+def judge(battery: Battery, caller: Caller, examples: int = 0) -> Verdict:
+    """The one verdict, wherever the caller runs the function. `examples` are searched past the battery."""
+    verdict = partial(Verdict, battery.contract.name, battery.seed, dtype=battery.contract.dtype)
     stop = None
     try:
         outcomes = caller([case.call for case in battery.cases])
@@ -35,21 +42,60 @@ def judge(battery: Battery, caller: Caller) -> Verdict:
         stop, outcomes = stopped, list(stopped.returned)
         if stop.verdict != "undecided" or len(outcomes) < LEAST_TO_ACCUSE:
             return verdict(len(battery.cases), stopped=stop)
+    if any(outcome.declined == "float64" for outcome in outcomes):
+        return judge(battery.single, caller, examples)
+    calls = sum(not outcome.declined for outcome in outcomes)
     try:
         with np.errstate(all="ignore"):
             found = list(_findings(battery, outcomes, caller))
+            if examples and not found and not stop:
+                from .searching import search
+
+                searched, faults = search(battery, caller, examples)
+                calls, found = calls + searched, list(map(_described, faults))
     except Stopped as stopped:
-        return verdict(len(outcomes), stopped=stopped)
+        return verdict(calls, stopped=stopped)
     findings = tuple(sorted(found, key=lambda finding: list(Kind).index(finding.kind)))
     # The inputs that a slow function got through can show that it is wrong, but never that it is right.
     if stop and not (findings and findings[0].kind is Kind.WRONG):
-        return verdict(len(outcomes), stopped=stop)
-    return verdict(len(outcomes), findings)
+        return verdict(calls, stopped=stop)
+    judged = verdict(calls, findings, left_out=battery.left_out)
+    if findings and not stop and _computes_in_single(battery, outcomes):
+        with suppress(InputError):
+            return _by_single(judged, judge(battery.single, caller, examples))
+    return judged
+
+
+def _computes_in_single(battery: Battery, outcomes: list[Outcome]) -> bool:
+    """Nobody asked for float32, yet it returns or demands that. A fault on integers is another matter."""
+    pairs = list(zip(battery.cases, outcomes, strict=True))
+    ordinary = [outcome for case, outcome in pairs if not case.kinds]
+    if battery.contract.dtype or not any(
+        _is_single(each.value) or _WANTS_SINGLE.match(each.raised or "") for each in ordinary
+    ):
+        return False
+    faults = (fault_in_value(battery.contract, *pair) for pair in pairs if "integers" in pair[0].kinds)
+    return not any(fault and fault.kind is Kind.WRONG for fault in faults)
+
+
+def _is_single(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_is_single, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, np.ndarray) and value.dtype in (np.float32, np.complex64)
+
+
+def _by_single(double: Verdict, single: Verdict) -> Verdict:
+    """Code that is right in float32 is fragile in float64, and no worse."""
+    if not single:
+        return single if single.findings else double
+    remark = "It computes in single precision, and is right by float32's tolerances."
+    finding = replace(double.findings[0], kind=Kind.FRAGILE, remark=remark, mistake=None, slip=None)
+    return replace(double, findings=(replace(finding, convention=None, is_gross=False),))
 
 
 def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iterator[Finding]:
     contract, cases = battery.contract, battery.cases[: len(outcomes)]
-    faults = _by_kind(contract, cases, outcomes)
+    faults = _with_systematic(cases, _by_kind(contract, cases, outcomes))
 
     def run(cases: Sequence[Case]) -> list[Outcome]:
         return caller([case.call for case in cases])
@@ -97,6 +143,20 @@ def _by_kind(
     return faults
 
 
+def _with_systematic(cases: Sequence[Case], faults: dict[Kind, list[Fault]]) -> dict[Kind, list[Fault]]:
+    """Wrong are NaN on most ordinary inputs, and in float32 even a small error on most."""
+    ordinary = [
+        fault
+        for fault in faults.get(Kind.FRAGILE, ())
+        if not fault.case.kinds
+        and fault.broken
+        and (np.isnan(fault.error) or fault.case.precision is not DOUBLE)
+    ]
+    if len(ordinary) <= SYSTEMATIC * sum(not case.kinds for case in cases) or Kind.WRONG in faults:
+        return faults
+    return faults | {Kind.WRONG: list(map(as_wrong, ordinary))}
+
+
 def _previous(cases: Sequence[Case], case: Case) -> Sequence[Case]:
     return cases[: next(index for index, other in enumerate(cases) if other is case)]
 
@@ -121,14 +181,14 @@ def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
     finite = [one for one in faults if _symptom(one)[-1]] or faults
     fault = next((one for one in finite[:WITNESSES] if _remark(battery.contract, one)), finite[0])
     if fault.kind is Kind.FRAGILE:
-        fault = max(faults, key=lambda one: one.error > GROSS)  # the first that shows how bad it gets
+        fault = max(faults, key=lambda one: not one.error <= GROSS)  # the first that shows how bad it gets
     with suppress(Stopped):
         while simpler := _simpler(battery, fault, run):
             fault = simpler
     finding = _described(fault)
     if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
         return finding
-    finding = replace(finding, remark=_remark(battery.contract, fault))
+    finding = replace(finding, remark=finding.remark or _remark(battery.contract, fault))
     law = next(
         (other for other in faults if other.case.law and other.broken and other.kind is Kind.WRONG), None
     )
@@ -139,14 +199,23 @@ def _finding(battery: Battery, faults: list[Fault], run: Run) -> Finding:
     easy = [
         one for one in faults if not one.case.is_hard and one.case.noise < SAME**2 and one.case.style.size < 8
     ]
-    mistakes = _mistakes(battery, [fault, *easy[:: len(easy) // WITNESSES + 1]])
+    witnesses = [fault, *easy[:: len(easy) // WITNESSES + 1]]
+    mistakes = mistakes_behind(battery, witnesses)
     mistake = next(mistakes, None)
     if battery.only and next(mistakes, None):
         mistake = None  # the inputs that were given cannot tell the two apart
-    return replace(finding, mistake=mistake)
+    # The plainest inputs cannot tell one slip from another.
+    generic = [
+        one for one in faults if one.case.style[1:] == ("real", *Style()[2:]) and 1 < one.case.style.size < 8
+    ]
+    if not mistake and fault.kind is Kind.WRONG and generic:
+        finding = replace(finding, slip=slip_behind(battery.contract, generic[:WITNESSES]))
+    is_gross = any(not one.error <= GROSS or one.outcome.raised for one in faults)
+    return replace(finding, mistake=mistake, is_gross=is_gross)
 
 
 def _remark(contract: Contract, fault: Fault) -> str | None:
+    fault = fault.member or fault
     if not (fault.broken and contract.remark):
         return None
     got = conformed(fault.outcome.value, fault.case.expected, [])
@@ -183,33 +252,8 @@ def _described(fault: Fault) -> Finding:
     finding = replace(finding, replayable=case.call.layout == "contiguous" and not case.planted)
     if fault.kind not in (Kind.WRONG, Kind.FRAGILE):
         return finding
+    if fault.better:
+        results = {name: value for name, value in fault.better.items() if name not in case.call.arguments}
+        finding = replace(finding, remark="The expected result is one with a lower cost.")
+        return replace(finding, expected=results, got=outcome.value)
     return replace(finding, expected=case.expected, got=outcome.value)
-
-
-def _mistakes(battery: Battery, faults: list[Fault]) -> Iterator[str]:
-    """The declared mistakes that give what the function gave, on each of these inputs where they can."""
-    compared = [fault for fault in faults if fault.broken]
-    for name in battery.contract.mistake_names if compared else ():
-        # A mistake that only loses accuracy is right on an ordinary input.
-        if faults[0].kind is Kind.FRAGILE and not _is_right_at_base(battery, name):
-            continue
-        results = ((fault, battery.mistaken(name, fault.case)) for fault in compared)
-        matches = (_explains(mistaken, fault) for fault, mistaken in results if mistaken is not None)
-        if next(matches, False) and all(matches):
-            yield name
-
-
-def _is_right_at_base(battery: Battery, mistake: str) -> bool:
-    base = battery.base
-    mistaken = base and battery.mistaken(mistake, base)
-    return base is not None and mistaken is not None and distance(mistaken, base.expected) <= SAME
-
-
-def _explains(mistaken: Any, fault: Fault) -> bool:
-    """Rounding errors are never the same twice, so those need only be of one size."""
-    got, expected = conformed(fault.outcome.value, mistaken, []), fault.case.expected
-    if distance(got, mistaken) <= SAME:
-        return fault.kind is Kind.WRONG or distance(got, mistaken) < distance(got, expected) / 100
-    if fault.kind is Kind.WRONG or fault.broken != AGREES or not fault.case.style.offset:
-        return False
-    return distance(got, expected) / 30 < distance(mistaken, expected) < distance(got, expected) * 30

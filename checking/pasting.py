@@ -9,6 +9,7 @@ from .contracts import Contract
 from .verdicts import Verdict
 
 MOST_CHARACTERS = 4000
+_TEXTS = ("given", "up_to", "returns", "properties", "minimises")
 
 
 def pasted_test(contract: Contract, verdict: Verdict, target: str, options: Mapping[str, Any]) -> str:
@@ -18,12 +19,15 @@ def pasted_test(contract: Contract, verdict: Verdict, target: str, options: Mapp
         f"        {_source(call.arguments)},\n" for call in (finding.before, finding.call) if call
     )
     pasted = finding.replayable and len(inputs) < MOST_CHARACTERS
+    options = {**options, "dtype": verdict.dtype}
     options = {name: value for name, value in options.items() if value}
     passed = "".join(f", {name}={value!r}" for name, value in options.items())
     subject, imports = repr(contract.name), "assert_satisfies"
     if contract.name == "formula":
+        fields = {name: getattr(contract, name) for name in _TEXTS}
+        stated = "".join(f", {name}={value!r}" for name, value in fields.items() if value)
         subject, imports = (
-            f"formula_contract({contract.formula!r}, {list(contract.let)!r})",
+            f"formula_contract({contract.formula!r}, {list(contract.let)!r}{stated})",
             f"{imports}, formula_contract",
         )
     head = f"from workings import {imports}\n\ndef test_{contract.function}():\n"

@@ -1,20 +1,33 @@
-"""Hypothesis strategies over the same inputs that `check` draws, in every combination of their traits."""
+"""Hypothesis strategies: `values` for any declarations, and `cases` for a contract in every style."""
 
-from typing import get_args
+from collections.abc import Sequence
+from typing import Any, get_args
 
+import numpy as np
+from hypothesis import assume, reject
 from hypothesis import strategies as st
 
+from ..algebra.errors import InputError
+from ..algebra.symbols import Family, Index
+from ..algebra.terms import Symbol
 from .cases import Case, draw_case
 from .contracts import Contract
+from .declared.drawing import are_possible, qualified, sizes_for
+from .declared.givens import repaired
+from .declared.qualifiers import all_of
+from .declared.specifications import Specification, read_specification
+from .exactly import Sizes, axes
+from .inputs import Redraw
+from .precisions import PRECISIONS, Dtype, Precision
 from .running.calls import Layout
-from .styles import Numbers, Pattern, Scope, Style
+from .styles import Numbers, Pattern, Scope, Strain, Style
 
 # Each list begins with its simplest value, towards which Hypothesis shrinks.
 styles = st.builds(
     Style,
     size=st.sampled_from([0, 1, 2, 3, 4, 5, 7, 16, 40, 140]),
     numbers=st.sampled_from(["whole", "real", "real", *get_args(Numbers)]),
-    pattern=st.sampled_from(get_args(Pattern)),
+    pattern=st.sampled_from([*get_args(Pattern), *get_args(Strain)]),
     scale=st.sampled_from([1.0, 1.0, 1e-3, 1e3, 1e-6, 1e6]),
     offset=st.sampled_from([0.0, 0.0, 0.0, 1e2, 1e4, 1e8]),
     layout=st.sampled_from(get_args(Layout)),
@@ -28,3 +41,88 @@ def cases(contract: Contract, styles: st.SearchStrategy[Style] = styles) -> st.S
     return st.builds(draw_case, st.just(contract), styles, st.integers(0, 2**32), st.integers(0, 11)).filter(
         bool
     )
+
+
+# Small whole numbers are the simplest. The rest lie on a grid, so that no product underflows.
+_ENTRIES = st.integers(-4, 4) | st.integers(-10 * 2**20, 10 * 2**20).map(lambda count: count / 2**20)
+
+
+def values(
+    *declarations: str,
+    given: Sequence[str] | str = (),
+    entries: st.SearchStrategy[float] = _ENTRIES,
+    largest: int = 6,
+    dtype: Dtype = "float64",
+) -> st.SearchStrategy[dict[str, Any]]:
+    """Arrays by name, which meet the declarations and the relations `given`, and still do once shrunk.
+
+    Values are built from `entries`. Sizes go up to `largest`, or as far as the hypotheses need.
+    """
+    if dtype not in PRECISIONS or largest < 1:
+        raise InputError("the dtype is float64 or float32, and the largest size at least 1")
+    specification = read_specification(declarations, [given] if isinstance(given, str) else given)
+    return arguments(specification, PRECISIONS[dtype], entries, largest)
+
+
+def arguments(
+    specification: Specification,
+    precision: Precision,
+    entries: st.SearchStrategy[float] = _ENTRIES,
+    largest: int = 6,
+) -> st.SearchStrategy[dict[str, Any]]:
+    try:
+        possible = sizes_for(specification, 0, None, 0)
+    except Redraw:
+        raise InputError("found no sizes that meet the declarations and the hypotheses") from None
+    drawn_sizes = st.fixed_dictionaries(
+        {name: st.integers(1, max(largest, n)) for name, n in possible.items()}
+    )
+    free = {symbol: specification.qualifiers(symbol) for symbol in specification.arguments}
+
+    @st.composite
+    def declared(draw: st.DrawFn) -> Any:
+        sizes = draw(drawn_sizes)
+        sizes = sizes if are_possible(specification, sizes) else possible
+        found = {
+            symbol.name: _value(draw, symbol, has, sizes, entries, precision) for symbol, has in free.items()
+        }
+        with np.errstate(all="ignore"):
+            found = repaired(specification.givens, free, found, sizes) or reject()
+            found = precision.rounded(
+                {name: a if np.ndim(a) else np.asarray(a).item() for name, a in found.items()}
+            )
+            assume(specification.admits(found, precision.eps))
+        return found
+
+    return declared()
+
+
+def _value(
+    draw: st.DrawFn,
+    symbol: Symbol,
+    has: frozenset[str],
+    sizes: Sizes,
+    entries: st.SearchStrategy[float],
+    precision: Precision,
+) -> Any:
+    if isinstance(symbol, Index):
+        return draw(st.integers(0, symbol.count.at(sizes) - 1))
+    (rows, columns), random = symbol.shape.at(sizes), draw(st.randoms(use_true_random=False))
+
+    def member() -> np.ndarray:
+        """Where the numbers give nothing, or nothing invertible, a multiple of the identity is added."""
+        lenient = has - {"nonzero", "invertible"}
+        try:
+            a = qualified(lenient, rows, columns, lambda count: [draw(entries) for _ in range(count)], random)
+        except Redraw:
+            reject()
+        if "invertible" in all_of(has) and not np.linalg.cond(a) < precision.condition:
+            assume("skew" not in has)
+            return a + np.eye(rows) * (np.ceil(np.abs(a).sum(axis=1).max()) + 1)
+        if "nonzero" in has and not a.any():
+            assume("skew" not in has)
+            return np.eye(rows, columns, dtype=a.dtype)
+        return a
+
+    stack = [member() for _ in range(symbol.count.at(sizes) if isinstance(symbol, Family) else 1)]
+    return np.reshape(stack, [size.at(sizes) for size in axes(symbol)])

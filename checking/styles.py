@@ -7,6 +7,7 @@ from .running.calls import Layout
 
 Numbers = Literal["whole", "real", "int64", "int32", "uint8"]  # "whole" is small whole floats
 Pattern = Literal["plain", "zeros", "null", "thin", "ties", "flat", "near", "uneven", "one sign", "outliers"]
+Strain = Literal["level", "opposite", "graded", "repeated", "turns"]  # further patterns, for `strains`
 Scope = Literal["all", "one", "all but one"]
 
 
@@ -15,7 +16,7 @@ class Style(NamedTuple):
 
     size: int = 0  # how far a size may lie above its least
     numbers: Numbers = "whole"
-    pattern: Pattern = "plain"
+    pattern: Pattern | Strain = "plain"
     scale: float = 1.0
     offset: float = 0.0  # of points from the origin
     layout: Layout = "contiguous"
@@ -33,6 +34,26 @@ class Style(NamedTuple):
         words = ", ".join(trait for trait in traits if trait) or "ordinary floats"
         return words if self.scope == "all" else f"{words} in {self.scope} argument"
 
+    @property
+    def kinds(self) -> set[str]:
+        """Those of KINDS that it is of. With none, it is ordinary floats."""
+        found = {
+            "integers": self.numbers in ("int64", "int32"),
+            "8-bit": self.numbers == "uint8",
+            "scales": self.scale != 1 or self.pattern in ("uneven", "outliers", "graded"),
+            "offsets": self.offset != 0,
+            "degenerate": self.pattern in _DEGENERATE,
+            "layouts": self.layout != "contiguous",
+        }
+        return {kind for kind in found if found[kind]}
+
+    @property
+    def is_strained(self) -> bool:
+        """Whether it is meant to show a loss of accuracy, more than a wrong idea."""
+        is_mixed = self.scale != 1 and self.scope != "all"
+        is_close = self.pattern in ("near", "opposite", "uneven", "outliers", "graded")
+        return is_mixed or is_close or self.offset != 0 or self.scale < 1e-7
+
     def simpler(self) -> Iterator["Style"]:
         """Styles one step simpler, the boldest steps first."""
         for name in ("scope", "layout", "offset", "scale", "pattern", "numbers"):
@@ -41,6 +62,15 @@ class Style(NamedTuple):
         yield from (self._replace(size=size) for size in (0, 1, 2, 4, 16, 40, 140) if size < self.size)
 
 
+KINDS = {
+    "integers": "arrays of integers",
+    "8-bit": "8-bit images",
+    "scales": "very small, very large and unequal numbers",
+    "offsets": "points far from the origin",
+    "degenerate": "exact zeros, ties, repeats and nearly equal values",
+    "layouts": "read-only, strided and column-major arrays",
+}
+_DEGENERATE = ("zeros", "null", "ties", "flat", "near", "opposite", "repeated", "turns")
 _NUMBERS = {"int64": "integers", "int32": "int32", "uint8": "8-bit images"}
 _PATTERNS = {
     "zeros": "exact zeros",
@@ -52,6 +82,11 @@ _PATTERNS = {
     "uneven": "unequal scales",
     "one sign": "values of one sign",
     "outliers": "outliers",
+    "level": "entries at one level",
+    "opposite": "nearly opposite values",
+    "graded": "ill-conditioned matrices",
+    "repeated": "repeated eigenvalues",
+    "turns": "half turns and small angles",
 }
 
 # Simplest first, so that the first failure is already easy to read. Within a run of alike styles,
@@ -88,3 +123,24 @@ SCHEDULE: tuple[Style, ...] = (
     *(Style(4, "real", offset=offset) for offset in (1e2, 1e3, 1e4, 1e6)),
     *(Style(size, "real", offset=1e8) for size in (2, 4, 7, 140)),
 )
+
+
+def strains(arguments: int) -> tuple[Style, ...]:
+    """Further styles for a contract whose tolerances come from conditioning, and so hold on any input."""
+    return (
+        *(Style(size, "real") for size in (3, 4) for _ in range(6)),  # each length of a batch
+        *(Style(size, "real", "repeated") for size in (2, 3, 4, 7, 7)),
+        *(Style(4, "real", "turns", gap=gap) for gap in (1e-4, 2e-9) for _ in range(6)),
+        *(Style(3, "real", "graded", gap=gap) for gap in (1e-2, 1e-4, 1e-6)),
+        *(Style(size, "real", "graded", gap=gap) for size in (4, 7) for gap in (1e-3, 1e-6, 1e-8)),
+        *(Style(3, "real", "opposite", gap=gap) for gap in (0, 1e-3, 1e-6)),
+        *(Style(size, "real", scale=scale) for scale in (1e-10, 1e-2, 10, 50, 400) for size in (0, 4)),
+        *(Style(4, "real", "level", offset=offset) for offset in (120, -120, 1e3, -1e3, 1e4, -1e6, 1e8)),
+        *(Style(0, "real", "level", offset=offset) for offset in (40, -40, 1e3, -1e3)),
+        *(Style(4, "real", scale=s, scope="one") for s in (1e-8, 1e-4, 1e3) for _ in range(arguments)),
+        *(Style(4, "real", "level", offset=1e4, scope="one") for _ in range(arguments)),
+        *(Style(3, "real", "null", scope="one") for _ in range(arguments)),
+        *(Style(40, "real", scale=scale) for scale in (1e-6, 1e6)),
+        *(Style(140, "real", offset=1e4) for _ in range(3)),
+        Style(40, "real", "ties"),
+    )

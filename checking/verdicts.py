@@ -18,7 +18,7 @@ class Kind(StrEnum):
     STATE = "state"  # one call affects another
     CONVENTION = "convention"  # right, if the job is posed another way
     CHANGES_ARGUMENT = "changes-argument"
-    FRAGILE = "fragile"  # loses accuracy where the taught methods keep it
+    FRAGILE = "fragile"  # loses accuracy that a stable method keeps
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,14 @@ class Finding:
     got: Any = None
     remark: str | None = None
     mistake: str | None = None
+    slip: str | None = None  # a sentence on the formula that it does compute
     convention: str | None = None
     stated: bool = False  # the contract's description rules that convention out
     file: str | None = None
     line: int | None = None
     before: Call | None = None  # the call that must come first
     replayable: bool = True  # the arguments alone show it, in any layout and with nothing planted
+    is_gross: bool = False  # on some input it raises, gives NaN, or is off by over 1%
 
     @property
     def sentences(self) -> list[str]:
@@ -45,6 +47,7 @@ class Finding:
             f"The function {self.cause}{place}.",
             self.remark,
             self.mistake and f"Likely mistake: {self.mistake}.",
+            self.slip,
             self.convention and f"It is right under another convention: {self.convention}.",
         ]
         return list(filter(None, sentences))
@@ -73,6 +76,7 @@ class Finding:
             "got": _jsonable(self.got),
             "remark": self.remark,
             "mistake": self.mistake,
+            "slip": self.slip,
             "convention": self.convention,
             "line": self.line,
         }
@@ -86,6 +90,8 @@ class Verdict:
     findings: tuple[Finding, ...] = ()  # the gravest first, and at most one of a kind
     stopped: Stopped | None = None
     test: str | None = None  # Python source that fails until the first finding is mended
+    dtype: str | None = None  # if it was asked for, or the function is set up for it
+    left_out: int = 0  # the inputs that were meant, but that could not be drawn or have no answer in floats
 
     @property
     def verdict(self) -> Literal["right", "wrong", "fragile", "error", "timeout", "undecided"]:
@@ -103,7 +109,11 @@ class Verdict:
         if stop := self.stopped:
             lines = [f"{locate(stop.file, stop.line)}: {stop.cause}" if stop.file else stop.cause]
             return "\n".join(lines + (["Input:", *listed(stop.during.arguments)] if stop.during else []))
-        return "\n\n".join(map(str, self.findings)) or f"It passed on {self.calls} inputs (seed {self.seed})."
+        inputs = "float32 inputs" if self.dtype == "float32" else "inputs"
+        passed = f"It passed on {self.calls} {inputs} (seed {self.seed})."
+        if self.left_out:
+            passed += f" Another {self.left_out} were left out: no such input has an answer to hold it to."
+        return "\n\n".join(map(str, self.findings)) or passed
 
     def __str__(self) -> str:
         test = f"\n\nA test to paste:\n\n{self.test}" if self.test else ""

@@ -1,8 +1,10 @@
-"""`workings check`: judges a function by a contract, or by a formula."""
+"""`workings check`: judges a function by a contract, a formula or properties."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from ..algebra.errors import InputError
+from ..checking.styles import KINDS
 from .output import emit
 
 
@@ -11,10 +13,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "target", metavar="FILE[:FUNCTION]", help="a .py file, a notebook, or module:function"
     )
-    parser.add_argument("--formula", help="check against this formula, in place of a contract")
-    parser.add_argument(
-        "--let", action="append", default=[], metavar="DECL", help="declare the formula's symbols"
-    )
+    add, many = parser.add_argument, partial(parser.add_argument, action="append", default=[])
+    add("--formula", help="check against this formula, in place of a contract")
+    many("--let", metavar="DECL", help="declare the function's arguments")
+    many("--given", metavar="REL", help="a relation that the arguments meet")
+    add("--up-to", choices=("sign", "scale"), help="the freedom that the formula leaves")
+    many("--returns", metavar="DECL", help="declare a result, in place of a formula; several are a tuple")
+    many("--property", dest="properties", metavar="REL", help="a relation that the results must meet")
+    add("--minimises", "--minimizes", metavar="EXPR", help="a cost that the results must minimise")
+    add("--arrays", choices=("numpy", "torch", "jax"), help="default: the kind that the function wants")
+    add("--dtype", choices=("float64", "float32"), help="the floats to pass, and so the tolerances")
+    add("--batched", action="store_true", help="give every argument one more axis, in front")
+    many("--unpromised", metavar="KIND", help=f"leave out these inputs: {', '.join(KINDS)}")
+    add("--examples", type=int, default=0, metavar="N", help="let Hypothesis search N more inputs")
     parser.add_argument(
         "--adapter", metavar="EXPRESSION", help="how to call the file's code, as 'my_pca(q.T, e)'"
     )
@@ -33,13 +44,21 @@ def run(options: Namespace) -> int:
     from ..properties.checks import check
 
     contract = options.contract
-    if (contract is None) == (options.formula is None) or (options.let and contract):
-        raise InputError("give a contract and a file, or --formula with its --let declarations and a file")
+    texts = {
+        name: getattr(options, name) for name in ("given", "up_to", "returns", "properties", "minimises")
+    }
+    is_stated = options.formula is not None or options.let or any(texts.values())
+    if (contract is None) != bool(is_stated):
+        raise InputError(
+            "give a contract and a file, or --let declarations with --formula or --returns and a file"
+        )
     if contract is None:
         from ..checking.contracts import formula_contract
 
-        contract = formula_contract(options.formula, options.let)
-    names = ("seed", "adapter", "support", "seconds", "course")
+        contract = formula_contract(options.formula, options.let, **texts)
+    options.unpromised = [kind.strip() for kinds in options.unpromised for kind in kinds.split(",")]
+    names = ("seed", "adapter", "support", "seconds", "course", "examples")
+    names += ("arrays", "dtype", "batched", "unpromised")
     verdict = check(contract, options.target, **{name: getattr(options, name) for name in names})
     if options.json:
         emit(**verdict.to_json())

@@ -38,11 +38,29 @@ def check(
     support: Sequence[str | Path] = (),
     seconds: float | None = None,
     course: str | Path | None = None,
+    arrays: str | None = None,
+    dtype: str | None = None,
+    batched: bool = False,
+    unpromised: Sequence[str] = (),
+    examples: int = 0,
 ) -> Verdict:
-    """The verdict on a function object, on "FILE[:FUNCTION]", or on "module:function"."""
+    """The verdict on a function object, on "FILE[:FUNCTION]", or on "module:function".
+
+    `arrays`, `dtype`, `batched` and `unpromised` overrule the contract's.
+    """
     contract = contract_named(contract, course) if isinstance(contract, str) else contract
+    changes = {"arrays": arrays, "dtype": dtype, "batched": batched, "unpromised": unpromised}
+    if changes := {name: value for name, value in changes.items() if value}:
+        contract = contract.changed(**changes)
     verdict = checks.check(
-        contract, function, seed=seed, on=on, adapter=adapter, support=support, seconds=seconds
+        contract,
+        function,
+        seed=seed,
+        on=on,
+        adapter=adapter,
+        support=support,
+        seconds=seconds,
+        examples=examples,
     )
     if not verdict.findings or on:
         return verdict
@@ -51,6 +69,7 @@ def check(
         repr(str(function)) if not callable(function) else name if name.isidentifier() else contract.function
     )
     options = {"adapter": adapter, "support": list(map(str, support)), "course": course and str(course)}
+    options |= {name: getattr(contract, name) for name in ("arrays", "batched", "unpromised")}
     return replace(verdict, test=pasted_test(contract, verdict, target, options))
 
 

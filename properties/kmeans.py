@@ -8,6 +8,7 @@ from ..checking.comparing import conformed
 from ..checking.contracts import Contract, Convention, Expected, Function, Law
 from ..checking.inputs import Array, Draw, Redraw
 from ..checking.running.calls import Arguments
+from ..checking.styles import Style
 
 ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 CENTRES: dict[str, Callable[..., Array]] = {"mean": np.mean, "median": np.median}
@@ -130,7 +131,9 @@ kmeans = Contract(
 def _two_sets(draw: Draw) -> Arguments:
     d, distance = draw.size(2, 5), draw.choice(*ORDERS, "cosine")
     x, y = (draw.rng.normal(size=(draw.size(2), d)) * draw.style.scale for _ in range(2))
-    return {"x": x, "y": y, "distance": distance}
+    if draw.style.offset and distance == "cosine":  # far away, all directions are one
+        distance = "euclidean"
+    return {"x": x + draw.origin(d), "y": y + draw.origin(d), "distance": distance}
 
 
 distances = Contract(
@@ -141,6 +144,7 @@ distances = Contract(
     reference="workings.impl.kmeans:distances",
     inputs=_two_sets,
     answer=lambda x, y, distance: _distances(x, y, distance),
+    styles=[Style(4, "real", offset=offset) for offset in (1e4, 1e8) for _ in range(4)],
     count=16,
 )
 

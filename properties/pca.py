@@ -9,6 +9,7 @@ from ..checking.comparing import distance
 from ..checking.contracts import Contract, Convention, Expected, Function, Law
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
+from ..checking.styles import Style
 
 
 def _cloud(draw: Draw, least: int) -> Array:
@@ -31,6 +32,14 @@ def _cloud(draw: Draw, least: int) -> Array:
         arms = np.eye(d)
         arms[:2, :2] = [[3, 2], [-3, 2]]
     return draw.typed(np.vstack([arms.T, -arms.T]) * draw.style.scale + draw.origin(d) + draw.choice(0, 2))
+
+
+def _any_points(draw: Draw) -> Arguments:
+    """They may be pixels, or have coordinates in very different units."""
+    q = _cloud(draw, 1)
+    if draw.style.pattern == "graded":
+        return {"q": q * np.geomspace(1e3, 1e-3, q.shape[1])}
+    return {"q": draw.image(*q.shape) if draw.style.numbers == "uint8" else q}
 
 
 def _cloud_and_rank(draw: Draw) -> Arguments:
@@ -125,7 +134,9 @@ covariance = Contract(
     "The d x d covariance of the n points in the rows of q (n x d), divided by n.",
     formula=lambda: derivations.pca.covariance().results["C"],
     reference="workings.impl.pca:covariance",
-    inputs=lambda draw: {"q": _cloud(draw, 1)},
+    inputs=_any_points,
+    about=(),
+    styles=[Style(size, "real", "graded") for size in (2, 4)],
     free=["q"],
     answer=lambda formula, q: formula(Q=q),
     laws=[

@@ -37,7 +37,10 @@ project = Contract(
     reference="workings.impl.projection:project",
     inputs=_line_and_point,
     free=["v"],
-    methods=[lambda q, c, v: q - (np.eye(len(v)) - np.outer(v, v) / (v @ v)) @ (q - c)],
+    methods=[
+        lambda q, c, v: q - (np.eye(len(v)) - np.outer(v, v) / (v @ v)) @ (q - c),
+        lambda q, c, v: c + (q - c) @ (d := (c + v) - c) / (d @ d) * d,  # from two points of the line
+    ],
     laws=[
         Law("it does not depend on how the line is parametrised", lambda c, v: {"c": c + 3 * v, "v": -v / 8}),
         Law("it moves with a rigid motion of the point and the line", _moved),

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .calls import Arguments, Call, Layout, Outcome, Source, Stopped
+from .libraries import Appetite, as_numpy, converted, precision_of, signature_of
 from .loading import Loader, describe
 
 MOST_ENTRIES = 2_000_000
@@ -36,37 +37,55 @@ def outcomes(function: Callable[..., Any], calls: Sequence[Call], loader: Loader
     if not calls:
         return
     positional, keywords = _matched(function, list(calls[0].arguments), loader.source.location)
+    appetite = Appetite(function, calls[0].arrays, loader.files)
     passed: Arguments = {}
-    layout, returned, snapshot = None, [], []
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        for call in calls:
-            reusable = passed if call.layout == layout else {}
-            passed = {
-                name: _passed(value, call.layout, reusable.get(name))
-                for name, value in call.arguments.items()
-            }
-            layout, snapshot = call.layout, [array.tobytes() for array in returned]
-            try:
+    layout, returned = None, []
+
+    def attempt(call: Call, kind: str) -> Outcome:
+        nonlocal passed, layout, returned
+        reusable = passed if call.layout == layout else {}
+        layout, earlier = "contiguous" if appetite.uses_optional else call.layout, returned
+        arrays: list[np.ndarray] = []
+        try:
+            with precision_of(kind, call.dtype):
+                passed = {
+                    name: _passed(value, layout, reusable.get(name))
+                    if kind == "numpy"
+                    else converted(value, kind)
+                    for name, value in call.arguments.items()
+                }
+                snapshot = [array.tobytes() for array in earlier]
                 result = function(
                     *[passed[name] for name in positional], **{to: passed[name] for to, name in keywords}
                 )
-                arrays: list[np.ndarray] = []
                 value = _plain(result, arrays)
-            except (Exception, SystemExit) as error:
-                yield _raised(error, loader, call)
-                passed, returned = {}, []
-                continue
-            changed = [name for name, given in call.arguments.items() if _differs(passed[name], given)]
-            overwrote = any(
-                array.tobytes() != before for array, before in zip(returned, snapshot, strict=True)
-            )
-            yield Outcome(value, changed=changed, overwrote=overwrote)
-            # A result that is a view of an argument changes when we refill that argument, and only then.
-            returned = [
-                array
-                for array in arrays
-                if not any(np.may_share_memory(array, given) for given in passed.values())
-            ]
+        except (Exception, SystemExit) as error:
+            passed, returned = {}, []
+            if layout == "read-only" and "read-only" in str(error):  # compiled code may refuse, and not write
+                return attempt(call._replace(layout="contiguous"), kind)
+            return _raised(error, loader, call)
+        changed = [name for name, given in call.arguments.items() if _differs(passed[name], given)]
+        overwrote = any(array.tobytes() != before for array, before in zip(earlier, snapshot, strict=True))
+        # A result that is a view of an argument changes when we refill that argument, and only then.
+        buffers = [given for given in passed.values() if isinstance(given, np.ndarray)]
+        returned = [array for array in arrays if not any(np.may_share_memory(array, b) for b in buffers)]
+        return Outcome(value, changed=changed, overwrote=overwrote)
+
+    def outcome_of(call: Call) -> Outcome:
+        if call.has_integers and appetite.uses_optional:
+            return Outcome(declined="integers")
+        if call.dtype is None and appetite.is_single:
+            return Outcome(declined="float64")
+        refusals = []
+        for kind in appetite.kinds():
+            if not (outcome := attempt(call, kind)).raised:
+                appetite.settle(kind)
+                return outcome
+            refusals.append(outcome)
+        return refusals[0]
+
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        yield from map(outcome_of, calls)
 
 
 def seed_globals() -> None:
@@ -84,7 +103,7 @@ def _matched(
             "error", f"the name stands for a {type(function).__name__}, not a function", file, unloaded=True
         )
     try:
-        signature = inspect.signature(function)
+        signature = signature_of(function)
     except ValueError:  # some built-in functions have none
         return names, []
     nameable = [
@@ -98,10 +117,10 @@ def _matched(
     attempts += [(names[:cut], [(name, name) for name in names[cut:]]) for cut in range(len(names), 0, -1)]
     for positional, keywords in attempts:
         try:
-            signature.bind(*positional, **dict(keywords))
+            bound = signature.bind(*positional, **dict(keywords))
         except TypeError:
             continue
-        return positional, keywords
+        return list(bound.args), list(bound.kwargs.items())  # `jax.grad` counts its arguments by position
     cause = f"the function takes ({', '.join(signature.parameters)}), but is given ({', '.join(names)})"
     line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
     raise Stopped("error", f"{cause}. An adapter can map one to the other", file, line, unloaded=True)
@@ -135,11 +154,9 @@ def _differs(passed: Any, given: Any) -> bool:
         return len(passed) != len(given) or any(map(_differs, passed, given))
     if not isinstance(given, np.ndarray):
         return False
-    return (
-        not isinstance(passed, np.ndarray)
-        or passed.shape != given.shape
-        or passed.tobytes() != given.tobytes()
-    )
+    if not isinstance(passed := as_numpy(passed), np.ndarray):
+        return not hasattr(passed, "__array__")  # JAX's arrays cannot change
+    return passed.shape != given.shape or passed.tobytes() != given.tobytes()
 
 
 def _plain(result: Any, arrays: list[np.ndarray], depth: int = 0) -> Any:
@@ -156,12 +173,12 @@ def _plain(result: Any, arrays: list[np.ndarray], depth: int = 0) -> Any:
             regular = all(isinstance(part, np.ndarray) and part.shape == parts[0].shape for part in parts)
             return np.array(parts) if regular else parts
     try:
-        array = np.asarray(result)
+        array = np.asarray(as_numpy(result))
         if array.size > MOST_ENTRIES:
             return f"an array of shape {array.shape}"
         if isinstance(result, np.ndarray):
             arrays.append(array)
-        if array.dtype.kind == "O" or array.dtype == np.longdouble:
+        if array.dtype.kind == "O" or array.dtype == np.longdouble or "bfloat" in array.dtype.name:
             return array.astype(float)
         if array.dtype.kind in "biufc":
             return array.copy()

@@ -7,12 +7,16 @@ from typing import Any, Literal, NamedTuple
 Arguments = dict[str, Any]
 StandIns = Mapping[str, Callable[..., Any]]  # by name, functions that take the place of the file's own
 NO_STAND_INS: StandIns = {}
+Arrays = Literal["numpy", "torch", "jax"]
 Layout = Literal["contiguous", "column-major", "strided", "read-only"]
 
 
 class Call(NamedTuple):
     arguments: Arguments  # in the order of the contract's signature
     layout: Layout = "contiguous"
+    arrays: Arrays | None = None  # by default, the kind that the function wants
+    dtype: str | None = None  # by default float64, unless the function is set up for float32
+    has_integers: bool = False  # in place of floats, which PyTorch and JAX do not promote as NumPy does
 
 
 class Outcome(NamedTuple):
@@ -22,6 +26,7 @@ class Outcome(NamedTuple):
     line: int | None = None
     changed: Sequence[str] = ()  # the arguments that the call wrote to
     overwrote: bool = False  # it changed what the call before had returned
+    declined: Literal["integers", "float64"] | None = None  # the call was not made: it is not for such code
 
 
 # Makes the calls in order, on a function that is freshly loaded where it can be. May raise Stopped.

@@ -34,7 +34,9 @@ def is_file(location: str) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    return "".join(traceback.format_exception_only(error)[-1:]).strip()[:500]
+    told = traceback.TracebackException.from_exception(error, limit=0, lookup_lines=False, compact=True)
+    told.__notes__ = None  # pyright: ignore[reportAttributeAccessIssue]
+    return "".join(list(told.format_exception_only())[-1:]).strip()[:500]
 
 
 class Loader:

@@ -1,12 +1,14 @@
 """Chooses the top-level statements that a function needs, so that demos, plots and downloads do not run."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _SCOPES = (*_FUNCTIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _WRITE_TO_FIRST_ARGUMENT = {"fill_diagonal", "copyto", "put", "place", "putmask", "setattr"}
+_SETTERS = re.compile(r"set_(default|float32|grad|flush)|setdefault|update$|enable_|use_|manual_seed")
 EVERY_NAME = "*"
 
 
@@ -33,6 +35,7 @@ def needed(
         if isinstance(statement, (*_FUNCTIONS, ast.ClassDef))
     }
     modules = {name for _, names in program for name in names.imports}
+    packages = dict(pair for statement, _ in program for pair in _packages(statement))
     suppliers: dict[str, list[int]] = {}
     for index, (statement, names) in enumerate(program):
         called = _reached(names.calls, definitions)
@@ -42,7 +45,12 @@ def needed(
             *(definitions[name].writes_when_called for name in called & definitions.keys())
         )
         extends_path = "sys" in writes and "sys.path" in ast.unparse(statement)
-        for name in names.binds | (writes - modules) | ({EVERY_NAME} if extends_path else set()):
+        supplied = names.binds | (writes - modules) | ({EVERY_NAME} if extends_path else set())
+        if _is_setting(statement):
+            configured = {packages[name] for name in (names.writes | names.calls) & packages.keys()}
+            supplied |= {name for name in packages if packages[name] in configured}
+            supplied |= {EVERY_NAME} if "os" in configured and "environ" in ast.unparse(statement) else set()
+        for name in supplied:
             suppliers.setdefault(name, []).append(index)
     kept: set[int] = set()
     waiting = [*wanted, EVERY_NAME]
@@ -58,6 +66,24 @@ def mentioned(nodes: Iterable[ast.AST]) -> frozenset[str]:
     fields = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
     parts = (part for node in nodes for part in ast.walk(node))
     return frozenset(getattr(part, fields[type(part)]) for part in parts if type(part) in fields)
+
+
+def _packages(statement: ast.stmt) -> Iterator[tuple[str, str]]:
+    """Each name that is imported, and the package that it is from."""
+    for node in ast.walk(statement):
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            package = (getattr(node, "module", None) or alias.name).partition(".")[0]
+            yield alias.asname or alias.name.partition(".")[0], package
+
+
+def _is_setting(statement: ast.stmt) -> bool:
+    """Whether it may set a library up, as `torch.set_default_dtype(...)` or `mp.dps = 50` does."""
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name))):
+            return bool(_SETTERS.match(name))
+        case ast.Assign(targets=[ast.Attribute() | ast.Subscript()]):
+            return True
+    return False
 
 
 def _is_main_guard(statement: ast.stmt) -> bool:

@@ -111,12 +111,13 @@ class Remote:
                     case {"cause": cause, "file": file, "line": number, "unloaded": unloaded}:
                         place, during = _place(file, number), None if unloaded else call
                         raise Stopped("error", str(cause)[:1000], *place, bool(unloaded), during)
-                    case [value, raised, file, number, changed, overwrote, took]:
+                    case [value, raised, file, number, changed, overwrote, declined, took]:
                         written = [name for name in call.arguments if name in changed]
                         raised = None if raised is None else str(raised)[:1000]
                         progress(call, float(took))
+                        outcome = Outcome(_decoded(value), raised, *_place(file, number), written)
                         received.append(
-                            Outcome(_decoded(value), raised, *_place(file, number), written, bool(overwrote))
+                            outcome._replace(overwrote=bool(overwrote), declined=_declined(declined, call))
                         )
                         room -= len(line)
                     case _:
@@ -186,6 +187,11 @@ def _pickled(same: _Same) -> bytes:
 def too_slow(returned: Sequence[Outcome], calls: Sequence[Call]) -> Stopped:
     cause = f"the function is slow: it got through only {len(returned)} of {len(calls)} inputs in the time"
     return Stopped("undecided", cause, returned=returned)
+
+
+def _declined(claimed: Any, call: Call) -> Any:
+    allowed = ["integers"] * call.has_integers + ["float64"] * (call.dtype is None)
+    return claimed if claimed in allowed else None
 
 
 def _place(file: Any, line: Any) -> tuple[str | None, int | None]:

@@ -16,24 +16,29 @@ from ...checking.checks import battery_for
 from ...checking.comparing import as_result
 from ...checking.contracts import Contract, supply
 from ...checking.faults import fault_in_value
+from ...checking.precisions import DOUBLE
 from ...checking.running.calls import Outcome
 from ...checking.styles import Style
 from ...reports.folders import output_folder
 from ...reports.latex import render, resource
 from .assignments import Assignment, support_files
 from .leaks import refuse_secrets, secrets_among
-from .questions import EXCUSED, TRAITS
+from .promises import promise_of
+from .questions import EXCUSED, UNSTABLE
 
 SAMPLES = 4
 STUB, README = "homework.py", "README.md"
-LEAST_TOLERANCE = 1e-6
+LEAST_TOLERANCE, LEAST_IN_SINGLE = 1e-6, 1e-3
 
 
 def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
     """Students need only NumPy to use it. Its samples are not among the inputs that are graded."""
     folder = Path(folder)
     contracts = [assignment.contract(question.contract) for question in assignment.questions]
-    pairs = list(zip(assignment.questions, contracts, strict=True))
+    asked = [
+        (question, contract, promise_of(battery_for(contract, assignment.seed), question))
+        for question, contract in zip(assignment.questions, contracts, strict=True)
+    ]
     samples = {contract.function: _samples(contract, assignment.seed + 1) for contract in contracts}
     stub = render("kit/homework.py.jinja", contracts=contracts)
     if assignment.support and folder.exists() and folder.samefile(assignment.support):
@@ -46,7 +51,7 @@ def write_kit(assignment: Assignment, folder: str | Path) -> list[Path]:
     refuse_secrets(assignment, support)
     own = {
         STUB: stub,
-        README: render("kit/README.md.jinja", pairs=pairs, traits=TRAITS, excused=EXCUSED, limits=assignment),
+        README: render("kit/README.md.jinja", asked=asked, faults=[*EXCUSED, UNSTABLE], limits=assignment),
         "selfcheck.py": resource("kit/selfcheck.py"),
         "samples.json": json.dumps(samples) + "\n",
     }
@@ -103,7 +108,10 @@ def _samples(contract: Contract, seed: int) -> list[dict[str, Any]]:
                 }
                 for key, part in _parts(case.expected)
             ],
-            "tolerance": max(case.tolerance, LEAST_TOLERANCE),
+            "tolerance": max(
+                case.tolerance, LEAST_TOLERANCE if case.precision is DOUBLE else LEAST_IN_SINGLE
+            ),
+            "arrays": contract.arrays or "numpy",
         }
         for case in chosen
     ]
@@ -120,6 +128,10 @@ def _parts(expected: Any) -> Iterator[tuple[str | int | None, Any]]:
 
 def _disputed(contract: Contract, case: Case) -> Iterator[str | int | None]:
     """The parts in which the right answers that we know differ, as signs may in several parts at once."""
+    if case.members:
+        if contract.errors:
+            yield from (key for key, _ in _parts(case.expected))
+        return
     known = [resolve_name(contract.reference)(*case.call.arguments.values())] if contract.reference else []
     known += [supply(method, case.values) for method in contract.methods]
     for result in map(as_result, known if contract.errors else ()):
@@ -138,6 +150,8 @@ def _comparison(contract: Contract, case: Case, key: str | int | None, part: Any
         return fault_in_value(contract, case, Outcome(other if key is None else whole)) is None
 
     part = np.asarray(part)
+    if contract.up_to:
+        return "shape" if contract.batched else "direction" if contract.up_to == "scale" else "sign"
     otherwise = "shape" if free else "entries"
     if not contract.errors or part.dtype.kind != "f" or not part.any():
         return otherwise

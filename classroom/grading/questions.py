@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,49 +11,31 @@ from ...algebra.errors import InputError, Place
 from ...algebra.textfiles import read_text
 from ...authoring.courses import Course
 from ...checking.contracts import Contract
-from ...checking.styles import Style
+from ...checking.styles import KINDS
 
 # The share of the points that is kept in spite of a fault. Any other fault keeps none.
 EXCUSED = {"fragile": 1.0, "changes-argument": 1.0, "convention": 1.0}
-FAULTS = (*EXCUSED, "state", "wrong", "error", "timeout")
-
-
-@dataclass(frozen=True)
-class Trait:
-    words: str
-    of: Callable[[Style], bool]
-
-
-TRAITS = {
-    "integers": Trait("arrays of integers", lambda style: style.numbers not in ("whole", "real")),
-    "scales": Trait("numbers as small as 1e-6 and as large as 1e6", lambda style: style.scale != 1),
-    "offsets": Trait("points far from the origin", lambda style: style.offset != 0),
-    "degenerate": Trait(
-        "exact zeros, ties, repeats and nearly equal values",
-        lambda style: style.pattern in ("zeros", "ties", "flat", "near"),
-    ),
-    "layouts": Trait(
-        "read-only, strided and column-major arrays", lambda style: style.layout != "contiguous"
-    ),
-}
+UNSTABLE = "unstable"  # fragile, but so far off on a promised input that the result is of no use
+FAULTS = (*EXCUSED, UNSTABLE, "state", "wrong", "error", "timeout")
 
 
 @dataclass(frozen=True)
 class Question:
     contract: str
     points: float = 1.0
-    unpromised: tuple[str, ...] = ("layouts",)
+    unpromised: tuple[str, ...] = tuple(KINDS)
     credit: dict[str, float] = field(default_factory=dict)  # by fault
     mistakes: dict[str, float] = field(default_factory=dict)  # credit again, by a mistake's name
 
-    def promises(self, style: Style) -> bool:
-        return not any(TRAITS[name].of(style) for name in self.unpromised)
+    @staticmethod
+    def on(contract: Contract, points: float = 1.0) -> "Question":
+        """It promises ordinary floats, and the inputs that the job is about."""
+        return Question(contract.name, points, tuple(kind for kind in KINDS if kind not in contract.about))
 
     def share(self, faults: Sequence[str], mistake: str = "") -> float:
         """Only the gravest fault costs anything, however many there are and however often they show."""
-        credit = (
-            EXCUSED | self.credit | ({"wrong": self.mistakes[mistake]} if mistake in self.mistakes else {})
-        )
+        credit = EXCUSED | {UNSTABLE: self.credit.get("fragile", 0.0)} | self.credit
+        credit |= {"wrong": self.mistakes[mistake]} if mistake in self.mistakes else {}
         return min((credit.get(fault, 0.0) for fault in faults), default=1.0)
 
 
@@ -65,7 +47,7 @@ def read_questions(course: Course, contracts: Sequence[str], file: str | Path | 
             raise InputError(f"no contract {name!r}. There are: {', '.join(course.contracts)}")
     if not (names := dict.fromkeys(contracts or stated)):
         raise InputError("name at least one contract, with --contract. See `workings list contracts`.")
-    return tuple(stated.get(name, Question(name)) for name in names)
+    return tuple(stated.get(name) or Question.on(course.contracts[name]) for name in names)
 
 
 class _PointsFile:
@@ -84,13 +66,15 @@ class _PointsFile:
     def _question(self, contract: Contract, entry: Any) -> Question:
         name = contract.name
         if not isinstance(entry, dict):
-            return Question(name, self._number(name, entry, 10**6))
+            return Question.on(contract, self._number(name, entry, 10**6))
         self._require_known(entry, ("points", "unpromised", "mistakes", *FAULTS), "setting", name)
-        question = Question(name, self._number("points", entry.get("points", 1), 10**6, name))
+        question = Question.on(contract, self._number("points", entry.get("points", 1), 10**6, name))
         unpromised, mistakes = entry.get("unpromised", list(question.unpromised)), entry.get("mistakes", {})
         if not isinstance(unpromised, list) or not isinstance(mistakes, dict):
             raise self._error("`unpromised` is a list, and `mistakes` a table", name)
-        self._require_known(list(map(str, unpromised)), TRAITS, "kind of input", name)
+        self._require_known(list(map(str, unpromised)), KINDS, "kind of input", name)
+        if "unpromised" in entry and "integers" in unpromised:
+            unpromised = [*dict.fromkeys([*unpromised, "8-bit"])]  # pixels are integers too
         if mistakes:
             known = [*contract.mistake_names, *(convention.name for convention in contract.conventions)]
             typed = {name.replace("\N{MINUS SIGN}", "-"): name for name in known}  # keyboards lack that sign

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..ledger.marks import Mark
-from .questions import Question
+from .questions import UNSTABLE, Question
 
 _SAID = {
     "right": "Right.",
@@ -37,6 +37,8 @@ def mark_of(student: str, question: Question, result: Result, late: bool = False
         comment = "We could not mark this automatically, so it went to a marker."
     elif share == 1 and result.verdict == "wrong":
         comment = f"This costs no points, but it is worth mending. {result.excuse}"
+    elif UNSTABLE in result.faults:
+        comment = f"It breaks down on inputs that the question promised. {result.excuse}"
     else:
         comment = f"{_SAID[result.verdict]} {result.excuse}"
     return Mark(

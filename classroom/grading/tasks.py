@@ -3,19 +3,18 @@
 import re
 import threading
 from collections.abc import Callable, Mapping
-from copy import copy
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from ...algebra.errors import InputError
-from ...checking.cases import Battery
+from ...checking.batteries import Battery
 from ...checking.checks import battery_for
 from ...checking.judging import judge
 from ...checking.running.calls import NO_STAND_INS, Source, StandIns
 from ...checking.verdicts import Finding, Kind, Verdict
 from .assignments import Assignment
 from .definitions import defines, helpers_of
-from .questions import EXCUSED, Question
+from .questions import EXCUSED, UNSTABLE, Question
 from .results import Result
 from .sandbox.callers import Sandboxed
 from .sandbox.policy import Policy
@@ -126,13 +125,12 @@ def _promised_part(battery: Battery, question: Question, verdict: Verdict) -> Ba
     """The promised inputs alone, unless the verdict plainly rests on them already."""
     if verdict:
         return None
-    promised = copy(battery)
-    promised.cases = [case for case in battery.cases if question.promises(case.style)]
+    promised = battery.without(question.unpromised)
     if stop := verdict.stopped:
         holds = not stop.during or any(case.call is stop.during for case in promised.cases)
     else:
         kinds = {str(case.style) for case in promised.cases}
-        holds = all(finding.inputs in kinds for finding in verdict.findings)
+        holds = all(finding.inputs in kinds and _fault(finding) != UNSTABLE for finding in verdict.findings)
     return None if holds else promised
 
 
@@ -141,6 +139,8 @@ def _faults(verdict: Verdict) -> tuple[str, ...]:
 
 
 def _fault(finding: Finding) -> str:
+    if finding.kind is Kind.FRAGILE and finding.is_gross:
+        return UNSTABLE
     return (Kind.WRONG if finding.kind is Kind.CONVENTION and finding.stated else finding.kind).value
 
 

@@ -20,8 +20,9 @@ from workings.algebra.records.operations import Counterpart, Derived, Primitive
 from workings.algebra.sizes import SCALAR, Shape, Size
 from workings.algebra.terms import Constant, Named, Symbol, Term, UnknownTerm, apply, number
 from workings.algebra.theories import CALLS, CONSTANTS, OPERATIONS, PRIMITIVES, QUALIFIERS
+from workings.checking.cases import drawn
+from workings.checking.contracts import formula_contract
 from workings.checking.floats import in_floats
-from workings.checking.formulas import formula_of
 from workings.checking.inputs import Draw
 from workings.checking.styles import Style
 from workings.proof.refutation.conditions import conditions
@@ -302,8 +303,8 @@ def test_a_qualifier_tells_an_example_from_a_near_miss(name):
 @pytest.mark.parametrize("name", QUALIFIERS)
 def test_the_inputs_of_a_contract_have_the_qualifier(name):
     kind = {"real": "real", "vector": "vector(3)", "matrix": "matrix(3, 3)"}[QUALIFIERS[name].kinds[-1]]
-    formula = formula_of("A", [f"A: {kind} {name}"])
-    value = evaluate(formula.term, formula.draw(Draw(Style(), seed=0), ["A"])).matrix
+    contract = formula_contract("A", [f"A: {kind} {name}"])
+    value = evaluate(contract.derived.term, drawn(contract, Draw(Style(), seed=0))).matrix
     assert with_pattern({name}, value) == value and meets_open_conditions({name}, value)
     if name in ORTHONORMAL:
         entries = np.array(value.tolist(), float)

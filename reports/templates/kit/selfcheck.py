@@ -7,6 +7,7 @@ import json
 import runpy
 import sys
 import traceback
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def check(functions: dict) -> bool:
 def _failure(function: Any, case: dict) -> str:
     given = "".join(f"\n{name} = {_value(value)!r}" for name, value in case["arguments"].items())
     try:
-        result = function(*map(_value, case["arguments"].values()))
+        result = function(*(_passed(_value(value), case["arrays"]) for value in case["arguments"].values()))
     except NotImplementedError:
         return "it is not written yet"
     except Exception:
@@ -41,13 +42,20 @@ def _failure(function: Any, case: dict) -> str:
     for part in case["parts"]:
         key, expected = part["key"], np.asarray(_value(part["expected"]))
         try:
-            got = np.asarray(result if key is None else result[key], dtype=complex)
+            got = result if key is None else result[key]
+            got = np.asarray(got.detach() if hasattr(got, "detach") else got, dtype=complex)
         except (LookupError, TypeError, ValueError):
             return f"its result has not the form that README.md describes: {result!r}"
         if not _agrees(got, expected, part["compare"], case["tolerance"]):
             which = "" if key is None else f" for {key!r}"
             return f"it is wrong on{given}\nexpected{which}: {expected!r}\ngot: {np.real_if_close(got)!r}"
     return ""
+
+
+def _passed(value: Any, arrays: str) -> Any:
+    if arrays == "numpy" or not isinstance(value, np.ndarray | np.floating | float):
+        return value
+    return import_module({"jax": "jax.numpy"}.get(arrays, arrays)).asarray(np.array(value))
 
 
 def _agrees(got: np.ndarray, expected: np.ndarray, compare: str, tolerance: float) -> bool:

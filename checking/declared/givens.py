@@ -1,0 +1,146 @@
+"""Relations among floats: how far one is from holding, and how to move values until it does."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...algebra.claims import Relation
+from ...algebra.evaluation import TooLarge, Undefined
+from ...algebra.indexed import Span
+from ...algebra.symbols import Index
+from ...algebra.terms import Symbol, Term, number
+from ..comparing import aligned
+from ..exactly import Sizes
+from ..floats import in_floats
+from .qualifiers import Gap, conformed_to, gaps
+
+Values = Mapping[str, Any]
+Evaluator = Callable[[Term, Values, Sizes], np.ndarray]
+NO_VALUE = (Undefined, TooLarge, np.linalg.LinAlgError, ArithmeticError, IndexError)
+MOST_MOVED = 80  # entries, each of which costs an evaluation in each round
+ROUNDS = 12
+SLACK = 64  # in units of rounding, for an equation
+
+
+def gaps_of(relation: Relation, values: Values, sizes: Sizes, evaluate: Evaluator = in_floats) -> list[Gap]:
+    found: list[Gap] = []
+    for pair in _instances(relation.left, relation.right, relation.over, tuple(sizes.items())):
+        left, right = (evaluate(side, values, sizes).reshape(side.shape.at(sizes)) for side in pair)
+        if relation.sign == "is":
+            kind = {"complex"} if np.iscomplexobj(left) else set()
+            found += gaps(frozenset({relation.qualifier, *kind}), left)
+            continue
+        if relation.sign == "~":
+            left, right = (side / (np.abs(side).max() or 1) for side in (left, right))
+            left = aligned(left, right, "scale") if right.any() else left
+        sign = {">": "<", ">=": "<=", "~": "="}.get(relation.sign, relation.sign)
+        size = max(np.abs(left).max(), np.abs(right).max())
+        found.append(Gap(right - left if relation.sign[0] == ">" else left - right, size, sign))
+    return found
+
+
+@lru_cache(maxsize=256)
+def _instances(
+    left: Term, right: Term, over: tuple[Span, ...], sizes: tuple[tuple[str, int], ...]
+) -> list[tuple[Term, Term]]:
+    """The sides at each index."""
+    if not over:
+        return [(left, right)]
+    low, high = (round(in_floats(end, {}, dict(sizes)).item()) for end in over[0][1:])
+    found: list[tuple[Term, Term]] = []
+    for position in range(low, high + 1):
+        at: dict[Term, Term] = {over[0].index: number(position)}
+        inner = tuple(Span(span.index, span.low.replace(at), span.high.replace(at)) for span in over[1:])
+        found += _instances(left.replace(at), right.replace(at), inner, sizes)
+    return found
+
+
+def is_met(gap: Gap, eps: float) -> bool:
+    if gap.sign == "<":
+        return bool((gap.value.real < 0).all())
+    return gap.excess <= (SLACK * eps * gap.size if gap.sign == "=" else 0)
+
+
+def hold(relations: Sequence[Relation], values: Values, sizes: Sizes, eps: float) -> bool:
+    """An equation need hold only up to rounding."""
+    try:
+        return all(is_met(gap, eps) for relation in relations for gap in gaps_of(relation, values, sizes))
+    except NO_VALUE:
+        return False
+
+
+def repaired(
+    relations: Sequence[Relation], free: Mapping[Symbol, frozenset[str]], values: Values, sizes: Sizes
+) -> dict[str, Any] | None:
+    """Values at which the relations hold, found by moving the free symbols, which keep their qualifiers."""
+    named = {symbol for relation in relations for term in relation.terms for symbol in term.symbols}
+    free = {symbol: has for symbol, has in free.items() if symbol in named and not isinstance(symbol, Index)}
+    eps = float(np.finfo(float).eps) / 8
+    try:
+        for moved in _candidates(relations, free, dict(values), sizes):
+            if hold(relations, moved, sizes, eps):
+                return moved
+    except NO_VALUE:
+        pass
+    return None
+
+
+def _candidates(
+    relations: Sequence[Relation], free: Mapping[Symbol, frozenset[str]], values: dict[str, Any], sizes: Sizes
+) -> Iterator[dict[str, Any]]:
+    """First one symbol is scaled, which keeps what is special about it. Then all move, by Gauss–Newton."""
+    yield values
+    for symbol, has in free.items():
+        for factor in _factors(relations, symbol.name, values, sizes):
+            yield values | {symbol.name: conformed_to(symbol, has, np.asarray(values[symbol.name] * factor))}
+    arrays = [np.asarray(values[symbol.name]) + 0.0 for symbol in free]
+    if not 0 < sum(array.size for array in arrays) <= MOST_MOVED or any(map(np.iscomplexobj, arrays)):
+        return
+    cuts = np.cumsum([array.size for array in arrays])[:-1]
+
+    def at(point: np.ndarray) -> dict[str, Any]:
+        parts = zip(free.items(), arrays, np.split(point, cuts), strict=True)
+        return values | {s.name: conformed_to(s, has, x.reshape(a.shape)) for (s, has), a, x in parts}
+
+    def shortfall(point: np.ndarray) -> np.ndarray:
+        found = (gap for relation in relations for gap in gaps_of(relation, at(point), sizes))
+        return np.concatenate([_shortfall(gap).ravel() for gap in found])
+
+    point, before = np.concatenate([array.ravel() for array in arrays]), np.inf
+    for turn in range(ROUNDS):
+        here, step = shortfall(point), 1e-7 * (np.abs(point).max() or 1)
+        if not (length := np.abs(here).max()) < before * (0.9 if turn > 3 else 100):
+            return
+        slopes = np.array([shortfall(point + move) - here for move in step * np.eye(len(point))]).T / step
+        moved, before = at(point - np.linalg.lstsq(slopes, here, 1e-6)[0]), length
+        point = np.concatenate([np.ravel(moved[symbol.name]) for symbol in free])
+        yield moved
+
+
+def _factors(
+    relations: Sequence[Relation], name: str, values: dict[str, Any], sizes: Sizes
+) -> Iterator[float]:
+    """The factor that would close the first gap, if that were a power of it. And a change of sign."""
+    for relation in relations:
+        if relation.is_plain and relation.left.shape.is_scalar and not hold([relation], values, sizes, 0):
+            once, twice = (
+                np.divide(
+                    *(in_floats(side, at, sizes).real for side in (relation.left, relation.right))
+                ).item()
+                for at in (values, values | {name: values[name] * 2})
+            )
+            if 0 < abs(once) < np.inf and 0 < abs(twice) < np.inf and (power := np.log2(abs(twice / once))):
+                edge = np.copysign(abs(once) ** (-1 / (round(power) or power)), once)
+                inside = 0.3 + 0.69 * (abs(once) * 1e3 % 1)  # anywhere, and the same each time
+                yield from [edge] if relation.sign == "=" else [edge * inside, edge / inside]
+            break
+    yield -1
+
+
+def _shortfall(gap: Gap) -> np.ndarray:
+    """An inequality aims a little inside."""
+    if gap.sign == "!=":
+        return np.zeros(1)
+    return gap.value.real if gap.sign == "=" else np.maximum(gap.value.real + 0.02 * gap.size, 0)

@@ -1,0 +1,143 @@
+"""NumPy, PyTorch and JAX: which kind of array a function wants, and the way there and back.
+
+Neither of the last two is imported unless the function's own file imports it.
+"""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+OPTIONAL = {"torch": "torch", "jax": "jax", "jaxlib": "jax"}  # by package
+WITH_GRADIENTS = "torch, requiring gradients"
+MOST_REACHED = 500
+_IMPORT = re.compile(rb'(?m)^[ "]*(?:import|from) +(torch|jax|numpy)\b')  # in a notebook too
+
+
+class Appetite:
+    """The kinds of array to offer a function, the likeliest first. The first that it takes is kept."""
+
+    def __init__(self, function: Callable[..., Any], arrays: str | None, files: set[str]) -> None:
+        reached = list(_reached(function))
+        used = [*dict.fromkeys(filter(None, map(_library_of, reached)))]
+        # A function may use a tensor's methods, and never name the library that its file imports.
+        imported = _imported(files) if not arrays else set()
+        unnamed = sorted(imported - {"numpy", *used})
+        used += [] if used or "numpy" in imported else unnamed
+        self.uses_optional = bool(used) or arrays in OPTIONAL
+        self._kinds = [arrays] if arrays else [*dict.fromkeys([*used, "numpy", *unnamed])]
+        if "torch" in self._kinds:
+            self._kinds.append(WITH_GRADIENTS)
+        self._modules = [each for each in reached if _is_module(each)]
+
+    def kinds(self) -> list[str]:
+        return self._kinds
+
+    def settle(self, kind: str) -> None:
+        self._kinds = [kind]
+        self.uses_optional |= kind != "numpy"
+
+    @property
+    def is_single(self) -> bool:
+        """Whether it has been set up for float32: JAX by default, or a module by its weights."""
+        if self._kinds[0] == "jax":
+            return not import_module("jax").config.jax_enable_x64
+        weights = (weight for each in self._modules for weight in (*each.parameters(), *each.buffers()))
+        return any(weight.dtype == sys.modules["torch"].float32 for weight in weights)
+
+
+def converted(value: Any, kind: str) -> Any:
+    """Reals too become arrays, with no axes. Integers, which may be sizes or indices, do not."""
+    if isinstance(value, list | tuple):
+        return type(value)(converted(part, kind) for part in value)
+    if isinstance(value, dict):
+        return {key: converted(part, kind) for key, part in value.items()}
+    if not isinstance(value, np.ndarray | np.inexact | float | complex):
+        return value
+    array = np.array(value, order="C")
+    if kind == "jax":
+        return import_module("jax").device_put(array)
+    tensor = import_module("torch").from_numpy(array)
+    return tensor.requires_grad_(kind == WITH_GRADIENTS and array.dtype.kind in "fc")
+
+
+def as_numpy(value: Any) -> Any:
+    """A tensor's numbers. Anything else is as it was."""
+    torch = sys.modules.get("torch")
+    if not (torch and isinstance(value, torch.Tensor)):
+        return value
+    return (value.float() if value.dtype == torch.bfloat16 else value).numpy(force=True)
+
+
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    return inspect.signature(function.forward if _is_module(function) else function)  # pyright: ignore[reportFunctionMemberAccess]
+
+
+def precision_of(kind: str, dtype: str | None) -> AbstractContextManager[Any]:
+    """JAX would round doubles that were asked for."""
+    return import_module("jax").enable_x64(True) if (kind, dtype) == ("jax", "float64") else nullcontext()
+
+
+def _is_module(value: object) -> bool:
+    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].nn.Module)
+
+
+def _imported(files: set[str]) -> set[str]:
+    found: set[str] = set()
+    for file in files:
+        with suppress(OSError):
+            found.update(map(bytes.decode, _IMPORT.findall(Path(file).read_bytes())))
+    return found
+
+
+def _library_of(thing: object) -> str | None:
+    if isinstance(thing, ModuleType):
+        homes = [thing.__name__]
+    elif isinstance(thing, str):  # an annotation
+        homes = [thing.replace("jnp", "jax").replace("Tensor", "torch")]
+    else:
+        kinds = (thing if isinstance(thing, type) else type(thing)).__mro__
+        homes = [getattr(each, "__module__", None) for each in (thing, *kinds)]
+        homes += [thing.__globals__.get("__name__")] if isinstance(thing, FunctionType) else []
+    packages = (str(home).partition(".")[0] for home in homes)
+    return next((OPTIONAL[package] for package in packages if package in OPTIONAL), None)
+
+
+def _reached(function: object) -> Iterator[object]:
+    """The function and what it names, nearest first, without looking inside any library."""
+    waiting, seen = [function], set()
+    for thing in waiting:
+        if id(thing) in seen or len(seen) > MOST_REACHED:
+            continue
+        seen.add(id(thing))
+        yield thing
+        if inspect.ismethod(thing):
+            waiting += [thing.__self__, thing.__func__]
+        elif isinstance(thing, partial):
+            waiting += [thing.func, *thing.args, *thing.keywords.values()]
+        elif isinstance(thing, FunctionType):
+            if "site-packages" not in thing.__code__.co_filename or thing is function:
+                waiting += _named_by(thing)
+        elif callable(thing) and not isinstance(thing, type) and not _library_of(thing):
+            waiting += [type(thing).__call__, *getattr(thing, "__dict__", {}).values()]
+
+
+def _named_by(function: FunctionType) -> list[object]:
+    def names(code: CodeType) -> list[str]:
+        inner = (name for each in code.co_consts if isinstance(each, CodeType) for name in names(each))
+        return [*code.co_names, *inner]
+
+    found: list[object] = []
+    with suppress(NameError, ValueError):
+        found += function.__annotations__.values()
+        found += (cell.cell_contents for cell in function.__closure__ or ())
+    known = function.__globals__
+    return [*found, *(known[n] for n in names(function.__code__) if not isinstance(known.get(n, ""), str))]
