@@ -254,6 +254,8 @@ def _described(fault: Fault) -> Finding:
         return finding
     if fault.better:
         results = {name: value for name, value in fault.better.items() if name not in case.call.arguments}
-        finding = replace(finding, remark="The expected result is one with a lower cost.")
+        finding = replace(
+            finding, remark="What is shown as expected has a lower cost, though perhaps not the least."
+        )
         return replace(finding, expected=results, got=outcome.value)
     return replace(finding, expected=case.expected, got=outcome.value)

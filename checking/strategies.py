@@ -70,10 +70,8 @@ def arguments(
     entries: st.SearchStrategy[float] = _ENTRIES,
     largest: int = 6,
 ) -> st.SearchStrategy[dict[str, Any]]:
-    try:
-        possible = sizes_for(specification, 0, None, 0)
-    except Redraw:
-        raise InputError("found no sizes that meet the declarations and the hypotheses") from None
+    if (possible := sizes_for(specification, 0, None, 0)) is None:
+        raise InputError("found no sizes that meet the declarations and the hypotheses")
     drawn_sizes = st.fixed_dictionaries(
         {name: st.integers(1, max(largest, n)) for name, n in possible.items()}
     )

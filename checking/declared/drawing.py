@@ -5,6 +5,7 @@ matrix an awkward spectrum.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -18,10 +19,11 @@ from ...algebra.sizes import Shape
 from ...algebra.symbols import Family, Index
 from ...algebra.terms import Symbol
 from ...proof.refutation.draws import draw_from, fits
-from ..exactly import Sizes, axes, program_of
+from ..exactly import Sizes, axes, exactly, program_of
 from ..inputs import Array, Draw, Redraw
-from ..precisions import Precision
-from .givens import hold, repaired
+from ..precisions import DOUBLE, Precision
+from ..styles import Style
+from .givens import NO_VALUE, hold, repaired
 from .qualifiers import all_of, conformed_to, patterned
 from .specifications import Specification
 
@@ -29,6 +31,7 @@ BUDGET = 60_000  # for one evaluation, as `Program.cost` counts
 LARGE = 32  # past the size at which libraries change their method, and a determinant leaves the floats
 LONGEST = 320
 TRIES = 300
+MOST_FAILED = 6
 _SHAPELESS = {"nonzero", "invertible", "complex", "positive"}  # nearly any entries meet these
 _MATRIX = Shape.of("m", "n")
 
@@ -60,10 +63,15 @@ def are_possible(specification: Specification, sizes: Sizes) -> bool:
 
 
 def drawn_arguments(specification: Specification, draw: Draw, precision: Precision) -> dict[str, Any]:
-    style, symbols = draw.style, specification.arguments
-    is_turned = style.pattern == "thin" or style.size > 100
+    is_turned = draw.style.pattern == "thin" or draw.style.size > 100
     turn = draw.turn % max(len(specification.size_names), 1) if is_turned else None
-    sizes = sizes_for(specification, style.size, turn, draw.seed)
+    if (sizes := sizes_for(specification, draw.style.size, turn, draw.seed)) is None:
+        raise Redraw
+    return _at(specification, sizes, draw, precision)
+
+
+def _at(specification: Specification, sizes: Sizes, draw: Draw, precision: Precision) -> dict[str, Any]:
+    style, symbols = draw.style, specification.arguments
     ordinary, chosen = draw.ordinary(), symbols[draw.turn % len(symbols)]
     values: dict[str, Any] = {}
     for symbol in symbols:
@@ -72,14 +80,17 @@ def drawn_arguments(specification: Specification, draw: Draw, precision: Precisi
     if style.pattern in ("ties", "near", "opposite") and style.scope == "all":
         _pair_off(specification, values, draw)
     free = {symbol: specification.qualifiers(symbol) for symbol in symbols}
-    found = repaired(specification.givens, free, values, sizes) if specification.givens else values
+    givens = specification.givens
+    # Moving every entry would spoil what the style is for, so only an equation is worth that.
+    may_move = not style.kinds or any(given.sign in ("=", "~", "is") for given in givens)
+    found = repaired(givens, free, values, sizes, may_move) if givens else values
     if found is None:
         raise Redraw
     return {name: value if np.ndim(value) else np.asarray(value).item() for name, value in found.items()}
 
 
 @lru_cache(maxsize=256)
-def sizes_for(specification: Specification, size: int, turn: int | None, seed: int) -> dict[str, int]:
+def sizes_for(specification: Specification, size: int, turn: int | None, seed: int) -> Sizes | None:
     """There are only a dozen or so for one seed, since JAX compiles a function anew for each."""
     names, random = specification.size_names, Random(f"{seed} {size} {turn}")
     count = len(names)
@@ -94,15 +105,29 @@ def sizes_for(specification: Specification, size: int, turn: int | None, seed: i
         wanted = random.sample(range(least, least + count + (size == 5) * 3), count)
     if turn is not None and names:
         wanted[turn] = 1 if size <= 100 else random.randint(LONGEST // 2, LONGEST) if size > 200 else 40
+    failed: list[Sizes] = []
     for attempt in range(TRIES):
         sizes = _affordable(specification, dict(zip(names, wanted, strict=True)))
-        if are_possible(specification, sizes):
-            return sizes
+        if sizes not in failed and are_possible(specification, sizes):
+            if _has_answers(specification, sizes) or len(failed) == MOST_FAILED:
+                return sizes
+            failed.append(sizes)
         if attempt < 10:
             wanted = random.sample(wanted, count)
         else:
             wanted = [random.choice((old, random.randint(1, 2 + attempt // 4))) for old in wanted]
-    raise Redraw
+    return failed[0] if failed else None
+
+
+def _has_answers(specification: Specification, sizes: Sizes) -> bool:
+    """Whether an ordinary input does. With fewer rows than columns, X'*X has no inverse."""
+    for twin in range(2):
+        with suppress(Redraw, *NO_VALUE), np.errstate(all="ignore"):
+            values = _at(specification, sizes, Draw(Style(numbers="real"), 0, twin=twin), DOUBLE)
+            for term in specification.formulas if specification.eliminated else ():
+                exactly(term, values, sizes)
+            return True
+    return False
 
 
 def _affordable(specification: Specification, sizes: dict[str, int]) -> dict[str, int]:

@@ -21,6 +21,7 @@ Evaluator = Callable[[Term, Values, Sizes], np.ndarray]
 NO_VALUE = (Undefined, TooLarge, np.linalg.LinAlgError, ArithmeticError, IndexError)
 MOST_MOVED = 80  # entries, each of which costs an evaluation in each round
 ROUNDS = 12
+NUDGE = 1e-6
 SLACK = 64  # in units of rounding, for an equation
 
 
@@ -57,29 +58,48 @@ def _instances(
     return found
 
 
-def is_met(gap: Gap, eps: float) -> bool:
-    if gap.sign == "<":
-        return bool((gap.value.real < 0).all())
-    return gap.excess <= (SLACK * eps * gap.size if gap.sign == "=" else 0)
-
-
 def hold(relations: Sequence[Relation], values: Values, sizes: Sizes, eps: float) -> bool:
     """An equation need hold only up to rounding."""
     try:
-        return all(is_met(gap, eps) for relation in relations for gap in gaps_of(relation, values, sizes))
+        return all(_holds(relation, values, sizes, eps) for relation in relations)
     except NO_VALUE:
         return False
 
 
+def _holds(relation: Relation, values: Values, sizes: Sizes, eps: float) -> bool:
+    found = gaps_of(relation, values, sizes)
+    if any(
+        (gap.value.real >= 0).any() if gap.sign == "<" else gap.excess for gap in found if gap.sign != "="
+    ):
+        return False
+    if all(gap.excess <= SLACK * eps * gap.size for gap in found):
+        return True
+    # Both sides may be near zero, and then only a nudge shows the size of what cancelled.
+    nudged = {
+        name: value * (1 + NUDGE * np.sin(np.arange(np.size(value)) + place + 1).reshape(np.shape(value)))
+        for place, (name, value) in enumerate(values.items())
+        if np.asarray(value).dtype.kind in "fc"
+    }
+    pairs = zip(found, gaps_of(relation, {**values, **nudged}, sizes), strict=True)
+    return all(
+        a.excess <= SLACK * eps * max(a.size, np.abs(a.value - b.value).max() / NUDGE) for a, b in pairs
+    )
+
+
 def repaired(
-    relations: Sequence[Relation], free: Mapping[Symbol, frozenset[str]], values: Values, sizes: Sizes
+    relations: Sequence[Relation],
+    free: Mapping[Symbol, frozenset[str]],
+    values: Values,
+    sizes: Sizes,
+    may_move: bool = True,
 ) -> dict[str, Any] | None:
-    """Values at which the relations hold, found by moving the free symbols, which keep their qualifiers."""
+    """Values at which the relations hold. The free symbols are scaled or moved, and keep their qualifiers."""
     named = {symbol for relation in relations for term in relation.terms for symbol in term.symbols}
     free = {symbol: has for symbol, has in free.items() if symbol in named and not isinstance(symbol, Index)}
     eps = float(np.finfo(float).eps) / 8
     try:
-        for moved in _candidates(relations, free, dict(values), sizes):
+        ways = (_scaled, _moved) if may_move else (_scaled,)
+        for moved in (each for way in ways for each in way(relations, free, dict(values), sizes)):
             if hold(relations, moved, sizes, eps):
                 return moved
     except NO_VALUE:
@@ -87,14 +107,20 @@ def repaired(
     return None
 
 
-def _candidates(
+def _scaled(
     relations: Sequence[Relation], free: Mapping[Symbol, frozenset[str]], values: dict[str, Any], sizes: Sizes
 ) -> Iterator[dict[str, Any]]:
-    """First one symbol is scaled, which keeps what is special about it. Then all move, by Gauss–Newton."""
+    """One symbol at a time, which keeps what is special about it."""
     yield values
     for symbol, has in free.items():
         for factor in _factors(relations, symbol.name, values, sizes):
             yield values | {symbol.name: conformed_to(symbol, has, np.asarray(values[symbol.name] * factor))}
+
+
+def _moved(
+    relations: Sequence[Relation], free: Mapping[Symbol, frozenset[str]], values: dict[str, Any], sizes: Sizes
+) -> Iterator[dict[str, Any]]:
+    """All the entries, by Gauss–Newton."""
     arrays = [np.asarray(values[symbol.name]) + 0.0 for symbol in free]
     if not 0 < sum(array.size for array in arrays) <= MOST_MOVED or any(map(np.iscomplexobj, arrays)):
         return

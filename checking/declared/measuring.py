@@ -5,6 +5,7 @@ problem, and not to any way of writing it. It takes several exact evaluations, a
 a result that is not plainly right.
 """
 
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -40,13 +41,13 @@ class Instance:
     def __init__(self, specification: Specification, arguments: Values, precision: Precision) -> None:
         self.specification, self.arguments, self.precision = specification, arguments, precision
         self.sizes = specification.sizes(arguments)
-        formulas = [specification.formula, *(term for _, term in specification.solved.values())]
-        self.answers = {term: exactly(term, arguments, self.sizes) for term in formulas if term}
+        self.answers = {term: exactly(term, arguments, self.sizes) for term in specification.formulas}
         if not all(map(precision.holds, self.answers.values())):
             raise OverflowError
         if specification.up_to == "scale" and not all(map(np.any, self.answers.values())):
             raise ZeroDivisionError
         self._conditioning: dict[Term, Conditioning] = {}
+        self._measured: tuple[bytes, list[Measure]] = b"", []
 
     @property
     def expected(self) -> Any:
@@ -67,8 +68,18 @@ class Instance:
             self.conditioning(term).is_ill_posed for term in dict.fromkeys([*self.answers, *parts])
         )
 
-    def measures(self, got: Any) -> Iterator[Measure]:
-        """Raises Malformed."""
+    def measures(self, got: Any) -> list[Measure]:
+        """Raises Malformed. Those of the last result are kept, since the judge comes back to it."""
+        if (key := pickle.dumps(got)) != self._measured[0]:
+            measures: list[Measure] = []
+            for measure in self._measures(got):
+                measures.append(measure)
+                if not measure.is_met:
+                    break
+            self._measured = key, measures
+        return self._measured[1]
+
+    def _measures(self, got: Any) -> Iterator[Measure]:
         specification, imaginary = self.specification, []
         if formula := specification.formula:
             yield self._against(AGREES, formula, conformed(got, self.answers[formula], imaginary))

@@ -17,6 +17,7 @@ RIVALS = 10  # drawn at random
 MOST_DIRECTIONS = 9
 ROUNDS = 3
 STEP = 1e-3
+PLAIN = 0.01  # a gain of this share needs no further search
 
 
 def better_result(
@@ -29,13 +30,12 @@ def better_result(
     spread = np.abs(start).max() or 1.0
     rivals = [-start, 0 * start]
     rivals += [start + landscape.random() * spread * 10.0 ** (k % 3 - 1) for k in range(RIVALS)]
-    rival = min(map(landscape.allowed, rivals), key=landscape.cost)
-    best = landscape.descended(start, 1)
-    if landscape.cost(rival) < own or landscape.rng.random() < 0.15:  # another valley may be deeper
-        best = min(best, landscape.descended(rival, ROUNDS), key=landscape.cost)
-    if not landscape.cost(best) < own - least * abs(own):
-        return None
-    return landscape.values(landscape.descended(best, ROUNDS))
+    best = rival = min(map(landscape.allowed, rivals), key=landscape.cost)
+    if not landscape.cost(rival) < own - PLAIN * abs(own):
+        best = landscape.descended(start, 1)
+        if landscape.rng.random() < 0.1:  # another valley may be deeper
+            best = min(best, landscape.descended(rival, ROUNDS), key=landscape.cost)
+    return landscape.values(best) if landscape.cost(best) < own - least * abs(own) else None
 
 
 class _Landscape:

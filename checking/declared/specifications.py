@@ -55,6 +55,11 @@ class Specification:
         }
 
     @cached_property
+    def formulas(self) -> list[Term]:
+        """Those that give the result, or one of the results."""
+        return [self.formula] if self.formula else [term for _, term in self.solved.values()]
+
+    @cached_property
     def eliminated(self) -> list[Symbol]:
         """The matrices among the arguments that are invertible, or go into an inverse or the like."""
         parts = (part for term in self.terms for part in term.unfolded.walk() if isinstance(part, Apply))

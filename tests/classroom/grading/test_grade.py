@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from workings.checking.checks import check
+from workings.checking.styles import KINDS
 from workings.classroom import grade, make_assignment
 from workings.classroom.grading.sandbox import policy
 from workings.problems import course
@@ -18,6 +19,7 @@ COVARIANCE = "def covariance(q):\n    x = q - q.mean(0)\n    return x.T @ x / le
 PCA = (
     "def pca(q, e):\n    return {'centroid': q.mean(0), 'basis': np.linalg.eigh(covariance(q))[1][:, -e:]}\n"
 )
+ONE_PASS = "def covariance(q):\n    q = q * 1.0; return q.T @ q / len(q) - np.outer(q.mean(0), q.mean(0))"
 UNBIASED = COVARIANCE.replace("len(q)", "(len(q) - 1)")
 
 
@@ -60,8 +62,9 @@ def test_the_verdict_and_its_words_are_those_of_check(graded, cases, contract):
         exec(path.read_text(), scope)
         verdict, row = check(course.contracts[contract], scope[contract]), rows[path.stem, contract]
         assert row["verdict"] == verdict.verdict
-        assert row["message"].splitlines()[1:] == verdict.details.splitlines()[1:]
-        assert row["points"] == (verdict.verdict != "wrong" or path.stem == "pca_3")  # it changes q
+        promised = check(contract, scope[contract], unpromised=list(KINDS))
+        assert row["message"].splitlines()[1:] == (verdict if promised else promised).details.splitlines()[1:]
+        assert row["points"] == (promised.verdict != "wrong" or path.stem == "pca_3")  # it changes q
 
 
 FAIRNESS = {
@@ -79,7 +82,26 @@ FAIRNESS = {
 
 def test_only_what_was_promised_costs_points(graded):
     rows = graded(FAIRNESS)
-    assert outcomes(rows) == [("wrong", 1), ("fragile", 1), ("wrong", 1), *[("wrong", 0)] * 4]
+    assert outcomes(rows) == [("wrong", 1), ("fragile", 1), *[("wrong", 1)] * 2, *[("wrong", 0)] * 3]
+
+
+def test_code_that_is_right_on_ordinary_floats_keeps_its_points(graded):
+    files = {
+        "copy.py": "def covariance(q):\n    q = q.copy(); q -= q.mean(0); return q.T @ q / len(q)",
+        "one_pass.py": ONE_PASS,
+    }
+    assert outcomes(graded(files)) == [("wrong", 1), ("fragile", 1)]
+
+
+def test_the_inputs_that_a_job_is_about_cost_points(graded):
+    files = {"wraps.py": "def cross_fade(i0, i1, t):\n    return i0 + t * (i1 - i0)"}
+    assert outcomes(graded(files, contracts=["cross-fade"])) == [("wrong", 0)]
+
+
+def test_a_breakdown_on_promised_inputs_costs_points(graded, tmp_path):
+    (points := tmp_path / "points.toml").write_text('[covariance]\nunpromised = ["integers"]')
+    files = {"one_pass.py": ONE_PASS, "single.py": FAIRNESS["b_fragile.py"]}
+    assert outcomes(graded(files, "--points", points)) == [("fragile", 0), ("fragile", 1)]
 
 
 def test_only_an_unstated_convention_is_excused(graded):
