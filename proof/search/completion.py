@@ -56,6 +56,10 @@ class Completion(Rewriter):
             if not self.is_defined(letter):
                 self._adopt(Rewrite(self.image(operation, relation), (), (letter,), defines=True))
 
+    def impose(self, word: Word, relation: Poly) -> None:
+        """Rewrites a word by a relation that would otherwise be cut into its blocks."""
+        self._adopt(Rewrite(relation, (), word))
+
     def settle(self) -> None:
         while self.waiting:
             self._absorb(self.waiting.popleft())

@@ -54,7 +54,7 @@ def attempts(search: Search, statement: Statement, depth: int) -> Iterator[objec
     if depth and sign == ">=" and is_scalar and any(atom.operation == "sqrt" for atom in poly.atoms):
         yield from _by_squaring(search, poly, depth - 1)
     for square in squares_in(search, poly) if depth else ():
-        yield _take_away(search, statement, nonnegative(square), depth - 1)
+        yield take_away(search, statement, nonnegative(square), depth - 1)
 
 
 def _by_form(search: Search, statement: Statement, depth: int) -> Iterator[object]:
@@ -94,7 +94,7 @@ def _reduced_known(search: Search, about: Poly) -> list[Statement]:
     return found
 
 
-def _take_away(search: Search, statement: Statement, part: Statement, depth: int) -> bool:
+def take_away(search: Search, statement: Statement, part: Statement, depth: int) -> bool:
     """Shows the statement as the sum of a part that is known and a rest."""
     rest, holds = statement.poly - part.poly, search.holds
     if part.sign == ">":
@@ -122,7 +122,7 @@ def by_subtraction(
         if (depth or not rest) and show(nonnegative(multiplier), 0):
             sign = ">" if sign == ">" and show(positive(multiplier), 0) else ">="
             if search.holds(_MULTIPLES[sign], multiplier, other):
-                yield _take_away(search, statement, Statement(multiplier * other, sign), max(depth - 1, 0))
+                yield take_away(search, statement, Statement(multiplier * other, sign), max(depth - 1, 0))
 
 
 def _multipliers(term: Poly, poly: Poly) -> Iterator[Poly]:

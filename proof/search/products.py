@@ -18,6 +18,7 @@ def as_written(search: Search) -> None:
     """Splits the products that the claim inverts, takes the determinant of, or has in a hypothesis."""
     values = search.reading.values
     waiting = [t.arguments[0] for t in values if isinstance(t, Apply) and t.operation in ("det", "pow")]
+    waiting += [step.left for step in search.claim.steps if step.sign == "is"]
     for given in search.claim.givens:
         if given.sign == "=" and given.left.shape.is_square and given.left.shape != SCALAR:
             waiting += [given.left, given.right]

@@ -29,6 +29,7 @@ from . import probability as probability
 from . import products as products
 from . import proportions as proportions
 from . import pseudoinverses as pseudoinverses
+from . import quadratics as quadratics
 from . import ranges as ranges
 from . import rankings as rankings
 from . import ranks as ranks

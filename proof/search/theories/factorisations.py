@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
+from ...kernel.blocks import ones, spelled, units
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
-from ...kernel.statements import Statement, nonnegative
+from ...kernel.statements import Statement, nonnegative, zero
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as laws
@@ -21,6 +22,7 @@ from ..orders import by_size, only_atom
 from ..state import Search
 from .semidefinite import ORDERS, dominates
 
+_MOST_WRITTEN = 9
 _SYMBOLS = ("symbol", "symmetric", "complex", "hermitian")
 
 sign_by("sqrtm >=", laws.matrix_root_is_semidefinite)
@@ -177,6 +179,20 @@ def _factors(search: Search, in_sight: list[Poly]) -> None:
             diagonalise(search, a.H * a, choice_for(search, a.H * a, "eigenvectors"))
     for atom in in_claim(search, "eig") if search.effort else ():
         diagonalise(search, *atom.parts, choice_for(search, *atom.parts, "eigenvectors"))
+
+
+@SWEEPS.add("eig", "svals", "eigenvectors", "left_vectors", cost=Cost.DEFINITIONS)
+def _at_fixed_sizes(search: Search, in_sight: list[Poly]) -> None:
+    """Factors are never written out, so their words must know that the unit vectors span the space."""
+    for atom in in_claim(search, "eig", "svals", "eigenvectors", "right_vectors"):
+        size = atom.shape.rows
+        if 1 < (size.fixed or 0) <= _MOST_WRITTEN and search.first_time(_at_fixed_sizes, atom):
+            span, last = spelled(identity(size)) - identity(size), units(size)[-1]
+            if search.show(zero(span)) and search.first_time(_at_fixed_sizes, size):
+                search.algebra.impose((last * last.T).word, span)
+            if atom.shape.is_column and zero(span) in search.ledger:
+                search.algebra.learn(search.ledger.combine([(ones(size).T, span, atom.poly)]))
+                search.algebra.learn(search.ledger.combine([(atom.poly.T, span, atom.poly)]))
 
 
 def _roots(search: Search, atom: Atom) -> Iterator[Poly]:

@@ -10,7 +10,16 @@ from ...kernel import logic
 from ...kernel.indices import at, fresh, is_integer
 from ...kernel.polynomials import Atom, Poly, identity, of_size, of_word, trace
 from ...kernel.statements import nonnegative, positive
-from ...kernel.theories import arithmetic, exponentials, products, rankings, ranks, spectra, sums
+from ...kernel.theories import (
+    arithmetic,
+    determinants,
+    exponentials,
+    products,
+    rankings,
+    ranks,
+    spectra,
+    sums,
+)
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as roots
 from ...kernel.theories.arithmetic import inverse
@@ -23,6 +32,7 @@ from ...kernel.theories.pseudoinverses import pinv
 from ...kernel.theories.ranks import rank
 from ..agenda import BOUNDS, from_effort, lemma
 from ..ledger import HALF, UNIT
+from ..orders import only_atom
 from ..state import Instance, Search
 from .eigenvalues import RAYLEIGH
 from .factorisations import choice_for, decompose, diagonalise, root_of_definite, unfold
@@ -93,7 +103,7 @@ def _best_alignment(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[I
     a = atom.parts[0]
     for other in atoms:
         if other.operation == "svals" and other != atom and other.parts[0].shape == a.shape:
-            yield from ((rankings.von_neumann, a, other.parts[0] * k) for k in [1])
+            yield rankings.von_neumann, a, *other.parts
     if not (factors := decompose(search, a, choice_for(search, a, "left_vectors", "right_vectors"))):
         return
     (u, v), d, size = factors, diag(svals(a)), a.shape.columns
@@ -181,24 +191,29 @@ def _spectra(search: Search, atom: Atom) -> tuple[Poly, list[Poly]]:
     return s, [a for a in dict.fromkeys(halves) if a.H * a == s]
 
 
-@BOUNDS.add("eig", "svals", "eigmax", "eigenvectors", "right_vectors")
-def _best_subspace(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
-    s, halves = _spectra(search, atom)
-    values = list(dict.fromkeys(w for value in search.values for w in (value, value.H)))
-    for w in values if atom.operation != "eigmax" else ():
-        if (
-            len(w.terms) == 1
-            and w.shape.rows == s.shape.rows
-            and all(not each.parts or each.operation == "transpose" for each in w.atoms)
-        ):
+def _projectors(search: Search, values: list[Poly], s: Poly) -> Iterator[Poly]:
+    """The claim's symbols that project, and W*W' for those with orthonormal columns."""
+    for w in values:
+        atom = only_atom(w) or only_atom(w.H)
+        if atom and not (atom.parts and atom.operation != "transpose") and w.shape.rows == s.shape.rows:
             is_basis = search.algebra.is_zero(w.H * w - identity(w.shape.columns))
             p = w * w.H if is_basis else w
             if p.shape == s.shape and (is_basis or search.algebra.is_zero(p.H * p - p)):
                 search.use(logic.replacement, ">=", square(search, identity(p.shape.rows), p), p)
-                if (found := _threshold(search, s, search.algebra.reduce(trace(p)))) and _below_identity(
-                    search, p
-                ) is not None:
-                    yield ky_fan, s, p, *found
+                if _below_identity(search, p):
+                    yield p
+
+
+@BOUNDS.add("eig", "svals", "eigmax", "eigenvectors", "right_vectors")
+def _best_subspace(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    s, halves = _spectra(search, atom)
+    values = list(dict.fromkeys(w for value in search.values for w in (value, value.H)))
+    for p in _projectors(search, values, s) if atom.operation != "eigmax" else ():
+        k, size = search.algebra.reduce(trace(p)), of_size(s.shape.rows)
+        if room := search.use(determinants.trace_is_nonnegative, identity(s.shape.rows) - p):
+            search.bound(logic.replacement, ">=", room, size - k)
+        if found := _threshold(search, s, k):
+            yield ky_fan, s, p, *found
     for a in halves:
         for b in (
             a - gap * k for gap in values if gap.shape == a.shape and len(gap.terms) > 1 for k in (1, -1)

@@ -1,12 +1,14 @@
 """Finds a pseudo-inverse by guessing it and checking Penrose's equations, or else rewrites by them."""
 
 from collections.abc import Iterator
+from itertools import product as product_of
 
+from ...kernel import logic
 from ...kernel.blocks import is_literal
 from ...kernel.polynomials import Atom, Poly, of_word, product, squared_norm
 from ...kernel.statements import invertible
 from ...kernel.theories import pseudoinverses as laws
-from ...kernel.theories.kronecker import kron
+from ...kernel.theories.kronecker import kron, mixed_product
 from ...kernel.theories.pseudoinverses import pinv
 from ..agenda import LAWS, Cost, lemma
 from ..guesses import is_a_side, stated
@@ -55,6 +57,21 @@ def uniqueness(search: Search, a: Poly, x: Poly) -> None:
     )
 
 
+@lemma(_ANY + "let B: matrix(p, q) complex; show pinv(kron(A, B)) = kron(pinv(A), pinv(B))")
+def of_kron(search: Search, a: Poly, b: Poly) -> None:
+    """Each of Penrose's equations holds factor by factor."""
+    x, y, use = pinv(a), pinv(b), search.use
+    for law, part in product_of(_PENROSE, (a, b)):
+        use(law, part)
+    for p, q, r, s in ((a, b, x, y), (x, y, a, b)):
+        pair, back = use(mixed_product, p, q, r, s), use(mixed_product, p * r, q * s, p, q)
+        undone = use(logic.congruence, "kron", (p * r * p, q * s * q), (p, q))
+        search.ledger.combine([(UNIT, pair, kron(p, q)), (UNIT, back, UNIT), (UNIT, undone, UNIT)])
+        mirrored = use(logic.congruence, "kron", ((p * r).H, (q * s).H), (p * r, q * s))
+        search.ledger.add(search.algebra.image("adjoint", pair), mirrored, (-UNIT, pair))
+    use(uniqueness, kron(a, b), kron(x, y))
+
+
 def _simplest(search: Search, a: Poly) -> Poly:
     """A pseudo-inverse, with its laws taken in."""
     if (direct := next(_direct(search, a), None)) is not None:
@@ -79,9 +96,6 @@ def _guesses(search: Search, atom: Atom) -> Iterator[Poly]:
     yield a.H
     if (inner := only_atom(a)) and inner.operation == "pinv":
         yield inner.parts[0]
-    if inner and inner.operation == "kron":
-        search.sought += [kron(*(_simplest(search, part) for part in inner.parts))]
-        yield search.sought[-1]
     if len(a.by_word()) == 1 or is_literal(a):  # it may have rank one
         yield from (a.H * scale for scale in [search.inverse(squared_norm(a))] if scale)
     match a.by_word():
@@ -107,6 +121,9 @@ def _of_product(search: Search, factors: list[Poly]) -> Iterator[Poly]:
 @LAWS.add("pinv", cost=Cost.ARGUMENTS + 1)
 def pseudoinverse(search: Search, atom: Atom) -> None:
     (a,) = atom.parts
+    if (inner := only_atom(a)) and inner.operation == "kron":
+        search.define(atom, of_kron, *inner.parts)
+        return
     for guess in _guesses(search, atom):
         search.algebra.settle()
         if atom not in guess.inside and (relation := search.use(uniqueness, a, guess)):

@@ -146,7 +146,11 @@ def _bases(search: Search, a: Poly) -> list[Poly]:
     lists = [each.parts[0] for each in in_claim(search, "eig") if each.parts[0].shape == a.shape]
     found = [diagonalise(search, b, choice_for(search, b, "eigenvectors")) for b in lists if b != a]
     found += [each.poly for each in in_claim(search, "right_vectors") if each.shape == a.shape]
-    turns = [of_word(word[:1]) for _, word in a.terms if len(word) > 2 and word[0].shape == a.shape]
+    turns = [
+        of_word(word[:1])
+        for _, word in search.algebra.reduce(a).terms
+        if len(word) > 2 and word[0].shape == a.shape
+    ]
     return [identity(a.shape.rows), *found, *turns, *(turn * q for turn in turns for q in found)]
 
 

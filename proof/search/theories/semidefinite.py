@@ -14,16 +14,14 @@ from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.determinants import det
-from ...kernel.theories.pseudoinverses import pinv
 from ..agenda import ATOM_SIGNS, BOUNDS, SIGNS, Cost, Moment, from_effort, lemma
 from ..orders import by_size, lead, readings
 from ..partitions import row_cuts
 from ..positivity import by_subtraction
-from ..squares import hermitian_halves
 from ..state import Instance, Search
 
 ORDERS = Moment()  # (search, atom, the goal's atoms): yields matrices that it has shown to be semidefinite
-_LONGEST = 60  # terms in a goal, past which there are too many ways to read it
+LONGEST = 60  # terms in a goal, past which there are too many ways to read it
 
 
 def square(search: Search, weight: Poly, half: Poly, shape: object = None) -> Poly | None:
@@ -34,7 +32,7 @@ def square(search: Search, weight: Poly, half: Poly, shape: object = None) -> Po
     return search.use(determinants.trace_is_nonnegative, found)
 
 
-def _reduced(search: Search, known: Statement) -> Statement:
+def as_rewritten(search: Search, known: Statement) -> Statement:
     reduced = search.algebra.reduce(known.poly)
     is_equal = reduced == known.poly or search.holds(logic.replacement, known.sign, known.poly, reduced)
     return Statement(reduced, known.sign) if is_equal else known
@@ -48,7 +46,7 @@ def _orders(search: Search, poly: Poly) -> list[Statement]:
     for atom in atoms:
         for tactic in ORDERS.due(search.effort, atom.operation):
             found += [nonnegative(gap) for gap in tactic.run(search, atom, atoms) if gap]
-    return list(dict.fromkeys(form for known in found for form in (known, _reduced(search, known))))
+    return list(dict.fromkeys(form for known in found for form in (known, as_rewritten(search, known))))
 
 
 def _places(word: Word, order: Poly) -> Iterator[tuple[Poly, Poly]]:
@@ -118,13 +116,13 @@ def _consequences(search: Search, order: Statement, statement: Statement) -> Ite
 
 @SIGNS.add(">", ">=", cost=Cost.SCALARS)
 def by_orders(search: Search, statement: Statement, depth: int) -> Iterator[object]:
-    if depth and len(statement.poly.terms) < _LONGEST:
+    if depth and len(statement.poly.terms) < LONGEST:
         found = (
             gap
             for order in _orders(search, statement.poly)
             for gap in _consequences(search, order, statement)
         )
-        gaps = list(dict.fromkeys(form for gap in found for form in (gap, _reduced(search, gap))))
+        gaps = list(dict.fromkeys(form for gap in found for form in (gap, as_rewritten(search, gap))))
         yield None
         yield from by_subtraction(search, statement, gaps, depth)
 
@@ -154,36 +152,6 @@ def by_schur_complement(search: Search, statement: Statement, depth: int) -> Ite
                     )
                     if None not in parts and (whole := search.use(arithmetic.sum_is_nonnegative, *parts)):
                         yield search.holds(logic.replacement, ">=", whole, matrix)
-
-
-@SIGNS.add(">=", cost=Cost.SEARCHES, efforts=from_effort(1))
-def by_projection(search: Search, statement: Statement, depth: int) -> Iterator[object]:
-    """Takes (W - C)'*M*(W - C) from a W'*M*W, where the centre C is best under an equation L*W = B."""
-    poly = statement.poly
-    if not depth or len(poly.terms) > _LONGEST:
-        return
-    words = [word for _, word in poly.terms] + [
-        w for a in sorted(poly.atoms) if a.operation == "tr" for w in readings(a)
-    ]
-    gaps = []
-    for weight, half in dict.fromkeys(pair for word in words for pair in hermitian_halves(word)):
-        for centre in _centres(search, weight, half):
-            if gap := square(search, weight, half - centre, poly.shape):
-                gaps.append(_reduced(search, nonnegative(gap)))
-    yield from by_subtraction(search, statement, gaps, depth)
-
-
-def _centres(search: Search, weight: Poly, half: Poly) -> Iterator[Poly]:
-    for word in [rewrite.word for rewrite in search.algebra.rewrites]:
-        for length in range(1, min(len(word) - 1, len(half.word)) + 1):
-            if word[-length:] == half.word[:length] and (undone := search.inverse(weight)):
-                left = of_word(word[:-length])
-                if pinv(left).atoms <= search.seen and weight.number:
-                    yield pinv(left) * left * half
-                elif left.shape.is_column or left.shape.is_square:
-                    continue
-                elif scale := search.inverse(left * undone * left.H):
-                    yield undone * left.H * scale * left * half
 
 
 @lemma("let A, B: matrix(n, n) complex posdef; given A - B is psd; show B^-1 - A^-1 is psd")
