@@ -24,6 +24,7 @@ from . import induction as induction
 from . import jensen as jensen
 from . import kronecker as kronecker
 from . import norms as norms
+from . import operator_norms as operator_norms
 from . import optima as optima
 from . import probability as probability
 from . import products as products

@@ -16,14 +16,13 @@ from ...kernel.theories import arithmetic, norms, rankings, spectra
 from ...kernel.theories import eigenvalues as laws
 from ...kernel.theories import factorisations as roots
 from ...kernel.theories.arithmetic import inverse
-from ...kernel.theories.eigenvalues import eig, eigmax, norm2
+from ...kernel.theories.eigenvalues import eig, eigmax
 from ...kernel.theories.factorisations import sqrtm
-from ...kernel.theories.roots import magnitude
-from ..agenda import ATOM_SIGNS, BOUNDS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
+from ..agenda import ATOM_SIGNS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
 from ..ledger import UNIT
 from ..orders import by_size, powers_of
 from ..squares import hermitian_halves
-from ..state import Instance, Search
+from ..state import Search
 from .factorisations import diagonalise, in_claim, root_of_definite, unfold
 from .semidefinite import ORDERS, square
 
@@ -99,7 +98,7 @@ RAYLEIGH, TIGHTNESS, POSITIVITY = (
 )
 
 
-def _gram_roots(search: Search, s: Poly) -> list[Poly]:
+def gram_roots(search: Search, s: Poly) -> list[Poly]:
     """Each A for which it is A^H*A."""
     found = [half for _, word in s.terms for weight, half in hermitian_halves(word)]
     found += [w for value in search.values for w in (value, value.H) if w.shape.columns == s.shape.rows]
@@ -110,7 +109,7 @@ def _gram_roots(search: Search, s: Poly) -> list[Poly]:
 def _of_ends(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
     yield search.use(RAYLEIGH[atom.operation], *atom.parts)
     if atom.operation == "eigmax" and search.effort:
-        yield from (search.use(other_gram, a) for a in _gram_roots(search, *atom.parts))
+        yield from (search.use(other_gram, a) for a in gram_roots(search, *atom.parts))
 
 
 @ORDERS.add("eig")
@@ -234,7 +233,7 @@ def _simplify(search: Search, atom: Atom) -> None:
             search.define(atom, OF_SQUARE[name], half)
         if all(letter.operation == "inverse" for letter in word) and not search.algebra.is_defined(atom):
             search.define(atom, OF_INVERSE[name], inverse(s))
-    for a in _gram_roots(search, s) if name == "eigmax" else ():
+    for a in gram_roots(search, s) if name == "eigmax" else ():
         if a.shape.rows.fixed == 1 or eigmax(a * a.H).atoms <= search.seen:
             search.learn(either_gram, a)
     for guess in _guesses(search, atom):
@@ -256,36 +255,3 @@ def _guesses(search: Search, atom: Atom) -> Iterator[Poly]:
             yield c * end(of_word(word))
         case _:
             yield end(reduced)
-
-
-@lemma(
-    "let x, y: vector(n); let a, b: real; given norm(x) <= a; given norm(y) <= b; show norm(x + y) <= a + b"
-)
-def _sum_of_short(search: Search, x: Poly, y: Poly, a: Poly, b: Poly) -> None:
-    search.bound(norms.cauchy_schwarz, identity(x.shape.rows), x, y)
-    search.show(triangular := nonnegative(magnitude(x) + magnitude(y) - magnitude(x + y)), 5)
-    search.assume(triangular)
-
-
-@lemma("let A: matrix(m, n); let v: vector(n) unit; show norm(A*v) <= norm2(A)")
-def _image_is_short(search: Search, a: Poly, v: Poly) -> None:
-    pass
-
-
-@lemma("let A, B: matrix(m, n); show norm2(A + B) <= norm2(A) + norm2(B)")
-def triangle(search: Search, a: Poly, b: Poly) -> None:
-    v = eigenvector(search, (a + b).H * (a + b), LARGEST)
-    search.use(_image_is_short, a, v), search.use(_image_is_short, b, v)
-    search.bound(_sum_of_short, a * v, b * v, norm2(a), norm2(b))
-    search.learn(logic.congruence, "sqrt", (v.H * (a + b).H * (a + b) * v,), (eigmax((a + b).H * (a + b)),))
-
-
-@BOUNDS.add("eigmax")
-def _bounds(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
-    """The triangle inequality, where two operator norms are of the parts of a third."""
-    ends = {each.parts[0] for each in atoms if each.operation == "eigmax"}
-    matrices = [v for v in search.values if v.shape.columns == atom.parts[0].shape.rows and v.H * v in ends]
-    for whole in (v for v in matrices if v.H * v == atom.parts[0] and len(v.terms) > 1):
-        for part in (v * k for v in matrices if v.shape == whole.shape and v != whole for k in (1, -1)):
-            if (whole - part).H * (whole - part) in ends:
-                yield triangle, part, whole - part

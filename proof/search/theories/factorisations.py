@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.blocks import ones, spelled, units
+from ...kernel.indices import at, fresh
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
 from ...kernel.statements import Statement, nonnegative, zero
-from ...kernel.theories import arithmetic, determinants, norms, spectra
+from ...kernel.theories import arithmetic, determinants, norms, spectra, sums
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories import factorisations as laws
 from ...kernel.theories.eigenvalues import eig, eigenvectors, left_vectors, right_vectors
 from ...kernel.theories.entries import diag
 from ...kernel.theories.factorisations import sqrtm
+from ...kernel.theories.families import unit
 from ...kernel.theories.roots import sqrt
 from ..agenda import LAWS, STUCK, SWEEPS, Cost, lemma, sign_by
 from ..guesses import stated
@@ -20,6 +22,7 @@ from ..hypotheses import equations
 from ..ledger import UNIT
 from ..orders import by_size, only_atom
 from ..state import Search
+from ..strategy import prove_within
 from .semidefinite import ORDERS, dominates
 
 _MOST_WRITTEN = 9
@@ -161,10 +164,15 @@ def choice_for(search: Search, a: Poly, *operations: str) -> Poly:
     return next((atom.parts[1] for atom in in_claim(search, *operations) if atom.parts[0] == a), a * 0)
 
 
+def _needs_factors(search: Search, values: Atom) -> bool:
+    """A list that the goal states outright is first sought without them."""
+    return search.effort > bool(stated(search, values)) and not search.algebra.is_defined(values)
+
+
 @SWEEPS.add("eig", "eigenvectors", "svals", "left_vectors", "right_vectors", cost=Cost.DEFINITIONS - 1)
 def _factors(search: Search, in_sight: list[Poly]) -> None:
     """The factors that the claim names come first. Eigenvalues alone bring in factors of their own."""
-    if not search.first_time(_factors, min(search.effort, 1)):
+    if not search.first_time(_factors, min(search.effort, 2)):
         return
     for atom in in_claim(search, "eigenvectors", "left_vectors", "right_vectors"):
         (diagonalise if atom.operation == "eigenvectors" else decompose)(search, *atom.parts)
@@ -175,13 +183,16 @@ def _factors(search: Search, in_sight: list[Poly]) -> None:
             for own in eig(a.H * a).atoms if eig(a.H * a).shape != SCALAR else ():
                 if own.operation == "eig":
                     search.algebra.define(own, relation)
-        if search.effort and not decompose(search, a, choice_for(search, a, "left_vectors", "right_vectors")):
+        if _needs_factors(search, atom) and not decompose(
+            search, a, choice_for(search, a, "left_vectors", "right_vectors")
+        ):
             diagonalise(search, a.H * a, choice_for(search, a.H * a, "eigenvectors"))
-    for atom in in_claim(search, "eig") if search.effort else ():
-        diagonalise(search, *atom.parts, choice_for(search, *atom.parts, "eigenvectors"))
+    for atom in in_claim(search, "eig"):
+        if _needs_factors(search, atom):
+            diagonalise(search, *atom.parts, choice_for(search, *atom.parts, "eigenvectors"))
 
 
-@SWEEPS.add("eig", "svals", "eigenvectors", "left_vectors", cost=Cost.DEFINITIONS)
+@SWEEPS.add("eig", "svals", "eigenvectors", "left_vectors", cost=Cost.DEFINITIONS - 3)
 def _at_fixed_sizes(search: Search, in_sight: list[Poly]) -> None:
     """Factors are never written out, so their words must know that the unit vectors span the space."""
     for atom in in_claim(search, "eig", "svals", "eigenvectors", "right_vectors"):
@@ -192,7 +203,12 @@ def _at_fixed_sizes(search: Search, in_sight: list[Poly]) -> None:
                 search.algebra.impose((last * last.T).word, span)
             if atom.shape.is_column and zero(span) in search.ledger:
                 search.algebra.learn(search.ledger.combine([(ones(size).T, span, atom.poly)]))
-                search.algebra.learn(search.ledger.combine([(atom.poly.T, span, atom.poly)]))
+                for v in (
+                    v
+                    for v in search.values
+                    if v.shape == atom.shape and (x := only_atom(v)) and x.operation == "symbol"
+                ):
+                    search.algebra.define(*(v.H * v).atoms, search.ledger.combine([(v.H, span, v)]))
 
 
 def _roots(search: Search, atom: Atom) -> Iterator[Poly]:
@@ -207,6 +223,14 @@ def _roots(search: Search, atom: Atom) -> Iterator[Poly]:
                 yield word[0].poly * _root(search, inside) * word[-1].poly
             if c == UNIT and len(word) == 1 and word[0].operation == "inverse":
                 yield from filter(None, [search.invert(_root(search, *word[0].parts))])
+    for other in (
+        search.like(atom, "diag", "summed") if (inner := only_atom(a)) and inner.operation == "diag" else ()
+    ):
+        if all(
+            prove_within(search, each, range(2))
+            for each in (zero(other.poly**2 - a), nonnegative(other.poly))
+        ):
+            yield other.poly
     yield a
     yield from stated(search, atom)
 
@@ -237,3 +261,24 @@ def _of_roots(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | 
     for other in atoms:
         if other.operation == "sqrtm" and dominates(search, *atom.parts, *other.parts):
             yield search.use(laws.matrix_root_is_monotone, atom.poly, other.poly)
+
+
+@LAWS.add("power", cost=Cost.MATRICES)
+def _power_in_a_basis(search: Search, atom: Atom) -> None:
+    """(Q*D*Q')^k is Q*D^k*Q', and D^k has the powers of D's entries."""
+    base, k = atom.parts
+    if len(base.terms) != 1 or not base.word or base != of_word(word := base.word):
+        return
+    if len(word) == 3 and word[0].operation == "eigenvectors":
+        q = word[0].poly
+        if relation := search.use(arithmetic.powers_intertwine, base, q, word[1].poly, k):
+            search.algebra.define(atom, search.ledger.combine([(UNIT, relation, q.H)]))
+    elif (
+        len(word) == 1
+        and word[0].operation == "diag"
+        and word[0].parts[0].word[0].operation in ("eig", "svals")
+    ):
+        j = fresh(base.shape.rows, base, k)
+        place = unit(base.shape.rows, at(j))
+        if relation := search.use(arithmetic.powers_intertwine, base, place, place.T * base * place, k):
+            search.define(atom, sums.sum_of_zeros, j, search.ledger.combine([(UNIT, relation, place.T)]))

@@ -13,6 +13,7 @@ from ...kernel.statements import nonnegative, positive
 from ...kernel.theories import (
     arithmetic,
     determinants,
+    entries,
     exponentials,
     products,
     rankings,
@@ -35,7 +36,7 @@ from ..ledger import HALF, UNIT
 from ..orders import only_atom
 from ..state import Instance, Search
 from .eigenvalues import RAYLEIGH
-from .factorisations import choice_for, decompose, diagonalise, root_of_definite, unfold
+from .factorisations import choice_for, decompose, diagonalise, root_of_definite, square_orthonormal, unfold
 from .pseudoinverses import penrose
 from .rankings import ABOVE_LAST, similar
 from .semidefinite import square
@@ -90,11 +91,10 @@ def kabsch(search: Search, w: Poly, d: Poly, t: Poly) -> None:
 
 
 def _candidates(search: Search, a: Poly) -> list[Poly]:
-    """The claim's words of this matrix's shape that hold no factor, with either sign."""
-    words = [
-        v for v in search.values if len(v.terms) == 1 and v.atoms and not v.inside & a.inside - {*a.atoms}
-    ]
-    found = [w for v in words for w in (v, v.H) if w.shape == a.shape and w != a and 1 in w.terms.values()]
+    """The claim's words of this matrix's shape that hold no factor."""
+    words = [v for v in search.values if len(v.terms) == 1 and 1 in v.terms.values() and v.atoms]
+    plain = [v for v in words if all(not atom.parts or atom.operation == "transpose" for atom in v.inside)]
+    found = [w for v in plain for w in (v, v.H) if w.shape == a.shape and a not in (v, v.H)]
     return list(dict.fromkeys([*found, *[identity(a.shape.rows)] * a.shape.is_square]))
 
 
@@ -108,11 +108,20 @@ def _best_alignment(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[I
         return
     (u, v), d, size = factors, diag(svals(a)), a.shape.columns
     search.use(spectral.singular_values_are_nonnegative, a)
-    for q in _candidates(search, a):
-        if not any(each.operation.endswith("_vectors") for each in q.atoms):
-            yield from ((procrustes, u, v, d, q * k) for k in (1, -1))
-            if a.shape.is_square and search.algebra.is_zero(det(q) - 1) and search.holds(ABOVE_LAST, a):
-                yield kabsch, v.T * q.T * u, d, entry(svals(a), of_size(size))
+    candidates = _candidates(search, a)
+    for q in candidates if a.shape.is_square else ():
+        search.learn(square_orthonormal, q)
+    search.learn(entries.trace_of_diagonal, svals(a))
+    search.algebra.settle()
+    for q in candidates:
+        if (
+            a.shape.is_square
+            and q.atoms
+            and search.algebra.is_zero(det(q) - 1)
+            and search.holds(ABOVE_LAST, a)
+        ):
+            yield kabsch, v.T * q.T * u, d, entry(svals(a), of_size(size))
+        yield from ((procrustes, u, v, d, q * k) for k in (1, -1)[: 1 + (search.effort > 0)])
 
 
 _THRESHOLD = "let N: matrix(n, n) complex psd; let t: real; given t*I + N - diag(eig({0})) is psd; "
@@ -198,7 +207,11 @@ def _projectors(search: Search, values: list[Poly], s: Poly) -> Iterator[Poly]:
         if atom and not (atom.parts and atom.operation != "transpose") and w.shape.rows == s.shape.rows:
             is_basis = search.algebra.is_zero(w.H * w - identity(w.shape.columns))
             p = w * w.H if is_basis else w
-            if p.shape == s.shape and (is_basis or search.algebra.is_zero(p.H * p - p)):
+            if (
+                p.shape == s.shape
+                and not (is_basis and p.shape == w.shape)
+                and (is_basis or search.algebra.is_zero(p.H * p - p))
+            ):
                 search.use(logic.replacement, ">=", square(search, identity(p.shape.rows), p), p)
                 if _below_identity(search, p):
                     yield p

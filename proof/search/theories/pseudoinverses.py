@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product as product_of
 
+from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.blocks import is_literal
 from ...kernel.polynomials import Atom, Poly, of_word, product, squared_norm
@@ -38,6 +39,9 @@ def penrose(search: Search, a: Poly) -> None:
     if search.first_time(penrose, a) and None not in (found := [search.use(law, a) for law in _PENROSE]):
         for relation in (*found, *_consequences(search, a, pinv(a))):
             search.algebra.learn(relation)
+        for gram in (pinv(a).H * pinv(a), pinv(a) * pinv(a).H):  # if one is invertible, the rank is full
+            if gram.shape != SCALAR and search.show(invertible(gram), 0):
+                search.invert(gram)
         search.algebra.settle()
 
 

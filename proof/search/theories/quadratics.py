@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from ....algebra.sizes import SCALAR
-from ...kernel.polynomials import Atom, Poly, Word, of_word, total
+from ...kernel import logic
+from ...kernel.polynomials import Atom, Poly, Word, identity, of_word, total
 from ...kernel.statements import Statement, nonnegative, positive
+from ...kernel.theories import arithmetic, determinants
+from ...kernel.theories.determinants import det
 from ...kernel.theories.pseudoinverses import pinv
-from ..agenda import SIGNS, Cost, from_effort
-from ..ledger import HALF
+from ..agenda import BOUNDS, SIGNS, Cost, from_effort, lemma
+from ..ledger import HALF, UNIT
 from ..orders import powers_of, readings
 from ..positivity import by_subtraction, take_away
 from ..squares import hermitian_halves
-from ..state import Search
-from .semidefinite import LONGEST, as_rewritten, square
+from ..state import Instance, Search
+from .norms import dual_cauchy_schwarz
+from .semidefinite import LONGEST, ORDERS, as_rewritten, square
 
 Square = tuple[Poly, Poly]  # M and W, for W'*M*W
 
@@ -25,26 +29,32 @@ def _terms(poly: Poly) -> list[tuple[Poly, list[Word]]]:
     return [(c, readings(atom)) for atom in traces if (c := powers_of(poly, atom).get(1))]
 
 
-@SIGNS.add(">=", cost=Cost.SEARCHES, efforts=from_effort(1))
-def by_completing(search: Search, statement: Statement, depth: int) -> Iterator[object]:
-    poly = statement.poly
-    if not depth or len(poly.terms) > LONGEST:
-        return
-    terms = _terms(poly)
-    words = [word for _, forms in terms for word in forms]
-    halves = list(dict.fromkeys(pair for word in words for pair in hermitian_halves(word)))
-    for letter in dict.fromkeys(half.word[-1] for _, half in halves):
-        for weight, half in _in_a_letter(search, terms, letter, poly):
-            if gap := square(search, weight, half, poly.shape):
-                yield take_away(search, statement, nonnegative(gap), depth - 1)
-    squares = (
-        (weight, half - centre) for weight, half in halves for centre in _centres(search, weight, half)
+def _halves(terms: list[tuple[Poly, list[Word]]]) -> list[Square]:
+    return list(
+        dict.fromkeys(pair for _, forms in terms for word in forms for pair in hermitian_halves(word))
     )
-    gaps = [
-        as_rewritten(search, nonnegative(gap))
-        for each in squares
-        if (gap := square(search, *each, poly.shape))
-    ]
+
+
+@SIGNS.add(">=", cost=Cost.MATRICES - 1)
+def by_completing(search: Search, statement: Statement, depth: int) -> Iterator[object]:
+    """Comes before the squares of single words, which lead astray where the weight is a sum."""
+    poly = statement.poly
+    if depth and 3 < len(poly.terms) <= LONGEST:
+        terms = _terms(poly)
+        for letter in dict.fromkeys(half.word[-1] for _, half in _halves(terms)):
+            for weight, half in _in_a_letter(search, terms, letter, poly):
+                if gap := square(search, weight, half, poly.shape):
+                    yield take_away(search, statement, nonnegative(gap), depth - 1)
+
+
+@SIGNS.add(">=", cost=Cost.SEARCHES, efforts=from_effort(1))
+def by_projecting(search: Search, statement: Statement, depth: int) -> Iterator[object]:
+    poly, gaps = statement.poly, []
+    for weight, half in _halves(_terms(poly)) if depth and len(poly.terms) <= LONGEST else ():
+        squares = (
+            square(search, weight, half - centre, poly.shape) for centre in _centres(search, weight, half)
+        )
+        gaps += [as_rewritten(search, nonnegative(gap)) for gap in squares if gap]
     yield from by_subtraction(search, statement, gaps, depth)
 
 
@@ -60,7 +70,7 @@ def _in_a_letter(
             weights.append(c * of_word(word[1:-1], x.shape.rows))
         elif word := next((w for w in forms if w[:1] == (start,)), None):
             shifts.append(c * of_word(word[1:], x.shape.rows) * (HALF if poly.shape == SCALAR else 1))
-    if not weights or not shifts or any(shift.shape != x.shape for shift in shifts):
+    if len(weights) < 2 or not shifts or any(shift.shape != x.shape for shift in shifts):
         return
     weight, shift = total(weights[0].shape, weights), total(x.shape, shifts)
     if {x, start} & (weight.inside | shift.inside):
@@ -68,7 +78,7 @@ def _in_a_letter(
     for centre in dict.fromkeys(w for value in search.values for w in (value, value.H) if w.shape == x.shape):
         if not {x, start} & centre.inside and search.algebra.is_zero(weight * centre + shift):
             yield weight, x.poly - centre
-    if len(weights) > 1 and search.show(positive(weight), 0) and (undone := search.invert(weight)):
+    if search.show(positive(weight), 0) and (undone := search.invert(weight)):
         search.algebra.settle()
         yield weight, x.poly + undone * shift
 
@@ -85,3 +95,56 @@ def _centres(search: Search, weight: Poly, half: Poly) -> Iterator[Poly]:
                     continue
                 elif scale := search.inverse(left * undone * left.H):
                     yield undone * left.H * scale * left * half
+
+
+_UPDATE = "let P: matrix(n, n) complex {0}; let R: matrix(m, m) complex {0}; let H: matrix(m, n) complex; "
+_UPDATE += "show P - P*H^H*(H*P*H^H + R)^-1*H*P is {0}"
+
+
+@lemma(_UPDATE.format("psd"))
+def joseph_form(search: Search, p: Poly, r: Poly, h: Poly) -> None:
+    gain = p * h.H * search.invert(h * p * h.H + r)
+    search.algebra.settle()
+    parts = square(search, p, (identity(p.shape.rows) - gain * h).H), square(search, r, gain.H)
+    search.assume(nonnegative(search.use(arithmetic.sum_is_nonnegative, *parts)))
+
+
+@lemma(_UPDATE.format("posdef"))
+def information_form(search: Search, p: Poly, r: Poly, h: Poly) -> None:
+    updated = p - p * h.H * search.invert(h * p * h.H + r) * h * p
+    information = search.invert(p) + h.H * search.invert(r) * h
+    search.algebra.complete(16)
+    search.use(determinants.determinant_of_product, information, updated)
+    search.use(logic.congruence, "det", (information * updated,), (identity(p.shape.rows),))
+    both = det(information) * det(updated)
+    search.ledger.add((-UNIT, det(information * updated) - 1), det(information * updated) - both)
+    search.use(logic.replacement, "!=", UNIT, both)
+    search.use(arithmetic.factor_is_nonzero, det(updated), det(information))
+    search.use(joseph_form, p, r, h)
+
+
+@ORDERS.add("inverse")
+def _after_an_update(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
+    """What is left of P after an update by (H*P*H' + R)^-1 is still semidefinite."""
+    (whole,) = atom.parts
+    for c, word in whole.by_word() if whole.shape != SCALAR else ():
+        for weight, half in hermitian_halves(word):
+            arguments = c * weight, whole - c * of_word(word), half.H
+            yield search.use(joseph_form, *arguments)
+            if gap := search.use(information_form, *arguments):
+                search.assume(positive(gap))
+
+
+@BOUNDS.add("inverse")
+def _best_direction(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    """Fisher's direction: (u'*v)^2/(u'*S*u) is largest at u = S^-1*v."""
+    (s,), seen = atom.parts, {*atoms}
+    columns = [v for v in search.values if v.shape.is_column and v.shape.rows == s.shape.rows and v.atoms]
+    for v in columns if s.shape != SCALAR else ():
+        if (v.T * atom.poly * v).atoms <= seen:
+            others = (u for u in columns if u != v and (u.T * s * u).atoms | (u.T * v).atoms <= seen)
+            yield from (
+                (dual_cauchy_schwarz, s, u, v)
+                for u in others
+                if len(s.terms) + len(u.terms) + len(v.terms) > 3
+            )

@@ -6,8 +6,8 @@ from itertools import permutations
 from ...kernel import logic
 from ...kernel.blocks import ones
 from ...kernel.indices import at, fresh, opened
-from ...kernel.polynomials import Atom, Poly, identity, of_size, of_word
-from ...kernel.statements import nonnegative
+from ...kernel.polynomials import Atom, Poly, identity, of_size, of_word, total
+from ...kernel.statements import nonnegative, zero
 from ...kernel.tables import OPERATIONS
 from ...kernel.theories import arithmetic, norms, products
 from ...kernel.theories import eigenvalues as spectral
@@ -17,13 +17,22 @@ from ...kernel.theories.determinants import det
 from ...kernel.theories.eigenvalues import eig, eigmax, eigmin, svals
 from ...kernel.theories.entries import diag, is_diagonal
 from ...kernel.theories.families import entry, position_of, unit
+from ...kernel.theories.sums import summed
 from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, SWEEPS, Cost, Proposition, lemma
 from ..guesses import stated
 from ..ledger import UNIT
 from ..orders import powers_of, readings
 from ..state import Instance, Search
+from ..strategy import prove_within
 from .eigenvalues import ENDS, RAYLEIGH, along
-from .factorisations import choice_for, decompose, diagonalise, in_claim, signs_of_eigenvalues
+from .factorisations import (
+    choice_for,
+    decompose,
+    diagonalise,
+    in_claim,
+    signs_of_eigenvalues,
+    square_orthonormal,
+)
 from .semidefinite import ORDERS
 
 
@@ -160,12 +169,19 @@ def _is_list_of(search: Search, a: Poly, d: Poly, basis: Poly | None) -> Poly | 
     if basis is not None:
         search.use(similar, t - a, t - diag(d), basis)
     elif search.first_time(_is_list_of, a, d):
+        for end in sorted({word[-1] for _, word in a.terms if word and word[-1].shape == a.shape}):
+            search.learn(square_orthonormal, q := end.poly)
+            search.algebra.settle()
+            search.learn(similar, t - a, search.algebra.reduce(q * (t - a) * q.H), q.H)
+        search.algebra.settle()
         search.sought.append(det(t - a) - det(t - diag(d)))
     for gap in laws.descents(d):
         places = [found for atom in sorted(gap.inside) if (found := place_in(atom))]
         for (values, j), (other, k) in permutations(places, 2):
             if values == other:
                 descend(search, values, j, k)
+                x, y = entry(values.poly, j), entry(values.poly, k)
+                search.bound(arithmetic.multiple_is_nonnegative, x + y, x - y)
         search.show(nonnegative(gap), 2)
     return search.use(laws.eigenvalues_are_roots, a, d)
 
@@ -223,26 +239,24 @@ def _whole_lists(search: Search, in_sight: list[Poly]) -> None:
             search.define(values, singular_values_by_squares, a, d)
 
 
-@LAWS.add("product", cost=Cost.SEARCHES)
+@LAWS.add("product", cost=Cost.PRODUCTS)
 def _as_determinant(search: Search, atom: Atom) -> None:
-    """A product over all eigenvalues of what is linear in each is a determinant."""
+    """The product of f(λ) over all eigenvalues is det(f(A)), where f is a sum of whole powers."""
     k, body = opened(atom)
     for own in sorted(body.atoms):
         if (found := place_in(own)) and found[0].operation == "eig" and found[1] == at(k):
             (a,), powers = found[0].parts, powers_of(body, own)
-            size = a.shape.rows
-            if (
-                k.count != of_size(size)
-                or not powers.keys() <= {0, 1}
-                or any(k in c.indices for c in powers.values())
-            ):
+            size, undone = a.shape.rows, search.invert(a) if min(powers) < 0 else a
+            if k.count != of_size(size) or undone is None or any(k in c.indices for c in powers.values()):
                 return
-            constant, slope = powers.get(0, body * 0), powers[1]
-            column = constant * ones(size) + slope * eig(a)
+            whole = total(a.shape, (c * (a if p > 0 else undone) ** abs(p) for p, c in powers.items()))
+            column = summed(k, body * unit(size, at(k)))
             q = diagonalise(search, a, choice_for(search, a, "eigenvectors"))
+            if search.first_time(_as_determinant, atom):
+                prove_within(search, zero(whole - q * diag(column) * q.H), range(3))
             parts = (
                 search.use(products.determinant_of_diagonal, column),
-                search.use(similar, constant * identity(size) + slope * a, diag(column), q),
+                search.use(similar, whole, diag(column), q),
             )
             if None not in parts:
                 search.algebra.define(atom, search.ledger.add(*parts))
