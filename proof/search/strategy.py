@@ -9,6 +9,7 @@ from ...algebra.claims import Claim
 from ...algebra.documents import read_claims
 from ...algebra.indexed import Cases
 from ...algebra.sizes import SCALAR
+from ...algebra.symbols import Factor
 from ...algebra.terms import Apply, Block, Constant, Number, Symbol, Term
 from ..kernel import logic
 from ..kernel.blocks import as_numbers
@@ -68,7 +69,9 @@ def _attempts(claim: Claim) -> list[tuple[bool, int, Callable[[Reading, int], St
     sizes = (size for term in parts if isinstance(term, Symbol | Constant) for size in term.shape)
     is_fixed = any((size.fixed or 0) > 1 for size in sizes)
     attempts = [(True, WORK, _directly)] * is_fixed + [(False, WORK, _directly)]
-    if is_fixed and (not any(map(_has_entries, parts)) or any(map(_swells, parts))):
+    if any(isinstance(term, Factor) for term in parts):  # which is never written out
+        attempts.reverse()
+    elif is_fixed and (not any(map(_has_entries, parts)) or any(map(_swells, parts))):
         attempts.insert(0, (False, WORK // 10, _directly))
     if not is_fixed and {"det"} < {t.operation for t in parts if isinstance(t, Apply)} & {"det", *BINDERS}:
         attempts.append((True, WORK // 5, _directly))  # which differentiates a determinant that may be zero
