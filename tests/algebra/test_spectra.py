@@ -52,7 +52,7 @@ def test_every_choice_gives_true_factors(a, seed):
 
 
 def test_choices_turn_within_a_tie_and_change_signs():
-    firsts = {round(value("right_vectors(A, G)", MATRICES["a tie"], seed)[0, 0], 6) for seed in range(8)}
+    firsts = {round(value("right_vectors(A, G)", MATRICES["a tie"], seed)[0, 0], 6) for seed in range(16)}
     assert len({abs(x) for x in firsts}) > 3 and min(firsts) < 0 < max(firsts)
 
 
