@@ -1,15 +1,16 @@
 """The values of terms whose parts run many times or not at all: sums, products, tables and cases."""
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, reduce
 
 from ..exact.duals import Dual, Point, Quantity, assemble, minus, plain, plus, times
 from ..exact.failures import Imprecise, TooLarge, require_bits, require_effort
 from ..exact.matrices import dimensions, eye, height, is_zero, scalar, zeros
 from ..exact.places import whole
 from ..exact.scalars import known_sign
-from ..indexed import Comparison
-from ..terms import Bound
+from ..indexed import Comparison, Span, as_size
+from ..sizes import Size
+from ..terms import Bound, apply
 
 MAX_TURNS = 100_000  # of one index
 ALLOWED_SIGNS = {"=": {0}, "!=": {-1, 1}, "<=": {-1, 0}, "<": {-1}, ">=": {0, 1}, ">": {1}}
@@ -28,6 +29,17 @@ def turns(point: Point, index: Bound, low: Quantity, high: Quantity) -> Iterator
     for position in positions:
         require_effort(0, 0)
         yield point.with_value(key_of(index), scalar(position))
+
+
+def rough_length(span: Span, sizes: Mapping[str, int]) -> int:
+    """A range whose ends hold indices is taken to be as long as the largest size."""
+    gap = _gap(span)
+    return max([4, *sizes.values()]) if gap is None else max(1, gap.at(sizes) + 1)
+
+
+@lru_cache(maxsize=256)
+def _gap(span: Span) -> Size | None:
+    return as_size(apply("sub", span.high, span.low))
 
 
 def gathered(kind: str, values: Iterable[Quantity], rows: int, columns: int) -> Quantity:

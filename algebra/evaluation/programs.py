@@ -10,16 +10,15 @@ from ..exact.duals import Exact, Point, Quantity, assemble, level_of
 from ..exact.failures import Undefined
 from ..exact.matrices import scalar
 from ..exact.places import Window
-from ..indexed import Cases, Loop, as_size
-from ..sizes import Size
+from ..indexed import Cases, Loop
 from ..symbols import Image, Member
-from ..terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm, apply
+from ..terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
 from ..theories import CONSTANTS, PRIMITIVES
 from ..theories.exponentials import matrix_power, whole_power
 from ..theories.norms import squared_norm
 from .expectations import Expectation
 from .integrands import normal_symbols
-from .loops import gathered, is_taken, key_of, turns, within_limits
+from .loops import gathered, is_taken, key_of, rough_length, turns, within_limits
 
 Runs = Callable[[Mapping[str, int]], int]  # how often an inner program runs, at these sizes
 
@@ -71,7 +70,9 @@ class Program:
             rows, columns = term.shape.at(sizes)
             total += 10 + rows * columns * (1 + min(rows, columns) // 256)
             cost = PRIMITIVES[term.operation].cost if isinstance(term, Apply) else "light"
-            if cost == "elimination":
+            if isinstance(term, Image):
+                total += 500 * rows * columns * (3 * term.arguments[0].shape.rows.at(sizes)) ** term.order
+            elif cost == "elimination":
                 total += min(term.parts[0].shape.at(sizes)) ** 3 // 4
             elif cost == "entrywise":
                 total += 20 * prod(term.parts[0].shape.at(sizes))
@@ -170,7 +171,7 @@ class Program:
 
     def _loop(self, term: Loop) -> int:
         index, low, high = term.span
-        inner = self._inner(term.body, partial(_length, as_size(apply("sub", high, low))))
+        inner = self._inner(term.body, lambda sizes: 3 * rough_length(term.span, sizes))
 
         def gather(point: Point, low: Quantity, high: Quantity) -> Quantity:
             values = inner._at_each(turns(point, index, low, high), index)
@@ -243,8 +244,3 @@ def _image(term: Image, point: Point, *arguments: Quantity) -> Quantity:
     from .functions import image
 
     return image(term.function, point.values[term.function.name], list(arguments), term.order, point.sizes)
-
-
-def _length(gap: Size | None, sizes: Mapping[str, int]) -> int:
-    """Of a range, roughly: one whose ends hold indices is taken to be as long as the largest size."""
-    return max([4, *sizes.values()]) if gap is None else max(1, gap.at(sizes) + 1)

@@ -1,14 +1,34 @@
 """Terms as SymPy expressions."""
 
+from functools import partial, reduce
 from typing import Any
 
 import sympy
 
 from ..errors import InputError
+from ..indexed import Cases, Loop
 from ..qualifiers import pattern
 from ..sizes import Size
-from ..terms import Apply, Block, Constant, Dimension, Named, Number, Symbol, Term, UnknownTerm
+from ..symbols import Image, Index, Member, Random
+from ..terms import (
+    Apply,
+    Block,
+    Bound,
+    Constant,
+    Dimension,
+    Named,
+    Number,
+    Symbol,
+    Term,
+    UnknownTerm,
+    apply,
+    identity,
+    number,
+    zero,
+)
 from ..theories import CONSTANTS, OPERATIONS
+
+_MOST_WRITTEN_OUT = 100  # terms of a sum
 
 
 class SymPy:
@@ -53,6 +73,20 @@ def to_sympy(term: Term, explicit: bool = False) -> Any:
             return _size(Size.of(name))
         case Named(_, body):
             return to_sympy(body, explicit)
+        case Index(name):
+            return _size(Size.of(name))
+        case Bound(name):
+            return sympy.Symbol(name, integer=True)
+        case Random() | Member(Random()):
+            raise InputError(f"{term} is random, and SymPy would take it for a constant")
+        case Member():
+            return _member(term, explicit)
+        case Image():
+            return _image(term, explicit)
+        case Loop():
+            return _tidy(_loop(term, explicit), term)
+        case Cases():
+            return _cases(term, explicit)
         case Symbol():
             return _symbol(term, explicit)
         case Constant():
@@ -69,6 +103,52 @@ def to_sympy(term: Term, explicit: bool = False) -> Any:
             if definition := term.definition:
                 return to_sympy(definition, explicit)
     raise UnknownTerm(term, "give SymPy")
+
+
+def _member(term: Member, explicit: bool) -> Any:
+    family, position = term.family, to_sympy(term.position)
+    if family.shape.is_scalar:
+        return sympy.IndexedBase(family.name, **{"complex" if family.is_complex else "real": True})[position]
+    if not position.is_number:
+        raise InputError(f"SymPy has no family of matrices, so {term} needs a number as its subscript")
+    return _symbol(Symbol(f"{family.name}[{position}]", family.shape, family.qualifiers), explicit)
+
+
+def _image(term: Image, explicit: bool) -> Any:
+    if not all(part.shape.is_scalar for part in term.parts):
+        raise InputError(f"SymPy's unknown functions are of reals alone, unlike {term}")
+    function = sympy.Function(term.function.name, **({} if term.is_complex else {"real": True}))
+    arguments = [to_sympy(argument, explicit) for argument in term.arguments]
+    if not term.order:
+        return function(*arguments)
+    return function(u := sympy.Dummy("u", real=True)).diff(u, term.order).subs(u, *arguments)
+
+
+def _loop(term: Loop, explicit: bool) -> Any:
+    index, low, high = map(to_sympy, term.span)
+    if low.is_Integer and high.is_Integer and high - low < _MOST_WRITTEN_OUT:
+        parts = [term.at(number(k)) for k in range(int(low), int(high) + 1)]
+        if term.kind == "table":
+            return to_sympy(Block(tuple((part,) for part in parts)), explicit)
+        empty = zero(term.shape) if term.kind == "sum" else identity(term.shape.rows)
+        join = partial(apply, "add" if term.kind == "sum" else "mul")
+        return to_sympy(reduce(join, parts) if parts else empty, explicit)
+    if term.kind == "table" or not term.shape.is_scalar:
+        raise InputError(f"SymPy has {term} only over a short range of fixed length")
+    if not (high - low + 1).is_nonnegative:  # SymPy's sum over a range that runs backwards is not empty
+        high = sympy.Max(high, low - 1)
+    kind = sympy.Sum if term.kind == "sum" else sympy.Product
+    return kind(to_sympy(term.body, explicit), (index, low, high))
+
+
+def _cases(term: Cases, explicit: bool) -> Any:
+    left, right = (to_sympy(side, explicit) for side in (term.left, term.right))
+    holds = sympy.Rel(left, right, "==" if term.sign == "=" else term.sign)
+    if holds in (sympy.true, sympy.false):
+        return to_sympy(term.then if holds else term.otherwise, explicit)
+    if not term.shape.is_scalar:
+        raise InputError(f"SymPy has cases of reals alone, unlike {term}")
+    return sympy.Piecewise((to_sympy(term.then, explicit), holds), (to_sympy(term.otherwise, explicit), True))
 
 
 def _size(size: Size) -> Any:

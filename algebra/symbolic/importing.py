@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 from sympy.assumptions import AppliedPredicate
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..claims import Claim, Relation, Sign
 from ..errors import InputError
+from ..indexed import Cases, Loop, Span, fresh_index
+from ..records.lifting import OF_EACH
 from ..records.operations import Counterpart
 from ..sizes import Shape, Size
-from ..terms import Block, Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
+from ..symbols import Family, Function, Image, Member
+from ..terms import Block, Bound, Constant, Dimension, Named, Number, Symbol, Term, apply, number, zero
 from ..theories import CONSTANTS, OPERATIONS, QUALIFIERS
 
 _OPERATIONS = {each.sympy.name: each for each in OPERATIONS.values() if isinstance(each.sympy, Counterpart)}
@@ -32,7 +36,7 @@ def claim_from_sympy(goal: Any, givens: Any = (), name: str = "claim") -> Claim:
     givens = sympy.And.make_args(givens) if isinstance(givens, sympy.Basic) else tuple(givens)
     importer = _Importer([goal, *givens], ())
     parts = (part for part in (goal, *givens) if isinstance(part, sympy.Basic))
-    reals = sorted({real for part in parts for real in part.atoms(sympy.Symbol)}, key=str)
+    reals = sorted({real for part in parts for real in part.atoms(sympy.Symbol) - _indices(part)}, key=str)
     importer.sizes |= {real.name for real in reals if real.is_integer and real.is_positive}
     for given in givens:
         if isinstance(given, AppliedPredicate):
@@ -46,10 +50,17 @@ def claim_from_sympy(goal: Any, givens: Any = (), name: str = "claim") -> Claim:
     return Claim(name, symbols, relations, (step,))
 
 
+def _indices(e: Any) -> set[Any]:
+    """Those that only sums and products bind."""
+    return {index for loop in e.atoms(sympy.Sum, sympy.Product) for index in loop.variables} - e.free_symbols
+
+
 class _Importer:
     def __init__(self, expressions: list[Any], symbols: Iterable[Symbol | Named]) -> None:
         self.known = {symbol.name: symbol for symbol in symbols}
         self.sizes = {name for symbol in self.known.values() for size in symbol.shape for name in size.names}
+        self.sizes.update(*(each.size_names for each in self.known.values() if isinstance(each, Symbol)))
+        self.bound: dict[Any, Bound] = {}
         self.seen: dict[str, Any] = {}
         for expression in expressions:
             if isinstance(expression, sympy.Basic | sympy.MatrixBase):
@@ -110,6 +121,10 @@ class _Importer:
     def _operation(self, name: str, parts: list[Term]) -> Term:
         if OPERATIONS[name].arity == 2:  # SymPy's take any number of arguments
             return reduce(lambda a, b: apply(name, a, b), parts)
+        if OPERATIONS[name].shapes is OF_EACH and not parts[0].shape.is_scalar:
+            raise InputError(
+                f"SymPy's {name} of a matrix does not act on each entry, and the notation's does"
+            )
         is_idle = parts[0].shape.is_scalar and name in ("tr", "det", "transpose")
         return parts[0] if is_idle else apply(name, parts[0])
 
@@ -124,13 +139,45 @@ class _Importer:
             return apply("hdiv", Constant("ones", _shape(e)), self.term(e.base))
         if isinstance(e, MatrixElement) and e.parent.shape == (1, 1):
             return self.term(e.parent)
+        if isinstance(e, MatrixElement):
+            return apply("entry", self.term(e.parent), self.term(e.i + 1), self.term(e.j + 1))
+        if isinstance(e, sympy.Sum | sympy.Product):
+            return self._loop("sum" if isinstance(e, sympy.Sum) else "prod", e.function, e.limits)
+        if isinstance(e, sympy.Piecewise) and e.args[-1].cond is sympy.true:
+            cases = self.term(e.args[-1].expr)
+            for value, condition in reversed(e.args[:-1]):
+                guard = self.relation(condition)
+                cases = Cases(guard.left, _SIGNS[condition.rel_op], guard.right, self.term(value), cases)
+            return cases
+        is_member = isinstance(e, sympy.Indexed) and len(e.indices) == 1
+        if is_member and isinstance(family := self.known.get(e.base.name), Family):
+            return Member(family, self.term(e.indices[0]))
+        if isinstance(e, AppliedUndef) and isinstance(function := self.known.get(e.name), Function):
+            return Image(function, tuple(map(self.term, e.args)))
         if isinstance(e, sympy.Derivative) and e.derivative_count == 1:
             return apply("grad", self.term(e.expr), self.term(e.variables[0]))
         if e is sympy.E:
             return apply("exp", number(1))
         raise InputError(f"the notation has nothing like SymPy's {type(e).__name__}, in {e}")
 
+    def _loop(self, kind: Literal["sum", "prod"], body: Any, limits: Any) -> Term:
+        if not limits:
+            return self.term(body)
+        index, low, high = limits[-1]
+        if isinstance(high, sympy.Max) and len(high.args) == 2 and low - 1 in high.args:
+            [high] = set(high.args) - {low - 1}
+        elif not (high - low + 1).is_nonnegative:
+            raise InputError(f"the range {low}..{high} may run backwards, and SymPy's is then not empty")
+        span = Span(
+            fresh_index(index.name, (b.name for b in self.bound.values())), *map(self.term, (low, high))
+        )
+        outer, self.bound = self.bound, {**self.bound, index: span.index}
+        inside, self.bound = self._loop(kind, body, limits[:-1]), outer
+        return Loop(kind, inside, span)
+
     def _symbol(self, e: Any) -> Term:
+        if e in self.bound:
+            return self.bound[e]
         name, is_matrix = str(e.name), isinstance(e, sympy.MatrixSymbol)
         if self.seen.setdefault(name, e) != e:
             raise InputError(f"two different SymPy symbols are both called {name}")

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ..errors import InputError
 from ..exact.places import column_of, entry_of, row_of
 from ..records.bounds import not_everywhere
 from ..records.operations import Derived, Primitive
@@ -15,6 +16,29 @@ def _at(position: Any) -> slice:
     """A position out of range leaves nothing, which no later step takes for a value."""
     start = int(position.real.item()) - 1
     return slice(start, start + 1) if start >= 0 else slice(0, 0)
+
+
+def _needed(a: Printed, i: Printed, j: Printed) -> tuple[Printed, ...]:
+    """A column's entries take one subscript."""
+    return (i,) if a.shape.is_column and not a.shape.is_scalar and j.text == "1" else (i, j)
+
+
+def _from_zero(position: Any, count: Any) -> Any:
+    """SymPy would count a negative position from the end."""
+    if (position - 1).is_negative or (count - position).is_negative or position.is_integer is False:
+        raise InputError(f"the subscript {position} is not from 1 to {count}")
+    return position - 1
+
+
+def _part_in_sympy(sp: Any, a: Any, i: Any, j: Any) -> Any:
+    a = sp.matrix(a)
+    i, j = (k if k is None else _from_zero(k, count) for k, count in zip((i, j), a.shape, strict=True))
+    if i is not None and j is not None:
+        return a[i, j]
+    if not sp.is_explicit(a):
+        return a[i : i + 1, :] if j is None else a[:, j : j + 1]
+    picked = [a[i, k] for k in range(a.cols)] if j is None else [a[k, j] for k in range(a.rows)]
+    return sp.ImmutableMatrix([picked] if j is None else picked)
 
 
 def _entry_in_latex(a: Printed, *scripts: Printed) -> Printed:
@@ -33,11 +57,11 @@ RECORDS = [
         name="entry",
         noun="an entry",
         shapes=ShapeRule("m×n, 1×1, 1×1 -> 1×1", need="needs whole numbers as subscripts"),
-        text=with_brackets,
-        latex=_entry_in_latex,
+        text=lambda a, i, j: with_brackets(a, *_needed(a, i, j)),
+        latex=lambda a, i, j: _entry_in_latex(a, *_needed(a, i, j)),
         exact=entry_of,
         code=lambda xp, a, i, j: a[_at(i), _at(j)],
-        sympy=lambda sp, a, i, j: sp.matrix(a)[i - 1, j - 1],
+        sympy=_part_in_sympy,
         **_SHARED,
     ),
     Derived(
@@ -57,7 +81,7 @@ RECORDS = [
         latex=lambda a, i: subscripted(a, i, None),
         exact=row_of,
         code=lambda xp, a, i: a[_at(i), :],
-        sympy=lambda sp, a, i: sp.matrix(a)[i - 1 : i, :],
+        sympy=lambda sp, a, i: _part_in_sympy(sp, a, i, None),
         **_SHARED,
     ),
     Primitive(
@@ -68,7 +92,7 @@ RECORDS = [
         latex=lambda a, j: subscripted(a, None, j),
         exact=column_of,
         code=lambda xp, a, j: a[:, _at(j)],
-        sympy=lambda sp, a, j: sp.matrix(a)[:, j - 1 : j],
+        sympy=lambda sp, a, j: _part_in_sympy(sp, a, None, j),
         **_SHARED,
     ),
 ]

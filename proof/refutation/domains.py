@@ -152,10 +152,12 @@ class Domain:
         return None
 
     def cost(self, sizes: Sizes) -> int:
-        programs = [*(program for _, program in self._defined), *(each.program for each in self.constraints)]
+        programs = [program for _, program in self._defined]
         shapes = (stored_shape(symbol, sizes) for symbol in self.symbols)
-        return sum(40 + rows * columns for rows, columns in shapes) + sum(
-            each.cost(sizes) for each in programs
+        return (
+            sum(each.cost(sizes) for each in self.constraints)
+            + sum(40 + rows * columns for rows, columns in shapes)
+            + sum(each.cost(sizes) for each in programs)
         )
 
     def complete(self, point: Point) -> Point:

@@ -124,6 +124,8 @@ class Evident:
                 return CONSTANTS[name].bounds
             case Apply("entry" | "sum", (whole, *_)) if self.has(whole, "positive"):
                 return POSITIVE
+            case Loop("prod", body, span) if term.shape.is_scalar:
+                return POSITIVE if self.within(span).range(body).signs == {1} else ANY
             case Loop("sum", body, span):
                 signs = self.within(span).range(body).signs
                 if signs == {1} and is_at_least(span.high, span.low, ()):

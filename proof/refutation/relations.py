@@ -1,15 +1,16 @@
 """Tries a relation at a point, at whatever precision it takes to tell its sides apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from enum import Enum, auto
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 from flint import acb_mat, arb, ctx, fmpq_mat
 
 from ...algebra.claims import Relation
-from ...algebra.evaluation.loops import ALLOWED_SIGNS, key_of, turns
+from ...algebra.evaluation.loops import ALLOWED_SIGNS, key_of, rough_length, turns
 from ...algebra.evaluation.programs import Program
 from ...algebra.exact.duals import Point, conjugate, hadamard, real_part, times, total
 from ...algebra.exact.failures import Imprecise, TooLarge, Undefined
@@ -19,6 +20,7 @@ from .qualifiers import decide, gaps, meets_open_conditions
 
 BASE_PRECISION = 1024
 MAX_PRECISION = 2**16
+_COST_OF_INSTANCE = 200
 STRICT = ("<", ">", "!=")  # these fail where the sides meet
 _OPEN = ("posdef", "positive", "invertible", "nonzero")  # and these at the edge of what has them
 
@@ -80,6 +82,11 @@ class Comparer:
     @cached_property
     def _left(self) -> Program:
         return Program([self.relation.left])
+
+    def cost(self, sizes: Mapping[str, int]) -> int:
+        """As `Program.cost`, at all the indices of its `for`."""
+        count = prod(rough_length(span, sizes) for span in self.relation.over)
+        return count * (self.program.cost(sizes) + _COST_OF_INSTANCE * bool(self.relation.over))
 
     def instances(self, point: Point) -> list["Comparer"]:
         """The relation at each index of its `for`, or else itself."""

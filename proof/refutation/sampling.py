@@ -18,7 +18,7 @@ from ...algebra.theories import PRIMITIVES
 from .domains import Domain, Sizes, sides
 from .draws import draw, orthonormal
 from .kinds import draw_symbol, moves, qualifies, stored_shape
-from .qualifiers import ORTHONORMAL, meets_open_conditions
+from .qualifiers import ORTHONORMAL, SYMMETRIC, meets_open_conditions
 from .ranges import is_complex
 from .repairs import MAX_UNKNOWNS, Repairs
 from .structures import PLAIN_STRUCTURE, STRUCTURES, Structure
@@ -120,9 +120,11 @@ class Sampler:
                 bases[size] = orthonormal(count, count, SMALL.numbers(random), random)
             else:
                 bases[size] = draw({"invertible"}, count, count, PLAIN, random) or eye(count)
-        turned = {
-            s.name: bases[s.shape.rows] * point.values[s.name] * bases[s.shape.columns].inv() for s in free
-        }
+        turned = {}
+        for symbol in free:  # a symmetric matrix is a quadratic form, and any other a map
+            left, right = bases[symbol.shape.rows], bases[symbol.shape.columns].inv()
+            left = right.transpose() if symbol.qualifiers & SYMMETRIC else left
+            turned[symbol.name] = left * point.values[symbol.name] * right
         some = {name: value for name, value in turned.items() if random.random() < 0.6}
         points = (Point(point.sizes, {**point.values, **values}) for values in (some, turned))
         return next(filter(None, (self.domain.admit(each, free) for each in points)), None)

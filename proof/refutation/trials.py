@@ -81,7 +81,7 @@ class TrialRunner:
             if sizes is None:
                 continue
             drawing = domain.cost(sizes)
-            cost = drawing + self.comparer.program.cost(sizes)
+            cost = drawing + self.comparer.cost(sizes)
             if cost > MAX_COST:
                 self.evidence.failure = self.evidence.failure or TooLarge("its matrices are too large to try")
             elif cost <= max(AFFORDABLE, 2 * self._cheapest):

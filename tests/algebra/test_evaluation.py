@@ -1,8 +1,10 @@
+import re
 from fractions import Fraction
 
 import numpy as np
 import pytest
 import scipy.linalg
+from scipy.special import expit, logsumexp, softmax
 
 from workings.algebra.errors import InputError, ShapeError
 from workings.algebra.evaluation import TooLarge, Undefined, evaluate
@@ -16,6 +18,7 @@ random = np.random.default_rng(0)
 A, B = random.normal(size=(2, 5, 4))
 S, (u, v), z, c = random.normal(size=(4, 4)), random.normal(size=(2, 3)), random.normal(size=4) + 1j, 0.7
 VALUES = {"A": A, "B": B, "S": S, "u": u, "v": v, "z": z, "c": c}
+LAM = np.linalg.eigvalsh(A.T @ A)[::-1]
 CONVOLVED = np.fft.ifft2(np.fft.fft2(A) * np.fft.fft2(B)).real
 NUMPY = {
     "-A + c*B - A/c": -A + c * B - A / c,
@@ -41,11 +44,28 @@ NUMPY = {
     "circ(A)*vec(B)": CONVOLVED.ravel("F"),
     "[[S, A'], [A, I]]": np.block([[S, A.T], [A, np.eye(5)]]),
     "grad(log(det(S)^2), S)": 2 * np.linalg.inv(S).T,
+    "A[2, 3]*A[:, 4]*B[5, :]": A[1, 2] * np.outer(A[:, 3], B[4]),
+    "sum(k*A[k, :] for k in 2..m) + sum(B[k, :] for k in 3..2)": (np.arange(2, 6) @ A[1:])[None],
+    "prod(S + k*I for k in 1..2)*prod(S for k in 1..0)": (S + np.eye(4)) @ (S + 2 * np.eye(4)),
+    "[[(A[i, j] if i > j else c) for j in 1..n] for i in 1..m]": np.where(np.tri(5, 4, -1), A, c),
+    "(log(-c) if c < 0 else c^2)": c**2,
+    "sign(A) + tanh(A) + sigmoid(A) + relu(A)": np.sign(A) + np.tanh(A) + expit(A) + A.clip(0),
+    "softmax(A) + abs(A).^c": softmax(A, axis=1) + abs(A) ** c,
+    "logsumexp(u)*diag(S)": logsumexp(u) * S.diagonal(),
+    "re(z) + 2*im(z)": z.real + 2 * z.imag,
+    "pinv(A)'*expm(S)": np.linalg.pinv(A).T @ scipy.linalg.expm(S),
+    "eig(G)*eigmax(G) + svals(A)*eigmin(G)*norm2(A)": LAM * LAM[0] + LAM**0.5 * LAM[-1] * LAM[0] ** 0.5,
+    "sqrtm(G) + chol(G)": scipy.linalg.sqrtm(A.T @ A) + np.linalg.cholesky(A.T @ A),
+    "deriv(S*S, S[1, 2])": np.outer(S[:, 0], np.eye(4)[1]) + np.outer(np.eye(4)[0], S[1]),
+    "jac(cross(u, v), u) + hess((u'*v)^2, u)": np.cross(np.eye(3), v).T + 2 * np.outer(v, v),
+    "wirtinger(norm(z)^2, z) + 2*wirtinger(norm(z)^2, conj(z))": z.conj() + 2 * z,
 }
+# NumPy has no one value of these to compare with.
+HELD_ELSEWHERE = {"expect", "eigenvectors", "left_vectors", "right_vectors", "qr_q", "qr_r"}
 
 
 def read(text):
-    return Scope(DECLARED).read(text)
+    return Scope([*DECLARED, "G := A'*A"]).read(text)
 
 
 def value(text, **values):
@@ -61,10 +81,10 @@ def test_every_primitive_is_held_against_numpy():
     used = {
         part.operation for text in NUMPY for part in read(text).unfolded.walk() if isinstance(part, Apply)
     }
-    assert used == set(PRIMITIVES)
+    assert used == set(PRIMITIVES) - HELD_ELSEWHERE
 
 
-@pytest.mark.parametrize("text", [text for text in NUMPY if "z" not in text and "rank" not in text])
+@pytest.mark.parametrize("text", [text for text in NUMPY if not re.search("z|rank|G", text)])
 def test_gradients_agree_with_finite_differences(text):
     function = f"norm({text})^2"
     for name in {symbol.name for symbol in read(text).symbols}:

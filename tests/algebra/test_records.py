@@ -33,6 +33,7 @@ from workings.reports.markup.formulas import read_formula
 SIZES = {"m": 3, "n": 2, "k": 4, "p": 2, "q": 1}
 OF_HERMITIAN = ("eig", "eigmax", "eigmin", "sqrtm", "chol", "eigenvectors")
 NOT_UNIQUE = ("eigenvectors", "left_vectors", "right_vectors", "qr_q", "qr_r")  # SymPy has no form for these
+SUBSCRIPTED = ("entry", "component", "rowat", "columnat")
 every_operation = pytest.mark.parametrize("name", OPERATIONS)
 
 
@@ -45,7 +46,13 @@ def uses(name, qualifiers=()):
             for shape in signature.arguments
         ]
         arguments = [Symbol(x, shape, frozenset(qualifiers)) for x, shape in zip("xyz", shapes, strict=False)]
-        if isinstance(record, Primitive) and record.binds:
+        if name in SUBSCRIPTED and is_real:  # a real takes no subscript
+            continue
+        if name in SUBSCRIPTED:
+            arguments[1:] = [number(1 + has_three)] * (len(shapes) - 1)
+        elif isinstance(record, Primitive) and record.binds:
+            if name.endswith("wirtinger"):
+                arguments[-1] = Symbol("y", shapes[-1], frozenset({"complex"}))
             arguments[0] = apply("sum", apply("hadamard", arguments[-1], arguments[-1]))
         elif name in OF_HERMITIAN:
             arguments[0] = apply("mul", apply("adjoint", arguments[0]), arguments[0])
@@ -103,7 +110,7 @@ def test_floats_agree_with_the_exact_value(name):
 def test_slopes_agree_with_finite_differences(name):
     for term, values, _ in samples(name):
         function = apply("sum", apply("hadamard", term, term))
-        for symbol in term.symbols:
+        for symbol in (symbol for symbol in term.symbols if not symbol.is_complex):
             step = 1e-7 * np.random.default_rng(1).normal(size=values[symbol.name].shape)
             after, before = (values | {symbol.name: values[symbol.name] + s * step} for s in (1, -1))
             slope = np.sum(exact(apply("grad", function, symbol), values) * step)
@@ -189,7 +196,7 @@ def test_what_has_no_kinks_has_a_slope_wherever_it_has_a_value(name):
             name in ("pow", "hpow") and term.arguments[1].symbols
         ):  # its own conditions cover a varying exponent
             continue
-        for values, symbol in product(at_edges(term), term.symbols):
+        for values, symbol in product(at_edges(term), (s for s in term.symbols if not s.is_complex)):
             assert is_defined(apply("grad", apply("sum", term), symbol), values) == is_defined(term, values)
 
 
@@ -215,6 +222,7 @@ WITHOUT_CODE = {
     "cov": lambda x: np.zeros((np.size(x),) * 2),  # of constants
     "crosscov": lambda x, y: np.zeros((np.size(x), np.size(y))),
     "var": lambda x: 0,
+    "component": lambda v, k: np.ravel(v)[int(k) - 1],
     "gaussian": lambda x, mean, s: (
         np.exp(-np.vdot(x - mean, np.linalg.solve(np.atleast_2d(s), np.ravel(x - mean))) / 2)
         / math.sqrt((2 * math.pi) ** np.size(x) * np.linalg.det(np.atleast_2d(s)))
