@@ -5,6 +5,7 @@ import pytest
 from flint import ctx
 
 from workings.algebra import Scope
+from workings.algebra.documents import read_claims
 from workings.algebra.errors import InputError
 from workings.algebra.evaluation import Value, evaluate, functions
 from workings.algebra.evaluation.programs import Program
@@ -16,6 +17,7 @@ from workings.checking.floats import in_floats
 from workings.proof import prove
 from workings.proof.kernel.reading import Reader
 from workings.proof.refutation.qualifiers import meets
+from workings.proof.search import find_proof
 from workings.proof.search.spelling import to_term
 
 SCOPE = Scope(
@@ -131,3 +133,24 @@ def test_an_unknown_function_is_what_its_description_says():
 def test_a_derivative_must_suit_its_variable(goal, advice):
     with pytest.raises(InputError, match=advice):
         prove(f"let z: real complex\nlet t: real\nshow {goal}")
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "deriv(relu(t), t) = 1/2",
+        "deriv(deriv(relu(t)^2, t), t) = 1",
+        "deriv(sign(t), t) = 0",
+        "deriv((t if t >= 0 else 0), t) = 1",
+        "grad(norm1(t*ones(n)), t) = 0",
+    ],
+)
+def test_nothing_is_proved_of_a_slope_at_a_kink(goal):
+    [claim] = read_claims(f"let t: real\nlet x: vector(n)\ngiven t = 0\nshow {goal}")
+    assert find_proof(claim, 1) is None
+
+
+def test_a_singular_determinant_has_the_cofactors_as_its_gradient():
+    poly, owed = Reader(True).read(SCOPE.read("grad(det(A)^2 + det(A'), A)"))
+    values = {"A": np.array([[1, 2, 3], [4, 5, 6], [7, 8, 9]])}
+    assert not owed and at(to_term(poly), values).to_list() == [[-3, 6, -3], [6, -12, 6], [-3, 6, -3]]
