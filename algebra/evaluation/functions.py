@@ -4,6 +4,7 @@ Each entry of the result is a sum of products of affine forms in the arguments' 
 the matrix. Qualifiers are met at every argument, by construction.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import reduce
 from itertools import islice
@@ -127,7 +128,7 @@ def describe(function: Function, value: Matrix, sizes: Mapping[str, int]) -> str
 
     def polynomial() -> str:
         products = ([_form(row, letters) for row in islice(rows, degree)] for degree in _DEGREES)
-        kept = ["*".join(f"({form})" for form in forms) for forms in list(products) if all(forms)]
+        kept = [_product(forms) for forms in list(products) if all(forms)]
         return " + ".join(kept) or "0"
 
     def entry() -> str:
@@ -141,6 +142,11 @@ def describe(function: Function, value: Matrix, sizes: Mapping[str, int]) -> str
         made = _CONSTRUCTIONS[names[0]][0] if names[0] in _CONSTRUCTIONS else f"P made {' and '.join(names)}"
         text = f"{made}, with P = {text}"
     return f"({', '.join(letters)}) -> {text}"
+
+
+def _product(forms: list[str]) -> str:
+    counts = Counter(form if form.isalnum() else f"({form})" for form in forms if form != "1")
+    return "*".join(form if k == 1 else f"{form}^{k}" for form, k in counts.items()) or "1"
 
 
 def _form(row: list[object], letters: list[str]) -> str:

@@ -8,8 +8,7 @@ from typing import Any
 from ..exact.duals import Quantity, assemble, entries, plain
 from ..exact.matrices import dimensions
 from ..shapes import ShapeRule
-from ..sizes import Shape
-from .bounds import ANY, Known, Operand, everywhere
+from .bounds import ANY, Known, Operand
 from .operations import Counterpart, Derived, Primitive, SymPyForm
 from .sketches import Argument, Sketch, SketchPart, op
 
@@ -21,6 +20,7 @@ OF_EACH_PAIR = ShapeRule(
     "m×n, m×n -> m×n",
     need="needs equal shapes, or a real",
 )
+_SIGNS = {"positive": {1}, "not negative": {0, 1}, "invertible": {-1, 1}}
 
 
 def entrywise(record: Primitive | Derived) -> Any:
@@ -35,8 +35,11 @@ def entrywise(record: Primitive | Derived) -> Any:
     def domain(known: Known, term: Operand, *arguments: Operand) -> Any:
         if term.shape.is_scalar:
             return record.domain(known, term, *arguments)
-        is_total = record.domain is everywhere or (record.domain is on_reals and not arguments[0].is_complex)
-        return None if is_total else (term, "defined")
+        if not (condition := record.domain(known, term, *arguments)):
+            return None if record.arity == 1 else (term, "defined")  # `known` sees matrices as wholes
+        argument, need = condition
+        signs = known.entry_range(argument).signs
+        return None if need in _SIGNS and signs <= _SIGNS[need] else (term, "defined")
 
     def bounds(known: Known, *arguments: Operand) -> Any:
         """Those of a matrix would speak of its quadratic form, not of its entries."""
@@ -74,7 +77,7 @@ def _in_sympy(form: SymPyForm) -> SymPyForm:
 def _definition(of_reals: Callable[..., Sketch], *arguments: Argument) -> Sketch:
     sketch = of_reals(*arguments)
     matrix = next((each for each in arguments if not each.shape.is_scalar), None)
-    return sketch if matrix is None else _lifted(sketch, matrix.shape, op.exp(0 * matrix))  # pyright: ignore[reportReturnType]
+    return sketch if matrix is None else _lifted(sketch, op.ones(*matrix.shape))  # pyright: ignore[reportReturnType]
 
 
 def _is_matrix(part: SketchPart) -> bool:
@@ -83,11 +86,11 @@ def _is_matrix(part: SketchPart) -> bool:
     return isinstance(part, Sketch) and any(map(_is_matrix, part.parts))
 
 
-def _lifted(sketch: SketchPart, shape: Shape, ones: Sketch) -> SketchPart:
+def _lifted(sketch: SketchPart, ones: Sketch) -> SketchPart:
     """The same formula, with its arithmetic done entry by entry."""
     if not isinstance(sketch, Sketch) or isinstance(sketch, Argument) or not _is_matrix(sketch):
         return sketch
-    head, parts = sketch.head, [_lifted(part, shape, ones) for part in sketch.parts]
+    head, parts = sketch.head, [_lifted(part, ones) for part in sketch.parts]
     are_matrices = list(map(_is_matrix, sketch.parts))
     if head in ("add", "sub") or (head == "div" and are_matrices[1]):
         parts = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from math import inf
 
 from ...algebra.claims import Relation
@@ -14,6 +14,7 @@ from ...algebra.sizes import Size
 from ...algebra.symbols import Image, Index, Member
 from ...algebra.terms import Apply, Constant, Dimension, Number, Symbol, Term, apply, number
 from ...algebra.theories import CONSTANTS, PRIMITIVES, QUALIFIERS
+from .entries import entry_range
 from .subscripts import is_at_least
 
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -51,6 +52,7 @@ class Evident:
     def __init__(self, givens: Iterable[Relation] = ()) -> None:
         self._known: dict[Term, Range] = {}
         self.range = cache(self._range)
+        self.entry_range = cache(partial(entry_range, self))
         self.is_invertible = cache(self._is_invertible)
         self.givens = tuple(given.unfolded for given in givens)
         stated = (given for given in self.givens if given.sign == "is" and not given.over)

@@ -16,7 +16,9 @@ from workings.algebra.terms import Symbol
 from workings.checking.floats import in_floats
 from workings.proof import prove
 from workings.proof.kernel.reading import Reader
+from workings.proof.refutation.conditions import conditions
 from workings.proof.refutation.qualifiers import meets
+from workings.proof.refutation.ranges import Evident
 from workings.proof.search import find_proof
 from workings.proof.search.spelling import to_term
 
@@ -154,3 +156,18 @@ def test_a_singular_determinant_has_the_cofactors_as_its_gradient():
     poly, owed = Reader(True).read(SCOPE.read("grad(det(A)^2 + det(A'), A)"))
     values = {"A": np.array([[1, 2, 3], [4, 5, 6], [7, 8, 9]])}
     assert not owed and at(to_term(poly), values).to_list() == [[-3, 6, -3], [6, -12, 6], [-3, 6, -3]]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_total"),
+    [
+        ("log(softmax(x))", True),
+        ("log(ones(n) - sigmoid(x))", True),
+        ("sqrt(p)", True),
+        ("log(relu(x))", False),
+        ("log(p - exp(x))", False),
+        ("log(exp(A)*A)", False),
+    ],
+)
+def test_a_logarithm_of_evidently_positive_entries_takes_nothing_for_granted(text, is_total):
+    assert (not conditions([SCOPE.read(text).unfolded], Evident())) == is_total

@@ -35,7 +35,7 @@ def renamed(poly: Poly, old: str, new: str) -> Poly:
         if not any(inner.operation == old for inner in atom.inside):
             return atom.poly
         if atom.operation == old:
-            return OPERATIONS[new](renamed(*atom.parts, old, new))
+            return OPERATIONS[new](renamed(atom.parts[0], old, new))
         return atom.rebuilt(lambda part: renamed(part, old, new))
 
     return poly.mapped(image)

@@ -34,7 +34,7 @@ class _Variable(NamedTuple):
 
     @property
     def conjugate(self) -> "_Variable":
-        return _Variable(*self.whole.poly.conj.atoms, self.chosen.conj)
+        return _Variable(min(self.whole.poly.conj.atoms), self.chosen.conj)
 
     def gradient(self, function: Poly, owed: list[Statement]) -> Poly:
         slopes = gradient(function, self.whole, owed)

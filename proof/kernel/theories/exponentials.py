@@ -60,8 +60,8 @@ def any_power(base: Poly, exponent: Poly) -> Poly:
 
 @operation("ab cd", lambda base, exponent: for_each(_has_power, base, exponent))
 def hpow(base: Poly, exponent: Poly) -> Poly:
-    if exponent.shape == SCALAR and exponent.number in range(1, _MOST_FACTORS):
-        return reduce(hadamard, [base] * int(exponent.number))
+    if exponent.shape == SCALAR and (k := exponent.number or 0) in range(1, _MOST_FACTORS):
+        return reduce(hadamard, [base] * int(k))
     return of_each(any_power, base, exponent)
 
 

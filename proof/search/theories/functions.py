@@ -31,7 +31,7 @@ def _of_entry(atom: Atom, derivative: str) -> Term:
 
 
 SPELLINGS["image"] = _of_image
-SPELLINGS["jacobian"] = lambda atom: _image(*atom.parts, to_term(atom.parts[1]), 1)
+SPELLINGS["jacobian"] = lambda atom: _image(atom.parts[0], atom.parts[1], to_term(atom.parts[1]), 1)
 SPELLINGS["hessian"] = lambda atom: _of_entry(atom, "hess")
 SPELLINGS["entry gradient"] = lambda atom: _of_entry(atom, "grad")
 for _name in ("image", "jacobian", "hessian", "entry gradient"):
