@@ -133,6 +133,8 @@ class Degrees:
                 return number(2)
             case Apply("div", (above, below)) if not self.of(below):
                 return self._joined("mul", above, apply("div", number(1), below))
+            case Apply("norm", (inner,)) if self.of(inner) < inf:
+                return apply("add", number(1), apply("pow", term, number(2)))
             case Apply("neg" | "transpose" | "abs" | "sqrt" | "norm" | "relu", (inner,)):
                 return self.majorant(inner)  # which is at least 1
             case Apply("add" | "sub", (a, b)) | Cases(then=a, otherwise=b):

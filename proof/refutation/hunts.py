@@ -66,7 +66,7 @@ class Hunt(TrialRunner):
         def points() -> Iterator[Point]:
             is_open = self.domain.constraints or self.step.sign != "=" or self._count("rank")
             rounds = 1000 if is_open else 60 if self.domain.size_names else 27
-            yield from self.points(self.planner.varied(rounds))
+            yield from self.points(self.planner.varied(min(rounds, 200) if self.is_random else rounds))
             if len(self.evidence.agreements) < 20 and not is_open:  # the domain is a narrow one
                 yield from self.points(self.planner.varied(300))
                 yield from self._with_signs(conditions)

@@ -187,18 +187,19 @@ class _Space:
             if isinstance(term, Random) and term in self.dice:
                 found = self._values[term, faces]
             elif isinstance(term, Apply) and term.operation == "expect":
-                found = reduce(partial(apply, "add"), self._shares(*term.arguments))
+                found = self._average(*term.arguments)
             else:
                 parts = tuple(self._at(part, outcome) for part in term.parts)
                 found = term if parts == term.parts else term.with_parts(parts)
             self._done[term, faces] = found
         return self._done[term, faces]
 
-    def _shares(self, body: Term) -> Iterator[Term]:
-        for outcome in self._outcomes(body):
-            value = self._at(body, outcome)
-            value = apply("expect", value) if normal_symbols(value) else value
-            yield apply("mul", number(prod(outcome.values())), value)
+    def _average(self, body: Term) -> Term:
+        shares = (
+            apply("mul", number(prod(each.values())), self._at(body, each)) for each in self._outcomes(body)
+        )
+        total = reduce(partial(apply, "add"), shares)
+        return apply("expect", total) if normal_symbols(total) else total
 
 
 def _outer(x: Term) -> Term:

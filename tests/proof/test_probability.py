@@ -5,13 +5,16 @@ import random
 import pytest
 
 from workings.algebra import Claim, Relation, Scope
+from workings.algebra.evaluation import evaluate
 from workings.algebra.terms import zero
 from workings.proof import counterexample, prove
 from workings.proof.kernel.checker import Step, cases, infer
 from workings.proof.kernel.limits import Rejected
+from workings.proof.kernel.polynomials import CHANCE
 from workings.proof.kernel.reading import Reader
 from workings.proof.kernel.statements import nonnegative
 from workings.proof.kernel.theories import probability as laws
+from workings.proof.kernel.theories.roots import sqrt
 from workings.proof.refutation.hunts import Hunt
 from workings.proof.search.spelling import to_term
 from workings.proof.standings import Standing
@@ -60,6 +63,17 @@ def test_an_expectation_equals_its_normal_form(text):
     assert holds(Relation(SCOPE.read(text), "=", to_term(poly(text))))
 
 
+def test_a_normal_is_symmetric_and_has_its_mean_deviation():
+    centred = laws.seed("u", CHANCE, poly("3"), poly("1"))
+    for law, argument in (
+        (laws.normals_are_symmetric, centred * sqrt(centred**2)),
+        (laws.mean_deviation_of_normal, centred * 2),
+    ):
+        gap = law(argument)[-1].poly
+        assert evaluate(to_term(gap), {}).matrix[0, 0].contains(0)
+        assert not evaluate(to_term(gap + 1), {}).matrix[0, 0].contains(0)
+
+
 def relation(statement):
     term = to_term(statement.poly)
     return Relation(term, statement.sign, zero(term.shape))
@@ -71,7 +85,6 @@ def relation(statement):
         (laws.constants_come_out, ["A", "X*X", "K"]),
         (laws.trace_of_expectation, ["A", "X*A*X'"]),
         (laws.cauchy_schwarz_for_expectations, ["s", "t*s"]),
-        (laws.normals_are_symmetric, ["s*t"]),
     ],
     ids=lambda each: getattr(each, "name", ""),
 )
@@ -89,6 +102,11 @@ def test_a_law_of_signs_needs_each_premise(law):
         assert counterexample(
             Claim("c", (), tuple(each for each in premises if each != dropped), (conclusion,))
         )
+
+
+@pytest.mark.parametrize("arguments", [["1i*s", "t"], ["s", "1i*t"]])
+def test_the_cauchy_schwarz_inequality_needs_reals(arguments):
+    assert not holds(relation(laws.cauchy_schwarz_for_expectations(*map(poly, arguments))[-1]))
 
 
 @pytest.mark.parametrize("text", ["(x'*A*y)^2", "s*x*y'", "tr(X*A)*x"])

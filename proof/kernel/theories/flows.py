@@ -52,10 +52,10 @@ def exponentials_intertwine(a: Poly, x: Poly, b: Poly) -> Sequent:
 
 
 @rule("nn nm 11")
-def series_ends(a: Poly, x: Poly, length: Poly) -> Sequent:
+def series_ends(a: Poly, x: Poly, parts: Poly) -> Sequent:
     """the exponential series, where its later terms vanish"""
-    if length.number not in range(1, 9):
+    if parts.number not in range(1, 9):
         raise Rejected("a series is written out to at most 8 terms")
-    count = int(length.number)
+    count = int(parts.number or 0)
     series = total(x.shape, (a**k * x * fmpq(1, factorial(k)) for k in range(count)))
     return zero(a**count * x), equal(expm(a) * x, series)

@@ -87,8 +87,24 @@ def _by_logarithms(search: Search, _: list[Poly]) -> None:
     goal, sign = search.reading.goal.conclusion
     if sign != ">=" or goal.shape != SCALAR or len(goal.terms) != 2 or not search.first_time(_by_logarithms):
         return
-    if any(atom.operation == "exp" and len(atom.parts[0].terms) > _LONG for atom in goal.inside):
+    if _has_density(goal):
         below, above = sorted(terms(goal), key=lambda term: max(term.terms.values()))
         are_positive = search.show(positive(above), 2) and search.show(positive(-below), 2)
         if are_positive and prove_within(search, nonnegative(log(above) - log(-below)), EFFORTS[:4]):
             search.bound(_log_is_increasing, above, -below)
+
+
+def _has_density(poly: Poly) -> bool:
+    return any(atom.operation == "exp" and len(atom.parts[0].terms) > _LONG for atom in poly.inside)
+
+
+@SWEEPS.add("log", cost=Cost.SEARCHES + 1)
+def _without_densities(search: Search, _: list[Poly]) -> None:
+    """Once they are gone from an inequality, what is known of them is only in the way."""
+    goal = search.reading.goal.conclusion
+    if goal.sign != ">=" or not any(map(_has_density, search.values)):
+        return
+    if not _has_density(plain := search.algebra.reduce(goal.poly)) and search.first_time(_without_densities):
+        search.known[:] = [each for each in search.known if not _has_density(each.poly)]
+        if prove_within(search, nonnegative(plain), EFFORTS[:4]):
+            search.via(goal, plain, 0)

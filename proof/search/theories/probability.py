@@ -55,10 +55,8 @@ def of_normals(search: Search, atom: Atom) -> None:
     (body,) = atom.parts
     if any(each.operation == "seed" for each in body.inside):
         search.learn(laws.normals_are_symmetric, body)
-        if (root := only_atom(body)) and root.operation == "sqrt":
-            for a in (factor for factor, _ in search.factored(root.parts[0])[1]):
-                if a * a == root.parts[0]:
-                    search.define(atom, laws.mean_deviation_of_normal, a)
+        for a in _under_magnitude(search, atom):
+            search.define(atom, laws.mean_deviation_of_normal, a)
 
 
 def _is_opaque(letter: Atom) -> bool:
@@ -130,15 +128,36 @@ def _random_values(search: Search) -> list[Poly]:
     return [v for v in search.values if is_random(v) and v.shape.is_column and v.indices == {CHANCE}]
 
 
+def _averaged(search: Search) -> list[Poly]:
+    """What the claim takes expectations of."""
+    values = search.reading.values
+    bodies = (term.arguments[0] for term in values if isinstance(term, Apply) and term.operation == "expect")
+    return list(dict.fromkeys(values[body].poly for body in bodies if body in values))
+
+
+def _under_magnitude(search: Search, atom: Atom) -> list[Poly]:
+    """a, if this is the expectation of abs(a)."""
+    if not (root := only_atom(*atom.parts)) or root.operation != "sqrt":
+        return []
+    return [a for a, _ in search.factored(*root.parts)[1] if a * a == root.parts[0]]
+
+
+def _of_magnitude(search: Search, atom: Atom) -> None:
+    for a in _under_magnitude(search, atom):
+        for sign in (1, -1):
+            if gap := search.use(arithmetic.smaller_by_squares, *atom.parts, a * sign):
+                _mean_of(search, gap)
+
+
 @BOUNDS.add(*_MOMENTS)
 def _bounds(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
     if search.first_time(_bounds):
-        for statement in list(search.known):
-            if statement.sign != "!=":
-                _mean_of(search, statement.poly)
-        for term, value in search.reading.values.items():
-            if isinstance(term, Apply) and term.operation == "expect":
-                _mean_of(search, search.reading.values.get(term.arguments[0], value).poly)
+        signed = [each.poly for each in search.known if each.sign != "!=" and is_random(each.poly)]
+        for a, b in combinations([a for a in signed if a.shape == SCALAR][:4], 2):
+            signed += filter(None, [search.use(arithmetic.multiple_is_nonnegative, a, b)])
+        for a in (*signed, *_averaged(search)):
+            _mean_of(search, a)
+    _of_magnitude(search, atom)
     for place in places(body) if len((body := atom.parts[0]).terms) == 1 else ():
         if place.letter.shape.is_column and place.letter.operation.startswith("random"):
             _variance(search, place.letter.poly)

@@ -12,5 +12,5 @@ def exponentials_intertwine(rng, a, x, b):
     return {"x": a, "b": a} if a.shape == b.shape else {"a": c * np.eye(len(a)), "b": c * eye}
 
 
-def series_ends(rng, a, x, length):
-    return {"a": np.triu(a, rng.randint(0, 1)), "length": constant(rng.randint(1, 3))}
+def series_ends(rng, a, x, parts):
+    return {"a": np.triu(a, rng.randint(0, 1)), "parts": constant(rng.randint(1, 3))}

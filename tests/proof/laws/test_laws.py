@@ -61,7 +61,7 @@ LAWS = [rule for rule in RULES.values() if rule.shapes and rule.name != "numeric
 
 
 def test_no_rule_goes_untried():
-    assert {law.name for law in LAWS} | {"numerically_positive"} == set(RULES)
+    assert {law.name for law in LAWS} | {"numerically_positive", "independent_factors"} == set(RULES)
 
 
 @pytest.mark.parametrize("law", LAWS, ids=lambda law: law.name)
