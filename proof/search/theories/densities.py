@@ -104,7 +104,10 @@ def _without_densities(search: Search, _: list[Poly]) -> None:
     goal = search.reading.goal.conclusion
     if goal.sign != ">=" or not any(map(_has_density, search.values)):
         return
-    if not _has_density(plain := search.algebra.reduce(goal.poly)) and search.first_time(_without_densities):
+    plain = search.algebra.reduce(goal.poly)
+    if not any(atom.operation in ("exp", "product") for atom in plain.inside) and search.first_time(
+        _without_densities
+    ):
         search.known[:] = [each for each in search.known if not _has_density(each.poly)]
         if prove_within(search, nonnegative(plain), EFFORTS[:4]):
             search.via(goal, plain, 0)
