@@ -16,6 +16,7 @@ PAGE = HERE.parent / "docs" / "performance.md"
 BENCHMARKS = {
     "proving": [],
     "slow/soundness": ["100000"],
+    "deriving": [],
     "checking": [],
     "slow/mutation": [],
     "keys": [],

@@ -21,7 +21,7 @@ from ...algebra.terms import (
     identity,
     number,
 )
-from ..building import is_call, is_identity, ones, signed
+from ..building import added, is_call, is_identity, ones, signed, summands, times
 from ..tidying.pad import whole_number
 from .libraries import Library, NoCode
 from .literals import block, constant, factorisation
@@ -219,6 +219,10 @@ class Writer:
 
     def _product(self, term: Term) -> Snippet:
         above, below, matrices = self._factors(term)
+        for i, bracket in enumerate(matrices if len(matrices) > 1 else ()):
+            if len(parts := summands(bracket)) > 1 and any(_scales(signed(part)[1]) for part in parts):
+                opened = (times(*matrices[:i], part, *matrices[i + 1 :]) for part in parts)
+                return self._scaled(above, below, self.code(added(term.shape, opened)))
         return self._scaled(above, below, self._chain(matrices) if matrices else None)
 
     def _chain(self, matrices: list[Term]) -> Snippet:
@@ -227,11 +231,11 @@ class Writer:
         )
 
     def _scaled(self, above: list[Term], below: list[Term], rest: Snippet | None) -> Snippet:
-        def times(a: Snippet, b: Snippet) -> Snippet:
+        def scaling(a: Snippet, b: Snippet) -> Snippet:
             return infix(a, "*", b, b.shape)
 
-        top = reduce(times, [*map(self.code, above), *([rest] if rest else [])] or [Snippet("1", SCALAR)])
-        return infix(top, "/", reduce(times, map(self.code, below)), top.shape) if below else top
+        top = reduce(scaling, [*map(self.code, above), *([rest] if rest else [])] or [Snippet("1", SCALAR)])
+        return infix(top, "/", reduce(scaling, map(self.code, below)), top.shape) if below else top
 
     def _operand(self, term: Term) -> Operand:
         if is_call(term, "transpose"):
@@ -285,6 +289,13 @@ class Writer:
         if not row:
             return infix(self._scaled(above, below, None), "@", column, body.shape)
         return infix(self._scaled(above, below, column).then(".T"), "@", row[0], body.shape)
+
+
+def _scales(term: Term) -> bool:
+    """Whether it is a diagonal matrix or a column times a row, which it is cheaper not to build."""
+    return is_call(term, "diag") or (
+        is_call(term, "mul") and term.parts[0].shape.is_column and not term.parts[0].shape.is_scalar
+    )
 
 
 def _inverted(term: Term) -> bool:

@@ -1,6 +1,7 @@
 """Writes one term of a polynomial as a product."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from flint import fmpq
 
@@ -46,9 +47,13 @@ class Speller:
             return times(*map(self.atom, word[:first]), self._scaled(word[first], of_word(word[first + 1 :])))
         if first is not None and word[0].is_row and not shape.is_column:
             return transposed(self._spell(of_word(word).T))
-        if len(word) > 1 and all(letter.operation == "diag" for letter in word):
-            return apply("diag", self._spell(of_word(word) * ones(shape.rows)))
-        factors = [*map(self.atom, word)]
+        factors: list[Term] = []
+        for are_diagonal, letters in groupby(word, lambda letter: letter.operation == "diag"):
+            run = tuple(letters)
+            if are_diagonal and len(run) > 1:
+                factors.append(apply("diag", self._spell(of_word(run) * ones(run[0].shape.rows))))
+            else:
+                factors += map(self.atom, run)
         if len(factors) > 1 and (position := unit_position(factors[-1])):
             factors[-2:] = [apply("columnat", factors[-2], position)]
         if len(factors) > 1 and (position := unit_position(transposed(factors[0]))):

@@ -44,6 +44,7 @@ def test_ridge_regression_agrees_with_least_squares_on_padded_data():
         ("A^-1*B*x", "solve(A, B @ x)", "inv"),
         ("A*B*x", "A @ (B @ x)", "A @ B"),
         ("A*diag(x)*B", "*", "diag"),
+        ("A'*(diag(x) - x*x')*A", "np.outer", "diag"),
         ("kron(C, A)*v", "reshape", "kron"),
         ("log(det(S))", "slogdet", "np.log"),
         ("log(softmax(x))", "logsumexp", "softmax"),
