@@ -117,7 +117,10 @@ def _dice(symbols: list[Random], apart: set[frozenset[Random]]) -> dict[Random, 
 
 class _Space:
     def __init__(self, claim: Claim, symbols: list[Random]) -> None:
-        moments = [found for given in claim.givens if (found := _moment(given))]
+        # A symbol that was built from a moment would move with it, and a derivative must hold it still.
+        moments = [
+            m for given in claim.givens if (m := _moment(given)) and _varied(claim).isdisjoint(m[2].symbols)
+        ]
         bounded = {s for each in claim.unfolded.givens + claim.unfolded.steps for s in _varying(each)}
         free = {s for s in symbols if not (s.qualifiers or isinstance(s, Family) or s in bounded)}
         means = {of[0]: value.unfolded for kind, of, value in moments if kind == "mean"}
@@ -200,6 +203,18 @@ class _Space:
         )
         total = reduce(partial(apply, "add"), shares)
         return apply("expect", total) if normal_symbols(total) else total
+
+
+def _varied(claim: Claim) -> set[Symbol]:
+    """The symbols by which it differentiates."""
+    terms = (
+        part
+        for each in claim.unfolded.givens + claim.unfolded.steps
+        for term in each.terms
+        for part in term.walk()
+    )
+    derivatives = (term for term in terms if isinstance(term, Apply) and PRIMITIVES[term.operation].binds)
+    return {symbol for term in derivatives for symbol in term.arguments[-1].symbols}
 
 
 def _outer(x: Term) -> Term:

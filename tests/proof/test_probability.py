@@ -142,6 +142,7 @@ def test_an_expectation_that_may_not_exist_is_a_premise_of_itself():
     "lines",
     [
         "let t: real normal(0, 1); show t != 0",
+        "let t: real random; let v: real; given var(t) = v; show deriv(var(t), v) = 0",
         "let t: real normal(0, 1); show sign(t)^2 = 1",
         "let t: real normal(0, 0); show t = 0",
         "let t: real normal(0, 1); given t > 0; show expect(t) > 0",
@@ -149,7 +150,7 @@ def test_an_expectation_that_may_not_exist_is_a_premise_of_itself():
         "let t: real normal(0, 1); show expect(sigmoid(t)) = 1/2",
     ],
 )
-def test_values_that_have_no_probability_refute_nothing(lines):
+def test_what_may_be_true_is_not_refuted(lines):
     [verdict] = prove("claim c\n" + lines.replace("; ", "\n"), seconds=0.5)
     assert verdict.standing is not Standing.REFUTED
 

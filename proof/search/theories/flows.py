@@ -42,7 +42,7 @@ def _by_eigenvalues(search: Search, k: Poly, root: Poly, t: Poly) -> None:
     search.algebra.settle()
     still = search.use(laws.series_ends, t * k, k * k - root * root * k**0, constant(2)) or k * 0
     up, down = (_on_eigenvectors(search, t * k, k**3 + r * k * k, t * r) for r in (root, -root))
-    search.algebra.define(*expm(t * k).atoms, search.ledger.add((root * 2, still), (-UNIT, up), down))
+    search.algebra.define(min(expm(t * k).atoms), search.ledger.add((root * 2, still), (-UNIT, up), down))
 
 
 @lemma(

@@ -13,8 +13,8 @@ from ...kernel.statements import Statement, nonnegative, positive
 from ...kernel.theories import arithmetic, norms
 from ...kernel.theories import probability as laws
 from ...kernel.theories.arithmetic import inverse
+from ...kernel.theories.expectations import expect
 from ...kernel.theories.moments import is_random, places
-from ...kernel.theories.probability import expect
 from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, STUCK, SWEEPS, Cost, lemma
 from ..hypotheses import equations
 from ..orders import only_atom, readings
