@@ -29,7 +29,7 @@ from ..exact.duals import (
 from ..exact.failures import Undefined
 from ..exact.matrices import Matrix, build, eye, scalar, tabulate, weigh
 from ..exact.spectra import adjoint, as_real, projector, require_hermitian, root_of_definite, spectrum
-from ..records.bounds import NOT_NEGATIVE, POSITIVE, DomainRule, Known, Need, Operand
+from ..records.bounds import NOT_NEGATIVE, POSITIVE, DomainRule, Known, Need, Operand, everywhere
 from ..records.operations import Primitive, Qualifier
 from ..records.typesetting import Operator
 from ..shapes import ShapeRule
@@ -113,11 +113,8 @@ def _no_sympy(*_: Any) -> Any:
     raise InputError("SymPy has no form for a factor that is not unique")
 
 
-def _where_tall(_: Known, term: Operand, a: Operand, *__: Operand) -> tuple[Operand, Need] | None:
-    return None if a.shape.is_square or a.shape.is_column else (term, "defined")
-
-
-def _factor(name: str, shapes: str, exact: Exact, domain: DomainRule = _where_tall) -> Primitive:
+def _factor(name: str, shapes: str, exact: Exact, domain: DomainRule = everywhere) -> Primitive:
+    """A declaration of `svd` or `qr` brings the hypothesis m >= n, so that is no condition of theirs."""
     return Primitive(
         name=name,
         calls=tuple(dict.fromkeys((name, word := name.replace("_", "")))),

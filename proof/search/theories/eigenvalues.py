@@ -23,7 +23,8 @@ from ..ledger import UNIT
 from ..orders import by_size, powers_of
 from ..squares import hermitian_halves
 from ..state import Search
-from .factorisations import diagonalise, in_claim, root_of_definite, unfold
+from .factorisations import diagonalise, in_claim, unfold
+from .matrix_roots import root_of_definite
 from .semidefinite import ORDERS, square
 
 _HERMITIAN = "let S: matrix(n, n) hermitian; "
@@ -212,6 +213,23 @@ def _of_inverse(end: End, other: End) -> Proposition:
 
 OF_SQUARE = {name: _of_square(end) for name, end in ENDS.items()}
 OF_INVERSE = {"eigmax": _of_inverse(LARGEST, LEAST), "eigmin": _of_inverse(LEAST, LARGEST)}
+
+
+def _squared_order(name: str) -> Proposition:
+    def squared_order(search: Search, s: Poly) -> None:
+        search.define(*OPERATIONS[name](s * s).atoms, OF_SQUARE[name], s)
+        search.bound(RAYLEIGH[name], s * s)
+
+    return lemma(_SEMIDEFINITE + f"show {ENDS[name].side}*({name}(S)^2*I - S*S) is psd")(squared_order)
+
+
+SQUARED_ORDER = {name: _squared_order(name) for name in ENDS}
+
+
+@ORDERS.add(*ENDS, efforts=from_effort(1))
+def _of_squared_ends(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
+    if atom in search.aim.poly.atoms:  # and not only under the root of an operator norm
+        yield search.use(SQUARED_ORDER[atom.operation], *atom.parts)
 
 
 @SWEEPS.add(*ENDS, cost=Cost.ARGUMENTS)

@@ -1,34 +1,24 @@
 """Writes a matrix as the product of its factors, and finds square roots by their uniqueness."""
 
-from collections.abc import Iterator
-
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.blocks import ones, spelled, units
 from ...kernel.indices import at, fresh
-from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
-from ...kernel.statements import Statement, nonnegative, zero
-from ...kernel.theories import arithmetic, determinants, norms, spectra, sums
+from ...kernel.polynomials import Atom, Poly, identity, of_word
+from ...kernel.statements import Statement, zero
+from ...kernel.theories import arithmetic, determinants, norms, sums
 from ...kernel.theories import eigenvalues as spectral
-from ...kernel.theories import factorisations as laws
 from ...kernel.theories.eigenvalues import eig, eigenvectors, left_vectors, right_vectors
 from ...kernel.theories.entries import diag
-from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.families import unit
-from ...kernel.theories.roots import sqrt
-from ..agenda import LAWS, STUCK, SWEEPS, Cost, lemma, sign_by
+from ..agenda import LAWS, SWEEPS, Cost, lemma
 from ..guesses import stated
-from ..hypotheses import equations
 from ..ledger import UNIT
 from ..orders import by_size, only_atom
 from ..state import Search
-from ..strategy import prove_within
-from .semidefinite import ORDERS, dominates
 
 _MOST_WRITTEN = 9
 _SYMBOLS = ("symbol", "symmetric", "complex", "hermitian")
-
-sign_by("sqrtm >=", laws.matrix_root_is_semidefinite)
 
 
 @lemma("let Q: matrix(n, n) complex orthonormal; show Q*Q^H = I")
@@ -39,52 +29,6 @@ def square_orthonormal(search: Search, q: Poly) -> None:
     search.use(logic.replacement, "!=", UNIT, determinants.det(q.H * q))
     search.use(arithmetic.factor_is_nonzero, determinants.det(q.H), determinants.det(q))
     search.use(logic.cancellation, q.H, q * q.H - one)
-
-
-@lemma("let A, R: matrix(n, n) complex psd; given R*R = A; show sqrtm(A) = R")
-def root_is_unique(search: Search, a: Poly, r: Poly) -> None:
-    search.learn(laws.matrix_root_squares, a)
-    search.algebra.settle()
-    for x, y in ((r, sqrtm(a)), (sqrtm(a), r)):
-        search.use(logic.replacement, ">=", a * 0, x * x - y * y)
-        search.use(laws.matrix_root_is_monotone, x, y)
-    search.use(arithmetic.zero_between, sqrtm(a) - r)
-
-
-@lemma("let A: matrix(n, n) complex posdef; show sqrtm(A) is posdef")
-def root_of_definite(search: Search, a: Poly) -> None:
-    search.use(laws.matrix_root_squares, a)
-    search.use(logic.congruence, "det", (sqrtm(a) * sqrtm(a),), (a,))
-    search.use(spectra.definite_has_positive_determinant, a)
-    root = determinants.det(sqrtm(a))
-    search.algebra.learn(root * root - determinants.det(a))
-    search.algebra.settle()
-    search.use(logic.replacement, "!=", determinants.det(a), root * root)
-    search.use(arithmetic.factor_is_nonzero, root, root)
-
-
-sign_by("sqrtm >", root_of_definite)
-
-
-@lemma("let A: matrix(n, n) complex psd; let W: matrix(n, k) complex; given tr(W^H*A*W) = 0; show A*W = 0")
-def null_space(search: Search, a: Poly, w: Poly) -> None:
-    search.learn(laws.matrix_root_squares, a)
-    search.algebra.settle()
-    gone = search.use(norms.squares_vanish_together, identity(a.shape.rows), sqrtm(a) * w)
-    search.algebra.learn(search.ledger.add((sqrtm(a), gone)))
-
-
-@STUCK.add(cost=Cost.BASES, efforts=[1, 3])
-def _null_spaces(search: Search, goal: Poly) -> None:
-    """Where a semidefinite form vanishes, so does the matrix's product with the vector."""
-    for weight in [k.poly for k in search.known if k.sign == ">=" and k.poly.shape != SCALAR]:
-        for w in search.values if any(equations(search)) else ():
-            if (
-                w.shape.rows == weight.shape.rows
-                and w.atoms
-                and search.algebra.is_zero(trace(w.H * weight * w))
-            ):
-                search.learn(null_space, weight, w)
 
 
 def unfold(search: Search, matrix: Poly, relation: Poly | None) -> None:
@@ -209,58 +153,6 @@ def _at_fixed_sizes(search: Search, in_sight: list[Poly]) -> None:
                     if v.shape == atom.shape and (x := only_atom(v)) and x.operation == "symbol"
                 ):
                     search.algebra.define(*(v.H * v).atoms, search.ledger.combine([(v.H, span, v)]))
-
-
-def _roots(search: Search, atom: Atom) -> Iterator[Poly]:
-    (a,) = atom.parts
-    match a.by_word():
-        case [(c, word)]:
-            if c != UNIT and search.show(nonnegative(c), 0):
-                yield sqrt(c) * sqrtm(of_word(word, a.shape.rows))
-            elif len(word) % 2 == 0:
-                yield of_word(word[: len(word) // 2], a.shape.rows)
-            if c == UNIT and len(word) > 2 and (inside := of_word(word[1:-1])).shape.is_square:
-                yield word[0].poly * _root(search, inside) * word[-1].poly
-            if c == UNIT and len(word) == 1 and word[0].operation == "inverse":
-                yield from filter(None, [search.invert(_root(search, *word[0].parts))])
-    for other in (
-        search.like(atom, "diag", "summed") if (inner := only_atom(a)) and inner.operation == "diag" else ()
-    ):
-        if all(
-            prove_within(search, each, range(2))
-            for each in (zero(other.poly**2 - a), nonnegative(other.poly))
-        ):
-            yield other.poly
-    yield a
-    yield from stated(search, atom)
-
-
-def _root(search: Search, a: Poly) -> Poly:
-    """The root, with its laws taken in."""
-    search.learn(laws.matrix_root_squares, a)
-    return sqrtm(a)
-
-
-@LAWS.add("sqrtm", cost=Cost.ARGUMENTS + 1)
-def matrix_root(search: Search, atom: Atom) -> None:
-    (a,) = atom.parts
-    for guess in _roots(search, atom):
-        search.algebra.settle()
-        if atom not in guess.inside and (relation := search.use(root_is_unique, a, guess)):
-            search.algebra.define(atom, relation)
-            return
-    if search.first_time(matrix_root, atom):
-        search.use(root_of_definite, a)
-        search.learn(laws.matrix_root_squares, a)
-        search.learn(determinants.determinant_of_product, atom.poly, atom.poly)
-        search.learn(logic.congruence, "det", (atom.poly * atom.poly,), (a,))
-
-
-@ORDERS.add("sqrtm")
-def _of_roots(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
-    for other in atoms:
-        if other.operation == "sqrtm" and dominates(search, *atom.parts, *other.parts):
-            yield search.use(laws.matrix_root_is_monotone, atom.poly, other.poly)
 
 
 @LAWS.add("power", cost=Cost.MATRICES)

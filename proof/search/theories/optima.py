@@ -36,7 +36,8 @@ from ..ledger import HALF, UNIT
 from ..orders import only_atom
 from ..state import Instance, Search
 from .eigenvalues import RAYLEIGH
-from .factorisations import choice_for, decompose, diagonalise, root_of_definite, square_orthonormal, unfold
+from .factorisations import choice_for, decompose, diagonalise, square_orthonormal, unfold
+from .matrix_roots import root_of_definite
 from .pseudoinverses import penrose
 from .rankings import ABOVE_LAST, similar
 from .semidefinite import square

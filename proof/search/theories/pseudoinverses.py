@@ -11,6 +11,7 @@ from ...kernel.statements import invertible
 from ...kernel.theories import pseudoinverses as laws
 from ...kernel.theories.kronecker import kron, mixed_product
 from ...kernel.theories.pseudoinverses import pinv
+from ...kernel.theories.ranks import rank_as_trace
 from ..agenda import LAWS, Cost, lemma
 from ..guesses import is_a_side, stated
 from ..ledger import UNIT
@@ -135,3 +136,12 @@ def pseudoinverse(search: Search, atom: Atom) -> None:
             return
     if search.effort > 2 or not is_a_side(search, atom) or len(a.terms) == 1:
         penrose(search, a)
+
+
+@LAWS.add("rank", cost=Cost.ELIMINATION)
+def _rank(search: Search, atom: Atom) -> None:
+    (a,) = atom.parts
+    for y in (each for each in sorted(search.seen) if each.operation == "pinv"):
+        for b, undoing in ((y.poly, *y.parts), (*y.parts, y.poly)):
+            if b == a:
+                search.define(atom, rank_as_trace, a, undoing)

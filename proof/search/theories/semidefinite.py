@@ -201,6 +201,24 @@ def _of_inverses(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly
                 search.assume(positive(gap))
 
 
+@lemma(
+    "let A: matrix(n, n) hermitian; let c: real; given c >= 0; given A - c*I is psd; "
+    "show I - c^2*A^-1*A^-1 is psd"
+)
+def inverse_is_bounded(search: Search, a: Poly, c: Poly) -> None:
+    undone, one = search.invert(a), identity(a.shape.rows)
+    search.algebra.settle()
+    twice = search.use(arithmetic.multiple_is_nonnegative, c * 2, square(search, a - c * one, undone))
+    search.bound(arithmetic.sum_is_nonnegative, square(search, one, one - c * undone), twice)
+
+
+@ORDERS.add("inverse", efforts=from_effort(1))
+def _of_regularised(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
+    (a,) = atom.parts
+    if a.shape != SCALAR:
+        yield from (search.use(inverse_is_bounded, a, c) for c, word in a.by_word() if not word)
+
+
 @ORDERS.add("symbol", "complex", "pinv", "eigenvectors", "left_vectors", "qr_q", efforts=from_effort(1))
 def _of_projectors(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly | None]:
     """A projector is at most the identity."""
