@@ -66,6 +66,8 @@ def _sign_at_place(search: Search, atom: Atom, sign: str, depth: int) -> Iterato
 
 def descend(search: Search, values: Atom, j: Poly, k: Poly) -> None:
     """Takes in that the entry at j is at least that at k."""
+    for room in (j - 1, k - j, of_size(values.shape.rows) - k):
+        search.use(logic.within_range, room)
     if (gap := search.use(laws.eigenvalues_descend, source(values), j, k)) and values.operation == "svals":
         larger, smaller = entry(values.poly, j), entry(values.poly, k)
         search.use(logic.replacement, ">=", gap, larger * larger - smaller * smaller)
