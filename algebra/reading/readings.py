@@ -1,6 +1,7 @@
 """Reads a formula in every honest way, and insists that exactly one makes sense."""
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..claims import Relation
@@ -16,6 +17,7 @@ from .elaboration.elaborator import Elaborator
 from .elaboration.setting import Setting, Vocabulary
 from .elaboration.statements import is_statement, relations
 from .forks import Path
+from .functions import FUNCTION_NAMES
 from .parsing import parse
 from .parsing.keywords import Role
 from .parsing.lexer import Lexer
@@ -45,7 +47,13 @@ def read(
     like: Shape | None = None,
     beside: tuple[Term, ...] = (),
 ) -> Reading:
-    formula = parse_under(vocabulary, Lexer(source), is_chain, None, lambda _: vocabulary.undeclared_are_real)
+    lexer = Lexer(source)
+    if is_stored:  # a product was stored with its *, so a name hides no function there
+        for index, (word, after) in enumerate(pairwise(lexer.tokens)):
+            is_call = word.kind == "word" and word.text in FUNCTION_NAMES and after.text == "("
+            if is_call and (term := vocabulary.find(word.text)) and _role(term) != "function":
+                lexer.tokens[index] = word._replace(kind="function")
+    formula = parse_under(vocabulary, lexer, is_chain, None, lambda _: vocabulary.undeclared_are_real)
     return only_reading(Setting(formula, vocabulary, like, beside, is_stored))
 
 

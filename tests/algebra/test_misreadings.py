@@ -89,6 +89,12 @@ def test_a_stored_key_keeps_its_meaning_but_excuses_no_answer(text, meaning):
         scope.read_answer(text, None)
 
 
+def test_a_name_hides_a_function_but_not_in_a_stored_key():
+    declared = ["A: matrix(n, n)", "det: real"]
+    assert str(Scope(declared).read("det(A)*det")) == "det*A*det"
+    assert str(Scope(declared, is_stored=True).read("det(A)*det")) == "det(A)*det"
+
+
 def test_one_name_is_not_declared_in_two_spellings():
     with pytest.raises(Unreadable, match="already declared, as x_1"):
         Scope(["x_1: real", "x1: vector(n)"])
