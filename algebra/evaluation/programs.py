@@ -71,7 +71,8 @@ class Program:
             total += 10 + rows * columns * (1 + min(rows, columns) // 256)
             cost = PRIMITIVES[term.operation].cost if isinstance(term, Apply) else "light"
             if isinstance(term, Image):
-                total += 500 * rows * columns * (3 * term.arguments[0].shape.rows.at(sizes)) ** term.order
+                passes = (3 * term.arguments[0].shape.rows.at(sizes)) ** term.order
+                total += 500 * (4 + rows * columns) * passes * (1 + 3 * term.is_complex)
             elif cost == "elimination":
                 total += min(term.parts[0].shape.at(sizes)) ** 3 // 4
             elif cost == "entrywise":
