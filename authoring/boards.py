@@ -127,6 +127,8 @@ class Board(Calculator):
         found = counterexample(self.scope.claim("counterexample", (relation,)))
         if found is None:
             raise InputError(f"found no counterexample to {statement}")
+        if not all(it.is_plain for it in (*relation.left.symbols, *relation.right.symbols)):
+            raise InputError(f"`disprove` works with matrices alone. This fails {found}")
         numbers = Board()
         numbers.define(**found.values)
         names = {it: numbers.read(it.name) for it in (*relation.left.symbols, *relation.right.symbols)}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algebra.claims import Claim, Relation
+from ..algebra.claims import Claim
 from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
@@ -185,4 +185,4 @@ def _standalone(condition: str, scope: Scope, answer: Symbol) -> str:
         own = (part for part in side.walk() if isinstance(part, Named) and part.name == answer.name)
         return expanded(side.replace(dict.fromkeys(own, answer)))
 
-    return str(Relation(opened(relation.left), relation.sign, opened(relation.right)))
+    return str(replace(relation, left=opened(relation.left), right=opened(relation.right)))

@@ -124,7 +124,7 @@ def pins_down(steps: Sequence[Step], name: Named) -> bool:
     def is_refuted(step: Step, slip: Term) -> bool:
         def changed(relation: Relation) -> Relation:
             left, right = (side.replace({name: slip}) for side in (relation.left, relation.right))
-            return Relation(left, relation.sign, right)
+            return replace(relation, left=left, right=right)
 
         claim = replace(
             step.claim, givens=tuple(map(changed, step.claim.givens)), steps=(changed(step.relation),)

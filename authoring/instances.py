@@ -145,7 +145,7 @@ def _hypothesis_step(hypothesis: Relation, values: Values, scope: Scope) -> Step
         instantiate(expanded(side), {**values, **kept}) for side in (hypothesis.left, hypothesis.right)
     )
     givens = [Relation(symbol, "=", values[general]) for general, symbol in kept.items()]
-    return _step(Relation(left, hypothesis.sign, right), scope, *givens)
+    return _step(replace(hypothesis, left=left, right=right), scope, *givens)
 
 
 def _qualifier_steps(symbol: Symbol, value: Term, scope: Scope) -> Iterator[Step | None]:
@@ -164,7 +164,9 @@ def _qualifier_steps(symbol: Symbol, value: Term, scope: Scope) -> Iterator[Step
         own.bind("z", Symbol(_unused("z", scope), Shape.of(value.shape.columns), frozenset({"nonzero"})))
         for meaning in (text for qualifier in sorted(owed) for text in MEANINGS[qualifier]):
             (relation,) = own.relations(meaning)
-            yield _step(Relation(expanded(relation.left), relation.sign, expanded(relation.right)), scope)
+            yield _step(
+                replace(relation, left=expanded(relation.left), right=expanded(relation.right)), scope
+            )
 
 
 def _may_be_complex(part: Term) -> bool:

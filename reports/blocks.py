@@ -121,7 +121,7 @@ def _block(block: Block) -> str:
         case Chain(steps):
             return layouts.chain(to_latex(steps[0].relation.left), map(_line, steps)) if steps else ""
         case Conclusion(steps):
-            return layouts.conclusion((relation_to_latex(step.relation), *_line(step)[1:]) for step in steps)
+            return layouts.conclusion((relation_to_latex(step.relation), *_remarks(step)) for step in steps)
         case Box(answers):
             return layouts.box(
                 zip(_equations(answers), (it.standing is Standing.STATED for it in answers), strict=True)
@@ -137,7 +137,11 @@ def _block(block: Block) -> str:
 
 def _line(step: Step) -> tuple[str, str, str]:
     formula = f"{SIGNS[step.relation.sign]} {to_latex(step.relation.right, shape_is_known=True)}"
-    return formula, step.reason, "" if step.is_definition else step.verdict.standing
+    return formula, *_remarks(step)
+
+
+def _remarks(step: Step) -> tuple[str, str]:
+    return step.reason, "" if step.is_definition else step.verdict.standing
 
 
 def _prose(latex: str) -> str:

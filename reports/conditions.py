@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from ..algebra.claims import Relation
-from ..algebra.printing import relation_to_latex, to_latex
+from ..algebra.errors import InputError
+from ..algebra.printing import (
+    declaration_to_latex,
+    definition_to_latex,
+    relation_to_latex,
+    span_to_latex,
+    to_latex,
+)
 from ..algebra.scope import Scope
-from ..algebra.terms import Apply, Dimension, Named, Symbol, Term, apply, number
+from ..algebra.symbols import Choice, Factor, Family, Member, Random
+from ..algebra.terms import Apply, Bound, Call, Dimension, Named, Symbol, Term, apply, number
 from ..algebra.theories import QUALIFIERS
 from ..authoring.blocks import Box, Definitions, Step
 from ..authoring.grounds import parts_of
@@ -32,43 +40,69 @@ def declarations_to_latex(page: Page) -> list[str]:
     defined |= {answer.name for answer in page.answers} | page.results.keys()
     lines = []
     for part in parts:
-        if isinstance(part, Symbol):
+        if isinstance(part, Random):
+            lines.append(f"${declaration_to_latex(part)}$")
+        elif isinstance(part, Symbol) and not isinstance(part, Choice):
             words = (
                 _IN_WORDS.get(each, f"is {QUALIFIERS[each].words or each}")
                 for each in sorted(part.qualifiers)
             )
-            lines += [f"${to_latex(part)}$ {each}" for each in words]
+            subject = Member(part, Bound("k")) if isinstance(part, Family) else part
+            lead = "each " * isinstance(part, Family)
+            lines += [f"{lead}${to_latex(subject)}$ {each}" for each in words]
+        elif isinstance(part, Call | Factor):
+            lines.append(f"${definition_to_latex(part, '=')}$")
         elif isinstance(part, Named) and part.name not in defined:
             lines.append(f"${relation_to_latex(Relation(part, '=', part.body))}$")
-    return lines
+    return list(dict.fromkeys(lines))
 
 
 def conditions_to_latex(steps: Sequence[Step]) -> list[str]:
     """Each condition once. One about numbers alone is left out: the working shows that it holds."""
     needs = (need for step in steps if step.verdict.conditions for need in _needs(step))
-    printed = (f"${to_latex(term)}$ {escape(need)}" for term, need in needs if _varies(term))
+    printed = (
+        f"${to_latex(term)}$ {need}" if term else need
+        for term, need in needs
+        if not term or _varies(term) or term.loose
+    )
     return list(dict.fromkeys(printed))
 
 
-def _needs(step: Step) -> Iterator[tuple[Term, str]]:
+def _needs(step: Step) -> Iterator[tuple[Term | None, str]]:
+    """Each subject, and in LaTeX what is needed of it."""
     scope, relations = Scope(), (*step.claim.givens, step.relation)
     parts = (
         part for relation in relations for side in (relation.left, relation.right) for part in side.walk()
     )
     for name in (*step.claim.symbols, *(part for part in parts if isinstance(part, Named))):
-        if name.name not in scope:
+        if name.name not in scope and not isinstance(name, Call):
             scope.add(name)
     for condition in step.verdict.conditions:
         subject, _, need = condition.partition(" is ")
-        match scope.read(subject), need.partition(",")[0]:
-            case term, "not zero":
-                yield from ((factor, "is not zero") for factor in _may_vanish(term))
-            case term, "invertible" if Relation(apply("det", term), "!=", number(0)) in step.claim.givens:
-                pass  # the working states it
-            case Apply("hdiv", (_, divisor)), "defined":
-                yield divisor, "has no zero entry"
-            case term, _:
-                yield term, f"is {need}"
+        need, _, spans = need.partition(" for ")
+        try:
+            [relation] = scope.relations(f"{subject} = {subject} for {spans}") if spans else [None]
+            term = relation.left if relation else scope.read(subject)
+        except InputError:  # it uses a named function, which this scope lacks
+            yield None, escape(condition)
+            continue
+        if relation or " where " in need:
+            ranges = (f"${span_to_latex(span)}$" for span in (relation.over if relation else ()))
+            yield term, " ".join([escape(f"is {need}"), *ranges])
+        else:
+            yield from ((each, escape(said)) for each, said in _plain_needs(step, term, need))
+
+
+def _plain_needs(step: Step, subject: Term, need: str) -> Iterator[tuple[Term, str]]:
+    match subject, need.partition(",")[0]:
+        case term, "not zero":
+            yield from ((factor, "is not zero") for factor in _may_vanish(term))
+        case term, "invertible" if Relation(apply("det", term), "!=", number(0)) in step.claim.givens:
+            pass  # the working states it
+        case Apply("hdiv", (_, divisor)), "defined":
+            yield divisor, "has no zero entry"
+        case term, _:
+            yield term, f"is {need}"
 
 
 def _may_vanish(term: Term) -> list[Term]:

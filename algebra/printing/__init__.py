@@ -10,7 +10,7 @@ from .claims import (
     relation_to_latex,
     relation_to_text,
 )
-from .latex import name_to_latex, summands_to_latex, to_latex
+from .latex import name_to_latex, span_to_latex, summands_to_latex, to_latex
 from .text import span_to_text, to_text
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "name_to_latex",
     "relation_to_latex",
     "relation_to_text",
+    "span_to_latex",
     "span_to_text",
     "summands_to_latex",
     "to_latex",

@@ -106,14 +106,14 @@ def definition_to_text(named: Named) -> str:
     return f"{named.name} := {to_text(named.body)}"
 
 
-def definition_to_latex(named: Named) -> str:
+def definition_to_latex(named: Named, sign: str = ":=") -> str:
     match named:
         case Call():
-            return f"{to_latex(replace(named, arguments=named.parameters))} := {to_latex(named.template)}"
+            return f"{to_latex(replace(named, arguments=named.parameters))} {sign} {to_latex(named.template)}"
         case Factor():
             names = ", ".join(map(to_latex, factors(named.kind, named.source, named.names)))
-            return rf"{names} := \operatorname{{{named.kind}}}{fenced(to_latex(named.source))}"
-    return f"{to_latex(named)} := {to_latex(named.body)}"
+            return rf"{names} {sign} \operatorname{{{named.kind}}}{fenced(to_latex(named.source))}"
+    return f"{to_latex(named)} {sign} {to_latex(named.body)}"
 
 
 def _introductions(claim: Claim) -> list[Symbol | Named]:

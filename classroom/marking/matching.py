@@ -113,7 +113,7 @@ def reals(term: Term) -> list[float]:
 def _holds(relation: Relation, scope: Scope) -> Match:
     left, right = relation.left, relation.right
     try:
-        if relation.sign in ("=", "!=") and is_numeric(left) and is_numeric(right):
+        if relation.sign in ("=", "!=") and not relation.over and is_numeric(left) and is_numeric(right):
             for side in (left, right):
                 value_of(side)  # raises if undefined, which `match` would call unequal
             equal = match(left, right, scope)

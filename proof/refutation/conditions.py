@@ -8,8 +8,8 @@ from ...algebra.claims import Relation
 from ...algebra.evaluation.programs import is_subscripted
 from ...algebra.indexed import OPPOSITES, Cases, Loop, Span
 from ...algebra.printing import span_to_text
-from ...algebra.symbols import Member
-from ...algebra.terms import Apply, Term
+from ...algebra.symbols import Factor, Member
+from ...algebra.terms import Apply, Term, apply
 from ...algebra.theories import PRIMITIVES
 from .ranges import Evident, rank_bounds
 from .subscripts import is_within
@@ -58,6 +58,8 @@ def conditions(terms: Iterable[Term | Relation], evident: Evident) -> list[Condi
         if (term, over, case) in seen:
             return
         seen.add((term, over, case))
+        if isinstance(term, Factor):  # its body holds a hidden choice, and the sizes are in a hypothesis
+            return visit(apply("eig", term.source) if term.kind == "eigh" else term.source, over, case, known)
         if isinstance(term, Loop):
             visit(term.body, (*over, term.span), case, known.within(term.span))
         if isinstance(term, Cases):

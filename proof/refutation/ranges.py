@@ -59,15 +59,19 @@ class Evident:
         self._qualities = [
             (bare(given.left), each) for given in stated for each in implied({given.qualifier})
         ]
+        self._is_learning = True
         for given in self.givens:
             if given.is_plain and given.left.shape.is_scalar:
                 self._learn(given.left, given.sign, given.right)
                 self._learn(given.right, _MIRRORED[given.sign], given.left)
                 self._learn(apply("sub", given.left, given.right), given.sign, number(0))
                 self._learn(apply("sub", given.right, given.left), _MIRRORED[given.sign], number(0))
+        self._is_learning = False
 
     def within(self, span: Span) -> "Evident":
         """Under a `for`, where the hypotheses over the same range hold of its index."""
+        if self._is_learning:  # a hypothesis may hold a sum over its own range
+            return self
         opened = []
         for given in self.givens:
             if given.over and given.over[0][1:] == span[1:]:

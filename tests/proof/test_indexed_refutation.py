@@ -62,3 +62,8 @@ def test_a_jump_that_was_not_reached_leaves_a_doubt():
 def test_conditions_under_an_index_or_a_case(line, expected):
     stated = claim(f"let x: vector(n); let i: index(n); {line}")
     assert list(map(str, conditions(stated.steps, Evident(stated.givens)))) == expected
+
+
+def test_a_hypothesis_may_hold_a_sum_over_its_own_range():
+    line = "let P: matrix(n, n); given sum(P[i, j] for j in 1..n) = 1 for i in 1..n; show sum(P) = n"
+    assert conditions((stated := claim(line)).givens, Evident(stated.givens)) == []
