@@ -58,23 +58,23 @@ def conditions(terms: Iterable[Term | Relation], evident: Evident) -> list[Condi
         if (term, over, case) in seen:
             return
         seen.add((term, over, case))
+        parts = term.parts
         if isinstance(term, Factor):  # its body holds a hidden choice, and the sizes are in a hypothesis
-            return visit(apply("eig", term.source) if term.kind == "eigh" else term.source, over, case, known)
-        if isinstance(term, Loop):
+            parts = (apply("eig", term.source) if term.kind == "eigh" else term.source,)
+        elif isinstance(term, Loop):
+            parts = parts[1:]
             visit(term.body, (*over, term.span), case, known.within(term.span))
-        if isinstance(term, Cases):
+        elif isinstance(term, Cases):
+            parts = parts[:2]
             for branch, sign in ((term.then, term.sign), (term.otherwise, OPPOSITES[term.sign])):
                 guard = Relation(term.left, sign, term.right)
                 visit(branch, over, guard, Evident((*known.givens, guard)))
-        for part in (
-            term.parts[1:] if isinstance(term, Loop) else term.parts[: 2 if isinstance(term, Cases) else None]
-        ):
+        for part in parts:
             visit(part, over, case, known)
         for subject, need in _needs(term, over, known):
-            used = subject.loose.union(*(side.loose for side in (case.terms if case else ())))
-            if not (condition := Condition(subject, need, over if used else (), case, bool(over))).is_evident(
-                known
-            ):
+            has_index = any(each.loose for each in (subject, *(case.terms if case else ())))
+            condition = Condition(subject, need, over if has_index else (), case, bool(over))
+            if not condition.is_evident(known):
                 found[condition] = None
 
     for each in terms:

@@ -1,4 +1,4 @@
-"""Draws a point, then repairs it until the hypotheses hold."""
+"""Draws a point, and has it repaired until the hypotheses hold."""
 
 from collections.abc import Sequence
 from math import prod
