@@ -4,9 +4,10 @@ from math import factorial
 
 from flint import fmpq
 
+from ....algebra.sizes import SCALAR
 from ..blocks import block, slots
 from ..limits import Rejected
-from ..polynomials import Atom, Poly, identity, total, trace
+from ..polynomials import Atom, Monomial, Poly, Terms, identity, total, trace
 from ..statements import Sequent, equal, fact, rule, zero
 from ..tables import DETERMINANTS, INSIDE, everywhere, like_first, opaque, operation, smooth
 from .exponentials import exp
@@ -23,11 +24,19 @@ def expm(a: Poly) -> Poly:
 
 
 def along(a: Poly, direction: Poly) -> Poly:
-    """The derivative of expm at a, in this direction."""
+    """The derivative of expm at a, in this direction, in which it is linear."""
     if a * direction == direction * a:
         return direction * expm(a)
     top, bottom = slots((a.shape.rows,) * 2)
-    return top.T * expm(block([[a, direction], [a * 0, a]])) * bottom
+    shares: dict[Monomial, Terms] = {}
+    for (monomial, word), c in direction.terms.items():
+        shares.setdefault(monomial, {})[(), word] = c
+    slopes = (
+        Poly(SCALAR, {(monomial, ()): 1})
+        * (top.T * expm(block([[a, Poly(a.shape, d)], [a * 0, a]])) * bottom)
+        for monomial, d in shares.items()
+    )
+    return total(a.shape, slopes)
 
 
 opaque(

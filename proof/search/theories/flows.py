@@ -74,9 +74,14 @@ def _powers(search: Search, k: Poly) -> list[Poly]:
 
 
 @SWEEPS.add("expm", cost=Cost.DEFINITIONS)
-def _cofactors(search: Search, _: list[Poly]) -> None:
+def _cofactors(search: Search, in_sight: list[Poly]) -> None:
     """A rotation is its own matrix of cofactors, which is how it moves past skew(w)."""
-    for relation in equations(search):
+    inside = {
+        each for poly in in_sight for atom in poly.inside if atom.operation == "expm" for each in atom.inside
+    }
+    for relation in (
+        each for each in equations(search) if any(a.operation == "tr" for a in each.atoms & inside)
+    ):
         if is_literal(relation) and relation.shape.is_square and search.first_time("literal", relation):
             adjugates(search, relation)
 
