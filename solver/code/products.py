@@ -58,6 +58,8 @@ def chained(operands: list[Operand], formed: Callable[[Operand], Snippet]) -> Sn
             return operands[start]
         cut = cheapest(start, stop)[1]
         left, right = product(start, cut), product(cut, stop)
+        if left.kind == right.kind == "diagonal":
+            return left._replace(parts=(infix(left.parts[0], "*", right.parts[0], left.parts[0].shape),))
         return dense(
             _pair(left, right if "dense" in (left.kind, right.kind) else dense(formed(right)), formed)
         )

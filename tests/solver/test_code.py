@@ -45,6 +45,7 @@ def test_ridge_regression_agrees_with_least_squares_on_padded_data():
         ("A*B*x", "A @ (B @ x)", "A @ B"),
         ("A*diag(x)*B", "*", "diag"),
         ("A'*(diag(x) - x*x')*A", "np.outer", "diag"),
+        ("diag(x)*diag(A*x)*B", "*", "diag"),
         ("kron(C, A)*v", "reshape", "kron"),
         ("log(det(S))", "slogdet", "np.log"),
         ("log(softmax(x))", "logsumexp", "softmax"),
