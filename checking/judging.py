@@ -74,8 +74,8 @@ def _computes_in_single(battery: Battery, outcomes: list[Outcome]) -> bool:
         _is_single(each.value) or _WANTS_SINGLE.match(each.raised or "") for each in ordinary
     ):
         return False
-    faults = (fault_in_value(battery.contract, *pair) for pair in pairs if "integers" in pair[0].kinds)
-    return not any(fault and fault.kind is Kind.WRONG for fault in faults)
+    faults = (fault_in_value(battery.contract, *pair) for pair in pairs if pair[0].kinds == {"integers"})
+    return not any(fault and (fault.outcome.raised or fault.error > GROSS) for fault in faults)
 
 
 def _is_single(value: Any) -> bool:
@@ -238,7 +238,7 @@ def _symptom(fault: Fault) -> tuple[object, ...]:
     value = fault.outcome.value
     return (
         fault.broken,
-        fault.error > GROSS,
+        fault.kind is Kind.FRAGILE and fault.error > GROSS,
         bool(fault.outcome.raised),
         isinstance(value, np.ndarray) and np.isfinite(value).all(),
     )

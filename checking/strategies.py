@@ -72,18 +72,15 @@ def arguments(
 ) -> st.SearchStrategy[dict[str, Any]]:
     if (possible := sizes_for(specification, 0, None, 0)) is None:
         raise InputError("found no sizes that meet the declarations and the hypotheses")
-    drawn_sizes = st.fixed_dictionaries(
-        {name: st.integers(1, max(largest, n)) for name, n in possible.items()}
-    )
+    most = {name: max(largest, size) for name, size in possible.items()}
+    drawn_sizes = st.fixed_dictionaries({name: st.integers(1, size) for name, size in most.items()})
     free = {symbol: specification.qualifiers(symbol) for symbol in specification.arguments}
 
     @st.composite
     def declared(draw: st.DrawFn) -> Any:
         sizes = draw(drawn_sizes)
         sizes = sizes if are_possible(specification, sizes) else possible
-        found = {
-            symbol.name: _value(draw, symbol, has, sizes, entries, precision) for symbol, has in free.items()
-        }
+        found = {s.name: _value(draw, s, has, sizes, most, entries, precision) for s, has in free.items()}
         with np.errstate(all="ignore"):
             found = repaired(specification.givens, free, found, sizes) or reject()
             found = precision.rounded(
@@ -100,6 +97,7 @@ def _value(
     symbol: Symbol,
     has: frozenset[str],
     sizes: Sizes,
+    most: Sizes,
     entries: st.SearchStrategy[float],
     precision: Precision,
 ) -> Any:
@@ -107,11 +105,20 @@ def _value(
         return draw(st.integers(0, symbol.count.at(sizes) - 1))
     (rows, columns), random = symbol.shape.at(sizes), draw(st.randoms(use_true_random=False))
 
+    def numbers(count: int) -> np.ndarray:
+        """The last corner of the largest matrix, so that a size can shrink and leave the entries in place."""
+        tall, wide = symbol.shape.at(most)
+        if count == rows * columns:
+            return np.reshape([draw(entries) for _ in range(tall * wide)], (tall, wide))[
+                -rows:, -columns:
+            ].ravel()
+        return np.array([draw(entries) for _ in range(max(tall, count))][-count:])
+
     def member() -> np.ndarray:
         """Where the numbers give nothing, or nothing invertible, a multiple of the identity is added."""
         lenient = has - {"nonzero", "invertible"}
         try:
-            a = qualified(lenient, rows, columns, lambda count: [draw(entries) for _ in range(count)], random)
+            a = qualified(lenient, rows, columns, numbers, random)
         except Redraw:
             reject()
         if "invertible" in all_of(has) and not np.linalg.cond(a) < precision.condition:

@@ -203,7 +203,8 @@ def _with_spectrum(has: frozenset[str], a: Array, draw: Draw, precision: Precisi
         return a
     if names & {"symmetric", "hermitian"}:
         values, left = (part[..., ::-1] for part in np.linalg.eigh(a))
-        right, spectrum = (left * np.where(values < 0, -1, 1)).conj().T, np.abs(values)
+        signs = np.where((values < 0) & ("psd" not in names), -1, 1)
+        right, spectrum = (left * signs).conj().T, np.abs(values)
     else:
         left, spectrum, right = np.linalg.svd(a, full_matrices=False)
     top = spectrum.max()

@@ -1,7 +1,9 @@
 """Relations among floats: how far one is from holding, and how to move values until it does."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -96,24 +98,24 @@ def repaired(
     """Values at which the relations hold. The free symbols are scaled or moved, and keep their qualifiers."""
     named = {symbol for relation in relations for term in relation.terms for symbol in term.symbols}
     free = {symbol: has for symbol, has in free.items() if symbol in named and not isinstance(symbol, Index)}
-    eps = float(np.finfo(float).eps) / 8
-    try:
-        ways = (_scaled, _moved) if may_move else (_scaled,)
-        for moved in (each for way in ways for each in way(relations, free, dict(values), sizes)):
-            if hold(relations, moved, sizes, eps):
-                return moved
-    except NO_VALUE:
-        pass
+    eps, found = float(np.finfo(float).eps) / 8, dict(values)
+    with suppress(*NO_VALUE):
+        for count, relation in enumerate(relations, 1):
+            tries = chain([found], _scaled(relation, free, found, sizes))
+            if (met := next((at for at in tries if hold(relations[:count], at, sizes, eps)), None)) is None:
+                tries = _moved(relations, free, found, sizes) if may_move else ()
+                return next((at for at in tries if hold(relations, at, sizes, eps)), None)
+            found = met
+        return found
     return None
 
 
 def _scaled(
-    relations: Sequence[Relation], free: Mapping[Symbol, frozenset[str]], values: dict[str, Any], sizes: Sizes
+    relation: Relation, free: Mapping[Symbol, frozenset[str]], values: dict[str, Any], sizes: Sizes
 ) -> Iterator[dict[str, Any]]:
     """One symbol at a time, which keeps what is special about it."""
-    yield values
     for symbol, has in free.items():
-        for factor in _factors(relations, symbol.name, values, sizes):
+        for factor in _factors(relation, symbol.name, values, sizes):
             yield values | {symbol.name: conformed_to(symbol, has, np.asarray(values[symbol.name] * factor))}
 
 
@@ -145,23 +147,17 @@ def _moved(
         yield moved
 
 
-def _factors(
-    relations: Sequence[Relation], name: str, values: dict[str, Any], sizes: Sizes
-) -> Iterator[float]:
-    """The factor that would close the first gap, if that were a power of it. And a change of sign."""
-    for relation in relations:
-        if relation.is_plain and relation.left.shape.is_scalar and not hold([relation], values, sizes, 0):
-            once, twice = (
-                np.divide(
-                    *(in_floats(side, at, sizes).real for side in (relation.left, relation.right))
-                ).item()
-                for at in (values, values | {name: values[name] * 2})
-            )
-            if 0 < abs(once) < np.inf and 0 < abs(twice) < np.inf and (power := np.log2(abs(twice / once))):
-                edge = np.copysign(abs(once) ** (-1 / (round(power) or power)), once)
-                inside = 0.3 + 0.69 * (abs(once) * 1e3 % 1)  # anywhere, and the same each time
-                yield from [edge] if relation.sign == "=" else [edge * inside, edge / inside]
-            break
+def _factors(relation: Relation, name: str, values: dict[str, Any], sizes: Sizes) -> Iterator[float]:
+    """The factor that would close the gap, if the ratio of the sides were a power of it. And -1."""
+    if relation.is_plain and relation.left.shape.is_scalar:
+        once, twice = (
+            np.divide(*(in_floats(side, at, sizes).real for side in (relation.left, relation.right))).item()
+            for at in (values, values | {name: values[name] * 2})
+        )
+        if 0 < abs(once) < np.inf and 0 < abs(twice) < np.inf and (power := np.log2(abs(twice / once))):
+            edge = np.copysign(np.abs(once) ** (-1 / (round(power) or power)), once)
+            inside = 0.3 + 0.69 * (abs(once) * 1e3 % 1)  # anywhere, and the same each time
+            yield from [edge] if relation.sign == "=" else [edge * inside, edge / inside]
     yield -1
 
 

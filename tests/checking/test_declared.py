@@ -1,0 +1,202 @@
+"""Contracts that are only text: stability, precision, batches and properties."""
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+from scipy.special import expit, log_softmax
+
+from workings import InputError, check, formula_contract
+from workings.checking import Battery
+
+SIGMOID = formula_contract("exp(x)/(1 + exp(x))", ["x: real"])
+UNIT = formula_contract("x/norm(x)", ["x: vector(n) nonzero"])
+SOFTMAX = formula_contract("softmax(x)", ["x: vector(n)"], batched=True)
+
+
+def verdicts(contract, *functions, **options):
+    return [check(contract, function, **options).verdict for function in functions]
+
+
+def naive_sigmoid(x):
+    return np.exp(x) / (1 + np.exp(x))
+
+
+def test_overflow_is_fragile_however_the_formula_is_written():
+    for contract in (SIGMOID, formula_contract("1/(1 + exp(-x))", ["x: real"])):
+        assert verdicts(contract, expit, naive_sigmoid, lambda x: expit(-x)) == ["right", "fragile", "wrong"]
+
+
+def test_an_input_of_ones_own_may_overflow_the_formula_as_written():
+    assert verdicts(SIGMOID, expit, naive_sigmoid, on=[{"x": 1000.0}]) == ["right", "fragile"]
+    contract = formula_contract("log(det(S))", ["S: matrix(n, n) posdef"])
+    functions = (lambda S: np.linalg.slogdet(S)[1], lambda S: np.log(np.linalg.det(S)))
+    assert verdicts(contract, *functions, on=[{"S": 1e-30 * np.eye(12)}]) == ["right", "fragile"]
+    with pytest.raises(InputError, match="undefined"):
+        check(UNIT, abs, on=[{"x": [0.0, 0.0]}])
+
+
+def test_kinds_of_input_can_be_left_out():
+    assert check(SIGMOID, naive_sigmoid, unpromised=["scales", "offsets"])
+    with pytest.raises(InputError, match="no kind of input 'huge'"):
+        check(SIGMOID, expit, unpromised=["huge"])
+
+
+def test_a_small_entry_counts_where_it_is_well_conditioned():
+    contract = formula_contract("softmax(x)", ["x: vector(n)"])
+
+    def floored(x):
+        return np.maximum(np.exp(log_softmax(x)), 1e-11)
+
+    assert verdicts(contract, lambda x: np.exp(log_softmax(x))) == ["right"]
+    assert not check(contract, floored)
+
+
+def test_an_index_counts_from_zero_and_saturation_is_forgiven():
+    contract = formula_contract("logsumexp(x) - x[i]", ["x: vector(n)", "i: index(n)"])
+    functions = (lambda x, i: -log_softmax(x)[i], lambda x, i: -log_softmax(x)[i - 1])
+    assert verdicts(contract, *functions) == ["right", "wrong"]
+
+
+def test_float32_has_its_own_tolerances():
+    def unit(guard):
+        return lambda x: (x := np.float32(x)) / (np.linalg.norm(x) * np.float32(1 + guard))
+
+    assert verdicts(UNIT, unit(0), unit(2e-4), dtype="float32") == ["right", "wrong"]
+    assert verdicts(UNIT, unit(0), unit(2e-4)) == ["fragile", "wrong"]
+
+
+def test_a_batch_shows_what_one_input_hides():
+    def softmax(top, total):
+        return lambda x: (e := np.exp(x - x.max(top, keepdims=True))) / e.sum(total, keepdims=True)
+
+    functions = (
+        softmax(-1, -1),
+        softmax(None, -1),
+        softmax(-1, None),
+        lambda x: softmax(-1, -1)(x).squeeze(),
+    )
+    assert verdicts(SOFTMAX, *functions) == ["right", "fragile", "wrong", "wrong"]
+
+
+def test_batches_have_each_kind_of_length():
+    shapes = {case.call.arguments["x"].shape for case in Battery(SOFTMAX).cases}
+    assert {(1, 3), (3, 3), (2, 3)} <= shapes
+
+
+def test_any_factorisation_with_the_properties_is_right():
+    contract = formula_contract(
+        let=["S: matrix(n, n) symmetric"],
+        returns=["lam: vector(n)", "Q: matrix(n, n) orthogonal"],
+        properties=["Q*diag(lam)*Q' = S"],
+    )
+
+    def reversed_and_negated(S):
+        lam, Q = np.linalg.eigh(S)
+        return lam[::-1], -Q[:, ::-1]
+
+    def general(S):
+        return tuple(part.real for part in np.linalg.eig(S))
+
+    assert verdicts(contract, reversed_and_negated, general, np.linalg.eigvalsh) == [
+        "right",
+        "wrong",
+        "wrong",
+    ]
+
+
+def test_rotations_reach_a_half_turn():
+    contract = formula_contract(
+        let=["R: matrix(3, 3) rotation"], returns=["v: vector(3)"], properties=["expm(skew(v)) = R"]
+    )
+
+    def from_the_skew_part(R):
+        w = np.array([R[2, 1] - R[1, 2], R[0, 2] - R[2, 0], R[1, 0] - R[0, 1]]) / 2
+        return w / np.sinc(np.arctan2(np.linalg.norm(w), (np.trace(R) - 1) / 2) / np.pi)
+
+    functions = (lambda R: Rotation.from_matrix(R).as_rotvec(), from_the_skew_part)
+    assert verdicts(contract, *functions) == ["right", "wrong"]
+
+
+def test_a_minimiser_is_beaten_or_stands():
+    contract = formula_contract(
+        let=["S: matrix(3, 3) symmetric"], returns=["v: vector(3) unit"], minimises="v'*S*v"
+    )
+    least, saddle = (lambda S, k=k: np.linalg.eigh(S)[1][:, k] for k in (0, 1))
+    assert verdicts(contract, least, saddle, unpromised=["scales", "offsets"]) == ["right", "wrong"]
+
+
+def test_a_minimiser_under_a_constraint():
+    contract = formula_contract(
+        let=["a: vector(2)"], returns=["w: vector(2)"], properties=["sum(w) = 1"], minimises="norm(w - a)^2"
+    )
+    functions = (lambda a: a + (1 - a.sum()) / 2, lambda a: a + (1 - a.sum()) * np.array([0.51, 0.49]))
+    assert verdicts(contract, *functions, on=[{"a": [2.0, 3.0]}]) == ["right", "wrong"]
+
+
+def test_up_to_sign_or_scale():
+    def judged(up_to):
+        contract = formula_contract("cross(a, b)", ["a, b: vector(3)"], up_to=up_to)
+        return verdicts(contract, *(lambda a, b, k=k: k * np.cross(a, b) for k in (-1, 3, 0)))
+
+    assert judged("sign") == ["right", "wrong", "wrong"]
+    assert judged("scale") == ["right", "right", "wrong"]
+
+
+def test_inputs_meet_the_hypotheses():
+    contract = formula_contract(
+        "p'*x", ["p: vector(n) positive", "x: vector(n)"], given=["sum(p) = 1", "norm(x) < 1", "n >= 3"]
+    )
+    inputs = [case.call.arguments for case in Battery(contract).cases]
+    assert len(inputs) > 100
+    for each in inputs:
+        assert each["p"].sum() == pytest.approx(1) and each["p"].min() > 0
+        assert np.linalg.norm(each["x"]) < 1 and len(each["x"]) >= 3
+
+
+def test_the_slip_is_named():
+    contract = formula_contract("A*x - B'*x", ["A, B: matrix(n, n)", "x: vector(n)"])
+    [finding] = check(contract, lambda A, B, x: A @ x + B.T @ x).findings
+    assert "A*x + B'*x" in finding.slip and "sign" in finding.slip
+    assert check(contract, lambda A, B, x: np.sin(x)).findings[0].slip is None
+
+
+def test_the_pasted_test_keeps_the_options():
+    names = {"f": lambda x: np.exp(x) / np.exp(x).sum()}
+    exec(check(SOFTMAX, names["f"], dtype="float32").test, names)
+    with pytest.raises(AssertionError, match="of a batch"):
+        names["test_f"]()
+    names["f"] = lambda x: np.exp(log_softmax(x, -1))
+    names["test_f"]()
+
+
+def test_a_function_that_refuses_read_only_arrays_is_not_accused():
+    contract = formula_contract("expm(skew(r))*x", ["r, x: vector(3)"])
+    assert check(contract, lambda r, x: Rotation.from_rotvec(r).apply(x), unpromised=["scales", "offsets"])
+
+
+def test_an_exception_is_told_by_its_message_and_not_its_note():
+    def raises(x):
+        error = TypeError("the cause")
+        error.add_note("a footnote")
+        raise error
+
+    assert "raises TypeError: the cause" in check(SIGMOID, raises).details
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "give a formula"),
+        ({"returns": ["y: real"]}, "nothing is asked"),
+        ({"formula": "x", "properties": ["x > 0"]}, "declare that with --returns"),
+        ({"returns": ["y: real"], "properties": ["x > 0"]}, "names no result"),
+        ({"returns": ["y: real"], "properties": ["y = x"], "given": ["y > 0"]}, "names a result"),
+        ({"returns": ["y: real"], "minimises": "x^2"}, "depends on a result"),
+        ({"returns": ["y: real"], "properties": ["y = x"], "up_to": "sign"}, "goes with a formula"),
+        ({"formula": "x", "dtype": "float16"}, "float64 or float32"),
+        ({"formula": "x", "given": ["x^2 < 0"]}, "found no inputs"),
+    ],
+)
+def test_a_senseless_contract_is_refused(fields, cause):
+    with pytest.raises(InputError, match=cause):
+        check(formula_contract(let=["x: real"], **fields), abs)
