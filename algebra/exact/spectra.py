@@ -67,7 +67,7 @@ def _exact_spectrum(a: fmpq_mat) -> list[tuple[Entry, int]]:
     found: list[tuple[Entry, int]] = []
     for factor, count in a.charpoly().factor()[1]:
         is_linear = factor.degree() == 1
-        roots = [-factor[0] / factor[1]] if is_linear else [z.real for z, _ in factor.complex_roots()]
+        roots = [-factor[0] / factor[1]] if is_linear else [z.real for z, _ in factor.complex_roots()]  # pyright: ignore
         found += [(root, count) for root in roots]
     found.sort(key=lambda pair: ball(pair[0]).mid(), reverse=True)
     if any(not x > y for (x, _), (y, _) in zip(found, found[1:], strict=False)):

@@ -83,7 +83,7 @@ SIGNS = Moment()  # (search, statement, depth), triggered by the statement's sig
 ATOM_SIGNS = Moment()  # (search, atom, sign, depth), triggered by both, as in "sqrt >="
 
 
-def sign_by(trigger: str, law: Rule) -> None:
+def sign_by(trigger: str, law: "Rule | Proposition") -> None:
     """Says that a law, applied to an atom's parts, gives its sign."""
     ATOM_SIGNS.add(trigger)(lambda search, atom, *_: [search.use(law, *atom.parts)])
 

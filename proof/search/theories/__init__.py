@@ -23,6 +23,7 @@ from . import functions as functions
 from . import induction as induction
 from . import jensen as jensen
 from . import kronecker as kronecker
+from . import likelihoods as likelihoods
 from . import matrix_roots as matrix_roots
 from . import norms as norms
 from . import operator_norms as operator_norms

@@ -19,6 +19,7 @@ from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.eigenvalues import eig, eigmax
 from ...kernel.theories.factorisations import sqrtm
 from ..agenda import ATOM_SIGNS, SIGNS, SWEEPS, ZEROS, Cost, Proposition, from_effort, lemma
+from ..hints import by, sure
 from ..ledger import UNIT
 from ..orders import by_size, powers_of
 from ..squares import hermitian_halves
@@ -159,9 +160,9 @@ def _with_root(search: Search, s: Poly) -> Poly:
 def gram_bound(search: Search, a: Poly) -> None:
     outer, inner = eigmax(a * a.H), eigmax(a.H * a)
     v = eigenvector(search, a * a.H, LARGEST)
-    gap = square(search, search.use(RAYLEIGH["eigmax"], a.H * a), a.H * v)
-    if gap := search.use(logic.replacement, ">=", gap, outer * (inner - outer)):
-        whole = search.use(arithmetic.sum_is_nonnegative, gap, gap)
+    gap = square(search, by(search, RAYLEIGH["eigmax"], a.H * a), a.H * v)
+    if gap := by(search, logic.replacement, ">=", gap, outer * (inner - outer)):
+        whole = by(search, arithmetic.sum_is_nonnegative, gap, gap)
         search.use(arithmetic.sum_is_nonnegative, whole, square(search, UNIT, inner - outer))
         search.use(arithmetic.smaller_by_squares, inner, outer)
 
@@ -169,7 +170,7 @@ def gram_bound(search: Search, a: Poly) -> None:
 @lemma("let A: matrix(m, n) complex; show eigmax(A*A^H) = eigmax(A^H*A)")
 def either_gram(search: Search, a: Poly) -> None:
     search.use(gram_bound, a.H)
-    search.use(arithmetic.zero_between, -search.use(gram_bound, a))
+    search.use(arithmetic.zero_between, -by(search, gram_bound, a))
 
 
 @lemma("let A: matrix(m, n) complex; show eigmax(A^H*A)*I - A*A^H is psd")
@@ -181,13 +182,13 @@ def other_gram(search: Search, a: Poly) -> None:
 def _of_square(end: End) -> Proposition:
     def of_square(search: Search, s: Poly) -> None:
         value = OPERATIONS[end.name](s)
-        other = square(search, search.use(RAYLEIGH[end.name], s * s), eigenvector(search, s, end))
+        other = square(search, by(search, RAYLEIGH[end.name], s * s), eigenvector(search, s, end))
         search.use(logic.replacement, ">=", other, (OPERATIONS[end.name](s * s) - value**2) * end.side)
-        order, root = search.use(RAYLEIGH[end.name], s), _with_root(search, s)
-        parts = square(search, order, root), search.use(arithmetic.multiple_is_nonnegative, value, order)
-        whole = search.use(arithmetic.sum_is_nonnegative, *parts)
+        order, root = by(search, RAYLEIGH[end.name], s), _with_root(search, s)
+        parts = square(search, order, root), by(search, arithmetic.multiple_is_nonnegative, value, order)
+        whole = by(search, arithmetic.sum_is_nonnegative, *parts)
         search.use(logic.replacement, ">=", whole, (value**2 * identity(s.shape.rows) - s * s) * end.side)
-        gap = search.use(TIGHTNESS[end.name], s * s, value**2 * end.side, UNIT * end.side)
+        gap = by(search, TIGHTNESS[end.name], s * s, value**2 * end.side, UNIT * end.side)
         search.use(arithmetic.zero_between, gap * -end.side)
 
     return lemma(_SEMIDEFINITE + f"show {end.name}(S*S) = {end.name}(S)^2")(of_square)
@@ -196,14 +197,14 @@ def _of_square(end: End) -> Proposition:
 def _of_inverse(end: End, other: End) -> Proposition:
     def of_inverse(search: Search, s: Poly) -> None:
         root, undone = _with_root(search, s), inverse(s)
-        search.invert(s), search.invert(root)
+        sure(search.invert(s)), sure(search.invert(root))
         search.algebra.complete(64)
         near, far, one = OPERATIONS[end.name](undone), OPERATIONS[other.name](s), identity(s.shape.rows)
         side = UNIT * end.side
-        order = square(search, search.use(RAYLEIGH[other.name], s), inverse(root))
+        order = square(search, by(search, RAYLEIGH[other.name], s), inverse(root))
         search.use(logic.replacement, ">=", order, (one - far * undone) * side)
         search.use(TIGHTNESS[end.name], undone, side, far * side)
-        order = square(search, search.use(RAYLEIGH[end.name], undone), root)
+        order = square(search, by(search, RAYLEIGH[end.name], undone), root)
         search.use(logic.replacement, ">=", order, (near * s - one) * side)
         search.use(TIGHTNESS[other.name], s, -side, -near * side)
         search.use(arithmetic.zero_between, near * far - 1)

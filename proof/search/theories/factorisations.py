@@ -46,6 +46,14 @@ def unfold(search: Search, matrix: Poly, relation: Poly | None) -> None:
         search.algebra.learn(relation)
 
 
+def solve_for(search: Search, value: Poly, relation: Poly | None) -> None:
+    """Eliminates the value if it is an atom. Of a small matrix it may be a formula."""
+    if atom := only_atom(value):
+        search.algebra.define(atom, relation)
+    else:
+        search.algebra.learn(relation)
+
+
 def orthonormal(search: Search, q: Poly, relation: Poly | None) -> None:
     search.algebra.learn(relation)
     if relation is not None and q.shape.is_square:
@@ -123,17 +131,14 @@ def _factors(search: Search, in_sight: list[Poly]) -> None:
     for atom in in_claim(search, "svals"):
         (a,) = atom.parts
         search.bound(spectral.singular_values_are_nonnegative, a)
-        if relation := search.use(spectral.squared_singular_values, a):
-            for own in eig(a.H * a).atoms if eig(a.H * a).shape != SCALAR else ():
-                if own.operation == "eig":
-                    search.algebra.define(own, relation)
+        solve_for(search, eig(a.H * a), search.use(spectral.squared_singular_values, a))
         if _needs_factors(search, atom) and not decompose(
             search, a, choice_for(search, a, "left_vectors", "right_vectors")
         ):
             diagonalise(search, a.H * a, choice_for(search, a.H * a, "eigenvectors"))
     for atom in in_claim(search, "eig"):
         if _needs_factors(search, atom):
-            diagonalise(search, *atom.parts, choice_for(search, *atom.parts, "eigenvectors"))
+            diagonalise(search, atom.parts[0], choice_for(search, atom.parts[0], "eigenvectors"))
 
 
 @SWEEPS.add("eig", "svals", "eigenvectors", "left_vectors", cost=Cost.DEFINITIONS - 3)
@@ -152,7 +157,7 @@ def _at_fixed_sizes(search: Search, in_sight: list[Poly]) -> None:
                     for v in search.values
                     if v.shape == atom.shape and (x := only_atom(v)) and x.operation == "symbol"
                 ):
-                    search.algebra.define(*(v.H * v).atoms, search.ledger.combine([(v.H, span, v)]))
+                    search.algebra.define(min((v.H * v).atoms), search.ledger.combine([(v.H, span, v)]))
 
 
 @LAWS.add("power", cost=Cost.MATRICES)

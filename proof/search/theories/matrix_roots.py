@@ -13,6 +13,7 @@ from ...kernel.theories.kronecker import kron, mixed_product
 from ...kernel.theories.roots import sqrt
 from ..agenda import ATOM_SIGNS, LAWS, STUCK, Cost, lemma, sign_by
 from ..guesses import stated
+from ..hints import by
 from ..hypotheses import equations
 from ..ledger import UNIT
 from ..orders import only_atom
@@ -52,7 +53,7 @@ sign_by("sqrtm >", root_of_definite)
 def null_space(search: Search, a: Poly, w: Poly) -> None:
     search.learn(laws.matrix_root_squares, a)
     search.algebra.settle()
-    gone = search.use(norms.squares_vanish_together, identity(a.shape.rows), sqrtm(a) * w)
+    gone = by(search, norms.squares_vanish_together, identity(a.shape.rows), sqrtm(a) * w)
     search.algebra.learn(search.ledger.add((sqrtm(a), gone)))
 
 
@@ -127,7 +128,7 @@ def kron_is_semidefinite(search: Search, a: Poly, b: Poly) -> None:
     search.algebra.settle()
     whole = square(search, identity(kron(r, s).shape.rows), kron(r, s))
     search.ledger.add(
-        search.use(mixed_product, r, s, r, s), search.use(logic.congruence, "kron", (r * r, s * s), (a, b))
+        by(search, mixed_product, r, s, r, s), by(search, logic.congruence, "kron", (r * r, s * s), (a, b))
     )
     search.use(logic.replacement, ">=", whole, kron(a, b))
 

@@ -1,4 +1,4 @@
-"""The classical optima: Procrustes, Kabsch, Ky Fan, Eckart–Young and the likeliest covariance.
+"""The classical optima: Procrustes, Kabsch, Ky Fan and Eckart–Young.
 
 Each is a lemma about matrices alone. A tactic then finds its arguments among the claim's terms.
 """
@@ -7,39 +7,32 @@ from collections.abc import Iterator
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
-from ...kernel.indices import at, fresh, is_integer
+from ...kernel.indices import is_integer
 from ...kernel.polynomials import Atom, Poly, identity, of_size, of_word, trace
-from ...kernel.statements import nonnegative, positive
+from ...kernel.statements import nonnegative
 from ...kernel.theories import (
     arithmetic,
     determinants,
     entries,
-    exponentials,
-    products,
     rankings,
     ranks,
     spectra,
-    sums,
 )
 from ...kernel.theories import eigenvalues as spectral
-from ...kernel.theories import factorisations as roots
-from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.determinants import det
 from ...kernel.theories.eigenvalues import eig, eigmax, svals
 from ...kernel.theories.entries import diag
-from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.families import entry
 from ...kernel.theories.pseudoinverses import pinv
 from ...kernel.theories.ranks import rank
-from ..agenda import BOUNDS, from_effort, lemma
+from ..agenda import BOUNDS, lemma
 from ..ledger import HALF, UNIT
 from ..orders import only_atom
 from ..state import Instance, Search
 from .eigenvalues import RAYLEIGH
-from .factorisations import choice_for, decompose, diagonalise, square_orthonormal, unfold
-from .matrix_roots import root_of_definite
+from .factorisations import choice_for, decompose, diagonalise, square_orthonormal
 from .pseudoinverses import penrose
-from .rankings import ABOVE_LAST, similar
+from .rankings import ABOVE_LAST
 from .semidefinite import square
 
 
@@ -249,52 +242,3 @@ def _in_operator_norm(search: Search, a: Poly, b: Poly, k: Poly, atoms: list[Ato
             logic.replacement, ">=", square(search, order, onto), onto * (eigmax(gram) * one - a.H * a) * onto
         )
         yield rankings.courant_fischer, a.H * a, b, eigmax(gram), k + 1
-
-
-@lemma("let S: matrix(n, n) complex posdef; show log(det(S)) <= tr(S) - n")
-def log_det_below_trace(search: Search, s: Poly) -> None:
-    """Each eigenvalue has log λ ≤ λ - 1."""
-    q, k = diagonalise(search, s, s * 0), fresh(s.shape.rows)
-    value = entry(eig(s), at(k))
-    logarithm = exponentials.log(value)
-    search.learn(exponentials.exp_of_log, value)
-    search.algebra.settle()
-    search.use(
-        logic.replacement, ">=", search.use(exponentials.exp_is_convex, logarithm), value - logarithm - 1
-    )
-    gap, whole = search.use(sums.sum_of_nonnegatives, k, value - logarithm - 1), sums.summed(k, logarithm)
-    same = search.ledger.add(
-        search.use(similar, s, diag(eig(s)), q),
-        search.use(products.determinant_of_diagonal, eig(s)),
-        search.use(logic.congruence, "product", (k, value), (k, exponentials.exp(logarithm))),
-        (-UNIT, search.use(products.exp_of_summed, k, logarithm)),
-    )
-    assert same == det(s) - exponentials.exp(whole)
-    relation = search.ledger.add(
-        search.use(logic.congruence, "log", (det(s),), (exponentials.exp(whole),)),
-        search.use(exponentials.log_of_exp, whole),
-    )
-    search.algebra.define(*exponentials.log(det(s)).atoms, relation)
-    search.assume(nonnegative(gap))
-
-
-@lemma("let A, B: matrix(n, n) posdef; show log(det(A)) - log(det(B)) <= tr(B^-1*A) - n")
-def log_det_is_concave(search: Search, a: Poly, b: Poly) -> None:
-    search.use(root_of_definite, b)
-    unfold(search, b, search.use(roots.matrix_root_squares, b))
-    search.learn(logic.congruence, "det", (b,), (sqrtm(b) ** 2,))
-    search.algebra.settle()
-    undone = search.invert(sqrtm(b))
-    search.bound(log_det_below_trace, undone * a * undone)
-
-
-@BOUNDS.add("log", efforts=from_effort(1))
-def _tangents_of_log_det(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
-    """log det lies below its tangent at each other matrix in sight, at its inverse, and at the identity."""
-    logs = [each for each in atoms if each.operation == "log"]
-    found = [d.parts[0] for log in logs for d in sorted(log.parts[0].atoms) if d.operation == "det"]
-    for a in (d.parts[0] for d in sorted(atom.parts[0].atoms) if d.operation == "det"):
-        if search.show(positive(a), 0):
-            yield log_det_below_trace, a
-            for b in (b for b in dict.fromkeys(found) if b.shape == a.shape and b != a and search.invert(b)):
-                yield from ((log_det_is_concave, a, point) for point in (b, inverse(b)))

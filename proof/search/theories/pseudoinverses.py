@@ -1,6 +1,7 @@
 """Finds a pseudo-inverse by guessing it and checking Penrose's equations, or else rewrites by them."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product as product_of
 
 from ....algebra.sizes import SCALAR
@@ -14,6 +15,7 @@ from ...kernel.theories.pseudoinverses import pinv
 from ...kernel.theories.ranks import rank_as_trace
 from ..agenda import LAWS, Cost, lemma
 from ..guesses import is_a_side, stated
+from ..hints import by
 from ..ledger import UNIT
 from ..orders import only_atom
 from ..state import Search
@@ -65,7 +67,7 @@ def uniqueness(search: Search, a: Poly, x: Poly) -> None:
 @lemma(_ANY + "let B: matrix(p, q) complex; show pinv(kron(A, B)) = kron(pinv(A), pinv(B))")
 def of_kron(search: Search, a: Poly, b: Poly) -> None:
     """Each of Penrose's equations holds factor by factor."""
-    x, y, use = pinv(a), pinv(b), search.use
+    x, y, use = pinv(a), pinv(b), partial(by, search)
     for law, part in product_of(_PENROSE, (a, b)):
         use(law, part)
     for p, q, r, s in ((a, b, x, y), (x, y, a, b)):

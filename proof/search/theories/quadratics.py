@@ -10,6 +10,7 @@ from ...kernel.theories import arithmetic, determinants
 from ...kernel.theories.determinants import det
 from ...kernel.theories.pseudoinverses import pinv
 from ..agenda import BOUNDS, SIGNS, Cost, from_effort, lemma
+from ..hints import sure
 from ..ledger import HALF, UNIT
 from ..orders import powers_of, readings
 from ..positivity import by_subtraction, take_away
@@ -103,16 +104,16 @@ _UPDATE += "show P - P*H^H*(H*P*H^H + R)^-1*H*P is {0}"
 
 @lemma(_UPDATE.format("psd"))
 def joseph_form(search: Search, p: Poly, r: Poly, h: Poly) -> None:
-    gain = p * h.H * search.invert(h * p * h.H + r)
+    gain = p * h.H * sure(search.invert(h * p * h.H + r))
     search.algebra.settle()
     parts = square(search, p, (identity(p.shape.rows) - gain * h).H), square(search, r, gain.H)
-    search.assume(nonnegative(search.use(arithmetic.sum_is_nonnegative, *parts)))
+    search.bound(arithmetic.sum_is_nonnegative, *parts)
 
 
 @lemma(_UPDATE.format("posdef"))
 def information_form(search: Search, p: Poly, r: Poly, h: Poly) -> None:
-    updated = p - p * h.H * search.invert(h * p * h.H + r) * h * p
-    information = search.invert(p) + h.H * search.invert(r) * h
+    updated = p - p * h.H * sure(search.invert(h * p * h.H + r)) * h * p
+    information = sure(search.invert(p)) + h.H * sure(search.invert(r)) * h
     search.algebra.complete(16)
     search.use(determinants.determinant_of_product, information, updated)
     search.use(logic.congruence, "det", (information * updated,), (identity(p.shape.rows),))

@@ -20,6 +20,7 @@ from ...kernel.theories.families import entry, position_of, unit
 from ...kernel.theories.sums import summed
 from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, SWEEPS, Cost, Proposition, lemma
 from ..guesses import stated
+from ..hints import by
 from ..ledger import UNIT
 from ..orders import powers_of, readings
 from ..state import Instance, Search
@@ -31,6 +32,7 @@ from .factorisations import (
     diagonalise,
     in_claim,
     signs_of_eigenvalues,
+    solve_for,
     square_orthonormal,
 )
 from .semidefinite import ORDERS
@@ -108,13 +110,13 @@ def _singular_end(name: str, position: str) -> Proposition:
     def singular_end(search: Search, a: Poly) -> None:
         end, gram, s = ENDS[name], a.H * a, svals(a)
         search.define(*eig(gram).atoms, spectral.squared_singular_values, a)
-        search.algebra.learn(search.ledger.add((ones(s.shape.rows).T, search.use(end.stands_there, gram))))
+        search.algebra.learn(search.ledger.add((ones(s.shape.rows).T, by(search, end.stands_there, gram))))
         search.learn(logic.congruence, "diag", (eig(gram),), (diag(s) * s,))
         search.algebra.settle()
         search.use(spectral.singular_values_are_nonnegative, a)
         level = end.place(s.shape.rows).T * s * identity(s.shape.rows)
         larger, smaller = (level, diag(s))[:: end.side]
-        search.use(logic.replacement, ">=", search.use(end.bounds_the_others, gram), larger**2 - smaller**2)
+        search.use(logic.replacement, ">=", by(search, end.bounds_the_others, gram), larger**2 - smaller**2)
         search.use(roots.matrix_root_is_monotone, larger, smaller)
 
     gap = f"svals(A)[{position}]*I - diag(svals(A))"
@@ -140,7 +142,7 @@ def _ends_by_place(search: Search, in_sight: list[Poly]) -> None:
             value = OPERATIONS[name](a)
             is_wanted = (value.atoms | (end.place(size).T * values.poly).atoms) & search.seen
             if is_wanted and search.first_time(end, a) and (relation := search.use(end.stands_there, a)):
-                search.algebra.define(*value.atoms, search.ledger.add((ones(size).T, relation)))
+                solve_for(search, value, search.ledger.add((ones(size).T, relation)))
 
 
 @lemma(
@@ -213,7 +215,7 @@ def singular_values_by_squares(search: Search, a: Poly, d: Poly) -> None:
         search.algebra.image("neg", diag(s) ** 2 - diag(d) ** 2)
         search.use(logic.replacement, ">=", squares * 0, x * x - y * y)
         search.use(roots.matrix_root_is_monotone, x, y)
-    gap = search.use(arithmetic.zero_between, diag(s) - diag(d))
+    gap = by(search, arithmetic.zero_between, diag(s) - diag(d))
     search.algebra.learn(search.ledger.combine([(UNIT, gap, ones(s.shape.rows))]))
 
 
@@ -235,7 +237,7 @@ def _whole_lists(search: Search, in_sight: list[Poly]) -> None:
         for d in guesses if values.operation == "svals" else ():
             for other in (atom for atom in d.atoms if atom.operation == "svals"):
                 search.use(spectral.singular_values_are_nonnegative, *other.parts)
-                decompose(search, *other.parts, other.parts[0] * 0)
+                decompose(search, other.parts[0], other.parts[0] * 0)
             search.algebra.learn(list_of(search, a.H * a, [diag(d) * d]))
             search.algebra.settle()
             search.define(values, singular_values_by_squares, a, d)
@@ -260,5 +262,5 @@ def _as_determinant(search: Search, atom: Atom) -> None:
                 search.use(products.determinant_of_diagonal, column),
                 search.use(similar, whole, diag(column), q),
             )
-            if None not in parts:
-                search.algebra.define(atom, search.ledger.add(*parts))
+            if parts[0] is not None and parts[1] is not None:
+                search.algebra.define(atom, search.ledger.add(parts[0], parts[1]))

@@ -15,6 +15,7 @@ from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories.arithmetic import inverse
 from ...kernel.theories.determinants import det
 from ..agenda import ATOM_SIGNS, BOUNDS, SIGNS, Cost, Moment, from_effort, lemma
+from ..hints import by, sure
 from ..orders import by_size, lead, readings
 from ..partitions import row_cuts
 from ..positivity import by_subtraction
@@ -206,9 +207,9 @@ def _of_inverses(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Poly
     "show I - c^2*A^-1*A^-1 is psd"
 )
 def inverse_is_bounded(search: Search, a: Poly, c: Poly) -> None:
-    undone, one = search.invert(a), identity(a.shape.rows)
+    undone, one = sure(search.invert(a)), identity(a.shape.rows)
     search.algebra.settle()
-    twice = search.use(arithmetic.multiple_is_nonnegative, c * 2, square(search, a - c * one, undone))
+    twice = by(search, arithmetic.multiple_is_nonnegative, c * 2, square(search, a - c * one, undone))
     search.bound(arithmetic.sum_is_nonnegative, square(search, one, one - c * undone), twice)
 
 
