@@ -1,6 +1,10 @@
 """Writes a matrix as the product of its factors, and finds square roots by their uniqueness."""
 
+from functools import partial
+
 from ....algebra.sizes import SCALAR
+from ....algebra.symbols import FACTORISATIONS
+from ....algebra.terms import Named, Term, apply
 from ...kernel import logic
 from ...kernel.blocks import ones, spelled, units
 from ...kernel.indices import at, fresh
@@ -15,10 +19,24 @@ from ..agenda import LAWS, SWEEPS, Cost, lemma
 from ..guesses import stated
 from ..ledger import UNIT
 from ..orders import by_size, only_atom
+from ..spelling import SPELLINGS, to_term
 from ..state import Search
 
 _MOST_WRITTEN = 9
 _SYMBOLS = ("symbol", "symmetric", "complex", "hermitian")
+
+
+def _by_its_name(place: int, atom: Atom) -> Term:
+    """A factor that the claim declares is spelled as it was named there. Its choice lists the names."""
+    whole = apply(atom.operation, *map(to_term, atom.parts))
+    choices = [each.name for each in whole.arguments[1].symbols if each.name.startswith("choice of ")]
+    return Named(choices[0].removeprefix("choice of ").split(", ")[place], whole) if choices else whole
+
+
+for _operations in FACTORISATIONS.values():
+    for _place, _operation in enumerate(_operations):
+        if _operation not in ("eig", "svals"):
+            SPELLINGS[_operation] = partial(_by_its_name, _place)
 
 
 @lemma("let Q: matrix(n, n) complex orthonormal; show Q*Q^H = I")
