@@ -10,8 +10,9 @@ from workings.algebra.scope import Scope
 from workings.algebra.terms import Apply, apply
 from workings.algebra.theories import OPERATIONS
 from workings.proof.kernel.reading import Reader
-from workings.proof.kernel.tables import KINDS
+from workings.proof.kernel.tables import BINDERS, KINDS
 from workings.proof.search.spelling import to_term
+from workings.tests.proof import test_calculus
 from workings.tests.proof.laws.trials import BLUR, holds
 
 DECLARATIONS = [
@@ -34,7 +35,7 @@ conv(u, v); conv(u', v'); conv(X, Y); conv(E, G); conv(a, b); norm1(X) + norm1(E
 rownorms(X); rownorms(E); rownorms(u'); median(X); median(E); median([[1, 7], [4, 2], [0, 3], [9, 5]])
 [[A, X'], [X, I(m)]]*[u, w]; [[A, u], [v', 1]]'*[[B, v], [0, s]]; [[u, v]]'*[[A, T]]; ones(n + m)'*[u, w]
 [[ [u, w], [v, w] ]]'*[w, u]; [[M, a]]*[b, 1]; tr([[A, u], [v', 1]]^2); [[1, 2], [s, 0]]^-1
-[[0, 1], [0, 0]]*E
+[[0, 1], [0, 0]]*E; X[1, :]*A[:, n]
 pinv(Z*A)^H; pinv(u*v')'; grad(tr(pinv(X)*Y), X); eig(S) + svals(Z); eigmax(Z^H*Z) - eigmin(S)
 norm2(u') + norm2(Z)
 eig([[s, t], [t, 1]]); svals(u); sqrtm(Z^H*Z + I)'; chol(Z^H*Z + I)^H; sqrtm(s^2) + chol(1 + s^2) + eig(s)
@@ -73,7 +74,7 @@ def value_for(rng, symbol, sizes):
 @pytest.mark.parametrize("text", TEXTS)
 def test_a_normal_form_has_the_value_of_its_term(text, entrywise):
     term, rng, compared = term_of(text), random.Random(text), 0
-    poly, owed = Reader(entrywise).read(term)
+    poly, owed = Reader(entrywise).read(term.unfolded)
     for _ in range(40):
         sizes = {"m": rng.randint(1, 4), "n": rng.randint(1, 3)}
         values = {symbol.name: value_for(rng, symbol, sizes) for symbol in term.symbols}
@@ -89,11 +90,15 @@ def test_a_normal_form_has_the_value_of_its_term(text, entrywise):
 
 
 def test_those_terms_use_every_operation_and_every_rule_of_differentiation():
-    terms = [part for text in TEXTS for part in term_of(text).walk() if isinstance(part, Apply)]
+    """With those of test_calculus.py."""
+    wholes = [*map(term_of, TEXTS), *map(test_calculus.SCOPE.read, test_calculus.TEXTS)]
+    terms = [part for whole in wholes for part in whole.unfolded.walk() if isinstance(part, Apply)]
     assert {term.operation for term in terms} == {
         name for name, each in OPERATIONS.items() if not each.definition
     }
-    functions = [Reader(False).read(term.arguments[0]).poly for term in terms if term.operation == "grad"]
-    assert {atom.operation for poly in functions for atom in poly.inside} >= {
+    # any_det stands in for det only while that is differentiated.
+    derivatives = [term for term in terms if term.operation in BINDERS and not term.loose]
+    polys = [Reader(False).read(each).poly for term in derivatives for each in (term, term.arguments[0])]
+    assert {atom.operation for poly in polys for atom in poly.inside} | {"any_det"} >= {
         name for name, kind in KINDS.items() if kind.derivative
     }
