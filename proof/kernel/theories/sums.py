@@ -1,7 +1,7 @@
 """Sums over an index, and matrices given by their entries.
 
 A sum is linear, and lets go of what does not vary. It is then sifted by a delta, or lowered to a word of
-matrices through Σ unit*unit' = I, or else kept as an atom whose body is one term.
+matrices, or else kept as an atom whose body is one term.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from functools import partial
 
 from ....algebra.indexed import Loop
 from ....algebra.sizes import ONE, SCALAR, Shape
-from ..blocks import ones
 from ..indices import (
     FIRST,
     at,
@@ -28,15 +27,11 @@ from ..limits import Rejected
 from ..polynomials import (
     Atom,
     Index,
-    Monomial,
     Poly,
-    Word,
     constant,
-    identity,
     met,
     of_size,
     of_word,
-    product,
     remembered,
     total,
     trace,
@@ -45,8 +40,8 @@ from ..reading import Reader, without_evaluating
 from ..statements import Sequent, Statement, equal, nonnegative, positive, rule, zero
 from ..tables import DIAGONALS, INSIDE, MEETINGS, OPERATIONS, TERMS, TRACES, everywhere, opaque, operation
 from .cases import between, step
-from .entries import diag
-from .families import as_size, entry, position_of, unit
+from .families import entry, position_of, unit
+from .lowering import lowered
 
 MAX_WRITTEN = 32  # terms of a sum, or factors of a product, that are written out one by one
 LINEAR_IN_EACH = ("vec", "kron", "circ")
@@ -87,7 +82,7 @@ def _of_term(k: Index, term: Poly) -> Poly:
         return summed(name, substituted(term, k, at(name)))
     if (sifted := _sifted(k, term)) is not None:
         return sifted
-    return _lowered(k, monomial, word) or Atom("summed", k, term).poly
+    return lowered(k, monomial, word) or Atom("summed", k, term).poly
 
 
 def picked_by(k: Index, atom: Atom) -> Poly | None:
@@ -107,40 +102,6 @@ def _sifted(k: Index, term: Poly) -> Poly | None:
             if not without_evaluating(term) and not any(each.operation == "power" for each in term.inside):
                 return between(position, count_of(k)) * substituted(term, k, position)
     return None
-
-
-def _lowered(k: Index, monomial: Monomial, word: Word) -> Poly | None:
-    """The sum as a word, if k only picks entries. Two factors are joined, and the rest make a diagonal."""
-    if count_of(k).mentions or not count_of(k).atoms or inhabited(frozenset({k})):
-        return None
-    size = as_size(count_of(k))
-    column = unit(size, at(k))
-    (e,), (e_turned,) = column.word, column.T.word
-    vectors, loops = [], []
-    for atom, power in monomial:
-        whole = atom.parts[0].word if atom.operation == "tr" and power > 0 else (atom,)
-        starts, ends = whole[0] == e_turned, whole[-1] == e
-        rest = whole[starts : len(whole) - ends]
-        if not (starts or ends) or any(k in letter.indices for letter in rest):
-            return None
-        factor = of_word(rest) if starts else of_word(rest).T
-        (loops if starts and ends else vectors).extend(
-            [(bool(factor.indices), len(rest), power, atom, factor)] * power
-        )
-    needed = 2 - len(word) - 2 * len(loops)
-    if needed < 0 or word not in ((), (e,), (e_turned,), (e, e_turned)):
-        return None
-    factors = [ones(size)] * (needed - len(vectors)) + [
-        each[-1] for each in sorted(vectors, key=lambda v: v[:-1])
-    ]
-    weights, joined = factors[: len(factors) - needed], factors[len(factors) - needed :]
-    if any(index.count is not None for weight in weights for index in weight.indices):
-        return None  # a diagonal would hide that index from its own sum
-    middle = product([identity(size), *map(diag, weights)])
-    if loops:
-        return trace(middle * loops[0][-1])
-    left = middle if e in word else joined[0].T * middle
-    return left if e_turned in word else left * joined[-1]
 
 
 opaque("summed", shape=lambda _, body: body.shape, transpose=INSIDE, conjugate=INSIDE, derivative=None)
