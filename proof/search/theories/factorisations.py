@@ -120,6 +120,8 @@ def decompose(search: Search, a: Poly, choice: Poly) -> tuple[Poly, Poly] | None
     orthonormal(search, v, search.use(spectral.right_vectors_are_orthonormal, a, choice))
     unfold(search, a, relation)
     search.algebra.learn(search.ledger.combine([(u.H, relation, v)]))
+    if search.first_time(decompose, a):
+        solve_for(search, eig(a.H * a), search.use(spectral.squared_singular_values, a))
     search.algebra.settle()
     return u, v
 

@@ -136,7 +136,7 @@ def _of_singular_values(search: Search, atom: Atom, atoms: list[Atom]) -> Iterat
 @SWEEPS.add("eig", "svals", cost=Cost.ARGUMENTS)
 def _ends_by_place(search: Search, in_sight: list[Poly]) -> None:
     """The first and the last of a list are its ends."""
-    for values in in_claim(search, "eig", "svals"):
+    for values in sorted(atom for atom in search.seen if atom.operation in ("eig", "svals")):
         a, size = source(values), values.shape.rows
         for name, end in ENDS.items():
             value = OPERATIONS[name](a)
