@@ -50,6 +50,15 @@ def _over_all_entries(search: Search, atom: Atom) -> None:
         search.define(atom, laws.widened_range, k, body, offset, extent)
 
 
+@LAWS.add("summed", cost=Cost.DEFINITIONS - 1)
+def _same_backwards(search: Search, atom: Atom) -> None:
+    k, body = atom.arguments
+    if _is_arithmetic(k, body):
+        relation = search.use(laws.reversed_range, k, body)
+        if relation and relation.atoms <= search.seen:
+            search.algebra.learn(relation)
+
+
 def _is_arithmetic(k: Index, poly: Poly) -> bool:
     """Whether k serves as a number, and not only as a subscript."""
     return any(
