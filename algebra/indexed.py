@@ -20,7 +20,7 @@ _MINUS = Size.of(-1)
 class Span(NamedTuple):
     """`for index in low..high`. Both ends count, and it is empty if high < low."""
 
-    index: Bound
+    index: Bound  # pyright: ignore[reportIncompatibleMethodOverride]
     low: Term
     high: Term
 

@@ -70,7 +70,7 @@ class RandomFamily(Family, Random):
 class Choice(Symbol):
     """A matrix that nobody declares or sees. It picks among the factorisations of a matrix of its shape."""
 
-    is_plain = True  # pyright: ignore[reportAssignmentType]
+    is_plain = True  # pyright: ignore[reportAssignmentType, reportIncompatibleMethodOverride]
 
 
 @dataclass(frozen=True)

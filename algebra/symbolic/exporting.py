@@ -108,7 +108,8 @@ def to_sympy(term: Term, explicit: bool = False) -> Any:
 def _member(term: Member, explicit: bool) -> Any:
     family, position = term.family, to_sympy(term.position)
     if family.shape.is_scalar:
-        return sympy.IndexedBase(family.name, **{"complex" if family.is_complex else "real": True})[position]
+        kind: dict[str, Any] = {"complex" if family.is_complex else "real": True}
+        return sympy.IndexedBase(family.name, **kind)[position]
     if not position.is_number:
         raise InputError(f"SymPy has no family of matrices, so {term} needs a number as its subscript")
     return _symbol(Symbol(f"{family.name}[{position}]", family.shape, family.qualifiers), explicit)

@@ -143,15 +143,10 @@ class _Importer:
             return apply("entry", self.term(e.parent), self.term(e.i + 1), self.term(e.j + 1))
         if isinstance(e, sympy.Sum | sympy.Product):
             return self._loop("sum" if isinstance(e, sympy.Sum) else "prod", e.function, e.limits)
-        if isinstance(e, sympy.Piecewise) and e.args[-1].cond is sympy.true:
-            cases = self.term(e.args[-1].expr)
-            for value, condition in reversed(e.args[:-1]):
-                guard = self.relation(condition)
-                cases = Cases(guard.left, _SIGNS[condition.rel_op], guard.right, self.term(value), cases)
-            return cases
-        is_member = isinstance(e, sympy.Indexed) and len(e.indices) == 1
-        if is_member and isinstance(family := self.known.get(e.base.name), Family):
-            return Member(family, self.term(e.indices[0]))
+        if isinstance(e, sympy.Piecewise):
+            return self._cases(e)
+        if isinstance(e, sympy.Indexed) and isinstance(family := self.known.get(str(e.base)), Family):
+            return self._member(family, *e.indices)
         if isinstance(e, AppliedUndef) and isinstance(function := self.known.get(e.name), Function):
             return Image(function, tuple(map(self.term, e.args)))
         if isinstance(e, sympy.Derivative) and e.derivative_count == 1:
@@ -159,6 +154,21 @@ class _Importer:
         if e is sympy.E:
             return apply("exp", number(1))
         raise InputError(f"the notation has nothing like SymPy's {type(e).__name__}, in {e}")
+
+    def _cases(self, e: Any) -> Term:
+        *earlier, (last, otherwise) = e.args
+        if otherwise is not sympy.true:
+            raise InputError(f"cases need a last one that always holds, unlike {e}")
+        cases = self.term(last)
+        for value, condition in reversed(earlier):
+            guard = self.relation(condition)
+            cases = Cases(guard.left, _SIGNS[condition.rel_op], guard.right, self.term(value), cases)
+        return cases
+
+    def _member(self, family: Family, *positions: Any) -> Term:
+        if len(positions) != 1:
+            raise InputError(f"the family {family.name} takes one subscript")
+        return Member(family, self.term(positions[0]))
 
     def _loop(self, kind: Literal["sum", "prod"], body: Any, limits: Any) -> Term:
         if not limits:

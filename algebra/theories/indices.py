@@ -36,7 +36,8 @@ def _part_in_sympy(sp: Any, a: Any, i: Any, j: Any) -> Any:
     if i is not None and j is not None:
         return a[i, j]
     if not sp.is_explicit(a):
-        return a[i : i + 1, :] if j is None else a[:, j : j + 1]
+        k: Any = i if j is None else j
+        return a[k : k + 1, :] if j is None else a[:, k : k + 1]
     picked = [a[i, k] for k in range(a.cols)] if j is None else [a[k, j] for k in range(a.rows)]
     return sp.ImmutableMatrix([picked] if j is None else picked)
 

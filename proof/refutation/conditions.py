@@ -1,6 +1,7 @@
 """What a term takes for granted by being defined: inverses that exist, roots that are real."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -66,8 +67,11 @@ def conditions(terms: Iterable[Term | Relation], evident: Evident) -> list[Condi
             visit(term.body, (*over, term.span), case, known.within(term.span))
         elif isinstance(term, Cases):
             parts = parts[:2]
-            for branch, sign in ((term.then, term.sign), (term.otherwise, OPPOSITES[term.sign])):
-                guard = Relation(term.left, sign, term.right)
+            taken = Relation(term.left, term.sign, term.right)
+            for branch, guard in (
+                (term.then, taken),
+                (term.otherwise, replace(taken, sign=OPPOSITES[term.sign])),
+            ):
                 visit(branch, over, guard, Evident((*known.givens, guard)))
         for part in parts:
             visit(part, over, case, known)

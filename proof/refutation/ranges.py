@@ -75,7 +75,7 @@ class Evident:
         opened = []
         for given in self.givens:
             if given.over and given.over[0][1:] == span[1:]:
-                renamed = {given.over[0].index: span.index}
+                renamed: dict[Term, Term] = {given.over[0].index: span.index}
                 left, right = given.left.replace(renamed), given.right.replace(renamed)
                 opened.append(replace(given, left=left, right=right, over=given.over[1:]))
         kept = [g for g in self.givens if g.over or span.index not in g.left.loose | g.right.loose]
