@@ -165,7 +165,9 @@ def _powers(site: _Site) -> _Edits:
         yield lambda: term.parts[0], f"the {what} of {term.parts[0]}"
     elif _is(term, "div"):
         yield lambda: apply("mul", *term.parts), f"a product for the division by {term.parts[1]}"
-    elif term.shape.is_square and term.symbols and site.role != "position" and not _is(term, "mul", "neg"):
+    elif _is(term, "neg") or (_is(term, "mul") and term.parts[1].shape.is_square and site.role != "part"):
+        return
+    elif term.shape.is_square and term.symbols and site.role != "position":
         yield lambda: apply("pow", term, apply("neg", number(1))), f"an inverse on {term}"
         yield lambda: apply("pow", term, number(2)), f"a square on {term}"
         if term.shape.is_scalar:

@@ -1,6 +1,7 @@
 """`workings prove FILE...`"""
 
 import argparse
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from .output import emit, tell
 if TYPE_CHECKING:
     from ..proofreading.findings import Finding
 
+_WORTH_SHARING = 12  # equals signs, below which one process is as quick
 _STATUSES = {Standing.PROVED: 0, Standing.REFUTED: 1}
 
 
@@ -28,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print each claim as it was read, the hypotheses used, and the proof",
     )
     parser.add_argument("--seconds", type=float, default=SECONDS, help="processor time for one step")
+    parser.add_argument("--workers", type=int, help="processes for a document (default: one for each core)")
     parser.add_argument("--report", metavar="FILE.html", type=Path, help="write a page of marked formulas")
     parser.add_argument(
         "--only-wrong", action="store_true", help="print only wrong steps, and exit with 0 if there are none"
@@ -51,6 +54,7 @@ def _show(verdict: Verdict, options: argparse.Namespace) -> None:
         return
     if options.json:
         emit(**verdict.to_json(), **({"explanation": explanation} if options.explain else {}))
+        sys.stdout.flush()
     elif not verdict.error or verdict.written is not None:
         print(verdict, *_as_read(verdict) * options.explain, *explanation, sep="\n    ", flush=True)
 
@@ -81,17 +85,25 @@ def _proofread(paths: list[Path], options: argparse.Namespace) -> int:
     from ..proofreading.commands import proofread
     from ..proofreading.findings import Findings, summary
     from ..proofreading.sources import open_documents
+    from ..workers.machine import cores
+    from ..workers.pool import Workers
 
     findings: list[Finding] = []
     unopened = 0
-    for document in open_documents(paths):
-        if isinstance(document, InputError):
-            tell(f"workings: {document}")
-            unopened += 1
-            continue
-        for finding in proofread(document, options.seconds):
-            findings.append(finding)
-            _show(finding, options)
+    documents = open_documents(paths)
+    size = sum(each.text.text.count("=") for each in documents if not isinstance(each, InputError))
+    with Workers(options.workers or cores()) as workers:
+        is_shared = workers.count > 1 and size >= _WORTH_SHARING and not options.explain
+        if is_shared:
+            workers.fork()
+        for document in documents:
+            if isinstance(document, InputError):
+                tell(f"workings: {document}")
+                unopened += 1
+                continue
+            for finding in proofread(document, options.seconds, workers if is_shared else None):
+                findings.append(finding)
+                _show(finding, options)
     if not findings:
         if not (unopened or options.only_wrong):
             raise InputError("there are no displayed relations to judge", Place(str(paths[0])))

@@ -12,10 +12,11 @@ from ..algebra.slips import Slip, slips
 from ..algebra.terms import Term
 from .prover import SECONDS, judge
 from .refutation.hunts import Hunt
-from .refutation.relations import Comparer, TrialResult
+from .refutation.relations import TrialResult
 from .verdicts import HOLDING, Verdict
 
 _POINTS = 3
+_SIGNS = {"add": "+", "sub": "−"}
 
 
 class Repair(NamedTuple):
@@ -25,6 +26,10 @@ class Repair(NamedTuple):
 
     def __str__(self) -> str:
         slip, where = self.slip, " on the left" * (self.side == "left")
+        operations = [getattr(each, "operation", "") for each in (slip.new, slip.old)]
+        if slip.kind == "sign" and set(operations) == set(_SIGNS) and slip.new.parts == slip.old.parts:
+            new, old = map(_SIGNS.get, operations)
+            return f"this holds with {new} for {old} before {slip.old.parts[1]}{where}"
         return f"this holds with {slip.new} for {slip.old}{where}"
 
 
@@ -42,7 +47,7 @@ def repairs(claim: Claim, seconds: float = SECONDS, fixed: Collection[Term] = ()
             with suppress(InputError):
                 edited = replace(step, **{side: slip.term})
                 with hunt:
-                    comparer = Comparer(edited.unfolded)
+                    comparer = Hunt(replace(claim, steps=(edited,)), hunt.seconds_left).comparer
                     outcomes = (comparer.at(point).outcome for point in points)
                     survives = all(outcome is TrialResult.HOLDS for outcome in outcomes)
                 if survives:

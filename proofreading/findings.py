@@ -34,6 +34,8 @@ class Finding(Verdict):
     role: Role = Role.OTHER
     suggestion: str | None = None  # the repair of a wrong step
     comments: tuple[str, ...] = ()  # that would settle it, as in `let A: matrix(n, n) symmetric`
+    guesses: str = ""  # the shapes and properties that were inferred
+    grounds: tuple[int, ...] = ()  # the lines whose definitions and equations were taken as given
     is_skipped: bool = False
 
     @staticmethod
@@ -54,9 +56,15 @@ class Finding(Verdict):
     def details(self) -> list[str]:
         if self.error:
             return [self.error.cause]
-        lines = [str(self.step)] if self.step and self.is_checked else []
-        lines += self._notes() + [str(self.counterexample)] * bool(self.counterexample)
-        return lines + [self.suggestion] if self.suggestion else lines
+        lines = [
+            self.is_checked and self.step and str(self.step),
+            self.guesses and f"taking {self.guesses}",
+            self.grounds and f"using line {', line '.join(map(str, self.grounds))}",
+            *self._notes(),
+            self.counterexample and str(self.counterexample),
+            self.suggestion,
+        ]
+        return [line for line in lines if line]
 
     def __str__(self) -> str:
         head = f"{self.mark:11} {pointer(self.place)}"

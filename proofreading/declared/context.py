@@ -34,7 +34,8 @@ class Context:
             declared = read_declaration(source, self.scope.read)
         except InputError:
             with suppress(InputError):  # the letters now mean something unknown, and not what they did
-                self._forget(*declared_names(source))
+                self._forget(*(names := declared_names(source)))
+                self.declared = {**self.declared, **dict.fromkeys(names, origin)}
             raise
         if isinstance(declared, list):
             for symbol in declared:

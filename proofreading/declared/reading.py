@@ -70,7 +70,8 @@ class _Reader:
             else:
                 self._step(passage)
         except InputError as error:
-            self.found.append(Noted(Unread(self._name(passage.origin), error), passage, self._scope))
+            entry = Unread(self._name(passage.origin), error)
+            self.found.append(Noted(entry, passage, self._scope, declared=self._context.declared))
 
     @property
     def _scope(self) -> Scope:
@@ -139,6 +140,10 @@ class _Reader:
     def _step(self, link: Link) -> None:
         origin, step, position, remarks, *_ = link
         givens = self._context.scope.givens
+        if not self._context.declared and re.search(r"(?<![\\A-Za-z])[A-Za-z]", step.text):
+            raise Unreadable(
+                "its names are not declared", self._place(origin)
+            )  # which spares reading it twice
         self._refuse_widening(step)
         caveats = [step.caveat, "it is an equation to be solved" * (step.signs[0].text == WANTED)]
         self._chain_so_far = self._chain_so_far[-20:] if position.link else []

@@ -21,7 +21,7 @@ _DECORATIONS = {
     **dict.fromkeys(("underbrace", "overbrace"), (1, 0)),
     **dict.fromkeys(("vphantom", "vspace", "vspace*"), (1, None)),
 }
-_DECORATION = re.compile(r"\\(?P<name>[A-Za-z]+\*?)|\\\\|(?P<idle>(?<![\^_}])(?<!frac)\{\})")
+_DECORATION = re.compile(r"\\(?P<name>[A-Za-z]+\*?)|\\\\|(?P<idle>(?<![\^_}])(?<!frac)\{\}(?!\s*[\^_]))")
 _INNER = re.compile(
     r"\\begin\s*\{(?:alignedat|alignat\*?)\}\{\d\}"
     rf"|\\(?:begin|end)\s*\{{(?:aligned|alignedat|split|gathered|multlined|{DISPLAYS})\*?\}}(?:\[[tbc]\])?"
@@ -79,7 +79,8 @@ def undecorated(display: Traced) -> Traced:
             end = argument[2]
         is_brace = command["name"].endswith("brace")
         if is_brace and text[end : end + 1] in ("_", "^") and (note := argument_at(text, end + 1)):
-            end = note[2]
+            is_command = text[note[0]] == "\\" and note[1] == note[2] and text.startswith("{", note[2])
+            end = ((is_command and argument_at(text, note[2])) or note)[2]  # as in _\text{...}
         start, stop, _ = arguments[kept] if kept is not None and len(arguments) == count else (end, end, end)
         characters[command.start() : start] = " " * (start - command.start())
         characters[stop:end] = " " * (end - stop)

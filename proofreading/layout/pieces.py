@@ -38,7 +38,7 @@ _BREAKS = ("row", "space", "gap", "words", "arrow", "stop")
 IS_BLANK = re.compile(rf"{SPACES}$")
 STARTS_WITH_SIGN = re.compile(rf"{SPACES}(?:{SIGN})")
 _STARTS_WITH_OPERATOR = re.compile(rf"{SPACES}(?:{OPERATOR})")
-_NEEDS_MORE = re.compile(rf"(?:{SIGN}|{OPERATOR}){SPACES}$")
+_NEEDS_MORE = re.compile(rf"(?<![\^_])(?:{SIGN}|{OPERATOR}){SPACES}$")
 _GOES_ON = re.compile(rf"{SPACES}+(?!$|[&:,.;]|\\\\|\\q?quad|\\text|{SIGN})")
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...algebra.errors import Place
 from .macros import Macros
 from .traced import Traced
+from .wrappers import unwrapped
 
 
 class Document(NamedTuple):
@@ -50,7 +51,7 @@ class Assembly:
         return self.macros.expand(Traced("".join(self._texts), range(self.length)))
 
     def document(self) -> Document:
-        return Document(self.expanded(), self._locate, frozenset(self.included))
+        return Document(unwrapped(self.expanded()), self._locate, frozenset(self.included))
 
     def _locate(self, origin: int) -> Place:
         index = bisect_right(self._starts, origin) - 1

@@ -16,7 +16,7 @@ from .traced import Traced
 _BLOCKS = MarkdownIt().disable(["lheading", "inline"])
 _INLINE = re.compile(
     r"""(?P<comment><!--.*?-->)|\$`(?P<quoted>[^`]*)`\$|(?P<code>(?P<ticks>`+)[^`\n]+(?P=ticks))
-    |(?P<mathematics>\$\$.*?\$\$|\$(?:\\.|[^$\\\n])+\$(?!\d)|\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\}
+    |(?P<mathematics>\$\$.*?\$\$|\$(?:\\.|[^$\\\n])+\$(?![\d$])|\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\}
         |\\\[.*?\\\])
     |\\.|(?P<plain>%|\$(?=\d))""",
     re.VERBOSE | re.DOTALL,

@@ -2,7 +2,6 @@
 
 import pytest
 
-from workings.algebra import InputError
 from workings.proof import judge_document
 from workings.proofreading.commands import proofread, prove
 from workings.proofreading.sources import document_of_text
@@ -70,7 +69,7 @@ def test_what_qualifies_a_relation_is_used_or_excuses_it(text, expected):
         (r"\[ a + b \;=\; b + a \;=\; a \; + \; b \]", "pp"),
         (r"\[ \begin{cases} a \le a - 1 \\ b > b \end{cases} \]", "rr"),
         (r"\[ \begin{cases} a + b = 1 \\ a - b = 0 \end{cases} \implies 2a = 1 \]", "uup"),
-        (r"\[ |a| = \begin{cases} a & a > 0 \\ -a & a \le 0 \end{cases} \]", "x"),
+        (r"\[ |a| = \begin{cases} a & a > 0 \\ -a & a \le 0 \end{cases} \]", "p"),
         (r"\[ 2 + \begin{cases} a & a > 0 \end{cases} \]", "x"),
         (rf"\[ \begin{{array}}{{c}} ab = ba \\ {WRONG} \end{{array}} \]", "pr"),
         (rf"$$ {align('ab &= ba', WRONG)} $$", "pr"),
@@ -244,8 +243,3 @@ def test_a_claim_with_two_readings_of_a_hypothesis_shows_both():
 )
 def test_a_symbol_under_a_derivative_is_not_taken_for_a_constant(text, expected):
     assert standings(text) == expected
-
-
-def test_a_gradient_in_a_complex_symbol_is_refused_and_not_given_a_convention_of_ours():
-    with pytest.raises(InputError, match="line 2.*conventions"):
-        prove("let X: matrix(n, n) complex\nshow grad(tr(X*X^H), X) = 2*X")

@@ -1,0 +1,53 @@
+"""Reports an error once. What follows from a wrong line is neither an alarm nor proved."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..algebra.errors import Place
+from ..proof.standings import Standing
+from .deciding import Decision
+from .findings import Finding
+from .layout.passages import Link, Passage
+
+
+class Alarms:
+    """Give it the decisions in order."""
+
+    def __init__(self, locate: Callable[[int], Place]) -> None:
+        self._locate = locate
+        self._sources: dict[
+            int, int
+        ] = {}  # for each line that is wrong or carries an error, where that began
+        self._links: dict[tuple[int, int], int] = {}  # the wrong ones, by their chain and place in it
+        self._grounds: dict[int, set[int]] = defaultdict(set)  # the lines that each chain rests on
+        self._slips: list[tuple[str, int, int]] = []  # the kind of each repair, its chain and its line
+
+    def once(self, passage: Passage, decision: Decision) -> Finding:
+        finding, origins, may_be_left, slip = decision
+        if not isinstance(passage, Link) or not finding.is_checked:
+            return finding
+        at, is_wrong = passage.position, finding.standing is Standing.REFUTED
+        source = next((self._sources[each] for each in sorted(origins) if each in self._sources), None)
+        reason = "it rests on line {}, which is wrong"
+        if is_wrong and may_be_left and (at.chain, at.link - 1) in self._links:
+            source, reason = (
+                self._links[at.chain, at.link - 1],
+                "its left side is that of line {}, which is wrong",
+            )
+        self._grounds[at.chain] |= origins
+        for kind, chain, origin in self._slips if is_wrong and source is None and not at.link else ():
+            if kind == slip and origins & self._grounds[chain]:
+                source, reason = origin, "it repeats the slip of line {}"
+        lines = sorted({self._locate(each).line or 0 for each in origins})
+        finding = replace(finding, grounds=tuple(lines))
+        if source is None:
+            if is_wrong:
+                self._slips += [(slip, at.chain, passage.origin)] * bool(slip)
+                self._sources[passage.origin] = self._links[at.chain, at.link] = passage.origin
+            return finding
+        self._sources[passage.origin] = source
+        reason = reason.format(self._locate(source).line)
+        return replace(
+            finding, standing=Standing.UNDECIDED, counterexample=None, suggestion=None, reason=reason
+        )

@@ -1,0 +1,56 @@
+"""What the words around a line say of it. They are looked for in English."""
+
+import re
+from typing import NamedTuple
+
+from ..layout.remarks import Joint
+from .argument import Argument
+from .lines import Line
+
+_EXPLAINS = re.compile(
+    r"since|because|\bus(?:e|ed|ing)\b|assum|vanish|zero|orthog|independen|neglect|ignor|drop|omit|constant"
+    r"|substitut|recall|\\(?:eq|c)?ref|plug|insert|approx|normali[sz]|up to|propert|eigen|suppos"
+    r"|\b(?:fact|by|if|when|for|given)\b|^as\b|[^\x00-\u024f\u2000-\u2bff]{4}",  # or words in another script
+    re.IGNORECASE,
+)
+_DENIES = re.compile(
+    r"\b(?:iff|not|wrong|false|solve|whether|unless|mod|modulo)\b|(?:\bif|when|that|suppose|provided)\W*$"
+    r"(?<!see that)(?<!shows that)(?<!note that)(?<!have that)(?<!find that)(?<!follows that)(?<!so that)",
+    re.IGNORECASE,
+)
+_SETS = re.compile(
+    r"\b(?:let|define|set|choose|take|consider|suppose|instead|if|case|example|replace)\b", re.I
+)
+_LEADS = re.compile(
+    r"\b(?:so|hence|thus|therefore|then|gives?|yields?|get|obtain|solv\w+|rearrang\w+|follows|zero)\b", re.I
+)
+
+
+class Cues(NamedTuple):
+    is_explained: bool = False  # the text may give a reason for the line that was not read
+    is_led_to: bool = False  # the text says that it follows from the line before
+    doubt: str = ""  # why it may not be asserted at all
+
+
+def cues_of(argument: Argument, line: Line, prose_after: str, is_restating: bool) -> Cues:
+    link, at, before = line.link, line.link.position, argument.before(line)
+    lead, following = re.split(r"\.\s", link.lead)[-1], re.split(r"\.\s", prose_after)[0]
+    words = f"{lead} {following}" if following.strip()[:1].islower() else lead
+    is_first_row = not any(each.link.position.display == at.display for each in before[:1])
+    doubt = "it may be a new definition" * bool(is_restating and is_first_row and _SETS.search(lead))
+    is_denied = _DENIES.search(lead) and (at.links == 1 or re.search("wrong|false|mod", lead))
+    return Cues(
+        bool(link.remarks or _EXPLAINS.search(words)) or any(_is_unused(each, line) for each in before),
+        at.joint in (Joint.IMPLIES, Joint.IFF, Joint.SO) or not is_first_row or bool(_LEADS.search(lead)),
+        "the text may not assert it" if is_denied else doubt,
+    )
+
+
+def _is_unused(fact: Line, line: Line) -> bool:
+    """Whether an earlier line says something of these names that may not have been taken into account."""
+    letters = line.letters
+    if fact.statement is None:
+        sides = [side.letters for side in fact.sides]
+        return any(each and each <= letters for each in sides)
+    is_definition = fact.statement.left.head in ("name", "use")
+    return fact.link.position.links == 1 and not is_definition and len(fact.letters & letters) > 1

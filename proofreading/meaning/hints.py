@@ -1,0 +1,100 @@
+"""What the prose says of names: `A \\in \\mathbb{R}^{m \\times n}`, "the unit vector u", "S is symmetric"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...algebra.errors import InputError
+from .expressions import Letter
+from .letters import Habits, find_letter
+from .operators import split
+from .tokens import GAPS, spelled, tokenise
+
+_PROPERTIES = {
+    "skew": r"(?:skew|anti)[- ]?symmetric",
+    "psd": r"positive[- ]semi-?definite|\bpsd\b",
+    "posdef": r"positive[- ]definite|\bspd\b|precision matri"
+    r"|(?<!cross-)(?<!cross )covariance(?! between| of .* and )",
+    "symmetric": r"(?<![-a-z])(?<!skew )symmetric|hessian",
+    "orthogonal": r"orth(?:ogonal|onormal) matri|(?:is|be|are) (?:an? )?orthogonal\s*$|rotation matri",
+    "orthonormal": r"orthonormal columns",
+    "diagonal": r"(?<![-a-z])(?<!block )diagonal(?: matri|\s*$)",
+    "unit": r"unit(?:[- ]length| norm| normal| column)? vector|unit (?:length|norm)",
+    "positive": r"positive (?:scalar|number|real|constant)|(?:is|be|are) positive\s*$",
+    "complex": r"complex|hermitian|unitary",
+}
+_KINDS = {
+    "row": r"row[- ]vector",
+    "matrix": r"matri(?:x|ces)|invertible|symmetric|definite|covariance|hessian|jacobian",
+    "vector": r"vector|column\b",
+    "real": r"scalar|real number|eigenvalue|step[- ]size|learning rate|\bangle|number of",
+    "function": r"function",
+}
+_MATHEMATICS = re.compile(r"\$([^$]+)\$")
+_BREAK = (
+    r"[.,;:()]|\b(?:of|that|which|whose|for|in|by|to|from|on|where|then|so|if|as|at|into|times|between)\b"
+)
+_AFTER = re.compile(r"\s*(?:\w+\s+)?(?:is|are|be|denotes?|has|have)\b")
+_LINK = re.compile(r"\s*,?\s*(?:and|or)?\s*$")
+_SIZE = r"\w+(?:\+\w+)?"
+_SPACE = re.compile(rf"(?P<field>[RC]|\\Re)(?:\^(?P<rows>{_SIZE})(?:\\times(?P<columns>{_SIZE}))?)?$")
+
+
+class Hint(NamedTuple):
+    letter: Letter
+    kind: str = ""  # real, vector, row, matrix or function
+    sizes: tuple[str, ...] = ()
+    qualifiers: frozenset[str] = frozenset()
+    is_passing: bool = False  # it was said with "if", of one display alone
+
+
+def hints_in(prose: str, habits: Habits) -> Iterator[Hint]:
+    for sentence in re.split(r"(?<=[a-z$)])\.\s|\n\s*\n", prose):
+        pieces = _MATHEMATICS.split(sentence)
+        pieces[::2] = (re.sub(r"\\[a-z]+|[{}*~\s]+", " ", words.lower()) for words in pieces[::2])
+        is_passing = bool(re.search(r"\b(?:if|when|case|whenever|unless)\b", " ".join(pieces[::2])))
+        for index in range(1, len(pieces), 2):
+            with suppress(InputError):
+                yield from (each._replace(is_passing=is_passing) for each in _hints(pieces, index, habits))
+
+
+def _hints(pieces: list[str], index: int, habits: Habits) -> Iterator[Hint]:
+    items = tuple(item for item in tokenise(pieces[index]) if item.text not in GAPS)
+    named, *spaces = split(split(items, ["=", r"\sim", ":"])[0], [r"\in"])
+    found = [find_letter(part, 0, habits) for part in split(named, ",")]
+    whole = zip(found, split(named, ","), strict=True)
+    letters = [each.letter for each, part in whole if each and each.end == len(part) and not each.powers]
+    first = last = index
+    while first > 1 and _LINK.match(pieces[first - 1]) and pieces[first - 1].strip():
+        first -= 2
+    while last + 2 < len(pieces) and _LINK.match(pieces[last + 1]):
+        last += 2
+    before = re.split(rf"{_BREAK}|\b(?:and|is|are|with|the|an?)\b", pieces[first - 1])[-1]
+    after, shape = "", pieces[first - 2] if first > 1 and before == pieces[first - 1] else ""
+    if _AFTER.match(following := pieces[last + 1]) and not (last > index and "=" in pieces[last]):
+        is_sized = last + 3 < len(pieces) and r"\times" in pieces[last + 2] and len(following.split()) < 4
+        shape = pieces[last + 2] if is_sized else shape
+        after = re.split(_BREAK, following + pieces[last + 3] if is_sized else following)[0]
+        is_part = re.search(r"\b(?:of|in|between|to)\s*$", pieces[first - 1])  # "the rows of A are unit"
+        after = "" if is_part else after
+    words = "" if re.search(r"\bnot\b|\bnon-?(?!zero|singular)", said := f"{before} | {after}") else said
+    kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, words)), "")
+    kind = "function" if spelled(items[len(named) :]).startswith(":") and r"\to" in spelled(items) else kind
+    qualifiers = {name for name, pattern in _PROPERTIES.items() if re.search(pattern, words)}
+    sizes = re.fullmatch(rf"({_SIZE})\\times({_SIZE})", spelled(tokenise(shape)))
+    sizes = sizes.groups() if sizes else ()
+    if spaces and (space := _SPACE.match(spelled(spaces[0]))):
+        sizes = tuple(filter(None, (space["rows"], space["columns"])))
+        kind = "real" if not sizes else "vector"
+        qualifiers |= {"complex"} if space["field"] == "C" else set()
+    elif spaces and re.match(r"S?O\(", spelled(spaces[0])):
+        kind, qualifiers = "matrix", {"orthogonal"}
+    if sizes[1:]:
+        kind = {(False, False): "matrix", (False, True): "vector", (True, False): "row"}.get(
+            (sizes[0] == "1", sizes[1] == "1"), "real"
+        )
+    if kind or qualifiers:
+        yield from (
+            Hint(each, kind, tuple(n for n in sizes if n != "1"), frozenset(qualifiers)) for each in letters
+        )

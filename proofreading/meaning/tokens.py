@@ -1,0 +1,142 @@
+"""LaTeX mathematics as nested lists, with each font put on its letters and what only spaces left out."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...algebra.errors import Unreadable
+from ...algebra.names import GREEK, GREEK_NAMES
+from ...algebra.reading import limits
+
+_TOKEN = re.compile(
+    r"""\\(?:begin|end)\s*\{[A-Za-z*]+\}(?:(?<=begin\{array\})\s*\{[^{}]*\}|\[[lcr|]+\])?|\\\\(?:\[[^\]]*\])?
+    |\\(?:left|right|[bB]igg?[lr])(?![A-Za-z])\s*(?:\\\||\\[vV]ert|[.|<>])|\\operatorname\*?|\\[A-Za-z]+|\\?.""",
+    re.VERBOSE | re.DOTALL,
+)
+_IDLE = re.compile(
+    r"\s|\\(?:!|left|right|middle|[bB]igg?[lrm]?|(?:display|text|script|scriptscript)style|ensuremath"
+    r"|(?:no)?limits|mathsmaller|mathlarger|xspace|hline|mathop|mathbin|mathord|mathstrut)$|.*t\s*\.$"
+)
+_FONTS = {
+    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "vec", "underline", "textbf", "mathbfit"), "bold"),
+    **dict.fromkeys(
+        ("vc", "vect", "vb", "bvec", "Vec", "mat", "matr", "mb"), "bold"
+    ),  # whose file is missing
+    **dict.fromkeys(("mathrm", "text", "textrm", "textup", "textit", "textsf", "mbox", "mathsf"), "text"),
+    **dict.fromkeys(("operatorname", "operatorname*", "mathit", "texttt", "mathtt", "textnormal"), "text"),
+    **dict.fromkeys(("mathcal", "mathscr", "mathfrak", "cal"), "script"),
+    **dict.fromkeys(("mathbb", "mathds", "mathbbm"), "blackboard"),
+    "bf": "bold",
+    "rm": "text",
+    "sf": "text",
+    "it": "text",
+    "bold": "bold",
+    "overrightarrow": "bold",
+}
+_SWITCHES = ("bf", "rm", "sf", "it", "cal")
+_CLOSERS = {"{": "}", "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
+_SYNONYMS = {
+    r"\lang": r"\langle",
+    r"\rang": r"\rangle",
+    r"\part": r"\partial",
+    r"\Vert": r"\|",
+    r"\lbrace": r"\{",
+    r"\rbrace": r"\}",
+    r"\lbrack": "[",
+    r"\rbrack": "]",
+    r"\mid": "|",
+    r"\vert": "|",
+    r"\prime": "'",
+    r"\ast": "*",
+    r"\star": "*",
+    r"\intercal": r"\top",
+    r"\dfrac": r"\frac",
+    r"\tfrac": r"\frac",
+    r"\cfrac": r"\frac",
+    "∂": r"\partial",
+    "∇": r"\nabla",
+    "∑": r"\sum",
+}
+_SIDED = {"|": "vert", r"\vert": "vert", r"\|": "Vert", r"\Vert": "Vert", "<": "angle", ">": "angle"}
+GAPS = (r"\,", r"\;", r"\:", "\\ ", "~", r"\quad", r"\qquad", "\\\n")
+
+
+class Item(NamedTuple):
+    """A letter, a digit, a sign or a command; or else a bracket with what it holds."""
+
+    text: str
+    font: str = ""
+    inside: tuple["Item", ...] | None = None
+    closer: str = ""
+    is_letter: bool = False
+
+    def __str__(self) -> str:
+        inside = spelled(self.inside or ())
+        return inside if self.text == "{" else f"{self.text}{inside}{self.closer}"
+
+
+Items = tuple[Item, ...]
+
+
+def spelled(items: Items) -> str:
+    """Without fonts, braces and spaces."""
+    return "".join(str(item) for item in items if item.text not in GAPS)
+
+
+@lru_cache(maxsize=4096)
+def tokenise(text: str) -> Items:
+    if len(text) > limits.LENGTH:
+        raise Unreadable(f"a formula may have at most {limits.LENGTH:,} characters")
+    words = [_plain(word) for word in _TOKEN.findall(text) if word != " " and not _IDLE.match(word)]
+    return _until("", words[::-1], "", 0)
+
+
+@lru_cache(maxsize=4096)
+def _plain(word: str) -> str:
+    if sized := re.fullmatch(r"\\(?:(l)eft|(r)ight|[bB]igg?([lr]))\s*(\\\||\\[vV]ert|[|<>])", word):
+        return f"\\{sized[1] or sized[2] or sized[3]}{_SIDED[sized[4]]}"
+    if environment := re.match(r"\\(begin|end)\s*\{([A-Za-z]+)", word):
+        return f"\\{environment[1]}{{{environment[2].replace('array', 'matrix')}}}"
+    return r"\\" if word.startswith(r"\\") else _SYNONYMS.get(word, word)
+
+
+def _until(closer: str, waiting: list[str], font: str, depth: int) -> Items:
+    items: list[Item] = []
+    while waiting:
+        if waiting[-1] == closer:
+            waiting.pop()
+            return _joined(items)
+        if waiting[-1][1:] in _SWITCHES:
+            font = _FONTS[waiting.pop()[1:]]
+        else:
+            items += _next(waiting, font, depth)
+    if closer:
+        raise Unreadable(f"a {closer} is missing")
+    return _joined(items)
+
+
+def _next(waiting: list[str], font: str, depth: int) -> list[Item]:
+    if depth > limits.NESTING:
+        raise Unreadable(limits.TOO_DEEP)
+    word = waiting.pop()
+    if word[0] == "\\" and word[1:] in _FONTS and waiting:
+        found = _next(waiting, "bold" if font == "bold" else _FONTS[word[1:]], depth + 1)
+        return [Item("{", inside=_joined(found), closer="}")] if found[0].text != "{" else found
+    if closer := _CLOSERS.get(word) or (word.startswith(r"\begin{") and word.replace("begin", "end", 1)):
+        return [Item(word, "", _until(closer, waiting, font, depth + 1), closer)]
+    if word in _CLOSERS.values() or word.startswith(r"\end{"):
+        raise Unreadable(f"this {word} closes nothing")
+    if word[0] == "\\" and (word[1:] in GREEK_NAMES or word in (r"\ell", r"\hbar")):
+        return [Item(word[1:], "" if font == "text" else font, is_letter=True)]
+    is_letter = word in GREEK or (word.isascii() and word.isalpha())
+    return [Item(GREEK.get(word, word), font, is_letter=is_letter)]
+
+
+def _joined(items: list[Item]) -> Items:
+    """Letters in a font for text are one word."""
+    found: list[Item] = []
+    for item in items:
+        if found and all(each.is_letter and each.font == "text" for each in (found[-1], item)):
+            item = item._replace(text=found.pop().text + item.text)
+        found.append(item)
+    return tuple(found)

@@ -1,0 +1,107 @@
+"""Documents with no comments: what is inferred, what is accused, and what is left alone."""
+
+import pytest
+
+from workings import prove
+from workings.proofreading.commands import proofread
+from workings.proofreading.sources import document_of_text
+
+LETTERS = {"not read": "x"}
+
+
+def found(text):
+    return list(proofread(document_of_text(text), seconds=3))
+
+
+def marks(text):
+    """A letter for each relation: proved, conditional, refuted, undecided, defined, assumed, or x."""
+    return "".join(LETTERS.get(each.mark, each.mark[0]) for each in found(text))
+
+
+def align(*rows):
+    return r"\begin{align} " + r" \\ ".join(rows) + r" \end{align}"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\[ \|Xw - y\|^2 = w^T X^T X w - 2 y^T X w + y^T y \]", "p"),
+        (r"\[ (AB)' = B'A' \] \[ x'Ay = y'A'x \]", "pp"),
+        (r"\[ \hat{x}_{k|k-1} = F u^{(t)} \] \[ \hat{x}_{k|k-1}^T P^- = (F u^{(t)})^T P^- \]", "dp"),
+        (r"Let $L(w) = \|Xw\|^2$. \[ L(2v) = 4 v^T X^T X v \] \[ \nabla L(w) = 2 X^T X w \]", "pp"),
+        (r"\[ a^T b = \sum_i a_i b_i \] \[ (AB)_{ij} = \sum_{k=1}^n A_{ik} B_{kj} \]", "pp"),
+        (r"\[ \frac{\partial}{\partial x} x^T A x = x^T (A + A^T) \]", "p"),
+        (r"\[ u = t^2 \] \[ y = \sin u \] \[ \frac{dy}{dt} = \frac{dy}{du} \frac{du}{dt} \]", "ddp"),
+        (r"\[ (1 + \epsilon)^3 = 1 + 3\epsilon + O(\epsilon^2) \]", "p"),
+        (r"\[ A^T A x = A^T b \] so \[ x = (A^T A)^{-1} A^T b \]", "ap"),
+        (r"\[ Q^T Q = I \] \[ \|Qx\|^2 = x^T Q^T Q x = x^T x \]", "app"),
+        (r"\[ (A + B)^T C = M^T C \] where $M = A + B$.", "p"),
+        (r"The matrix \[ (A + B) x = xA + xB \]", "c"),
+        (r"\[ a^T b = a_1 b_1 + \dots + a_n b_n \] \[ a^T b = a_1 b_2 + \dots + a_n b_n \]", "px"),
+        (r"\[ f(t(x + y)) = f(tx + ty) + 0 t \]", "p"),
+        (r"Here $A$ is symmetric. \[ \nabla_x x^T A x = 2Ax \]", "p"),
+        (r"Here $A$ is not symmetric. \[ \nabla_x x^T A x = 2Ax \]", "c"),
+        (r"$A$ is symmetric. \section{Next} \[ \nabla_x x^T A x = 2Ax \]", "c"),
+    ],
+)
+def test_true_steps(text, expected):
+    assert marks(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "suggestion"),
+    [
+        (r"\[ \|x - y\|^2 = x^T x + 2 x^T y + y^T y \]", "− for + before 2*x'*y"),
+        (r"\[ (AB)^{-1} C^T = A^{-1} B^{-1} C^T \]", "B^-1*A^-1"),
+        (r"\[ \nabla_w \|Xw - y\|^2 = X^T (Xw - y) \]", "2*"),
+        (r"\[ Ax = b \implies x = Ab \]", "A^-1 for A"),
+        (r"\[ f = (Ax)^T (Ax) = x^T A^T A x^T \]", "one transpose less"),
+        (r"\[ \frac{1}{2} + \frac{1}{3} = \frac{2}{5} \]", None),
+    ],
+)
+def test_a_slip_is_an_alarm_with_its_repair(text, suggestion):
+    wrong = found(text)[-1]
+    assert wrong.standing == "refuted"
+    assert suggestion is None or suggestion in wrong.suggestion
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ f(x + y) = f(x) + f(y) \]",
+        r"For matrices, \[ AB = BA \]",
+        r"\[ R^T R = I \] \[ A = A^T \] \[ Av = \lambda v \]",
+        r"\[ x^{(1)} x^{(1)} = x^{(2)} \] \[ x' = x \]",
+        r"\[ \mathbb{E}[X^2] = \mathbb{E}[X]^2 \]",
+        r"\[ \frac{\partial L}{\partial w} = 0 \]",
+        r"\[ w = w - \eta g \] \[ x + y = 1 \] \[ x - y = 1 \]",
+        r"\[ y = a + b \] Now let \[ y = a - b \]",
+        r"\[ \frac{1}{3} = 0.333 \]",
+        r"\[ \frac{d}{dt} (t x) = x + t \dot{x} \] \[ \frac{d}{dt} (t^2 x) = 2 t x \]",
+        r"\[ y = \int_0^w g \] \[ \frac{\partial}{\partial w} (w y) = y \]",
+        r"Let $z \in \mathbb{C}$. \[ |z|^2 = z^2 \]",
+        r"\[ \sum_{j=1}^n a_j b_j = \sum_{j=1}^m a_j b_j \]",
+        r"\[ y = A^T x + b \] We saw that \[ y = A^T x + b \]",
+    ],
+)
+def test_what_need_not_hold_is_neither_proved_nor_accused(text):
+    assert set(marks(text)) <= set("daux")
+
+
+def test_an_error_is_reported_once_and_what_carries_it_is_not_proved():
+    rows = ["q &= (a - b)^2 + b^2", "&= a^2 + 2ab + b^2 + b^2", "&= a^2 - 2ab + 2b^2"]
+    assert marks(align(*rows)) == "dru"
+    assert marks(align(*rows[:2]) + r"\[ 2q = 2a^2 + 4ab + 4b^2 \]") == "dru"
+
+
+def test_a_comment_overrides_a_guess():
+    step = r"\[ \nabla_x x^T A x = 2Ax \]"
+    [comment] = found(step)[0].comments
+    assert comment == "let A: matrix(n, n) symmetric"
+    assert marks(f"% {comment}\n{step}") == "p"
+
+
+def test_a_reading_can_be_checked_again():
+    text = r"Let $L(w) = \sum_i (w^T x_i - y_i)^2$."
+    text += r"\[ \nabla L(w) = 2 \sum_i (w^T x_i - y_i) x_i = 2 \sum_i (w^T x_i + y_i) x_i \]"
+    assert [prove(each.reading).standing for each in found(text)] == ["proved", "refuted"]

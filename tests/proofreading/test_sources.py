@@ -1,0 +1,119 @@
+"""Files as people keep them, through the command."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from workings.proofreading.commands import proofread
+from workings.proofreading.sources import document_of_text
+
+RIGHT, WRONG = r"(A + B)^T = A^T + B^T", r"(AB)^T = A^T B^T"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return path
+
+    return write
+
+
+def rows(done):
+    return [(row["file"] and Path(row["file"]).name, row["line"], row["standing"]) for row in done.rows]
+
+
+@pytest.fixture
+def project(write):
+    write("book/mine.sty", r"\newcommand{\tr}[1]{#1^T}")
+    write("book/parts/one.tex", "Text.\n" r"\[ \tr{(AB)} = \tr{A} \tr{B} \]")
+    write("secret.tex", r"\[ 1 + 1 = 3 \]")
+    body = "\\input{parts/one}\n\\input{../secret}\n\\input{main}\n" rf"\[ {RIGHT} \]"
+    return write("book/main.tex", "\\documentclass{book}\\usepackage{mine}\\begin{document}\n" + body)
+
+
+def test_inputs_are_followed_within_the_project_alone(run, project):
+    expected = [
+        ("one.tex", 2, "refuted"),
+        ("main.tex", 3, None),
+        ("main.tex", 4, None),
+        ("main.tex", 5, "proved"),
+    ]
+    assert rows(run("prove", project, "--json")) == expected
+    assert rows(run("prove", project.parent, "--json")) == expected
+
+
+def test_a_chapter_takes_the_macros_of_its_main_file(run, project):
+    assert rows(run("prove", project.parent / "parts/one.tex", "--json")) == [("one.tex", 2, "refuted")]
+
+
+def test_markdown(run, write):
+    text = (
+        f"It costs $5, or 10% more. $$ {RIGHT} $$\n\n```python\n$$ 1 + 1 = 3 $$\n```\n"
+        f"```math\n{WRONG}\n```\n<!-- let A: matrix(n, n) symmetric -->\n> $$\n> A^T\n> =\n> A\n> $$\n"
+    )
+    done = run("prove", write("notes.md", text), "--json")
+    assert [row[1:] for row in rows(done)] == [(1, "proved"), (7, "refuted"), (12, "proved")]
+    assert done.rows[0]["column"] == text.index("=") + 1
+
+
+def test_a_notebook_has_the_lines_and_columns_of_its_file(run, write):
+    cells = [
+        {"cell_type": "code", "source": ["# $$ 1 + 1 = 3 $$"]},
+        {"cell_type": "markdown", "source": ["Text\n", r"é 𝑥 $$ \left( A \right)^T B^T = (BA)^T $$"]},
+    ]
+    text = json.dumps({"cells": cells}, indent=1)
+    [row] = run("prove", write("notes.ipynb", text), "--json").rows
+    assert text.split("\n")[row["line"] - 1][row["column"] - 1 :].startswith("= (BA)")
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"cells": [{"cell_type": "markdown", "source": [1]}]}'])
+def test_a_broken_notebook_is_named_and_loses_no_other_file(run, write, text):
+    done = run("prove", write("bad.ipynb", text), write("good.md", f"$$ {RIGHT} $$"))
+    assert done.status == 2 and "bad.ipynb" in done.err and "proved" in done.out
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "in_a_hook"),
+    [
+        (rf"\[ C = A + B \] \[ {RIGHT} \]", 0, 0),
+        (rf"\[ {WRONG} \]", 1, 1),
+        (rf"\[ {WRONG} \] % skip", 3, 0),
+        (f"% skip\n\\[ {WRONG} \\]\n\\section{{}} \\[ (AB)^{{-1}} C^T = A^{{-1}} B^{{-1}} C^T \\]", 1, 1),
+        (rf"\[ {RIGHT} \] \[ \int f = 1 \]", 3, 0),
+        ("No formulas.", 2, 0),
+    ],
+)
+def test_statuses(run, write, text, status, in_a_hook):
+    path = write("notes.tex", text)
+    assert (run("prove", path).status, run("prove", "--only-wrong", path).status) == (status, in_a_hook)
+
+
+def test_workers_find_the_same(run, write):
+    path = write("notes.tex", "\n".join(rf"\section{{}} \[ {step} \]" for step in [RIGHT] * 11 + [WRONG]))
+    alone, shared = (run("prove", path, "--json", "--workers", count).rows for count in (1, 2))
+    assert alone == shared and alone[-1]["suggestion"] == "this holds with B'*A' for A'*B'"
+
+
+def test_the_report_typesets_formulas_and_keeps_text_as_text(run, write, tmp_path):
+    path = write("notes.tex", rf"\[ {WRONG} \] \[ a = \nope{{<script>}} \] \[ a = \text{{<b>x</b>}} b \]")
+    run("prove", path, "--report", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert 'class="refuted"' in page and "<msup>" in page
+    assert "<script>" not in page and "<b>x" not in page
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_mangled_notes_give_findings_and_no_crash(is_declared):
+    text = (Path(__file__).parent / "lecture.tex").read_text("utf-8")
+    pieces, draw = (
+        re.findall(r"\\[A-Za-z]+|.", text if is_declared else text.replace("% ", "%% no "), re.S),
+        random.Random(0),
+    )
+    for _ in range(4):
+        mangled = [draw.choice(pieces) if draw.random() < 0.03 else piece for piece in pieces]
+        assert all(each.place.line for each in proofread(document_of_text("".join(mangled)), seconds=0.1))
