@@ -169,7 +169,9 @@ def _with_symbols(claim: Claim, symbols: dict[Symbol, Symbol]) -> Claim:
     def changed(term: Term) -> Term:
         if isinstance(term, Named):
             return replace(term, body=changed(term.body))
-        return symbols.get(term) or (term.with_parts(tuple(map(changed, term.parts))) if term.parts else term)
+        if isinstance(term, Symbol) and term in symbols:
+            return symbols[term]
+        return term.with_parts(tuple(map(changed, term.parts))) if term.parts else term
 
     givens, steps = (
         tuple(replace(each, left=changed(each.left), right=changed(each.right)) for each in group)

@@ -14,7 +14,7 @@ from time import process_time
 from ...algebra.claims import Claim, Relation
 from ...algebra.documents import Unread
 from ...algebra.errors import InputError, ShapeError
-from ...algebra.terms import Apply, Symbol, Term, zero
+from ...algebra.terms import Symbol, zero
 from ...proof.prover import judge, judge_entry
 from ...proof.refutation.emptiness import EmptyDomain
 from ...proof.repairs import repairs
@@ -26,6 +26,7 @@ from ..layout.passages import Link
 from ..layout.remarks import Joint
 from ..masking import unmasked
 from .dependence import unknown_function, with_functions
+from .forms import as_rounding, is_update, solved_for
 from .reading import Noted
 
 _LONGEST_SOLUTION = 20  # lines from an equation to its solution
@@ -76,7 +77,7 @@ class DeclaredJudge:
         self._role = Role.CONSEQUENCE if premises else Role.STEP
         verdict = self._helped(alone, noted, premises)
         excuse = verdict.standing is Standing.REFUTED and self._excuse(index, noted, claim, premises)
-        if (unknown := _solved_for(noted)) and (verdict.standing in HOLDING or (excuse and not noted.caveat)):
+        if (unknown := solved_for(noted)) and (verdict.standing in HOLDING or (excuse and not noted.caveat)):
             self._definitions[unknown.name] = self._notes[index]
         if not excuse:
             return verdict
@@ -149,6 +150,10 @@ class DeclaredJudge:
             return ""
         if noted.caveat:
             return f"may not be meant as one: {noted.caveat}"
+        if step.sign == "!=" and not self._holds(claim, replace(step, sign="=")):
+            return "may only say that the sides differ in general"
+        if (rounding := as_rounding(step)) and self._holds(claim, rounding):
+            return "is right to its last digit"
         if any(not isinstance(each.entry, Claim) for each in premises):
             return "what it follows from was not read"
         if unread := [
@@ -161,13 +166,16 @@ class DeclaredJudge:
             return "is taken as a premise"
         if premises and not self._joined(position.clause, [Joint.SO]):
             return ""
-        if position.links == 1 and _is_update(step):
+        if position.links == 1 and is_update(step):
             return f"is taken as the next value of {step.left}"
-        if (unknown := _solved_for(noted)) and self._is_new(unknown, noted, claim):
+        if (unknown := solved_for(noted)) and self._is_new(unknown, noted, claim):
             return f"is taken as the definition of {unknown}"
         return (
             "is taken as an equation that the next lines solve" if self._starts_solving(index, step) else ""
         )
+
+    def _holds(self, claim: Claim, step: Relation) -> bool:
+        return self._in_time(replace(claim, steps=(step,))).standing in HOLDING
 
     def _is_impossible(self, claim: Claim) -> bool:
         try:
@@ -195,7 +203,7 @@ class DeclaredJudge:
             if not (line.position and line.position.link == 0 and line.declared == first.declared):
                 return False
             shared &= set(_symbols(_relations([line])))
-            if _solved_for(line) in shared:
+            if solved_for(line) in shared:
                 break
         else:
             return False
@@ -212,28 +220,6 @@ class DeclaredJudge:
                 follows = self._in_time(_assuming(claim, (step,))).standing in HOLDING
                 return follows and self._in_time(claim).standing is Standing.REFUTED
         return False
-
-
-def _solved_for(noted: Noted) -> Symbol | None:
-    """The symbol that stands alone at the head of a chain, as in `s = G*z - h`."""
-    if not (noted.position and noted.position.link == 0 and isinstance(noted.entry, Claim)):
-        return None
-    step = noted.entry.steps[0]
-    ways: list[tuple[Term, Term]] = [(step.left, step.right), (step.right, step.left)]
-    for side, other in ways[: 1 + (noted.position.links == 1)] if step.sign == "=" else []:
-        if isinstance(side, Symbol) and not isinstance(other, Symbol) and side not in other.symbols:
-            return side
-    return None
-
-
-def _is_update(step: Relation) -> bool:
-    """As `w = w - eta*g` is."""
-    first = step.right
-    while isinstance(first, Apply) and first.operation in ("add", "sub"):
-        first = first.parts[0]
-    return (
-        step.sign == "=" and isinstance(first, Symbol) and first == step.left and len(step.right.symbols) > 1
-    )
 
 
 def _display(noted: Noted) -> int | None:

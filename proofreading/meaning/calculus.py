@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 
 from ...algebra.errors import Unreadable
 from ...algebra.terms import number
-from .expressions import Expression, Letter, name
+from .expressions import Expression, Letter, name, numeral
 from .naming import UNKNOWN_VALUE
 from .problems import Definition, Problem, is_density
 from .shaping import Shaper
@@ -60,7 +60,7 @@ class Reading(Shaper):
         return self.opaque(expression, expression.label[0])
 
     def _order(self, size: Expression) -> Sketch:
-        base, power = size.parts if size.head == "pow" else (size, Expression("number", (), "1"))
+        base, power = size.parts if size.head == "pow" else (size, numeral("1"))
         if base.head != "name" or power.label not in ("1", "2", "3") or base.label.stem in "nNmd":
             raise Unreadable("this order of magnitude is not checked")
         small = self.sketch(base)
@@ -136,6 +136,10 @@ class Reading(Shaper):
         variables = variables or [name(each) for each in (definition.parameters if definition else ())]
         if not variables or (expression.label[0] == "∇" and variables[1:]):
             raise Unreadable("nothing says what the gradient is taken with respect to")
+        if [each.parts[1:] for each in variables] == [(numeral("2"),)] and variables[0].head == "pow":
+            root = variables[0].parts[0]  # by a variance
+            twice = Expression("product", (numeral("2"), root))
+            return self.sketch(Expression("div", (expression._replace(parts=(function, root)), twice)))
         variables *= len(expression.label)
         if any(each.label in self.bound for each in variables if each.head == "name"):
             raise Unreadable("a derivative by a function's own argument is not read")
@@ -165,6 +169,7 @@ class Reading(Shaper):
         )
 
     def _differentiated(self, expression: Expression, function: Sketch, variables: list[Sketch]) -> Sketch:
+        operation, kinds = "", ("", "")
         found, is_nabla = function, expression.label[0] == "∇"
         for variable in variables:
             kinds = self.kind_of(found), self.kind_of(variable)

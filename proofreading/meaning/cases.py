@@ -1,11 +1,11 @@
 """States each undeclared line as the claims that it may make, with less and then more taken as given."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...algebra.errors import InputError, ShapeError, Unreadable
 from ...algebra.scope import Scope
@@ -16,7 +16,7 @@ from ..layout.remarks import is_caveat
 from .argument import Argument
 from .calculus import LAYOUT
 from .cues import Cues, cues_of
-from .expressions import Expression, Letter
+from .expressions import Expression, Letter, name
 from .inference import Meaning, infer
 from .lines import SIGNS, Line
 from .plans import Footing, InForce, plans_for, variables_of
@@ -24,6 +24,8 @@ from .problems import Problem, Statement
 from .rewriting import as_equation, mendings
 from .roles import role_of
 from .shaping import LENIENT
+
+_CONDITIONS = {text: sign for text, sign in SIGNS.items() if sign[0] in "<>"} | {r"\ne": "!=", r"\neq": "!="}
 
 
 class Attempt(NamedTuple):
@@ -89,6 +91,8 @@ class _Stater:
             if isinstance(side, InputError):
                 raise side
         assert line.statement
+        if any(side.head == "product" and side.parts[0] == name(Letter("d")) for side in line.sides[:1]):
+            raise Unreadable("this d could be a factor or a differential")
         step = as_equation(line.statement, self._argument.chains[at.chain][0].left)
         if link.sign in DEFINES or step.left == step.right:
             return Case(Role.DEFINITION if link.sign in DEFINES else Role.ASSUMPTION)
@@ -126,8 +130,8 @@ class _Stater:
         for condition in link.step.conditions:
             sides = [self._argument.survey.side(side.text, link.position.section) for side in condition.sides]
             read = [side for side in sides if isinstance(side, Expression)]
-            sign = SIGNS.get(condition.signs[0].text) if len(sides) == len(read) == 2 else None
-            if sign in ("<", ">", "<=", ">="):
+            sign = _CONDITIONS.get(condition.signs[0].text) if len(sides) == len(read) == 2 else None
+            if sign:
                 found.append(Statement(read[0], sign, read[1]))
             else:
                 doubts.append(f'its condition "{condition.text}" was not read')
@@ -161,7 +165,7 @@ class _Stater:
         if errors and not count and not is_new:
             raise errors[0]
 
-    def _alternatives(self, meaning: Meaning) -> Iterator[tuple[dict[Hashable, str], str]]:
+    def _alternatives(self, meaning: Meaning) -> Iterator[tuple[Mapping[Any, str], str]]:
         if meaning.choices.get(LAYOUT) == "usual":
             yield {**meaning.choices, LAYOUT: "turned"}, "its derivatives are laid out the other way"
         if small := _small_matrices(meaning):

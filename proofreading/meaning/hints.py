@@ -82,10 +82,10 @@ def _hints(pieces: list[str], index: int, habits: Habits) -> Iterator[Hint]:
     kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, words)), "")
     kind = "function" if spelled(items[len(named) :]).startswith(":") and r"\to" in spelled(items) else kind
     qualifiers = {name for name, pattern in _PROPERTIES.items() if re.search(pattern, words)}
-    sizes = re.fullmatch(rf"({_SIZE})\\times({_SIZE})", spelled(tokenise(shape)))
-    sizes = sizes.groups() if sizes else ()
+    stated = re.fullmatch(rf"({_SIZE})\\times({_SIZE})", spelled(tokenise(shape)))
+    sizes = list(stated.groups() if stated else ())
     if spaces and (space := _SPACE.match(spelled(spaces[0]))):
-        sizes = tuple(filter(None, (space["rows"], space["columns"])))
+        sizes = list(filter(None, (space["rows"], space["columns"])))
         kind = "real" if not sizes else "vector"
         qualifiers |= {"complex"} if space["field"] == "C" else set()
     elif spaces and re.match(r"S?O\(", spelled(spaces[0])):

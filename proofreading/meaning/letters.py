@@ -76,8 +76,10 @@ def find_letter(items: Items, start: int, habits: Habits) -> Found | None:
             letter = letter._replace(upper=(*letter.upper, text.strip("()[]")))
         elif text:
             powers += (script,)
-    if _text(items, index) == "[" and re.fullmatch(
-        r"[ijkmnt](?:[-+]\d)?|\d", time := spelled(items[index].inside or ())
+    if (
+        _text(items, index) == "["
+        and _text(items, index + 1) != "_"
+        and re.fullmatch(r"[ijkmnt](?:[-+]\d)?|\d", time := spelled(items[index].inside or ()))
     ):
         letter, index = letter._replace(lower=(*letter.lower, time)), index + 1  # as in x[n - 1]
     return Found(letter, powers, index)

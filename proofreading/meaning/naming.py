@@ -82,7 +82,7 @@ class Names:
         if letter.stem == "I" and not (letter.marks or letter.upper) and self._is_identity(letter):
             size = self._size(letter.lower[0]) if letter.lower else self.sizes.unknown()
             return Sketch("I", Shape(size, size))
-        if letter == Letter(letter.stem) and letter.stem in self.problem.indices:
+        if letter == Letter(letter.stem) and letter.stem in self.problem.all_indices:
             return self.index(letter.stem)[0]
         if letter.stem in "ij" and not letter.scripts and letter.font != "bold":
             self.doubts.append(f"{letter.stem} may be the imaginary unit")
@@ -95,7 +95,10 @@ class Names:
         is_sized |= bool(re.fullmatch(r"(\w)\\times\1", "".join(letter.lower)))
         if not is_sized or not (self.problem.usage.has_matrices or letter.font):
             return False
-        return self.choose(letter, {"identity": 0} | ({} if letter.font else {"symbol": 5})) == "identity"
+        return (
+            self.choose(letter, {"identity": 0} if letter.font else {"identity": 0, "symbol": 5})
+            == "identity"
+        )
 
     def _declared(self, letter: Letter) -> Sketch | None:
         term = self.problem.scope.find(letter.spelling)
@@ -139,8 +142,8 @@ class Names:
             return self.indices[item]
         if (key := ("index", item)) not in self.unknowns:
             spelling = self.spell(Letter(item), item.replace("'", "prime"))
-            self.unknowns[key] = Sketch("index", label=Unknown(spelling, count=self.sizes.unknown()))
-        return self.unknowns[key], self.unknowns[key].label.count
+            self.unknowns[key] = Sketch("index", label=Unknown(spelling, values=self.sizes.unknown()))
+        return self.unknowns[key], self.unknowns[key].label.values
 
     def entry(self, whole: Sketch, items: tuple[str, ...]) -> Sketch:
         sizes = [size for size in self.sizes.shape(whole) if size != ONE]
@@ -157,9 +160,10 @@ class Names:
             if not self.indices.keys().isdisjoint(re.findall(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])", item)):
                 raise Unreadable(f"the index {item} is read only where its family is declared")
         lower = tuple(scripts[place] for place in places if place < len(letter.lower))
-        if letter.stem == "delta" and len(lower) == len(scripts) == 2 and not letter.font:
+        is_delta = letter == Letter("delta", lower=scripts) and len(scripts) == 2
+        if is_delta and self.problem.all_indices.issuperset(scripts):
             size = self.sizes.unknown()
-            return self.entry(Sketch("I", Shape(size, size)), lower)
+            return self.entry(Sketch("I", Shape(size, size)), scripts)
         kind = kind or self.kind(letter)
         if kind == "real" and 0 < len(lower) < 3:
             base = letter._replace(lower=tuple(item for item in letter.lower if item not in lower))
@@ -192,7 +196,7 @@ class Names:
         if not items:
             return found
         position, values = self.index(items[0])
-        self.sizes.equate(found.label.count, values)
+        self.sizes.equate(found.label.values, values)
         return Sketch("member", found.shape, (position,), found.label)
 
     def opaque(self, expression: Expression, letter: Letter, shape: Shape | None = None) -> Sketch:

@@ -91,6 +91,13 @@ class Problem:
             places[family(letter)] |= found
         return places
 
+    @cached_property
+    def all_indices(self) -> frozenset[str]:
+        """Those, and the free indices that stand in the same places."""
+        return self.indices.union(
+            each.scripts[place] for each in self.letters for place in self.indexing(each)
+        )
+
     def indexing(self, letter: Letter) -> list[int]:
         """The places among its scripts of those that run over a range. The rest are part of its name."""
         places = self._index_places.get(family(letter), ())

@@ -35,11 +35,12 @@ class Shaper(Names):
             raise Unreadable("it is too long, with its definitions written out")
         try:
             return self.rule(expression)
-        except Clash:
+        except Clash as clash:
+            clash.choices += self.consulted[start:] * (expression.head == "use")  # those of its arguments
             raise
         except ShapeError as error:
             clash = Clash(error.cause)
-            clash.choices = self.consulted[start:]
+            clash.choices = self.consulted[start:] + ["range"] * ("range" in self.options)
             raise clash from None
 
     def kind_of(self, sketch: Sketch) -> str:
@@ -203,7 +204,18 @@ class Shaper(Names):
         )
 
     def _range(self, item: str) -> Size:
-        """Sums with no ends run over the same values if they have the same index."""
+        """Sums with no ends run over the same values if they have the same index: those up to a lone n."""
+        counts = [
+            each
+            for each in "nNm"
+            if Letter(each) in self.problem.letters and each not in self.problem.indices
+        ]
+        is_lone = (
+            len(counts) == len(self.problem.indices) == 1
+            and Letter(counts[0]) not in self.problem.definitions
+        )
+        if is_lone and self.choose("range", {"counted": 0, "free": 0.2}) == "counted":
+            return self.sizes.named(self.spell(Letter(counts[0]), counts[0]))
         return self.unknowns.setdefault(("range", item), Sketch("range", self.shape("vector"))).shape.rows
 
     def _end(self, end: Expression) -> Size:

@@ -37,7 +37,7 @@ class Unknown(NamedTuple):
 
     name: str
     qualifiers: frozenset[str] = frozenset()
-    count: Size | None = None  # of a family's members, or an index's values
+    values: Size | None = None  # how many a family or an index has
     is_random: bool = False
 
 
@@ -153,10 +153,10 @@ def _term(sketch: Sketch, parts: tuple[Term, ...], final: Callable[[Size], Size]
         case "symbol":
             return (Random if label.is_random else Symbol)(label.name, shape, label.qualifiers)
         case "index":
-            return Index(label.name, count=final(label.count))
+            return Index(label.name, count=final(label.values))
         case "member":
             kind = RandomFamily if label.is_random else Family
-            return Member(kind(label.name, shape, label.qualifiers, count=final(label.count)), parts[0])
+            return Member(kind(label.name, shape, label.qualifiers, count=final(label.values)), parts[0])
         case "image":
             function = Function(label[0], Shape(*map(final, label[1])), takes=tuple(p.shape for p in parts))
             return Image(function, parts, label[2])

@@ -124,7 +124,7 @@ class Speller:
         letter, powers, index = found
         bracket = items[index] if index < len(items) else Item("")
         while bracket.text == "{" and len(bracket.inside or ()) == 1:
-            bracket = (bracket.inside or ())[0]
+            [bracket] = bracket.inside or [bracket]
         if bracket.text not in ("(", "[", r"\{") or (
             powers and letter.font != "text" and letter == Letter("e")
         ):

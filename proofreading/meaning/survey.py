@@ -78,7 +78,7 @@ class Survey:
         is_said = any(
             each.hint.kind == "function" and each.hint.letter == letter for each in self._said[family(letter)]
         )
-        if letter in self._functions[section] or is_said:
+        if letter in self._functions[section] or is_said or letter == Letter("d"):  # as in d(xy)
             return True
         is_array = letter.font == "bold" or (letter.is_capital and letter.font == "")
         if letter.stem in _USUALLY_FUNCTIONS and not is_array:

@@ -201,6 +201,8 @@ def test_an_indented_line_is_not_multiplied_into_the_one_before(text, expected):
         (r"\[ a^2 \ge 0 \quad \forall a \in \mathbb{C} \]", "x"),
         ("% let t: real positive\n" r"\[ |t| = t \quad \forall t \in \mathbb{R} \] \[ |t| = t \]", "xp"),
         (align("a + b &= b + a && -b", "a &= a"), "xp"),
+        (r"\[ ab \neq a + b \] \[ ab \neq ba \] \[ \pi = 3.14 \] \[ \pi = 3.12 \]", "urur"),
+        ("% let X, Y: real random\n" r"\[ E[XY] = E[X] E[Y] \]", "r"),
         (r"\[ z = z - a h \] \[ z = 2z \]", "ur"),
         (r"\[ \frac{\partial}{\partial z} (z^T G z) = z^T (G + G^T) \]", "p"),
         ("% given G is symmetric\n" r"\[ G = G^T \]", "p"),
