@@ -1,12 +1,13 @@
 """The symbols, names and hypotheses in force, and the reading of text under them."""
 
+import re
 from collections.abc import Iterable
 from copy import copy
 
 from .claims import Claim, Relation
 from .errors import NOWHERE, Ambiguous, Place, ShapeError, Unreadable
 from .names import Name, loosely, other_form, parse_name
-from .reading.answers import read_answer
+from .reading.answers import Label, read_answer, read_labels
 from .reading.declarations import Definition, Factorisation, read_declaration
 from .reading.definitions import NamedFunction
 from .reading.readings import Reading, read
@@ -175,6 +176,10 @@ class Scope:
         `lenient` takes `(3, -2)` and `[3, -2]^T` for a column.
         """
         return read_answer(Source.of(text, place), self, key, lenient)
+
+    def labels(self, text: str, shape: Shape | None) -> list[Label]:
+        """What `read_answer` drops from the front of an answer, where that means something here."""
+        return read_labels(Source.of(text), self, shape) if re.search(r"[=:≈]|\\approx", text) else []
 
     def claim(self, name: str, steps: Iterable[Relation], place: Place = NOWHERE) -> Claim:
         return Claim(name, self.symbols, self.givens, tuple(steps), place)

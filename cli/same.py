@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..algebra.errors import InputError
 from ..proof.answers import same, same_batch
+from ..proof.multiples import UP_TO
 from .output import emit
 
 _STATUSES = {"same": 0, "different": 1, "undecided": 1, "unreadable": 2}
@@ -36,11 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a declaration, such as 'v: vector(n) unit'",
     )
+    parser.add_argument("--up-to", choices=UP_TO, help="also accept the key's negative, or any nonzero multiple")
+    parser.add_argument("--in-terms-of", metavar="NAMES", default="", help="the only names allowed, as 'P, L, U'")
     parser.add_argument("--batch", metavar="FILE.jsonl", type=Path, help="rows of id, let, key and answer")
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.batch and options.key is None and not options.let:
+    if options.batch and options.key is None and not (options.let or options.up_to or options.in_terms_of):
         for name, comparison in same_batch(options.batch):
             if options.json:
                 emit(id=name, **comparison.to_json())
@@ -48,8 +51,8 @@ def run(options: argparse.Namespace) -> int:
                 print(f"{name}: {comparison}")
         return 0
     if options.batch or options.key is None or options.answer is None:
-        raise InputError("give either KEY and ANSWER, or --batch FILE.jsonl whose rows have their own `let`")
-    comparison = same(options.key, options.answer, options.let)
+        raise InputError("give either KEY and ANSWER, or --batch FILE.jsonl whose rows have their own `let` and `up_to`")
+    comparison = same(options.key, options.answer, options.let, up_to=options.up_to, in_terms_of=options.in_terms_of)
     if options.json:
         emit(**comparison.to_json())
     else:

@@ -1,120 +1,141 @@
 """Judges a typed answer against a key."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, Literal
+from typing import Any
 
-from ..algebra.claims import Relation
-from ..algebra.errors import Ambiguous, InputError, Place, ShapeError, Unreadable
-from ..algebra.printing import relation_to_latex
+from ..algebra.compounds import Compound
+from ..algebra.errors import Ambiguous, InputError, Place, ShapeError
 from ..algebra.reading.builder import Unsized
+from ..algebra.reading.compounds import read_alike, read_compound
+from ..algebra.reading.forms import with_real_roots
+from ..algebra.reading.habits import second_thoughts, with_plain_numbers
 from ..algebra.scope import Scope
 from ..algebra.terms import Term, number
 from ..algebra.textfiles import read_text
-from .prover import judge, judge_step
-from .refutation.counterexamples import Counterexample
-from .refutation.emptiness import EmptyDomain
+from .comparisons import SECONDS, Comparison, different
+from .compounds import compare_compounds
+from .doubts import mislabelling, names_outside, stray_doubt
+from .multiples import UP_TO, compare_up_to
 from .standings import Standing
-from .verdicts import as_code
-
-SECONDS = 3.0  # of processor time for each search on one answer
-Ruling = Literal["same", "different", "unreadable", "undecided"]
-_RULINGS: dict[Standing, Ruling] = {
-    Standing.PROVED: "same",
-    Standing.TESTED: "same",
-    Standing.REFUTED: "different",
-    Standing.UNDECIDED: "undecided",
-}
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """True only if the verdict is `same`. An answer that could not be read has no standing."""
+def same(
+    key: str,
+    answer: str,
+    let: str | Iterable[str] = (),
+    seconds: float = SECONDS,
+    *,
+    up_to: str | None = None,
+    in_terms_of: str | Iterable[str] = (),
+) -> Comparison:
+    """Compares a typed answer with a key: an expression, an equation, an inequality, a set or a span.
 
-    verdict: Ruling
-    standing: Standing | None = None
-    reason: str = ""
-    counterexample: Counterexample | None = None
-    relation: Relation | None = field(default=None, compare=False)  # key = answer, as they were read
-
-    def __bool__(self) -> bool:
-        return self.verdict == "same"
-
-    def _heading(self) -> str:
-        return f"same ({self.standing})" if self else self.verdict
-
-    def __str__(self) -> str:
-        details = (str(detail) for detail in (self.reason, self.counterexample) if detail)
-        return "\n    ".join([self._heading(), *details])
-
-    __repr__ = __str__
-
-    def _repr_markdown_(self) -> str:
-        paragraphs = [f"**{self._heading()}**"]
-        if self.relation:
-            shown = replace(self.relation, sign="!=") if self.verdict == "different" else self.relation
-            paragraphs.append(f"$${relation_to_latex(shown)}$$")
-        paragraphs += [self.counterexample._repr_markdown_()] if self.counterexample else []
-        return "\n\n".join(paragraphs + ([as_code(self.reason)] if self.reason else []))
-
-    def to_json(self) -> dict[str, object]:
-        return {
-            "verdict": self.verdict,
-            "standing": self.standing,
-            "reason": self.reason,
-            "counterexample": self.counterexample and self.counterexample.to_json(),
-        }
-
-
-def compare(key: Term, answer: Term, scope: Scope, seconds: float = SECONDS) -> Comparison:
-    """The answer must equal the key, and be defined almost everywhere that the key is, at every size."""
-    if key.shape != answer.shape:
-        reason = f"the key is {key.shape} but the answer is {answer.shape}"
-        return Comparison("different", Standing.REFUTED, reason)
-    relation = Relation(key, "=", answer)
-    try:
-        verdict = judge_step(scope.claim("answer", (relation,)), seconds)
-    except EmptyDomain as error:
-        judge(scope.claim("key", (Relation(key, "=", key),)), seconds)  # raises if the key is at fault
-        return Comparison("different", Standing.REFUTED, error.cause, relation=relation)
-    except Unreadable as error:  # a gradient in a complex symbol
-        return Comparison("unreadable", reason=str(error))
-    found = verdict.counterexample and replace(verdict.counterexample, labels=("the key", "the answer"))
-    return Comparison(_RULINGS[verdict.standing], verdict.standing, verdict.reason, found, relation)
-
-
-def same(key: str, answer: str, let: str | Iterable[str] = (), seconds: float = SECONDS) -> Comparison:
-    """Compares two typed expressions. `let` declares their symbols, and any other symbol is a real.
-
+    `let` declares their symbols, and any other symbol is a real. `up_to` is "sign" or "scale".
+    With `in_terms_of`, the answer may use only those names.
     A bad key or declaration raises `InputError`. A bad answer is a verdict.
     """
     if not (isinstance(key, str) and isinstance(answer, str)):
         raise InputError("the key and the answer are text, as they were typed")
+    if up_to not in (None, *UP_TO):
+        raise InputError(f"an answer may be right up to sign or scale, not {up_to!r}")
     scope = Scope([let] if isinstance(let, str) else list(let), undeclared_are_real=True)
+    key = with_plain_numbers(key, scope)
     expected = _read_key(scope, key)
-    try:
-        given = scope.read_answer(answer, expected)
-    except ShapeError as error:
-        return Comparison("different", Standing.REFUTED, str(error))
-    except Ambiguous as error:
-        found = (_compare_typed(key, expected, reading, scope, seconds) for reading in error.readings)
-        return _unanimous(found, Comparison("unreadable", reason=str(error)))
-    except InputError as error:
-        return Comparison("unreadable", reason=str(error))
-    return _compare_typed(key, expected, given, scope, seconds)
+    names = re.findall(r"[^\s,]+", in_terms_of) if isinstance(in_terms_of, str) else list(in_terms_of)
+    question = _Question(key, expected, scope, seconds, up_to, tuple(names))
+    question.require_sound()
+    if not isinstance(expected, Term | None):
+        return question.judge_compound(expected, answer)
+    found = question.judge(expected, answer)
+    for words, other in second_thoughts(answer) if found.verdict == "different" else ():
+        if question.judge(expected, other):
+            return _unreadable(f"it is right if {words}")
+    return found
 
 
-def _compare_typed(key: str, expected: Term | None, given: Term, scope: Scope, seconds: float) -> Comparison:
-    if expected is None or (expected == number(0) and any(not s.shape.is_scalar for s in given.symbols)):
-        try:  # a bare I or 0 takes its size from the answer
-            expected = scope.read(key, given.shape)
-        except ShapeError:
-            return Comparison(
-                "different", Standing.REFUTED, f"the key is square but the answer is {given.shape}"
-            )
-    return compare(expected, given, scope, seconds)
+@dataclass(frozen=True)
+class _Question:
+    text: str
+    key: Term | Compound | None  # None for a bare I
+    scope: Scope
+    seconds: float
+    up_to: str | None
+    in_terms_of: tuple[str, ...]
+
+    def require_sound(self) -> None:
+        if self.up_to and not isinstance(self.key, Term | None):
+            raise InputError(f"only an expression can be right up to {self.up_to}")
+        if unknown := [name for name in self.in_terms_of if name not in self.scope]:
+            raise InputError(f"the answer is to be in terms of {unknown[0]}, which is not declared")
+        if self.key and (others := self._others(self.key)):
+            raise InputError(f"the key itself uses {others}, so list that among the names that are allowed")
+
+    def judge_compound(self, key: Compound, answer: str) -> Comparison:
+        scope = self.scope.copy()
+        try:
+            given = read_alike(answer, key, scope)
+        except InputError as error:
+            return _unreadable(error.cause)
+        found = self._in_its_terms(compare_compounds(key, given, scope, self.seconds), given)
+        strays = [it for term in given.terms for it in term.symbols if it not in self.scope.symbols]
+        return _unreadable(f"{strays[0]} means nothing in this question") if strays and not found else found
+
+    def judge(self, key: Term | None, answer: str) -> Comparison:
+        try:
+            given = self._read(key, answer)
+        except ShapeError as error:
+            return different(str(error))
+        except Ambiguous as error:
+            found = (self._compare(key, reading) for reading in error.readings)
+            return _unanimous(found, _unreadable(str(error)))
+        except InputError as error:
+            return _unreadable(str(error))
+        for label in self.scope.labels(answer, key.shape) if key else ():
+            if key and (why := mislabelling(label, key, given, lambda it: bool(self._equal(key, it)))):
+                return _unreadable(why)
+        return self._compare(key, given)
+
+    def _read(self, key: Term | None, answer: str) -> Term:
+        """Where the key is no real, `(3, -2)` and `1 2; 3 4` have one meaning."""
+        try:
+            return self.scope.read_answer(answer, key)
+        except InputError as error:
+            if key and not key.shape.is_scalar and not isinstance(error, Ambiguous | ShapeError):
+                with suppress(InputError):
+                    return self.scope.read_answer(answer, key, lenient=True)
+            raise
+
+    def _compare(self, key: Term | None, given: Term) -> Comparison:
+        if key is None or (key == number(0) and any(not s.shape.is_scalar for s in given.symbols)):
+            try:  # a bare I or 0 takes its size from the answer
+                key = self.scope.read(self.text, given.shape)
+            except ShapeError:
+                return different(f"the key is square but the answer is {given.shape}")
+        found = self._equal(key, given)
+        if found.verdict == "different" and (why := stray_doubt(key, given, self.scope, self._equal)):
+            return _unreadable(why)
+        return self._in_its_terms(found, given)
+
+    def _equal(self, key: Term, given: Term) -> Comparison:
+        return compare_up_to(self.up_to, key, given, self.scope, self.seconds)
+
+    def _others(self, given: Term | Compound) -> str:
+        allowed = [self.scope[name].name for name in self.in_terms_of]
+        return names_outside((given,) if isinstance(given, Term) else given.terms, allowed)
+
+    def _in_its_terms(self, found: Comparison, given: Term | Compound) -> Comparison:
+        if found and (others := self._others(given)):
+            return different(f"it uses {others}, but is to be in terms of {', '.join(self.in_terms_of)}")
+        return found
+
+
+def _unreadable(reason: str) -> Comparison:
+    return Comparison("unreadable", reason=reason)
 
 
 def _unanimous(comparisons: Iterator[Comparison], otherwise: Comparison) -> Comparison:
@@ -127,9 +148,14 @@ def _unanimous(comparisons: Iterator[Comparison], otherwise: Comparison) -> Comp
     return agreed
 
 
-def _read_key(scope: Scope, key: str) -> Term | None:
+def _read_key(scope: Scope, key: str) -> Term | Compound | None:
     try:
-        return scope.read(key, place=Place("the key"))
+        if compound := read_compound(key, scope):
+            return compound
+    except InputError as error:
+        raise type(error)(error.cause, Place("the key")) from None
+    try:
+        return with_real_roots(scope.read(key, place=Place("the key")), numbers_only=True)
     except Unsized:
         return None
 
@@ -140,15 +166,22 @@ def _text(row: dict[str, Any], name: str) -> str:
     return row[name]
 
 
+def _texts(row: dict[str, Any], name: str, what: str) -> str | list[str]:
+    found = row.get(name) or []
+    if not (isinstance(found, str | list) and all(isinstance(each, str) for each in found)):
+        raise InputError(f'"{name}" must be a list of {what}')
+    return found
+
+
 def _judge_row(line: str, seconds: float) -> Comparison:
     row = json.loads(line, parse_float=str, parse_int=str)  # a number keeps the digits that were typed
     if not isinstance(row, dict):
         raise InputError('a row must be an object with "key" and "answer"')
     row = {name.strip().lower(): value for name, value in row.items()}  # a lost "Let" would make all real
-    let = row.get("let") or []
-    if not (isinstance(let, str | list) and all(isinstance(declaration, str) for declaration in let)):
-        raise InputError('"let" must be a list of declarations')
-    return same(_text(row, "key"), _text(row, "answer"), let, seconds)
+    row = {re.sub("[- ]", "_", name): value for name, value in row.items()}
+    let, names = _texts(row, "let", "declarations"), _texts(row, "in_terms_of", "names")
+    up_to = row.get("up_to") or None
+    return same(_text(row, "key"), _text(row, "answer"), let, seconds, up_to=up_to, in_terms_of=names)
 
 
 def _id_of(line: str, default: int) -> object:

@@ -4,14 +4,16 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ..errors import InputError, ShapeError
 from ..names import parse_name
 from ..sizes import Shape
 from ..symbols import Function
 from ..terms import Block, Term
-from . import limits
+from . import habits, limits
 from .elaboration.setting import Setting, Vocabulary
+from .forms import with_real_roots
 from .functions import FUNCTION_NAMES, measures_matrices
 from .parsing.lexer import Lexer, closing, top_level
 from .readings import only_reading, parse_under
@@ -25,14 +27,78 @@ _LABEL = re.compile(rf"F?{_NAME}|F\([^=]*\)|[|‖]+{_NAME}[|‖]+{_SCRIPT}*|f\{{
 _CODES = {r"\hat": "a", r"\tilde": "a", r"\bar": "a", r"\dot": "a", r"\frac": "f"}
 
 
+class Label(NamedTuple):
+    """What stands before the = of an answer, where that means something in the question."""
+
+    term: Term
+    is_name: bool  # as `p` is, and `M'`, which may be a new M. `|alpha|` and `A^{-1}` are worked out.
+
+
 def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None, lenient: bool) -> Term:
+    """Commas are decimal points only where no other reading has the key's shape."""
+    shape = key.shape if isinstance(key, Term) else key
+
+    def read(text: str, lenient: bool = lenient) -> Term:
+        plain = source._replace(text=habits.in_notation(text, vocabulary, shape, lenient))
+        return with_real_roots(_read_formula(plain, vocabulary, key, lenient), numbers_only=True)
+
+    def with_points() -> Term | None:
+        if shape and (pointed := habits.with_decimal_points(source.text, shape)):
+            with suppress(InputError):
+                return term if (term := read(pointed, lenient=True)).shape == shape else None
+        return None
+
+    if shape and (parts := habits.split_aside(source.text)):
+        with suppress(InputError):
+            head, aside = (read_answer(source._replace(text=it), vocabulary, key, lenient) for it in parts)
+            if _says_again(head, aside):
+                return head
+    try:
+        term = read(source.text)
+    except InputError:
+        if term := with_points():
+            return term
+        raise
+    return term if term.shape == shape else with_points() or term
+
+
+def read_labels(source: Source, vocabulary: Vocabulary, shape: Shape | None) -> list[Label]:
+    """Those that `read_answer` drops, if the question gives their names. `f(x)` and `∇f` are new names."""
+    labels: list[Label] = []
+    with suppress(InputError):
+        lexer = Lexer(source._replace(text=habits.in_notation(source.text, vocabulary, shape, lenient=True)))
+        for tokens in _bare(lexer.tokens, vocabulary)[1]:
+            spelled = "".join(token.text for token in tokens)
+            is_call = any(token.kind == "function" or token.text in FUNCTION_NAMES for token in tokens[:-1])
+            is_worked = is_call or bool(re.search(r"[|‖]|\^\{?(?:-?[1-9]|-?[T⊤H†])", spelled))
+            lexer.tokens = [token for token in tokens if token.text != "&"]
+            with suppress(InputError):
+                reading = only_reading(Setting(parse_under(vocabulary, lexer), vocabulary, is_answer=True))
+                if not reading.new_names and (is_worked or not re.search("[(∇∂/]", spelled)):
+                    labels.append(Label(reading.terms[0], not is_worked))
+    return labels
+
+
+def _says_again(head: Term, aside: Term) -> bool:
+    """Whether two numbers agree, but for rounding."""
+    from ..evaluation import Imprecise, Undefined, evaluate
+
+    if head.symbols or aside.symbols or not (head.shape.is_scalar and aside.shape.is_scalar):
+        return False
+    with suppress(Undefined, Imprecise):
+        first, second = (evaluate(each, {}).to_list() for each in (head, aside))
+        return abs(first - second) <= min(0.005, abs(first) / 50)
+    return False
+
+
+def _read_formula(source: Source, vocabulary: Vocabulary, key: Term | Shape | None, lenient: bool) -> Term:
     keys, key_shape = ((key,), key.shape) if isinstance(key, Term) else ((), key)
     lexer = Lexer(source)
     if (dots := re.search(r"\.\s*\.", source.text)) and not re.search(r"\bfor\b|=\s*1\s*\.\.", source.text):
         raise source.unreadable(
             "only exact values can be compared, so write a fraction for the dots", dots.start()
         )
-    tokens = _with_angles(_bare(lexer.tokens, vocabulary))
+    tokens = _with_angles(_bare(lexer.tokens, vocabulary)[0])
     is_list_expected = lenient and key_shape is not None and not key_shape.is_scalar
     if is_list_expected and any(token.text == "," for _, token in top_level(tokens)):
         tokens = [Token("open", "(", 0), *tokens, Token("close", ")", len(source.text))]
@@ -95,7 +161,9 @@ def _with_angles(tokens: list[Token]) -> list[Token]:
     return [Token(*angles[t.text], t.at, t.gap) if t.text in angles else t for t in tokens]
 
 
-def _bare(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+def _bare(tokens: list[Token], vocabulary: Vocabulary) -> tuple[list[Token], list[list[Token]]]:
+    """The formula, and the labels before it."""
+    labels = []
     for _ in range(limits.NESTING):
         signs = (index for index, token in top_level(tokens) if token.text in ("=", ":=", ":"))
         if not tokens:
@@ -105,10 +173,11 @@ def _bare(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
         elif tokens[0].text == "{" and closing(tokens, 0) == len(tokens) - 1 and not _has_over(tokens):
             tokens = tokens[1:-1]
         elif (sign := next(signs, None)) is not None and _is_label(tokens[:sign], vocabulary):
+            labels.append(tokens[:sign])
             tokens = tokens[sign + 1 :]
         else:
             break
-    return tokens
+    return tokens, labels
 
 
 def _has_over(tokens: list[Token]) -> bool:

@@ -60,6 +60,20 @@ def matrix_power(b: Builder, base: Term, exponent: Term) -> Term:
     return root if 2 * half == 1 else b.apply("pow", root, count if half > 0 else b.apply("neg", count))
 
 
+def with_real_roots(term: Term, numbers_only: bool = False) -> Term:
+    """With each odd root, such as `(-8)^(1/3)`, as the real one. `numbers_only` leaves symbols' roots alone."""
+    roots: dict[Term, Term] = {}
+    for part in term.walk():
+        if isinstance(part, Apply) and part.operation == "pow" and part.shape.is_scalar and not part.is_complex:
+            base, power = part.parts[0], _fraction(part.parts[1])
+            if power is None or power.denominator == 1 or power.denominator % 2 == 0:
+                continue
+            if not numbers_only or (not base.symbols and "-" in str(base)):
+                root = Apply("nthroot", (with_real_roots(base, numbers_only), number(power.denominator)))
+                roots[part] = root if power.numerator == 1 else Apply("pow", (root, number(power.numerator)))
+    return term.replace(roots) if roots else term
+
+
 def _fraction(term: Term) -> Fraction | None:
     match term:
         case Number(value):

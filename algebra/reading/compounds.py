@@ -1,0 +1,162 @@
+"""Reads statements, sets and spans, by cutting them into the expressions that they hold."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Protocol
+
+from ..claims import Relation
+from ..compounds import Compound, Statement, Subspace, ValueSet
+from ..errors import InputError, Unreadable
+from ..terms import Block, Term
+from . import habits, limits
+from .elaboration.setting import Vocabulary
+
+MOST_PARTS = 24  # values in a set, vectors in a span, or relations in a statement
+_DRESS = r"\$|\\(?:left|right|[Bb]ig[lr]?)(?=\\[{}])|\\[()\[\]]|\.$"
+_WORDS = {
+    r" \1 ": r"\\(?:text\w*|math\w+|mbox|operatorname)\s*\{\s*(or|and|[Ss]pan)\s*\}|\\(span)\b",
+    " or ": r"∨|\\lor\b",
+    " and ": r"\\land\b",
+    "±": r"\\pm(?![a-z])|\+/-",
+    "∓": r"\\mp(?![a-z])|-/\+",
+    " ": r"\\q?quad\b|(?<!\\)\\[ ,;]",
+    "{": r"\\\{",
+    "}": r"\\\}",
+    "{}": r"∅|\\emptyset\b|\\varnothing\b|^(?:none|no (?:real )?(?:solutions?|roots?))$",
+}
+_BRACKET = r"(?P<open>[(\[{⟨]|\\begin|\\langle)|(?P<close>[)\]}⟩]|\\end|\\rangle)"
+_RELATION = r"[=<>≤≥≠]|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?)(?![a-z])"
+_OR, _AND = r",? *\bor\b", r",? *\band\b|[,;\n]"
+_LABEL = re.compile(r"^[^\s=,()±]+(?:,\d\}?)? *(?:=|∈|\\in\b|:(?!=)) *")
+
+
+class Reader(Vocabulary, Protocol):
+    """What is needed of a `Scope`."""
+
+    def read(self, text: str) -> Term: ...
+
+    def relations(self, text: str) -> tuple[Relation, ...]: ...
+
+    def read_answer(self, text: str, key: Term | None, lenient: bool) -> Term: ...
+
+
+def read_compound(text: str, scope: Reader) -> Compound | None:
+    """A key, or None if it is an expression. The scope takes in the reals that it names."""
+    plain = _plain(text)
+    if re.match(r"span *[({]", plain, re.I) and not scope.find("span"):
+        vectors = tuple(scope.read(part) for part in _members(plain[4:].strip(), "({"))
+        if not vectors or any(not it.shape.is_column or it.shape != vectors[0].shape for it in vectors):
+            raise Unreadable("a span is of columns of one length")
+        return Subspace(vectors)
+    if len(_split(plain, _RELATION)) > 1 and not re.search(r"\b(?:if|for)\b|<[^<>]+,[^<>]+>", plain):
+        return _statement(plain, scope)
+    if (_is_enclosed(plain, "{") and r"\over" not in plain) or "±" in plain:
+        return ValueSet(tuple(scope.read(it) for part in _members(plain, "{") for it in _with_each_sign(part)))
+    return None
+
+
+def read_alike(text: str, key: Compound, scope: Reader) -> Compound:
+    """An answer of the key's kind. The scope takes in the reals that a statement names."""
+    plain = _plain(text)
+    if isinstance(key, Statement):
+        plain = re.sub(r"^\w+ *:(?!=)", "", habits.with_plain_numbers(plain, scope))
+        if _is_enclosed(plain, "{") and len(symbols := {s for term in key.terms for s in term.symbols}) == 1:
+            plain = " or ".join(f"{next(iter(symbols))} = {member}" for member in _members(plain, "{"))
+        try:
+            return _statement(plain, scope)
+        except InputError:
+            with suppress(InputError):
+                return _statement(re.sub(r"(?<![\d,.])(\d+),(\d\d?)(?![\d,.])", r"\1.\2", plain), scope)
+            raise
+    like = key.terms[0] if key.terms else None
+    if isinstance(key, ValueSet):
+        return ValueSet(tuple(scope.read_answer(it, like, lenient=True) for it in _values(plain, like)))
+    spanned = re.fullmatch(r"(?:.*= *)?span *(?:of )?(.+)", plain, re.I | re.DOTALL)
+    parts = _members(spanned[1], "({") if spanned else _members(_LABEL.sub("", plain), "{")
+    vectors = tuple(scope.read_answer(part, like, lenient=True) for part in parts)
+    if len(vectors) > 1 and all(each.shape.is_scalar for each in vectors):  # span(1, 0, 1)
+        return Subspace((Block(tuple((each,) for each in vectors)),))
+    return Subspace(vectors)
+
+
+def _values(plain: str, like: Term | None) -> Iterator[str]:
+    """Those of `{2, 3}`, `x = 2 or x = 3` and `λ1 = 2, λ2 = 3`, but not of `x = 2, y = 3`."""
+    is_of_reals = like is None or like.shape.is_scalar
+    bare = _LABEL.sub("", plain)
+    parts = _members(bare if _is_enclosed(bare, "{([") else plain, "{([" if is_of_reals else "{")
+    if len({re.sub(r"[\W\d_₀-₉]", "", label[0]) for label in map(_LABEL.match, parts) if label}) > 1:
+        raise Unreadable("this gives values of several things, and the answer is the values of one")
+    for part in parts:
+        yield from _with_each_sign(_LABEL.sub("", part))
+
+
+def _statement(plain: str, scope: Reader) -> Statement:
+    def relations(part: str) -> tuple[Relation, ...]:
+        while _is_enclosed(part, "({"):
+            part = part[1:-1].strip()
+        found = scope.relations(part)
+        if not all(each.is_plain for each in found):
+            raise Unreadable(f"{part} is no equation or inequality")
+        return found
+
+    cases: list[tuple[Relation, ...]] = []
+    for case in _counted(_split(plain, _OR)):
+        parts = _split(case[1:-1] if _is_enclosed(case, "({") else case, _AND)
+        if sum("±" in part or "∓" in part for part in parts) > 1:
+            raise Unreadable("these ± signs may or may not go together: write each case out")
+        for signed in product(*map(_with_each_sign, _counted(parts))):
+            cases.append(tuple(relation for part in signed for relation in relations(part)))
+    found = Statement(tuple(cases))
+    _counted(list(map(str, found.relations)))
+    return found
+
+
+def _plain(text: str) -> str:
+    if len(text) > limits.LENGTH:
+        raise Unreadable(f"a formula may have at most {limits.LENGTH:,} characters")
+    text = re.sub(_DRESS, "", text.strip()).strip()
+    text = boxed[1] if (boxed := re.fullmatch(r"\\boxed\{(.*)\}", text)) else text
+    for plain, spelling in _WORDS.items():
+        text = re.sub(spelling, (lambda it: f" {it[1] or it[2]} ") if "\\" in plain else plain, text)
+    return text.strip()
+
+
+def _with_each_sign(text: str) -> list[str]:
+    if text.count("±") > 1 or text.count("∓") > 1:
+        raise Unreadable("these ± signs may or may not go together: write each value out")
+    return list(dict.fromkeys(text.translate(str.maketrans("±∓", signs)) for signs in ("+-", "-+")))
+
+
+def _members(text: str, brackets: str) -> list[str]:
+    """Where semicolons part them, a comma is a decimal point."""
+    text = text[1:-1].strip() if _is_enclosed(text, brackets) else text
+    commas = ";" if len(_split(text, ";")) > 1 else r",(?!\d *=)|\n"
+    return _counted(_split(text, rf",? *\b(?:or|and)\b|{commas}")) if text else []
+
+
+def _counted(parts: list[str]) -> list[str]:
+    if len(parts) > MOST_PARTS:
+        raise Unreadable(f"a set, a span or a statement may have at most {MOST_PARTS} parts")
+    return parts
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """At each separator that is inside no bracket."""
+    parts, depth, start = [], 0, 0
+    for found in re.finditer(f"{_BRACKET}|{separator}", text):
+        depth += {"open": 1, "close": -1}.get(found.lastgroup or "", 0)
+        if not (depth or found.lastgroup):
+            parts.append(text[start : found.start()].strip())
+            start = found.end()
+    return [*parts, text[start:].strip()]
+
+
+def _is_enclosed(text: str, brackets: str) -> bool:
+    """Whether it starts with one of these brackets, which its last character closes."""
+    depth = 0
+    for found in re.finditer(_BRACKET, text) if text.startswith(tuple(brackets)) else ():
+        if not (depth := depth + (1 if found.lastgroup == "open" else -1)):
+            return found.end() == len(text) and text[0] + text[-1] in ("()", "[]", "{}")
+    return False

@@ -1,0 +1,56 @@
+"""What is held against an answer besides its value: its label, and the names that it uses."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+
+from ..algebra.errors import InputError
+from ..algebra.names import parse_name
+from ..algebra.reading.answers import Label
+from ..algebra.scope import Scope
+from ..algebra.terms import Call, Constant, Named, Symbol, Term, number
+
+
+def mislabelling(label: Label, key: Term, answer: Term, is_key: Callable[[Term], bool]) -> str | None:
+    """Why the text is an equation, and no answer after its name."""
+    if label.is_name:  # w = w - a*g updates w, but b = -a solves a + b = 0
+        names_it = label.term not in key.symbols or label.term in answer.symbols or label.term == key
+    else:
+        names_it = is_key(label.term)
+    return None if names_it else f"it gives {label.term}, which is not what is asked for"
+
+
+def stray_doubt(key: Term, answer: Term, scope: Scope, equal: Callable[[Term, Term], object]) -> str | None:
+    """Why a letter in an answer that differs from the key may be no unknown: a unit, a sign, a slip of the thumb."""
+    symbols = (*key.symbols, *answer.symbols)
+    if root := {it: Constant("imaginary") for it in symbols if it in (Symbol("i"), Symbol("j"))}:
+        with suppress(InputError):
+            if equal(key.replace({**root}), answer.replace({**root})):
+                return "it is right if i or j is the imaginary unit: write that as 1i in the key"
+    strays = [it for it in answer.symbols if it not in scope.symbols and it.is_plain]
+    if not strays:
+        return None
+    why = f"{strays[0]} means nothing in this question"
+    numbered = {name.stem for it in key.symbols if (name := parse_name(it.name)).subscript}
+    names = [parse_name(it.name) for it in strays]
+    if not key.symbols or any(name.subscript and name.stem not in numbered for name in names):
+        return why
+    recased = {it: scope.find(it.name.swapcase()) or number(1) for it in strays}
+    for guess in (dict.fromkeys(strays, number(1)), recased):
+        with suppress(InputError):
+            if equal(key, answer.replace({**guess})):
+                return why
+    return why if any(not each.shape.is_scalar for each in recased.values()) else None
+
+
+def names_outside(terms: Iterable[Term], allowed: Collection[str]) -> str:
+    """The other names that they use, in a list. With none `allowed`, any is."""
+    used = dict.fromkeys(name for term in terms for name in _names(term)) if allowed else ()
+    return ", ".join(name for name in used if name not in allowed)
+
+
+def _names(term: Term) -> Iterator[str]:
+    if isinstance(term, Symbol | Named) and not isinstance(term, Call):
+        yield term.name
+    else:
+        for part in term.parts:
+            yield from _names(part)
