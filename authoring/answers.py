@@ -2,15 +2,20 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
+from ..algebra.slips import KINDS
 from ..proof.standings import Standing
 
 Numbers = float | list[float] | list[list[float]]
 
+UpTo = Literal["sign", "scale"]
 Kind = Literal[
     "expression",  # right if it equals `text`
     "condition",  # right if it has the shape of `text` and meets `conditions`; `text` is one example
+    "statement",  # right if it has the solutions of these equations or inequalities
+    "values",  # right if it lists the same values, as in "{2, -1/3}"
+    "span",  # right if it spans the same subspace
     "choice",  # one of `options`
     "set",  # some of `options`, as in "{A, B^T}"
     "partition",  # all of `options`, in groups, as in "{x1, x2}, {x3, x4}"
@@ -26,6 +31,14 @@ class WrongAnswer:
     text: str
     latex: str
     credit: float = 0.0
+
+
+@dataclass(frozen=True)
+class SlipCredit:
+    """The share of the points for an answer that is one slip of this kind away from the key."""
+
+    kind: str  # one of `algebra.slips.KINDS`
+    credit: float
 
 
 @dataclass(frozen=True)
@@ -54,17 +67,28 @@ class Answer:
     conditions: tuple[str, ...] = ()  # relations in the notation, in which `name` is the answer
     follows: FollowThrough | None = None
     standing: Standing | None = None  # None in an exam of format version 1, which did not record it
+    up_to: UpTo | None = None
+    in_terms_of: tuple[str, ...] = ()  # if any, the only names that an answer may use
+    slips: tuple[SlipCredit, ...] = ()
+
+    @property
+    def is_compound(self) -> bool:
+        return self.kind in ("statement", "values", "span")
 
     def to_json(self) -> dict[str, object]:
         return {"name": self.name, "text": self.text, "value": self.value, "standing": self.standing}
 
     def faults(self) -> Iterator[str]:
         """What would make it impossible to mark."""
-        credits = [each.credit for each in (*self.mistakes, self.follows) if each]
+        credits = [each.credit for each in (*self.mistakes, *self.slips, self.follows) if each]
         if self.points < 0 or not all(0 <= credit <= 1 for credit in credits):
             yield f"{self.name} needs points of at least 0, and credits from 0 to 1"
         if self.decimals is not None and (type(self.decimals) is not int or self.decimals < 0):
             yield f"{self.name} needs `decimals` to be a count of places, not {self.decimals!r}"
+        if self.up_to not in (None, *get_args(UpTo)) or (self.up_to and self.kind != "expression"):
+            yield f"{self.name} can be right up to sign or scale only, if it is a formula with no conditions"
+        if any(each.kind not in KINDS for each in self.slips) or (self.slips and self.kind != "expression"):
+            yield f"the slips of a formula are: {', '.join(KINDS)}. {self.name} has others, or is no formula"
         if self.kind == "condition" and not self.conditions:
             yield f"{self.name} has no conditions"
         if self.kind in ("choice", "set", "partition") and not self.options:

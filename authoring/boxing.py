@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 
 from ..algebra.claims import Claim
+from ..algebra.compounds import Compound, Statement, Subspace
 from ..algebra.errors import InputError
-from ..algebra.printing import declaration_to_text, to_latex
+from ..algebra.names import parse_name
+from ..algebra.printing import declaration_to_text, name_to_latex, to_latex
+from ..algebra.reading.compounds import read_compound
 from ..algebra.scope import Scope
 from ..algebra.terms import Block, Dimension, Named, Symbol, Term
 from ..proof.standings import Standing
-from .answers import Answer, FollowThrough, Kind, Numbers, WrongAnswer
+from .answers import Answer, FollowThrough, Kind, Numbers, SlipCredit, UpTo, WrongAnswer
 from .grounds import restates
-from .results import Result, expanded, is_numeric
+from .results import Result, exact_value, expanded, is_numeric
 
 Options = Sequence[str] | Mapping[str, str]
 Relations = str | Sequence[str]
@@ -64,6 +67,74 @@ def formula_answer(result: Result, scope: Scope, conditions: Relations) -> Answe
     if answer.standing is Standing.STATED and any(_ties(it, result.name, scope) for it in listed(conditions)):
         return replace(answer, standing=_standing_by_conditions(answer))
     return answer
+
+
+def compound_answer(name: str, text: str, scope: Scope, mistakes: Mapping[str, str]) -> Answer:
+    """For a key that is a statement, a set or a span. The page's numbers are written in."""
+
+    def spell(text: str) -> Compound:
+        if (found := read_compound(text, scope)) is None:
+            raise InputError(
+                f"{text} is no equation, inequality, set or span: box a result, as `conclude` gives"
+            )
+        if isinstance(found, Statement):
+            cases = (
+                tuple(replace(it, left=expanded(it.left), right=expanded(it.right)) for it in case)
+                for case in found.cases
+            )
+            return Statement(tuple(cases))
+        terms = (exact_value(term) if is_numeric(term) else term for term in map(expanded, found.terms))
+        return replace(found, terms=tuple(terms))
+
+    key, wrong = spell(text), {mistake: spell(it) for mistake, it in mistakes.items()}
+    if any(type(each) is not type(key) for each in wrong.values()):
+        raise InputError(f"each mistake of {name} must be of the same kind as its key")
+    return Answer(
+        name,
+        str(key),
+        _as_text(name.replace("_", " "))
+        if len(name) > 1 and not parse_name(name).is_letter
+        else name_to_latex(name),
+        key.latex,
+        "statement" if isinstance(key, Statement) else "span" if isinstance(key, Subspace) else "values",
+        declarations=tuple(map(declaration_to_text, scope.symbols)),
+        mistakes=tuple(WrongAnswer(mistake, str(it), it.latex) for mistake, it in wrong.items()),
+        standing=Standing.STATED,
+    )
+
+
+def on_terms(
+    answer: Answer,
+    scope: Scope,
+    up_to: UpTo | None,
+    in_terms_of: str | Sequence[str],
+    slips: Mapping[str, float],
+) -> Answer:
+    """The answer with what else the author accepts, or demands."""
+    wanted = re.findall(r"[^\s,]+", in_terms_of) if isinstance(in_terms_of, str) else in_terms_of
+    if wanted and answer.value is not None:
+        raise InputError(f"{answer.name} is a number, so it is in terms of no names")
+    if unknown := [name for name in wanted if name not in scope]:
+        raise InputError(f"{answer.name} is to be in terms of {unknown[0]}, which is not declared")
+    names = [scope[name] for name in wanted]
+    defined = (f"{name.name} := {expanded(name)}" for name in names if isinstance(name, Named))
+    return replace(
+        answer,
+        declarations=tuple(dict.fromkeys((*answer.declarations, *defined))),
+        up_to=up_to,
+        in_terms_of=tuple(name.name for name in names),
+        slips=tuple(SlipCredit(*each) for each in slips.items()),
+    )
+
+
+def require_in_its_terms(answer: Answer, key: Term | str, scope: Scope) -> None:
+    """`key` is as the author wrote it, with its names unopened."""
+    from ..proof.doubts import names_outside
+
+    compound = read_compound(key, scope) if isinstance(key, str) else None
+    terms = (key,) if isinstance(key, Term) else compound.terms if compound else ()
+    if others := names_outside(terms, answer.in_terms_of):
+        raise InputError(f"the key of {answer.name} itself uses {others}: add that to `in_terms_of`")
 
 
 def _ties(condition: str, name: str, scope: Scope) -> bool:
@@ -143,6 +214,8 @@ def is_refuted(wrong: WrongAnswer, answer: Answer) -> bool:
 
     if answer.kind == "condition":
         return breaks_conditions(wrong.text, answer)
+    if answer.is_compound or answer.up_to:
+        return same(answer.text, wrong.text, answer.declarations, up_to=answer.up_to).verdict == "different"
     if answer.kind != "expression":
         return wrong.text != answer.text
     if (

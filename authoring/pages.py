@@ -1,6 +1,6 @@
 """One problem's page: its question, its working, its answers and its marking guide."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from ..algebra.errors import InputError
 from ..algebra.scope import Scope
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
-from .answers import Answer, Numbers, together
+from .answers import Answer, Numbers, UpTo, together
 from .blame import Degenerate
 from .blocks import Block, Box, Definitions, Erratum, Figure, Heading, Listing, Prose, Table
 from .boards import Board
@@ -17,10 +17,13 @@ from .boxing import (
     Options,
     Relations,
     breaks_conditions,
+    compound_answer,
     follow_through,
     formula_answer,
     is_refuted,
+    on_terms,
     option_answer,
+    require_in_its_terms,
 )
 from .calculator import Formula
 from .grounds import Grounds
@@ -101,18 +104,40 @@ class Page(Board):
         self.slips += slips
 
     def box(
-        self, *results: Result, points: float = 0, decimals: int | None = None, conditions: Relations = ()
+        self,
+        *results: Result | str,
+        points: float = 0,
+        decimals: int | None = None,
+        conditions: Relations = (),
+        up_to: UpTo | None = None,
+        in_terms_of: str | Sequence[str] = (),
+        slips: Mapping[str, float] = {},
+        name: str | None = None,
+        mistakes: Mapping[str, str] = {},
     ) -> None:
         """Frames results as final answers, each worth `points`.
 
         A decimal rounded to `decimals` places is then accepted too. With `conditions`, so is any value
-        that meets them, such as an eigenvector of another length.
+        that meets them, such as an eigenvector of another length, and with `up_to`, the key with another
+        sign or scale. `in_terms_of` lists the only names allowed. `slips` gives credit by kind of slip.
+        An equation, an inequality, a set or a span is given as text, with a `name` and any `mistakes`.
         """
-        for result in map(_as_result, results):
-            result = self._fit_to_box(result)
-            self._borrowed += result.steps_relied_on()
-            answer = replace(formula_answer(result, self.scope, conditions), points=points, decimals=decimals)
-            self._frame(answer, result.grounds.hypotheses, symbols_of(result))
+        for result in results:
+            if isinstance(result, str) and name and not conditions:
+                answer = compound_answer(name, result, self.scope, mistakes)
+                key, hypotheses, symbols = result, (), ()
+            elif name or mistakes:
+                raise InputError(
+                    "`name` and `mistakes` are for a key given as text, which takes no `conditions`"
+                )
+            else:
+                result = self._fit_to_box(_as_result(result))
+                self._borrowed += result.steps_relied_on()
+                answer = formula_answer(result, self.scope, conditions)
+                key, hypotheses, symbols = result.term, result.grounds.hypotheses, symbols_of(result)
+            answer = on_terms(answer, self.scope, up_to, in_terms_of, slips)
+            require_in_its_terms(answer, key, self.scope)
+            self._frame(replace(answer, points=points, decimals=decimals), hypotheses, symbols)
 
     def choose(
         self, name: str, right: str, options: Options, *, points: float = 0, mistakes: Mapping[str, str] = {}
@@ -157,6 +182,8 @@ class Page(Board):
         where: Mapping[str, Formula] = {},
         decimals: int | None = None,
         conditions: Relations = (),
+        up_to: UpTo | None = None,
+        slips: Mapping[str, float] = {},
         via: str | None = None,
         credit: float = 1.0,
         provided: Relations | None = None,
@@ -200,6 +227,7 @@ class Page(Board):
         follows = (
             follow_through(formula, self.answers, self.scope, credit, provided) if via and credit else None
         )
+        answer = on_terms(answer, self.scope, up_to, (), slips)
         self._frame(replace(answer, points=points, decimals=decimals, follows=follows))
         return value
 

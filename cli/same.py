@@ -37,8 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a declaration, such as 'v: vector(n) unit'",
     )
-    parser.add_argument("--up-to", choices=UP_TO, help="also accept the key's negative, or any nonzero multiple")
-    parser.add_argument("--in-terms-of", metavar="NAMES", default="", help="the only names allowed, as 'P, L, U'")
+    parser.add_argument(
+        "--up-to", choices=UP_TO, help="also accept the key's negative, or any nonzero multiple"
+    )
+    parser.add_argument(
+        "--in-terms-of", metavar="NAMES", default="", help="the only names allowed, as 'P, L, U'"
+    )
     parser.add_argument("--batch", metavar="FILE.jsonl", type=Path, help="rows of id, let, key and answer")
 
 
@@ -51,8 +55,12 @@ def run(options: argparse.Namespace) -> int:
                 print(f"{name}: {comparison}")
         return 0
     if options.batch or options.key is None or options.answer is None:
-        raise InputError("give either KEY and ANSWER, or --batch FILE.jsonl whose rows have their own `let` and `up_to`")
-    comparison = same(options.key, options.answer, options.let, up_to=options.up_to, in_terms_of=options.in_terms_of)
+        raise InputError(
+            "give either KEY and ANSWER, or --batch FILE.jsonl whose rows have their own `let` and `up_to`"
+        )
+    comparison = same(
+        options.key, options.answer, options.let, up_to=options.up_to, in_terms_of=options.in_terms_of
+    )
     if options.json:
         emit(**comparison.to_json())
     else:

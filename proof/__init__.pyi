@@ -1,7 +1,7 @@
-from .answers import Comparison as Comparison
-from .answers import compare as compare
 from .answers import same as same
 from .answers import same_batch as same_batch
+from .comparisons import Comparison as Comparison
+from .comparisons import compare as compare
 from .prover import counterexample as counterexample
 from .prover import judge as judge
 from .prover import judge_document as judge_document

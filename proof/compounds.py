@@ -51,7 +51,11 @@ def _compare_spans(key: Sequence[Term], answer: Sequence[Term], scope: Scope, se
             return weakest(compare(each, each, scope, seconds) for each in others)
         alone, joined = (apply("rank", Block((tuple(columns),))) for columns in (own, (*own, *others)))
         found = compare(alone, joined, scope, seconds)
-        return different(otherwise) if found.verdict == "different" else Comparison(found.verdict, found.standing, found.reason)
+        return (
+            different(otherwise)
+            if found.verdict == "different"
+            else Comparison(found.verdict, found.standing, found.reason)
+        )
 
     return weakest(
         [

@@ -24,7 +24,11 @@ def telling_points(relations: Sequence[Relation]) -> list[dict[Term, Term]]:
         return []
     if not symbols:
         return [{}]
-    edges = [it.parts[_HAVE_EDGES[it.operation]] for it in parts if isinstance(it, Apply) and it.operation in _HAVE_EDGES]
+    edges = [
+        it.parts[_HAVE_EDGES[it.operation]]
+        for it in parts
+        if isinstance(it, Apply) and it.operation in _HAVE_EDGES
+    ]
     with suppress(InputError, NotImplementedError, TypeError, ValueError):
         if max(map(_degree, gaps)) <= _HIGHEST_DEGREE:
             return [{symbols[0]: value} for value in _values(symbols[0], [*gaps, *edges])]

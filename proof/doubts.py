@@ -20,7 +20,7 @@ def mislabelling(label: Label, key: Term, answer: Term, is_key: Callable[[Term],
 
 
 def stray_doubt(key: Term, answer: Term, scope: Scope, equal: Callable[[Term, Term], object]) -> str | None:
-    """Why a letter in an answer that differs from the key may be no unknown: a unit, a sign, a slip of the thumb."""
+    """Why a letter in an answer that differs from the key may be a unit, a sign or a misprint."""
     symbols = (*key.symbols, *answer.symbols)
     if root := {it: Constant("imaginary") for it in symbols if it in (Symbol("i"), Symbol("j"))}:
         with suppress(InputError):

@@ -26,6 +26,8 @@ def compare_up_to(up_to: str | None, key: Term, answer: Term, scope: Scope, seco
         scaled = compare(apply("mul", factor, key), answer, scope, seconds)
         if scaled or key.shape.is_scalar:
             return scaled
+    if compare(zero(key.shape), answer, scope, seconds):
+        return different("the answer is zero")
     if key.shape.is_scalar or key.is_complex or answer.is_complex:  # any two reals are in some proportion
         return undecided("no constant was found that turns the key into the answer")
     try:
@@ -34,7 +36,8 @@ def compare_up_to(up_to: str | None, key: Term, answer: Term, scope: Scope, seco
         return different(error.cause)
     labels = "the key", "the answer"
     return replace(
-        ruled(verdict), counterexample=verdict.counterexample and replace(verdict.counterexample, labels=labels)
+        ruled(verdict),
+        counterexample=verdict.counterexample and replace(verdict.counterexample, labels=labels),
     )
 
 
@@ -56,6 +59,8 @@ def constant_factor(first: Term, second: Term, scope: Scope, seconds: float) -> 
             if abs(near - value) < abs(value) / 10**10:
                 return number(near) if near > 0 else apply("neg", number(-near))
         values = {symbol: found.values.get(symbol.name) for symbol in ratio.symbols}
-        exact = {it: value for it, value in values.items() if isinstance(value, Term) and value.shape == it.shape}
+        exact = {
+            it: value for it, value in values.items() if isinstance(value, Term) and value.shape == it.shape
+        }
         return ratio.replace({**exact}) if len(exact) == len(values) else None
     return None

@@ -50,10 +50,12 @@ def read_compound(text: str, scope: Reader) -> Compound | None:
         if not vectors or any(not it.shape.is_column or it.shape != vectors[0].shape for it in vectors):
             raise Unreadable("a span is of columns of one length")
         return Subspace(vectors)
-    if len(_split(plain, _RELATION)) > 1 and not re.search(r"\b(?:if|for)\b|<[^<>]+,[^<>]+>", plain):
+    if len(_split(plain, _RELATION)) > 1 and len(_split(plain, r"\b(?:if|for)\b")) == 1:
         return _statement(plain, scope)
     if (_is_enclosed(plain, "{") and r"\over" not in plain) or "±" in plain:
-        return ValueSet(tuple(scope.read(it) for part in _members(plain, "{") for it in _with_each_sign(part)))
+        return ValueSet(
+            tuple(scope.read(it) for part in _members(plain, "{") for it in _with_each_sign(part))
+        )
     return None
 
 

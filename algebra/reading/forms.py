@@ -61,10 +61,15 @@ def matrix_power(b: Builder, base: Term, exponent: Term) -> Term:
 
 
 def with_real_roots(term: Term, numbers_only: bool = False) -> Term:
-    """With each odd root, such as `(-8)^(1/3)`, as the real one. `numbers_only` leaves symbols' roots alone."""
+    """With each odd root, such as `(-8)^(1/3)`, as the real one. `numbers_only` spares symbols."""
     roots: dict[Term, Term] = {}
     for part in term.walk():
-        if isinstance(part, Apply) and part.operation == "pow" and part.shape.is_scalar and not part.is_complex:
+        if (
+            isinstance(part, Apply)
+            and part.operation == "pow"
+            and part.shape.is_scalar
+            and not part.is_complex
+        ):
             base, power = part.parts[0], _fraction(part.parts[1])
             if power is None or power.denominator == 1 or power.denominator % 2 == 0:
                 continue

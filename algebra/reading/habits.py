@@ -13,15 +13,18 @@ from .elaboration.setting import Vocabulary
 _LONGEST = 2000  # characters. A longer text was not written by hand.
 _START = r"(?<![\w.^/])(?<![/^] )"  # of a number that is no exponent or divisor
 _SCIENTIFIC = re.compile(
-    rf"{_START}(\d+(?:\.\d+)?)(?: ?[xX] ?10 ?(?:(?:\^|\*\*) ?(?:([-+−]?\d+)|[({{]([-+−]?\d+)[)}}])|([⁻⁰¹²³⁴-⁹]+))"
+    rf"{_START}(\d+(?:\.\d+)?)(?: ?[xX] ?10 ?"
+    r"(?:(?:\^|\*\*) ?(?:([-+−]?\d+)|[({]([-+−]?\d+)[)}])|([⁻⁰¹²³⁴-⁹]+))"
     r"| [eE](\d+))(?![\w^]|\.\d|\*\*)"
 )
 _REPEATING = re.compile(r"(?<![\w.])(\d{1,30}\.\d{0,30})\((\d{1,30})\)")
 _RAISED = str.maketrans("⁻−⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _LEAD = re.compile(r"^(?:(?:so|thus|hence|therefore|∴),? +|(?:the +\w+|answer|result|it) +is:? +)+", re.I)
-_MEASURE = re.compile(r"^(?:rank|det|determinant|trace|dim|dimension|nullity) +(?:is +)?(?=[-−]?[\d./]+$)", re.I)
+_MEASURE = re.compile(
+    r"^(?:rank|det|determinant|trace|dim|dimension|nullity) +(?:is +)?(?=[-−]?[\d./]+$)", re.I
+)
 _REMARK = re.compile(
-    r" +\((?:(?:by|since|because|from|using|see) [^()]*|approx\.?|approximately|rounded|exact|exactly"
+    r" +\((?:(?:by|since|because|from|using|see) [a-z]{3}[^()]*|approx\.?|approximately|rounded|exact|exactly"
     r"|(?:to )?\d ?(?:d\.?p\.?|s\.?f\.?|decimal places))\)\.?$",
     re.I,
 )
@@ -55,6 +58,8 @@ def in_notation(text: str, vocabulary: Vocabulary, shape: Shape | None, lenient:
     text = without_unit(text, vocabulary)
     if shape.is_scalar:
         return _PERCENTAGE.sub(lambda found: f"{Decimal(found[1]).scaleb(-2):f}", _MEASURE.sub("", text))
+    if lenient and shape.is_column and re.search(rf"\( *{_NUMBER}(?: *\| *{_NUMBER})+ *\)$", text):
+        text = text.replace("|", ",")  # a point, as German schools write it
     if shape.is_column and (entries := _named_entries(text)):
         return entries
     return _grid(text, shape) or _ROUND_WITH_SEMICOLONS.sub(r"[\1]", text) if lenient else text
@@ -79,7 +84,7 @@ def with_plain_numbers(text: str, vocabulary: Vocabulary) -> str:
 
 
 def with_decimal_points(text: str, shape: Shape) -> str | None:
-    """The text with its commas as decimal points, unless they could part thousands, or any could part entries."""
+    """The text with its commas as decimal points, unless one could part thousands or entries."""
     if len(text) > _LONGEST or (shape.is_scalar and re.search(r"(?:^|=) *\\?[(\[{][^()\[\]]*[)\]}]$", text)):
         return None
     if shape.is_scalar and _THOUSANDS.search(text):
@@ -127,6 +132,7 @@ def second_thoughts(text: str) -> Iterator[tuple[str, str]]:
         "its last bracket is a factor": f"{aside[0]}*({aside[1]})" if aside else text,
         "the digits in brackets are a factor": _REPEATING.sub(r"\g<1>0*(\2)", text),
         "the digits in brackets repeat": _REPEATING.sub(_as_fraction, text),
+        "its slashes part coordinates": text.replace("/", ", ") if "," not in text else text,
         "the key is in degrees or per cent": re.sub(r"°|\^\{?\\circ\}?|\\?%", "", text),
     }
     yield from ((words, other) for words, other in others.items() if other != text)
@@ -162,7 +168,9 @@ def _named_entries(text: str) -> str | None:
     """`y = 2, x = 1` as `[1, 2]`, if the names have an order of their own."""
     parts = re.split(r"(?:[,;\n]|,? and )(?= *[^\s=,;]+ *=)", text.strip("$. "))
     found = [entry for part in parts if (entry := _NAMED_ENTRY.fullmatch(part))]
-    values = {parse_name(re.sub(r"[\\{}]", "", "".join(GREEK.get(c, c) for c in it[1]))): it[2] for it in found}
+    values = {
+        parse_name(re.sub(r"[\\{}]", "", "".join(GREEK.get(c, c) for c in it[1]))): it[2] for it in found
+    }
     if not 1 < len(values) == len(parts) or any("," in value for value in values.values()):
         return None
     places = [name.subscript for name in values], [name.stem for name in values]

@@ -14,7 +14,7 @@ from .decoding import Mismatch, decoder
 from .record import Exam
 
 FORMAT = "workings-exam"
-VERSION = 2  # version 1 lacks each answer's `standing`
+VERSION = 2  # version 1 lacks each answer's `standing`, `up_to`, `in_terms_of` and `slips`
 
 
 def save_exam(exam: Exam, path: Path) -> Path:

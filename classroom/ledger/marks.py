@@ -1,7 +1,7 @@
 """The records of the ledger."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from math import fsum
@@ -28,6 +28,15 @@ class Assessment(NamedTuple):
         return cls("assignment", tuple(contracts))
 
 
+class AsPosed(NamedTuple):
+    """An exam's answer as the student knows it. All but the heading is HTML that we rendered ourselves."""
+
+    heading: str  # the question's number and title
+    question: str
+    label: str  # what stood before the answer's line
+    reading: str = ""  # the answer as it was read
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     """One student's points for one thing. Without points it is pending, and exports as blank."""
@@ -48,6 +57,7 @@ class Mark:
     marker: str = ""  # who gave the points, if a person did
     held: bool = False  # these are an earlier run's points, kept until lower ones are confirmed
     in_doubt: bool = False  # held, but this run gave no points, so it awaits a person all the same
+    posed: AsPosed | None = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> Key:

@@ -48,7 +48,10 @@ def read_amendments(output: OutputFolder, exam: Exam, catalogue: Catalogue) -> l
 def amended_schemes(exam: Exam, amendments: list[Amendment]) -> list[list[Scheme]]:
     """For each question, each variant's scheme. Amendments apply in the table's order."""
     schemes = [
-        [Scheme(each.given, {answer.name: answer for answer in each.answers}) for each in question.variants]
+        [
+            Scheme(each.given, {it.name: it for it in each.answers}, statement=each.statement)
+            for each in question.variants
+        ]
         for question in exam.questions
     ]
     for amendment in amendments:
@@ -103,7 +106,7 @@ def _amend(scheme: Scheme, amendment: Amendment) -> Scheme:
     answer = scheme.answers[name]
     text, latex = _instance(scheme, answer, amendment)
     if amendment.action == "correct":  # the old conditions and formula would let the old key through
-        kind = answer.kind if answer.options else "expression"
+        kind = answer.kind if answer.options or answer.is_compound else "expression"
         answer = replace(answer, text=text, latex=latex, kind=kind, value=None, conditions=(), follows=None)
     elif amendment.credit < 1:
         wrong = WrongAnswer(amendment.reason, text, latex, amendment.credit)
@@ -119,12 +122,16 @@ def _instance(scheme: Scheme, answer: Answer, amendment: Amendment) -> tuple[str
     from ...algebra.printing import to_latex
     from ...authoring.results import exact_value, expanded, is_numeric
     from ...reports.latex import escape
+    from . import compounds
     from .keys import Key
     from .options import read_pick
 
     if answer.options:
         read_pick(amendment.text, answer)
         return amendment.text, rf"\text{{{escape(amendment.text)}}}"
+    if answer.is_compound:
+        compound = compounds.read(amendment.text, answer)
+        return str(compound), compound.latex
     key = Key(scheme, answer.name)
     scope = key.all_names.copy()
     if answer.name not in scope:

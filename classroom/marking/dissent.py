@@ -3,9 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from ...algebra.errors import InputError
+from ...authoring.answers import Answer
 from ...proof.standings import Standing
+from . import compounds
 from .keys import Key, Restated
 from .matching import Match
 from .options import read_pick
@@ -52,10 +56,17 @@ def _camps(texts: Sequence[str], is_same: Callable[[str, str], bool]) -> list[li
     return camps
 
 
+def _are_alike(answer: Answer, first: str, second: str) -> bool:
+    key = replace(answer, text=str(compounds.read(first, answer)), mistakes=())
+    return compounds.examine_compound(second, key, ()).verdict == "right"
+
+
 def _sameness(scheme: Scheme, name: str) -> Callable[[str, str], bool]:
     answer = scheme.answers[name]
     if answer.options:
         return lambda first, second: read_pick(first, answer) == read_pick(second, answer)
+    if answer.is_compound:
+        return partial(_are_alike, answer)
     key = Key(scheme, name)
 
     def is_same(first: str, second: str) -> bool:

@@ -3,24 +3,31 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 
 from ...algebra.errors import InputError
 from ...algebra.evaluation import Undefined
-from ...algebra.terms import Term
-from ...authoring.answers import Answer, FollowThrough, WrongAnswer, together
+from ...algebra.printing import to_latex
+from ...algebra.reading.habits import numerals, second_thoughts
+from ...algebra.terms import Number, Term
+from ...authoring.answers import Answer, FollowThrough, together
 from ...authoring.results import is_numeric
+from ...proof.doubts import names_outside
 from ..tables import became_date
-from .handwriting import numerals
+from .compounds import examine_compound
 from .keys import Key, Restated
 from .literals import read_literal
-from .matching import Match, holds, match, places_shown, reals
+from .matching import Match, half_unit, holds, match, places_shown, reals
 from .options import read_pick
-from .records import BLANK, RIGHT, WRONG, Ruling, Scheme, Task, review
+from .records import BLANK, RIGHT, WRONG, Ruling, Scheme, Task, named, review
+from .slips import as_slip
 
 RESTATED = Ruling("restated", 0, "This restates the question. The answer has to be worked out.")
 _DATE_SERIAL = re.compile(r"4[5-9]\d{3}|5[0-4]\d{3}")  # how Excel counts the days from 2023 to 2050
 _SPREADSHEET_DECIMAL = re.compile(r"-?(?=[\d.]{10,18}$)\d+\.\d+")  # as a cell shows or holds =2/3
+
+_MOST_PLACES = 20  # more than a calculator shows
 
 _key = lru_cache(maxsize=1024)(Key)
 
@@ -33,6 +40,8 @@ def examine(task: Task) -> Ruling:
         return review("date", "a spreadsheet has made a date of this: look at the paper")
     if scheme.answers[name].options:
         return _examine_pick(text, scheme.answers[name], scheme.alternatives.get(name, ()))
+    if scheme.answers[name].is_compound:
+        return examine_compound(text, scheme.answers[name], scheme.alternatives.get(name, ()))
     key = _key(scheme, name)
     try:
         typed = key.read(text)
@@ -42,12 +51,21 @@ def examine(task: Task) -> Ruling:
         return review(
             "unreadable", re.sub("is not declared: .*", "means nothing in this question", str(error))
         )
+    return _examine_read(key, typed, task)._replace(latex=to_latex(typed))
+
+
+def _examine_read(key: Key, typed: Term, task: Task) -> Ruling:
     if (form := key.form(typed)) == "restated":
         return RESTATED
     try:
         ruling = _examine_term(key, typed, task)
     except InputError as error:  # past a limit of size
         return review("undecided", str(error))
+    if ruling.verdict == "wrong" and (doubt := _misread(key, task.text)):
+        return doubt
+    if ruling.share and (others := names_outside((typed,), key.answer.in_terms_of)):
+        wanted = ", ".join(key.answer.in_terms_of)
+        return Ruling("wrong", 0, f"This uses {others}, but the answer is to be in terms of {wanted}.")
     if ruling.share and form == "doubtful":
         worth = "right" if ruling.verdict == "right" else f"worth {ruling.share:.0%}"
         return review("doubtful", f"its value is {worth}, but it may only restate the question")
@@ -62,31 +80,34 @@ def _examine_pick(text: str, answer: Answer, alternatives: tuple[str, ...]) -> R
     if any(pick == read_pick(right, answer) for right in (answer.text, *alternatives)):
         return RIGHT
     made = [wrong for wrong in answer.mistakes if pick == read_pick(wrong.text, answer)]
-    return _named(max(made, key=lambda wrong: wrong.credit)) if made else WRONG
+    return named(max(made, key=lambda wrong: wrong.credit)) if made else WRONG
+
+
+def _explanations(key: Key, typed: Term, task: Task) -> list[Ruling]:
+    found = key.match(typed)
+    if found >= Match.ROUNDED:
+        return [RIGHT]
+    rulings = [_in_doubt(found, "the key", key)] if found else []
+    if found is not Match.UNDECIDED:
+        rulings += _mistakes(key, typed)
+        if key.answer.follows and typed.shape == key.term.shape:
+            rulings += _follow_through(key, key.answer.follows, typed, task)
+    return rulings
 
 
 def _examine_term(key: Key, typed: Term, task: Task) -> Ruling:
-    found = key.match(typed)
-    if found >= Match.ROUNDED:
-        return RIGHT
-    if found is Match.UNDECIDED:
-        return _in_doubt(found, "the key", key)
-    rulings = [_in_doubt(found, "the key", key)] if found else []
-    rulings += _mistakes(key, typed)
-    if key.answer.follows and typed.shape == key.term.shape:
-        rulings += _follow_through(key, key.answer.follows, typed, task)
-    if not rulings:
-        return _unexplained(key, typed, task.text)
+    if not (rulings := _explanations(key, typed, task)):
+        return _unexplained(key, typed, task)
     best = max(rulings, key=lambda ruling: (ruling.share == 1, ruling.share is None, ruling.share or 0))
-    named = next((ruling.mistake for ruling in rulings if ruling.mistake), "")
-    return best if best.share is None else best._replace(mistake=best.mistake or named)
+    mistake = next((ruling.mistake for ruling in rulings if ruling.mistake), "")
+    return best if best.share is None else best._replace(mistake=best.mistake or mistake)
 
 
 def _mistakes(key: Key, typed: Term) -> Iterator[Ruling]:
     for wrong in key.answer.mistakes:
         found = key.equals(key.known(wrong.text), typed)
         if found >= Match.ROUNDED or (found is Match.NEAR and not wrong.credit):
-            yield _named(wrong)
+            yield named(wrong)
         elif found and wrong.credit:
             yield _in_doubt(found, f"the mistake {wrong.name!r}", key)
 
@@ -146,37 +167,52 @@ def _own_value(scheme: Scheme, name: str, text: str | None) -> tuple[Term | None
     return None, False
 
 
-def _unexplained(key: Key, typed: Term, text: str) -> Ruling:
-    """It matches nothing. Before it is called wrong: could typing or a spreadsheet be to blame?"""
-    wanted = key.term.shape
+def _unexplained(key: Key, typed: Term, task: Task) -> Ruling:
+    """It matches nothing. Before it is called wrong: could typing, rounding or a spreadsheet be to blame?"""
+    wanted, text = key.term.shape, task.text
+    are_numbers = key.is_numeric and is_numeric(typed)
     if typed.shape != wanted:
-        if key.is_numeric and is_numeric(typed):
-            with suppress(InputError):
-                if reals(key.term) == reals(typed) or reals(key.term) == reals(
-                    key.scope.read(numerals(text))
-                ):
-                    return review("doubtful", f"it has the key's entries, but reads as {typed.shape}")
-            with suppress(InputError, Restated):
-                if key.match(key.read(re.sub(r"(?<=\d),(?=\d)", ".", text))):
-                    return review("doubtful", "it is right if its commas are decimal points")
+        with suppress(InputError, Undefined):
+            if are_numbers and (
+                reals(key.term) == reals(typed) or reals(key.term) == reals(key.scope.read(numerals(text)))
+            ):
+                return review("doubtful", f"it has the key's entries, but reads as {typed.shape}")
         return Ruling("wrong", 0, f"This is {typed.shape}, but the answer is {wanted}.")
-    if not (key.is_numeric and is_numeric(typed)):
-        return WRONG
-    if _DATE_SERIAL.fullmatch(text) and abs(reals(key.term)[0]) < 1000:
+    if are_numbers and _DATE_SERIAL.fullmatch(text) and abs(reals(key.term)[0]) < 1000:
         return review("date", "this is how a spreadsheet counts a date: look at the paper")
-    places = max(places_shown(typed).values(), default=0)
+    places = sorted(count for count in places_shown(typed).values() if 0 < count <= _MOST_PLACES)
     with suppress(Undefined):
-        if places and match(key.term, typed, key.scope, places) >= Match.NEAR:
+        if places and key.answer.decimals is None and _would_earn_if_rounded(key, typed, task, places):
             if _SPREADSHEET_DECIMAL.fullmatch(text):
                 return review("doubtful", "a spreadsheet may have made this decimal of an exact answer")
-            decimals = key.answer.decimals
-            asked = "an exact answer" if decimals is None else f"at least {decimals} decimal places"
+            return review("doubtful", "it is rounded, but the question asks for an exact answer")
+        if places and are_numbers and match(key.term, typed, key.scope, places[-1]) >= Match.NEAR:
+            asked = f"at least {key.answer.decimals} decimal places"
             return Ruling("wrong", 0, f"This is rounded, but the question asks for {asked}.")
-    return WRONG
+    return as_slip(key, typed)
 
 
-def _named(wrong: WrongAnswer) -> Ruling:
-    return Ruling("wrong", wrong.credit, WRONG.comment, wrong.name)
+def _would_earn_if_rounded(key: Key, typed: Term, task: Task, places: list[int]) -> bool:
+    if not is_numeric(typed):  # as 0.33*x for x/3
+        decimals = (part for part in typed.walk() if isinstance(part, Number) and "." in (part.digits or ""))
+        exact: dict[Term, Term] = {it: _simplest_near(it.value, places[0]) for it in decimals}
+        return key.match(typed.replace(exact)) is Match.EXACT
+    coarse, fine = (_explanations(key.rounded_to(count), typed, task) for count in (places[0], places[-1]))
+    is_near = not key.answer.conditions and any(each.share is None for each in fine)
+    return is_near or any(each.share for each in (*coarse, *fine))
+
+
+def _simplest_near(value: Fraction, places: int) -> Term:
+    near = (value.limit_denominator(bottom) for bottom in range(1, 100))
+    return Number(next((it for it in near if abs(it - value) <= half_unit(places)), value))
+
+
+def _misread(key: Key, text: str) -> Ruling | None:
+    for words, other in second_thoughts(text):
+        with suppress(InputError, Restated, Undefined):
+            if key.match(key.read(other)):
+                return review("doubtful", f"it is right if {words}")
+    return None
 
 
 def _in_doubt(found: Match, target: str, key: Key) -> Ruling:

@@ -1,17 +1,21 @@
 """One answer's key, read once: it reads what a student typed, and says how well that matches."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 
 from ...algebra.claims import Relation
 from ...algebra.errors import Ambiguous, InputError, Unreadable
+from ...algebra.names import parse_name
+from ...algebra.reading.answers import Label
+from ...algebra.reading.habits import sides, units_in, without_unit
 from ...algebra.scope import Scope
-from ...algebra.terms import Apply, Named, Symbol, Term
+from ...algebra.terms import Named, Symbol, Term, apply
 from ...authoring.results import is_numeric
 from .conditions import meets
-from .handwriting import in_notation, sides
 from .literals import read_literal
-from .matching import Match, flat, match, value_of
+from .matching import Match, flat, match, match_up_to, value_of
 from .records import Scheme
 from .restating import Form, has_gradient, numeric_form, symbolic_form
 
@@ -45,9 +49,25 @@ class Key:
         """The question's names, with the other answers' keys under theirs."""
         scope = self.question.copy()
         for name, other in self.scheme.answers.items():
-            if name not in scope and name != self.answer.name and not (other.options or other.declarations):
-                scope.bind(name, Scope(is_stored=True).read(other.text))
+            if name not in scope and name != self.answer.name and not (other.options or other.is_compound):
+                term = Scope(other.declarations, is_stored=True).read(other.text)
+                if set(term.symbols) <= set(scope.symbols):
+                    scope.bind(name, term)
         return scope
+
+    @cached_property
+    def _with_unknown(self) -> Scope:
+        scope = self.all_names.copy()
+        scope.undeclared_are_real = True
+        if self.answer.name not in scope:
+            scope.add(self.unknown)
+        return scope
+
+    def rounded_to(self, decimals: int) -> "Key":
+        """This key, if the question had allowed decimals."""
+        other = copy(self)
+        other.answer = replace(self.answer, decimals=decimals)
+        return other
 
     def known(self, text: str) -> Term:
         """A mistake or an alternative."""
@@ -59,30 +79,37 @@ class Key:
         """Raises `InputError` for text with no single reading, and `Restated`."""
         if (literal := read_literal(text)) and literal.shape == self.term.shape:
             return literal
+        text = without_unit(text, self.scope, self._units)
         first, *rest = sides(text)
-        if rest and first != self.answer.name and self._names_another(first):
-            raise Unreadable(f"it gives {first}, but the question asks for {self.answer.name}")
         try:
-            return self._read_one(in_notation(text, self.term.shape))
+            typed = self._read_one(text)
         except InputError:
-            if 0 < len(rest) < _LONGEST_CHAIN and (end := self._end_of_chain(first, rest)):
-                return end
-            raise
+            if not (0 < len(rest) < _LONGEST_CHAIN and (typed := self._end_of_chain(first, rest))):
+                raise
+        if first != self.answer.name and (rest or ":" in text):
+            for label in self._with_unknown.labels(text, self.term.shape):
+                if not self._is_named_by(label, typed):
+                    raise Unreadable(f"it gives {label.term}, but the question asks for {self.answer.name}")
+        return typed
 
-    def _names_another(self, label: str) -> bool:
-        """Whether it labels another answer that looks alike, or a power of this one."""
-        try:
-            named = self._lookalikes.read(label)
-        except InputError:
+    def _is_named_by(self, label: Label, typed: Term) -> bool:
+        """`p^T` names the column p. `|p|` does not, nor does the name of a given value or of another part."""
+        term = label.term
+        if term == self.unknown or (self.term.shape.is_column and term == apply("transpose", self.unknown)):
+            return True
+        if self.unknown in term.symbols:
             return False
-        return named != self.unknown and (
-            isinstance(named, Symbol) or (isinstance(named, Apply) and named.operation == "pow")
-        )
+        if not label.is_name:
+            return self.equals(self.term, term) is Match.EXACT
+        if isinstance(term, Named):  # x = for xhat, where x is given
+            is_akin = parse_name(term.name).stem == parse_name(self.answer.name).stem
+            return term.name == self.answer.name or (is_akin and term.name not in self.scheme.answers)
+        return term not in self.term.symbols or term in typed.symbols  # b = -a solves a + b = 0
 
     def _end_of_chain(self, first: str, rest: list[str]) -> Term | None:
         """The result of `p = c + 2v = (8, -9)` or `2/3 = 0.67`, if each side agrees with the one before."""
         try:
-            terms = [self._read_one(in_notation(side, self.term.shape)) for side in rest]
+            terms = [self._read_one(side) for side in rest]
             try:
                 terms.insert(0, self._read_one(first))
             except (InputError, Restated):
@@ -102,19 +129,22 @@ class Key:
             readings = unreadable.readings if isinstance(unreadable, Ambiguous) else ()
             if readings and all(match(readings[0], other, self.scope) is Match.EXACT for other in readings):
                 return readings[0]
-            scope = self.all_names.copy()
-            scope.undeclared_are_real = True
-            if self.answer.name not in scope:
-                scope.add(self.unknown)
             try:
-                term = scope.read_answer(text, self.term, lenient=True)
+                term = self._with_unknown.read_answer(text, self.term, lenient=True)
             except InputError:
                 raise unreadable from None
             if has_gradient(term) or term == self.unknown:
                 raise Restated from None
-            if not self.is_numeric or term.symbols:
+            if term.symbols if self.is_numeric else not self._uses_what_came_before(term):
                 raise
             return term
+
+    def _uses_what_came_before(self, term: Term) -> bool:
+        """Whether it has only the names of the question and of its earlier parts."""
+        names = list(self.scheme.answers)
+        later = {name for name in names[names.index(self.answer.name) :] if name not in self.question}
+        is_early = not any(isinstance(part, Named) and part.name in later for part in term.walk())
+        return is_early and set(term.symbols) <= set(self.scope.symbols)
 
     def form(self, typed: Term) -> Form:
         if typed == self.term:
@@ -139,15 +169,11 @@ class Key:
         return best
 
     def equals(self, target: Term, typed: Term) -> Match:
-        return match(target, typed, self.scope, self.answer.decimals)
+        return match_up_to(self.answer.up_to, target, typed, self.scope, self.answer.decimals)
 
     @cached_property
-    def _lookalikes(self) -> Scope:
-        scope = Scope()
-        for name, other in self.scheme.answers.items():
-            if not other.options and Key(self.scheme, name).term.shape == self.term.shape:
-                scope.add(Symbol(name, self.term.shape))
-        return scope
+    def _units(self) -> set[str]:
+        return units_in(self.scheme.statement)
 
     def _givens(self) -> list[Term]:
         named = (self.question.find(name) for name in self.scheme.given)

@@ -1,7 +1,6 @@
 """Marks a class: from the exam's record and tables of answers, to the ledger and its files."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from ..exams.record import Exam, Paper
 from ..exams.storage import read_exam
 from ..ledger.assessments import require_same_sitting
 from ..ledger.folders import marks_folder
-from ..ledger.marks import Assessment, Ledger, Mark, Query
+from ..ledger.marks import AsPosed, Assessment, Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, read_roster
 from .amendments import WORKING, amended_schemes, read_amendments
@@ -22,6 +21,7 @@ from .headings import Catalogue
 from .records import BLANK, Ruling, Scheme, Task, review
 from .responses import read_responses
 from .scripts import Script, class_of, gather
+from .typesetting import typeset, typeset_formula
 from .watchdog import SECONDS, examine_all
 
 _DROPPED = Ruling("dropped", 0, "This was dropped, and does not count.")
@@ -36,6 +36,8 @@ class _Entry(NamedTuple):
     text: str
     out_of: float
     outcome: Ruling | Task | None  # None for handwritten working
+    heading: str  # of the question, as on the paper
+    is_seen: bool  # whoever was absent may yet sit the exam
 
 
 def mark(
@@ -86,8 +88,10 @@ def mark(
 def _entries(student: str, script: Script, exam: Exam, schemes: list[list[Scheme]]) -> Iterator[_Entry]:
     sat = script.paper(exam, student)
     paper: Paper = sat or next(iter(exam.versions.values()))  # any, for the names and the points
-    for question, variants, at in zip(exam.questions, schemes, paper.variants, strict=True):
-        scheme = variants[at]
+    for number, (question, variants, at) in enumerate(
+        zip(exam.questions, schemes, paper.variants, strict=True), 1
+    ):
+        scheme, shown = variants[at], (f"{number}. {question.title}", bool(sat) and not script.is_empty)
         typed = {name: script.typed(question.id, name) for name in scheme.answers}
         for name, answer in scheme.answers.items():
             text, outcome = typed[name]
@@ -100,12 +104,12 @@ def _entries(student: str, script: Script, exam: Exam, schemes: list[list[Scheme
             sources = answer.follows.earlier if answer.follows else ()
             earlier = tuple((each, None if typed[each][1] else typed[each][0]) for each in sources)
             task = outcome or Task(scheme, name, text, earlier)
-            yield _Entry(student, question.id, scheme, name, text, answer.points, task)
+            yield _Entry(student, question.id, scheme, name, text, answer.points, task, *shown)
         rest = question.variants[at].points - sum(answer.points for answer in scheme.answers.values())
         if rest > 1e-9:
             name = WORKING + "_" * (WORKING in scheme.answers)
             outcome = _DROPPED if WORKING in scheme.dropped else None
-            yield _Entry(student, question.id, scheme, name, "", round(rest, 9), outcome)
+            yield _Entry(student, question.id, scheme, name, "", round(rest, 9), outcome, *shown)
 
 
 def _not_on_paper(student: str, script: Script, entries: list[_Entry]) -> Iterator[Query]:
@@ -119,22 +123,24 @@ def _not_on_paper(student: str, script: Script, entries: list[_Entry]) -> Iterat
 
 def _mark(entry: _Entry, rulings: dict[Task, Ruling], show_keys: bool) -> Mark:
     key = entry.student, entry.id, entry.name
+    answer = entry.scheme.answers.get(entry.name)
+    posed = AsPosed(
+        entry.heading,
+        typeset(entry.scheme.statement) if entry.is_seen else "",
+        typeset_formula(answer.label) if answer else "Working",
+    )
     if entry.outcome is None:
-        return Mark(*key, "by hand", None, entry.out_of, by_hand=True)
+        return Mark(*key, "by hand", None, entry.out_of, by_hand=True, posed=posed)
     ruling = rulings[entry.outcome] if isinstance(entry.outcome, Task) else entry.outcome
     out_of = 0 if ruling is _DROPPED else entry.out_of
     # What is worth nothing cannot hold up a total.
     points = None if ruling.share is None and out_of else round((ruling.share or 0) * out_of, 9)
     html = ""
-    if show_keys and ruling.share is not None and ruling.verdict not in ("right", "dropped"):
-        answer = entry.scheme.answers[entry.name]
-        html = _key_html("One right answer" if answer.conditions else "The right answer", answer.latex)
-    verdict, _, comment, mistake, note = ruling
-    return Mark(*key, verdict, points, out_of, entry.text, comment, html=html, mistake=mistake, note=note)
-
-
-@lru_cache(maxsize=1024)
-def _key_html(lead: str, latex: str) -> str:
-    from ...reports.html import to_html
-
-    return to_html(f"{lead} is ${latex}$.")
+    if answer and show_keys and ruling.share is not None and ruling.verdict not in ("right", "dropped"):
+        lead = "One right answer" if answer.conditions or answer.up_to else "The right answer"
+        html = typeset(f"{lead} is ${answer.latex}$.")
+    verdict, _, comment, mistake, note, latex = ruling
+    posed = posed._replace(reading=typeset_formula(latex))
+    return Mark(
+        *key, verdict, points, out_of, entry.text, comment, html=html, mistake=mistake, note=note, posed=posed
+    )

@@ -1,6 +1,7 @@
 """Whether a typed term equals a target or meets relations: exactly, or as a rightly rounded decimal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from enum import IntEnum
 from functools import lru_cache
@@ -11,7 +12,7 @@ from ...algebra.claims import Relation
 from ...algebra.evaluation import Imprecise, Undefined, Value, evaluate
 from ...algebra.exact.scalars import ball
 from ...algebra.scope import Scope
-from ...algebra.terms import Number, Term
+from ...algebra.terms import Number, Term, apply
 from ...authoring.results import is_numeric
 from .literals import fractions
 from .restating import occurrences
@@ -55,6 +56,43 @@ def match(target: Term, typed: Term, scope: Scope, decimals: int | None = None) 
     if exactly is Match.EXACT or decimals is None:
         return exactly
     return max(exactly, rounding(target, typed, decimals))
+
+
+def match_up_to(up_to: str | None, target: Term, typed: Term, scope: Scope, decimals: int | None) -> Match:
+    found = match(target, typed, scope, decimals)
+    if not up_to or found is Match.EXACT or target.shape != typed.shape:
+        return found
+    found = max(found, match(apply("neg", target), typed, scope, decimals))
+    if up_to == "sign" or found is Match.EXACT:
+        return found
+    found = max(found, _by_prover(target, typed, scope, up_to))
+    if found or decimals is None or not (is_numeric(target) and is_numeric(typed)):
+        return found
+    with suppress(Undefined):
+        return _rounds_a_multiple(target, typed, decimals)
+    return Match.NO
+
+
+def _rounds_a_multiple(target: Term, typed: Term, decimals: int) -> Match:
+    """Each entry allows a range of factors. With few digits, a vector could point almost anywhere."""
+    shown = places_shown(typed)
+    pairs = list(zip(reals(target), reals(typed), strict=True))
+
+    def fits(reach: Callable[[float], float]) -> bool:
+        ranges = [
+            sorted((given + side * reach(given)) / true for side in (-1, 1)) for true, given in pairs if true
+        ]
+        are_zeros_kept = all(true or not given for true, given in pairs)
+        return (
+            are_zeros_kept and max(low for low, _ in ranges) <= min(high for _, high in ranges) + _FLOAT_ERROR
+        )
+
+    largest = max(abs(given) for _, given in pairs)
+    if not (largest and any(true for true, _ in pairs) and any(shown.values())):
+        return Match.NO
+    if fits(lambda given: half_unit(places) if (places := shown.get(abs(given), -1)) >= decimals else 0):
+        return Match.ROUNDED if largest >= 20 * half_unit(decimals) else Match.NEAR
+    return Match.NEAR if fits(lambda _: half_unit(decimals)) else Match.NO
 
 
 def rounding(target: Term, typed: Term, decimals: int) -> Match:
@@ -130,8 +168,9 @@ def _holds(relation: Relation, scope: Scope) -> Match:
     return {"refuted": Match.NO, "undecided": Match.UNDECIDED}.get(standing, Match.EXACT)
 
 
-def _by_prover(target: Term, typed: Term, scope: Scope) -> Match:
-    from ...proof.answers import compare  # most exams never need the prover, so it is loaded late
+def _by_prover(target: Term, typed: Term, scope: Scope, up_to: str | None = None) -> Match:
+    from ...proof.comparisons import SECONDS  # most exams never need the prover, so it is loaded late
+    from ...proof.multiples import compare_up_to
 
-    verdict = compare(target, typed, scope).verdict
+    verdict = compare_up_to(up_to, target, typed, scope, SECONDS).verdict
     return {"same": Match.EXACT, "different": Match.NO}.get(verdict, Match.UNDECIDED)

@@ -22,6 +22,7 @@ _SPELLINGS = (
 )
 _FILLERS = r"[ \t,&+]|\.$|\b(?:and|only|both|the)\b"
 _GROUP_LABEL = r"\b(?:(?:cluster|group) ?\w{1,2}|[CGS]\d) ?[=:]"
+_LETTERED = re.compile(r"(?:\(?\w{1,3}\)(?:[ ,;&.]|and\b)*)+")  # (a) and (d)
 _NOTHING = re.compile(
     r"none(?: of (?:them|these|the above))?|neither|(?:the )?empty(?: set)?|∅|\{ ?\}|\[ ?\]"
 )
@@ -39,6 +40,8 @@ def read_pick(text: str, answer: Answer) -> Pick:
         return frozenset([frozenset([text])])
     label = _flexible(_plain(answer.name.replace("_", " "))).replace(r"\ ", " ?")
     plain = re.sub(rf"^{label}\s*[=:]\s*", "", _plain(text), flags=re.IGNORECASE)
+    if answer.kind == "set" and _LETTERED.fullmatch(text) and not any(")" in option for option in options):
+        plain = re.sub("[()]", " ", plain)
     outline, found = _outline(plain, options)
     if answer.kind == "partition":
         return _partition(outline, found, options)

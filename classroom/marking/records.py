@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...authoring.answers import Answer
+from ...authoring.answers import Answer, WrongAnswer
 
 Verdict = Literal[
     "right",
@@ -30,6 +30,7 @@ class Scheme:
     answers: dict[str, Answer]
     alternatives: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by name: also right
     dropped: frozenset[str] = frozenset()
+    statement: str = ""  # LaTeX
 
 
 class Task(NamedTuple):
@@ -49,11 +50,16 @@ class Ruling(NamedTuple):
     comment: str = ""  # for the student
     mistake: str = ""
     note: str = ""  # for staff
+    latex: str = ""  # the answer as it was read
 
 
 RIGHT = Ruling("right", 1, "Right.")
 WRONG = Ruling("wrong", 0, "This is not right.")
 BLANK = Ruling("blank", 0, "No answer was given.")
+
+
+def named(wrong: WrongAnswer) -> Ruling:
+    return Ruling("wrong", wrong.credit, WRONG.comment, wrong.name)
 
 
 def review(verdict: Verdict, why: str) -> Ruling:

@@ -93,7 +93,7 @@ def test_marking_takes_any_list_for_a_column(scope, typed, agree):
 def test_only_marking_is_lenient(scope):
     assert scope.read_answer("[3, -2]^T", Shape.of(2)).shape == Shape.of(1, 2)
     with pytest.raises(Unreadable):
-        scope.read_answer("0,5", SCALAR, lenient=True)
+        scope.read_answer("1,500", SCALAR, lenient=True)
 
 
 def test_both_readings_are_shown(scope):

@@ -27,6 +27,8 @@ Wrong = list[tuple[np.ndarray, WrongAnswer]]
 
 
 def as_numbers(answer: Answer) -> Part | None:
+    if answer.is_compound or answer.up_to or answer.in_terms_of:  # no one set of numbers stands for these
+        return None
     with suppress(*_NO_VALUE):
         scope = Scope(answer.declarations)
         key = scope.read(answer.text)

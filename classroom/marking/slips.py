@@ -1,0 +1,45 @@
+"""Names the slip that turns the key into a wrong answer, where no declared mistake does."""
+
+from contextlib import suppress
+from itertools import takewhile
+
+from ...algebra.claims import Relation
+from ...algebra.errors import InputError
+from ...algebra.slips import slips
+from ...algebra.terms import Term
+from ...authoring.results import is_numeric
+from .keys import Key
+from .matching import Match
+from .records import WRONG, Ruling
+
+SECONDS = 1.0
+_OF_NUMBERS = ("sign", "transpose")  # any number is some other slip away from any other
+_WORDS = {  # they quote nothing of the key, since others may yet sit the exam
+    "sign": "a wrong sign",
+    "transpose": "a transpose too many or too few",
+    "order": "two things in the wrong order",
+    "constant": "a wrong constant",
+    "power": "a wrong power, root or inverse",
+    "omission": "a term or a factor left out",
+    "neighbour": "one name or index for another",
+}
+
+
+def as_slip(key: Key, typed: Term) -> Ruling:
+    if key.answer.conditions or not (kind := _kind(key, typed)):
+        return WRONG
+    credit = max((each.credit for each in key.answer.slips if each.kind == kind), default=0)
+    return Ruling("wrong", credit, f"{WRONG.comment} It looks like one slip: {_WORDS[kind]}.", _WORDS[kind])
+
+
+def _kind(key: Key, typed: Term) -> str | None:
+    if key.is_numeric and is_numeric(typed):
+        edits = takewhile(lambda slip: slip.kind in _OF_NUMBERS, slips(key.term))
+        return next((slip.kind for slip in edits if key.equals(slip.term, typed) >= Match.ROUNDED), None)
+    from ...proof.repairs import repairs
+
+    with suppress(InputError):
+        claim = key.scope.claim("slip", (Relation(typed, "=", key.term),))
+        if (found := next(repairs(claim, SECONDS, fixed=(typed,)), None)) and found.side == "right":
+            return found.slip.kind
+    return None
