@@ -7,7 +7,7 @@ from typing import Literal
 from .errors import NOWHERE, Place, ShapeError
 from .indexed import Comparison, Span
 from .sizes import SCALAR, Shape
-from .terms import Symbol, Term, number, zero
+from .terms import Symbol, Term, apply, number, zero
 from .theories import QUALIFIERS
 
 Sign = Comparison
@@ -46,6 +46,8 @@ class Relation:
     def having(term: Term, qualifier: str, place: Place = NOWHERE) -> "Relation":
         if QUALIFIERS[qualifier].needs_square and not term.shape.is_square:
             raise ShapeError(f"only a square matrix is {qualifier}, but {term} is {term.shape}", place)
+        if qualifier == "unit" and not term.shape.is_column:  # a row's length is that of its transpose
+            term = apply("transpose", term)
         return Relation(term, "is", zero(term.shape), place, qualifier=qualifier)
 
     @staticmethod

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from ...algebra.claims import Claim, Relation
 from ...algebra.errors import ShapeError
 from ...algebra.sizes import SCALAR
-from .indices import FIRST, at, count_of, held_fixed, inhabited, substituted
+from .indices import FIRST, at, canonical, count_of, held_fixed, inhabited, substituted
 from .instances import instance
 from .limits import Rejected, check_time
 from .polynomials import Index, Poly
-from .reading import Reading, read
+from .reading import Reading, defined_throughout, read
 from .statements import RULES as RULES
 from .statements import (
     Inference,
@@ -191,6 +191,7 @@ def inner_proof(
         return (), Statement(poly, sign), taken
     if (k := step.variable).is_fixed or count_of(k).indices:
         raise Rejected("an induction needs a variable whose range does not vary")
+    canonical(k, poly)  # nor may another's range vary with it, and be empty at the value before
     before, taken = held_fixed(at(Index(k.name, count_of(k) - 1)), taken)
     assumed, goal = (Statement(substituted(poly, k, position), sign) for position in (before, before + 1))
     return (assumed,), goal, taken
@@ -204,9 +205,8 @@ def infer(step: Step | Given | Generic | Induction, hypotheses: tuple[Inference,
         return Inference(tuple(conditions([step.statement.poly])), step.statement)
     if isinstance(step, Induction):
         poly, sign = step.statement
-        return Inference(
-            (*conditions([poly]), Statement(substituted(poly, step.variable, FIRST), sign)), step.statement
-        )
+        start = Statement(substituted(poly, step.variable, FIRST), sign)
+        return Inference((*defined_throughout(poly), start), step.statement)
     try:
         *premises, conclusion = step.rule(*step.arguments)
     except ShapeError as error:
@@ -216,7 +216,7 @@ def infer(step: Step | Given | Generic | Induction, hypotheses: tuple[Inference,
         # A rule answers for the variables that it is handed. Any other that drops out must have a value.
         handed = {each for each in step.arguments if isinstance(each, Index)}
         premises += inhabited(frozenset().union(*varying) - handed - conclusion.poly.indices)
-    return Inference((*conditions(polys), *premises, *conditions([conclusion.poly])), conclusion)
+    return Inference((*defined_throughout(*polys), *premises, *conditions([conclusion.poly])), conclusion)
 
 
 def _polynomials(data: tuple[Any, ...]) -> Iterator[Poly]:

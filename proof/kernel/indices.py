@@ -129,6 +129,11 @@ def inhabited(indices: frozenset[Index]) -> list[Statement]:
     return not_negative(*(index.count - 1 for index in sorted(indices, key=str) if index.count is not None))
 
 
+def if_lost(k: Index, *polys: Poly) -> list[Statement]:
+    """That the variable has a value, unless one of these mentions it and so says nothing if it has none."""
+    return inhabited(frozenset({k}).difference(*(poly.indices for poly in polys)))
+
+
 def held_fixed(poly: Poly, taken: frozenset[Index]) -> tuple[Poly, frozenset[Index]]:
     """The polynomial with a new constant for each variable that has a range, and all constants so far."""
     while free := [index for index in poly.indices if index.count is not None]:

@@ -6,7 +6,7 @@ from flint import arb, fmpq
 
 from ...algebra.sizes import SCALAR, Size
 from .blocks import slots
-from .indices import count_of, in_range, is_integer, is_natural, substituted
+from .indices import count_of, if_lost, in_range, is_integer, is_natural, substituted
 from .limits import Rejected
 from .polynomials import Atom, Index, Poly, total
 from .statements import Sequent, Statement, equal, invertible, needs, nonnegative, positive, rule, zero
@@ -44,7 +44,9 @@ def specialisation(sign: str, a: Poly, k: Index, position: Poly) -> Sequent:
     """what holds at every index holds at this one"""
     if k.is_fixed:
         raise Rejected("a fixed index has one value")
-    return *in_range(position, count_of(k)), Statement(a, sign), Statement(substituted(a, k, position), sign)
+    there = substituted(a, k, position)
+    has_value = if_lost(k, there) if k in position.indices else []
+    return *has_value, *in_range(position, count_of(k)), Statement(a, sign), Statement(there, sign)
 
 
 @rule(None)

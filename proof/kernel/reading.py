@@ -15,7 +15,7 @@ from ...algebra.sizes import SCALAR, Size
 from ...algebra.symbols import Random
 from ...algebra.terms import Apply, Block, Bound, Constant, Dimension, Named, Number, Symbol, Term
 from .blocks import block, spelled
-from .indices import at, fresh, inhabited, is_natural
+from .indices import at, fresh, if_lost, inhabited, is_natural
 from .limits import Rejected, check_time
 from .polynomials import CHANCE, Atom, Index, Poly, constant, of_size
 from .statements import Inference, Owed, Statement, conditions, invertible, nonzero
@@ -75,10 +75,11 @@ def letter_of(symbol: Symbol, qualified: bool = True) -> Poly:
     return Atom("symbol", name, shape).poly
 
 
-def without_evaluating(*polys: Poly) -> list[Statement]:
-    """What must be shown of a part that may never be evaluated, for it to be defined at every index."""
-    powers = [atom.parts for poly in polys for atom in sorted(poly.inside) if atom.operation == "power"]
-    return conditions(polys) + [invertible(a) for a, k in powers if k.indices and not is_natural(k)]
+def defined_throughout(*polys: Poly) -> list[Statement]:
+    """That they are defined at every index. A power whose exponent is negative at one becomes an inverse."""
+    powers = {atom for poly in polys for atom in poly.inside if atom.operation == "power"}
+    parts = (atom.parts for atom in sorted(powers))
+    return conditions(polys) + [invertible(a) for a, k in parts if k.indices and not is_natural(k)]
 
 
 class Reader:
@@ -155,8 +156,10 @@ class Reader:
         self.hypotheses += [Inference(premises, statement) for statement in statements]
 
     def defined(self, poly: Poly, owed: list[Statement]) -> Poly:
-        """Assumes that a term's polynomial is defined."""
-        self.assume(conditions([poly]), owed)
+        """Assumes that a term's polynomial is defined, but not a factor that has left an empty sum."""
+        variables = frozenset().union(*(statement.poly.indices for statement in owed))
+        for statement in conditions([poly]):
+            self.assume([statement], [*owed, *inhabited(variables - statement.poly.indices)])
         return poly
 
     def written(self, poly: Poly) -> Poly:
@@ -201,5 +204,5 @@ class Reader:
 def _at_each(k: Index, inference: Inference, owed: list[Statement]) -> Inference:
     """A hypothesis from inside a span. If it does not mention the variable, the span must not be empty."""
     premises, conclusion = inference
-    lost = inhabited(frozenset({k}) - conclusion.poly.indices)
+    lost = if_lost(k, conclusion.poly)
     return Inference(tuple(dict.fromkeys((*owed, *premises, *lost))), conclusion)

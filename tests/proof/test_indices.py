@@ -10,11 +10,12 @@ from workings.algebra.evaluation import Undefined, evaluate
 from workings.algebra.scope import Scope
 from workings.algebra.sizes import SCALAR, Shape, Size
 from workings.proof.kernel import Certificate, Rejected, Split, Step, Theorem
-from workings.proof.kernel.checker import Generic, Induction
+from workings.proof.kernel.checker import Generic, Induction, inner_proof
 from workings.proof.kernel.indices import at, fresh, held_fixed, substituted
 from workings.proof.kernel.polynomials import Atom, Index, constant, of_size
-from workings.proof.kernel.reading import Reader
-from workings.proof.kernel.statements import RULES, nonnegative, zero
+from workings.proof.kernel.reading import Reader, read
+from workings.proof.kernel.statements import RULES, nonnegative, nonzero, zero
+from workings.proof.kernel.tables import OPERATIONS
 from workings.proof.kernel.theories.families import entry
 from workings.proof.kernel.theories.sums import summed
 from workings.proof.kernel.wellformed import is_plain
@@ -129,6 +130,42 @@ def test_a_hypothesis_is_used_only_in_its_range(index, last):
     assert accepts(f"given x[k] = 0 for k in 1..{last}; show x[n] = 0", specialised) == (index == k)
 
 
+@pytest.mark.parametrize(("index", "last"), [(k, "n"), (some, "n-1")])
+def test_an_empty_sum_or_product_says_nothing_of_a_constant_body(index, last):
+    text = f"given prod(c for k in 1..{last}) != 0; show c != 0"
+    assert accepts(text, step("factor_of_product", index, c)) == (index == k)
+    text = f"show sum(1 for k in 1..{last}) >= 1"
+    assert accepts(text, step("term_is_at_most_sum", index, ONE)) == (index == k)
+
+
+def test_an_index_is_not_specialised_away_at_its_own_successor():
+    past_first = OPERATIONS["step"](at(some) - 2)
+    *premises, conclusion = RULES["specialisation"]("=", past_first, some, at(some) + 1)
+    assert conclusion.is_absurd
+    assert nonnegative(some.count - 1) in premises
+
+
+def test_a_power_that_becomes_an_inverse_needs_an_invertible_base():
+    """At k = 1, c*c^(k - 2) is c/c. It would be read as 1, though c is 0."""
+    power = OPERATIONS["power"](c, at(k) - 2)
+    steps = step("combination", (power, c, ONE)), step("specialisation", "=", c * power, k, ONE)
+    assert not accepts("given c = 0; show 1 = 0", *steps)
+    assert accepts("given c = 0; given c != 0; show 1 = 0", *steps)
+
+
+def test_an_induction_has_no_range_that_varies_with_its_index():
+    earlier = at(fresh(at(k) - 1))
+    with pytest.raises(Rejected):
+        inner_proof(Induction(zero(earlier - c), k, ()), frozenset())
+
+
+def test_a_factor_that_leaves_an_empty_sum_is_not_assumed_to_be_defined():
+    text = "show sum(sum(1/(c*j + k - 1) for j in 1..n-1) for k in 1..2) = 0"
+    assumed = [each for each in read(claim(text), False).hypotheses if each.conclusion == nonzero(c)]
+    assert assumed
+    assert all(nonnegative(some.count - 1) in each.premises for each in assumed)
+
+
 def test_a_split_needs_its_index_held_fixed():
     goal, text = nonnegative(entry(x, at(k)) ** 2), "show x[k]^2 >= 0 for k in 1..n"
     fixed, _ = held_fixed(entry(x, at(k)), frozenset())
@@ -181,6 +218,7 @@ def test_a_declared_index_is_not_generalised():
         ("split_range", (k, c, c)),
         ("by_entries", (x, some, fresh(ONE, at(some)))),
         ("linear_in_sum", ("exp", k, c, (), ())),
+        ("exp_of_summed", (k, at(k) * x * x.T)),
         ("within_range", (at(k) - 2,)),
         ("next_whole_number", (c,)),
         ("congruence", ("summed", (k, c), (some, c))),

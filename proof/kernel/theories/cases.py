@@ -5,7 +5,7 @@ from flint import fmpq
 from ....algebra.indexed import Cases
 from ..indices import is_integer, is_natural
 from ..polynomials import Atom, Poly, constant, remembered
-from ..reading import Reader, without_evaluating
+from ..reading import Reader, defined_throughout
 from ..statements import Owed, Sequent, Statement, equal, nonnegative, nonzero, positive, real, rule, zero
 from ..tables import SAME, SQUARES, TERMS, everywhere, opaque, operation, to_scalar
 
@@ -65,7 +65,7 @@ def _read_cases(reader: Reader, term: Cases, owed: list[Statement]) -> Poly:
         owed.append(real(gap))
     holds = delta(gap) if term.sign in ("=", "!=") else step(gap)
     branches = reader.inner().parts((term.then, term.otherwise), owed)
-    owed += without_evaluating(*branches)
+    owed += defined_throughout(*branches)
     then, otherwise = branches if "=" in term.sign and term.sign != "!=" else branches[::-1]
     return otherwise + holds * (then - otherwise)
 

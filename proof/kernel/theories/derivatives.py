@@ -37,6 +37,10 @@ class _Variable(NamedTuple):
         return _Variable(min(self.whole.poly.conj.atoms), self.chosen.conj)
 
     def gradient(self, function: Poly, owed: list[Statement]) -> Poly:
+        if not self.whole.is_real:
+            # norm1(z) varies with the conjugate of z too, without holding it. So the chain rule must get
+            # through whatever holds either of the two, and it gets only through what is holomorphic.
+            gradient(function, self.conjugate.whole, owed)
         slopes = gradient(function, self.whole, owed)
         return replaced(self.chosen, {self.whole: slopes}.get)
 

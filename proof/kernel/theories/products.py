@@ -1,7 +1,7 @@
 """Products over an index, from left to right."""
 
 from ....algebra.sizes import SCALAR
-from ..indices import at, canonical, count_of, fresh, is_natural, not_negative, substituted
+from ..indices import at, canonical, count_of, fresh, if_lost, is_natural, not_negative, substituted
 from ..limits import Rejected
 from ..polynomials import Atom, Index, Poly, identity, product
 from ..statements import Sequent, Statement, equal, invertible, nonzero, rule
@@ -79,12 +79,13 @@ def sign_of_product(sign: str, k: Index, a: Poly) -> Sequent:
 def factor_of_product(k: Index, a: Poly) -> Sequent:
     """a product that is not zero has no factor that is"""
     sizes_in("11", (a,))
-    return nonzero(multiplied_over(k, a)), nonzero(a)
+    return *if_lost(k, a), nonzero(multiplied_over(k, a)), nonzero(a)
 
 
 @rule(None)
 def exp_of_summed(k: Index, a: Poly) -> Sequent:
     """the exponential of a sum is the product of the exponentials"""
+    sizes_in("11", (a,))
     return (equal(exp(summed(k, a)), multiplied_over(k, exp(a))),)
 
 

@@ -1,5 +1,6 @@
 """The Moore–Penrose inverse. All that is trusted is that it exists, with Penrose's four equations."""
 
+from ..limits import Rejected
 from ..polynomials import Atom, Poly, identity, of_size, trace
 from ..statements import Sequent, Statement, equal, fact, zero
 from ..tables import INSIDE, Derivative, everywhere, opaque, operation
@@ -12,8 +13,10 @@ def pinv(a: Poly) -> Poly:
 
 def _has_full_rank(a: Poly) -> list[Statement]:
     """Any lower rank changes nearby, and there the pseudo-inverse jumps."""
+    if not a.is_real:
+        raise Rejected("no rule differentiates the pseudo-inverse of complex entries")
     rank = trace(a * pinv(a))
-    return [zero((rank - of_size(a.shape.rows)) * (rank - of_size(a.shape.columns))), equal(a, a.conj)]
+    return [zero((rank - of_size(a.shape.rows)) * (rank - of_size(a.shape.columns)))]
 
 
 def _pullback(g: Poly, y: Poly, a: Poly) -> list[Poly]:

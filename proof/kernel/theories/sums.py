@@ -16,6 +16,7 @@ from ..indices import (
     coefficients,
     count_of,
     fresh,
+    if_lost,
     in_range,
     inhabited,
     is_integer,
@@ -36,7 +37,7 @@ from ..polynomials import (
     total,
     trace,
 )
-from ..reading import Reader, without_evaluating
+from ..reading import Reader, defined_throughout
 from ..statements import Sequent, Statement, equal, nonnegative, positive, rule, zero
 from ..tables import DIAGONALS, INSIDE, MEETINGS, OPERATIONS, TERMS, TRACES, everywhere, opaque, operation
 from .cases import between, step
@@ -99,7 +100,7 @@ def _sifted(k: Index, term: Poly) -> Poly | None:
         if (position := picked_by(k, atom)) is not None:
             if not in_range(position, count_of(k)):
                 return substituted(term, k, position)
-            if not without_evaluating(term) and not any(each.operation == "power" for each in term.inside):
+            if not defined_throughout(term) and not any(each.operation == "power" for each in term.inside):
                 return between(position, count_of(k)) * substituted(term, k, position)
     return None
 
@@ -158,7 +159,7 @@ def _read_loop(reader: Reader, term: Loop, owed: list[Statement]) -> Poly:
     with reader.over(term.span, owed) as (inner, k):
         (body,) = inner.parts((term.body,), owed)
     if inhabited(frozenset({k})):  # the body may never be evaluated
-        owed += without_evaluating(body)
+        owed += defined_throughout(body)
     if term.kind == "table":
         body = unit(term.shape.rows, at(k)) * body
     reader.loops.append((term.kind, k, body))
@@ -211,7 +212,8 @@ def sums_commute(j: Index, k: Index, a: Poly) -> Sequent:
 @rule(None)
 def term_is_at_most_sum(k: Index, a: Poly) -> Sequent:
     """a sum of terms that are not negative is at least each of them"""
-    return nonnegative(a), nonnegative(summed(k, a) - a)
+    rest = summed(k, a) - a
+    return *if_lost(k, rest), nonnegative(a), nonnegative(rest)
 
 
 @rule(None)
