@@ -165,8 +165,8 @@ class Bound(Term):
     name: str
     shape: Shape = field(default=SCALAR, init=False, repr=False, compare=False)
 
-    @cached_property
-    def loose(self) -> frozenset["Bound"]:
+    @property  # a stored set that held its owner could not be pickled
+    def loose(self) -> frozenset["Bound"]:  # pyright: ignore[reportIncompatibleVariableOverride]
         return frozenset({self})
 
 

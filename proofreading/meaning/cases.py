@@ -1,6 +1,7 @@
 """States each undeclared line as the claims that it may make, with less and then more taken as given."""
 
 import re
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -71,6 +72,9 @@ def case_of(argument: Argument, line: Line, scope: Scope) -> Case:
         return Case(Role.OTHER, error=error)
     except RecursionError:
         return Case(Role.OTHER, error=Unreadable("it is nested too deeply to judge"))
+    except Exception as fault:  # a fault of ours may cost one line, but not the rest of the document
+        warnings.warn(f"reading a line failed: {fault!r}", RuntimeWarning, stacklevel=2)  # an error in tests
+        return Case(Role.OTHER, error=Unreadable("reading it failed"))
 
 
 class _Stater:

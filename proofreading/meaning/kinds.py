@@ -78,6 +78,8 @@ class Usage:
             or (letter.stem[1:] and letter.stem.islower())
         ):
             return True
+        if letter.stem == "Sigma" and not letter.scripts:  # which may also be a sum
+            return False
         if letter.is_capital:
             is_entry = len(letter.lower) > 1 and "inverted" not in signs
             return habits.has_bold_matrices or is_entry or not (self.has_matrices or "inverted" in signs)

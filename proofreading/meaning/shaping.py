@@ -109,6 +109,8 @@ class Shaper(Names):
                 self.doubts.append("its sign may have another meaning")
             case _ if head in _OF_REALS:
                 self.need(kinds == ["real"])
+                is_of_number = written[0].head == "number" and head not in ("sqrt", "exp")
+                self.doubts += ["a logarithm has several bases, and an angle several units"] * is_of_number
             case _ if head in _OF_ARRAYS:
                 self.need("real" not in kinds or (head == "tr" and written[0].has("transpose")))
         return apply(head, *parts)

@@ -58,6 +58,7 @@ _SYNONYMS = {
     "∑": r"\sum",
 }
 _SIDED = {"|": "vert", r"\vert": "vert", r"\|": "Vert", r"\Vert": "Vert", "<": "angle", ">": "angle"}
+_SIGMA_AS_SUM = re.compile(r"\\Sigma(?=\s*_\s*\{\s*[a-z]\s*=)")
 GAPS = (r"\,", r"\;", r"\:", "\\ ", "~", r"\quad", r"\qquad", "\\\n")
 
 
@@ -87,7 +88,11 @@ def spelled(items: Items) -> str:
 def tokenise(text: str) -> Items:
     if len(text) > limits.LENGTH:
         raise Unreadable(f"a formula may have at most {limits.LENGTH:,} characters")
-    words = [_plain(word) for word in _TOKEN.findall(text) if word != " " and not _IDLE.match(word)]
+    words = [
+        _plain(word)
+        for word in _TOKEN.findall(_SIGMA_AS_SUM.sub(r"\\sum", text))
+        if word != " " and not _IDLE.match(word)
+    ]
     return _until("", words[::-1], "", 0)
 
 

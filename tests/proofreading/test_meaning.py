@@ -76,7 +76,7 @@ def test_a_slip_is_an_alarm_with_its_repair(text, suggestion):
         r"\[ \frac{\partial L}{\partial w} = 0 \]",
         r"\[ w = w - \eta g \] \[ x + y = 1 \] \[ x - y = 1 \]",
         r"\[ y = a + b \] Now let \[ y = a - b \]",
-        r"\[ \frac{1}{3} = 0.333 \]",
+        r"\[ \frac{1}{3} = 0.333 \] \[ \log 100 = 2 \] \[ \sin 30 = 1/2 \]",
         r"\[ d(xy) = y \, dx \] \[ d X^2 = X dX \] \[ d(x^T A x) = dx^T A x + x^T A dx \]",
         r"\[ \frac{d}{dt} (t x) = x + t \dot{x} \] \[ \frac{d}{dt} (t^2 x) = 2 t x \]",
         r"\[ y = \int_0^w g \] \[ \frac{\partial}{\partial w} (w y) = y \]",

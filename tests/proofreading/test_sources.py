@@ -94,7 +94,12 @@ def test_statuses(run, write, text, status, in_a_hook):
 
 
 def test_workers_find_the_same(run, write):
-    path = write("notes.tex", "\n".join(rf"\section{{}} \[ {step} \]" for step in [RIGHT] * 11 + [WRONG]))
+    path = write(
+        "notes.tex",
+        "\n".join(
+            rf"\section{{}} \[ {step} \]" for step in [r"a^T b = \sum_i a_i b_i"] + [RIGHT] * 10 + [WRONG]
+        ),
+    )
     alone, shared = (run("prove", path, "--json", "--workers", count).rows for count in (1, 2))
     assert alone == shared and alone[-1]["suggestion"] == "this holds with B'*A' for A'*B'"
 
