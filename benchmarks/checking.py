@@ -1,11 +1,17 @@
 """What `workings check` catches beside a fixed test and a plain Hypothesis test, and what it costs."""
 
 import csv
+import json
+import os
+import subprocess
+import sys
 import time
 import warnings
+from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
 from runpy import run_path
 from statistics import median
@@ -16,8 +22,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from timing import CASES, duration, import_the_three, section, side_by_side, workings
 
-from workings.checking import Battery, Contract, judge
-from workings.checking.running.calling import in_process
+from workings.checking import Battery, Contract, formula_contract, judge
+from workings.checking.comparing import Malformed, conformed
+from workings.checking.running.calling import in_process, outcomes
+from workings.checking.running.calls import Call, Outcome, Source
+from workings.checking.running.loading import Loader
+from workings.cli.check import add_arguments
 from workings.properties.checks import check, contract_named
 
 Function = Callable[..., object]
@@ -133,6 +143,98 @@ def detection() -> None:
     )
 
 
+def engineers_files() -> Iterator[tuple[dict, Contract, Loader]]:
+    parser = ArgumentParser()
+    add_arguments(parser)
+    fields = ("given", "up_to", "returns", "properties", "minimises", "arrays", "dtype", "batched")
+    for line in (CASES / "engineers" / "labels.jsonl").read_text(encoding="utf-8").splitlines():
+        row = json.loads(line)
+        options = parser.parse_args([*row["args"], row["file"]])
+        contract = formula_contract(options.formula, options.let, **{f: getattr(options, f) for f in fields})
+        yield row, contract, Loader(Source(str(CASES / "engineers" / row["file"]), row["function"]))
+
+
+def _loaded(loader: Loader, calls: Sequence[Call]) -> list[Outcome]:
+    if "jax" in sys.modules:  # each file starts from the default, as it would in a process of its own
+        sys.modules["jax"].config.update("jax_enable_x64", False)
+    return list(outcomes(loader.load(()), calls, loader))
+
+
+def passes_assert_close(battery: Battery, loader: Loader) -> bool | None:
+    """On one random input. None where no one result is the right one."""
+    import torch
+
+    case = battery.base
+    if case is None or case.expected is None or battery.contract.up_to:
+        return None
+    [outcome] = _loaded(loader, [case.call._replace(dtype=case.call.dtype or "float64")])
+    try:
+        got = conformed(outcome.value, case.expected, [])
+        pairs = zip(got, case.expected, strict=True) if isinstance(got, tuple) else [(got, case.expected)]
+        for one, other in pairs:
+            torch.testing.assert_close(*(torch.tensor(a.astype(case.precision.dtype)) for a in (one, other)))
+    except (AssertionError, Malformed):
+        return False
+    return True
+
+
+def passes_gradcheck(battery: Battery, loader: Loader) -> bool | None:
+    """On one random input, in float64. None unless it is PyTorch code that can be differentiated."""
+    import torch
+
+    if not battery.base or "import torch" not in Path(loader.source.location).read_text(encoding="utf-8"):
+        return None
+    arguments = battery.base.call.arguments.values()
+    tensors = [torch.tensor(np.array(a), dtype=torch.float64, requires_grad=True) for a in arguments]
+    try:
+        return torch.autograd.gradcheck(loader.load(()), tensors, raise_exception=False)
+    except (RuntimeError, TypeError, ValueError):
+        return None
+
+
+def engineers() -> None:
+    results: dict[str, list[tuple[bool, bool | None]]] = {"`assert_close`": [], "`gradcheck`": [], "Ours": []}
+    for row, contract, loader in engineers_files():
+        battery = Battery(contract)
+        verdict = judge(battery, partial(_loaded, loader))
+        passes = (passes_assert_close(battery, loader), passes_gradcheck(battery, loader), bool(verdict))
+        for found, passed in zip(results.values(), passes, strict=True):
+            found.append((row["verdict"] == "right", passed))
+    counts = [Counter(found) for found in results.values()]
+    faulty = sum(not is_right for is_right, _ in results["Ours"])
+    section(
+        "Checking engineers' code: what is caught",
+        "`torch.testing.assert_close` compares with the exact answer on one random input, batched and in float32"
+        " where ours is. `torch.autograd.gradcheck` compares a function with its own gradient. The files are"
+        " model-labelled, and 26 of them were in view while the checks were written.",
+        ["tests/cases/engineers", *results],
+        [
+            ["Faulty files that it applies to", *(n[False, False] + n[False, True] for n in counts)],
+            [f"Faulty caught, of {faulty}", *(n[False, False] for n in counts)],
+            [f"Right failed, of {len(results['Ours']) - faulty}", *(n[True, False] for n in counts)],
+        ],
+    )
+
+
+def engineers_speed(every: int = 1) -> None:
+    def seconds(*arguments: str) -> float:
+        before = os.times()
+        subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    ratios = []
+    for row, _, loader in list(engineers_files())[::every]:
+        path = loader.source.location
+        checking = seconds("-m", "workings", "check", *row["args"], f"{path}:{row['function']}")
+        ratios.append(checking / seconds(path))
+    section(
+        "Checking engineers' code: time",
+        "Processor time of `workings check`, over that of running the file, which only imports and defines.",
+        ["Files", "Median ratio", "Least", "Most"],
+        [[len(ratios), *(f"{pick(ratios):.1f}" for pick in (median, min, max))]],
+    )
+
+
 def speed() -> None:
     files = list(labelled_files())
     jobs = [workings("check", contract.name, path) for contract, path, _ in files]
@@ -170,3 +272,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     detection()
     speed()
+    engineers()
+    engineers_speed()

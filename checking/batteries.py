@@ -73,6 +73,8 @@ class Battery:
         takes_floats = not self.takes_integers
         if (is_plain_integer and takes_floats) or (style.kinds - {"8-bit"}) & {*contract.unpromised}:
             return None
+        if "layouts" in style.kinds and contract.arrays in ("torch", "jax"):
+            return None
         if (style, turn) not in self._made:
             case = draw_case(contract, style, self.seed, turn)
             if case and contract.batched:

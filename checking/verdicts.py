@@ -112,7 +112,7 @@ class Verdict:
         inputs = "float32 inputs" if self.dtype == "float32" else "inputs"
         passed = f"It passed on {self.calls} {inputs} (seed {self.seed})."
         if self.left_out:
-            passed += f" Another {self.left_out} were left out: no such input has an answer to hold it to."
+            passed += f" Another {self.left_out} could not be drawn, or had no answer to hold it to."
         return "\n\n".join(map(str, self.findings)) or passed
 
     def __str__(self) -> str:
