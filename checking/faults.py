@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .batches import split_result
-from .cases import Case, entry_moves, make_case
+from .cases import Case, entry_moves
 from .comparing import AGREES, Malformed, Measure, conformed, entry_measure, errors_of
 from .contracts import Contract
-from .inputs import Draw
 from .precisions import DOUBLE
 from .running.calls import Outcome
 from .verdicts import Kind
@@ -120,24 +119,14 @@ def _missed(contract: Contract, case: Case, outcome: Outcome) -> Fault | None:
         )
     rounding = max(case.precision.rounding, case.noise * SINGLE_PRECISION * (case.precision is DOUBLE))
     is_rounding = error < rounding and bool(case.tolerances or case.instance)
-    if (
-        is_hard
-        or is_rounding
-        or _is_close_call(contract, case)
-        or (_is_strained(case) and (case.instance or case.precision is not DOUBLE))
-    ):
+    # Labels do not show how near they were to being right.
+    has_labels = isinstance(case.expected, np.ndarray) and case.expected.dtype.kind in "ib"
+    may_be_rounding = _is_strained(case) and (case.instance or has_labels or case.precision is not DOUBLE)
+    if is_hard or is_rounding or may_be_rounding:
         how = f" by {error:.2g}, where {tolerance:.2g} is allowed" if tolerance and error > 0 else ""
         keeper = "the problem is well enough conditioned" if case.instance else "the taught methods keep it"
         return fault._replace(cause=f"loses accuracy where {keeper}: it misses “{name}”{how}")
     return as_wrong(fault)
-
-
-def _is_close_call(contract: Contract, case: Case) -> bool:
-    """Labels show no rounding, so the test is whether float32 could settle them on this input."""
-    has_labels = isinstance(case.expected, np.ndarray) and case.expected.dtype.kind in "ib"
-    if not (has_labels and case.tolerances and case.kinds & {"scales", "offsets", "degenerate"}):
-        return False
-    return not make_case(contract.changed(dtype="float32"), case.style, case.values, Draw(case.style, 0))
 
 
 def as_wrong(fault: Fault) -> Fault:

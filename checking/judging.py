@@ -86,11 +86,17 @@ def _is_single(value: Any) -> bool:
 
 def _by_single(double: Verdict, single: Verdict) -> Verdict:
     """Code that is right in float32 is fragile in float64, and no worse."""
+    if single.stopped:
+        return double
     if not single:
-        return single if single.findings else double
+        first, *others = single.findings
+        is_plain = first.kind is Kind.FRAGILE and first.inputs == str(Style())  # even float32 is no excuse
+        return replace(single, findings=(replace(first, kind=Kind.WRONG) if is_plain else first, *others))
+    found = double.findings[0]
+    cause = found.cause if found.got is None or found.kind is Kind.FRAGILE else "loses accuracy"
     remark = "It computes in single precision, and is right by float32's tolerances."
-    finding = replace(double.findings[0], kind=Kind.FRAGILE, remark=remark, mistake=None, slip=None)
-    return replace(double, findings=(replace(finding, convention=None, is_gross=False),))
+    found = replace(found, kind=Kind.FRAGILE, cause=cause, remark=remark, is_gross=False)
+    return replace(double, findings=(replace(found, mistake=None, slip=None, convention=None),))
 
 
 def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iterator[Finding]:
