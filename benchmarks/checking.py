@@ -204,9 +204,9 @@ def engineers() -> None:
     faulty = sum(not is_right for is_right, _ in results["Ours"])
     section(
         "Checking engineers' code: what is caught",
-        "`torch.testing.assert_close` compares with the exact answer on one random input, batched and in float32"
-        " where ours is. `torch.autograd.gradcheck` compares a function with its own gradient. The files are"
-        " model-labelled, and 26 of them were in view while the checks were written.",
+        "`torch.testing.assert_close` compares with the exact answer on one random input, batched and"
+        " in float32 where ours is. `torch.autograd.gradcheck` compares a function with its own"
+        " gradient. The files are model-labelled, and 26 of them were in view while the checks were written.",
         ["tests/cases/engineers", *results],
         [
             ["Faulty files that it applies to", *(n[False, False] + n[False, True] for n in counts)],

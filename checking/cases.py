@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..algebra.errors import InputError
-from .comparing import Malformed, as_result, errors_of
+from .comparing import Malformed, as_result, conformed, errors_of
 from .contracts import Contract, Expected, Function, Law, supply
 from .inputs import Draw, Redraw
-from .precisions import BREAKDOWN, DOUBLE, PRECISIONS, Precision, widened
+from .precisions import BREAKDOWN, DOUBLE, PRECISIONS, SINGLE, Precision, widened
 from .running.calls import Arguments, Call
 from .styles import Style
 
@@ -24,6 +24,7 @@ LEAST_FIXED_IN_SINGLE = 1e-3  # for a contract with one tolerance
 WELL_CONDITIONED = 1e4  # the most noise on an input that counts as such, in units of rounding
 FAR = 1e6
 ATTEMPTS = 12
+CLOSE_SHAKES = 12
 UNDEFINED = (Redraw, Malformed, np.linalg.LinAlgError, ArithmeticError)
 
 
@@ -41,7 +42,7 @@ class Case:
     planted: bool = False  # it was drawn with more than its arguments, such as the true warp
     instance: "Instance | None" = None  # it measures a result, if the contract is declared
     members: tuple["Case", ...] = ()  # if it is a batch
-    mistaken: dict[str, Any] = field(default_factory=dict, repr=False)
+    mistaken: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @property
     def precision(self) -> Precision:
@@ -51,6 +52,11 @@ class Case:
     def is_hard(self) -> bool:
         is_far = self.style.offset >= (FAR if self.precision is DOUBLE else 1)
         return is_far or self.noise > WELL_CONDITIONED * DOUBLE.eps * (1 if self.precision is DOUBLE else 1e6)
+
+    @property
+    def has_labels(self) -> bool:
+        """Those do not show how near they were to being right."""
+        return isinstance(self.expected, np.ndarray) and self.expected.dtype.kind in "ib"
 
     @property
     def is_ill_posed(self) -> bool:
@@ -217,6 +223,21 @@ def entry_moves(contract: Contract, case: Case) -> np.ndarray:
         except (*UNDEFINED, ValueError, InputError):
             return np.array(np.inf)
     return np.max(moves, axis=0)
+
+
+def are_close_calls(contract: Contract, case: Case, got: Any) -> bool:
+    """Whether each label that differs would change if the input were rounded to float32."""
+    rng, formula = np.random.default_rng(0), contract.derived and contract.derived.in_floats
+    firm = conformed(got, case.expected, []) != case.expected
+    if not firm.any():
+        return False
+    for _ in range(CLOSE_SHAKES):
+        shaken = {name: _shaken(case.values[name], rng, SINGLE.least) for name in contract.parameters}
+        with suppress(*UNDEFINED):
+            firm &= as_result(answer_by(contract, formula, {**case.values, **shaken})) == case.expected
+        if not firm.any():
+            return True
+    return False
 
 
 def answer_by(contract: Contract, formula: Function | None, values: Mapping[str, Any]) -> Any:

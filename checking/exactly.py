@@ -106,9 +106,9 @@ def _sharp(program: Program, point: Point) -> Matrix:
 def _matrix(array: np.ndarray) -> Matrix:
     if not np.isfinite(array).all():
         raise Undefined("a value is not finite")
-    entries = array.ravel().tolist()
+    rows, columns, entries = len(array), array.size // len(array), array.ravel().tolist()
     if array.dtype.kind == "c":
-        return acb_mat(*array.shape, entries)
+        return acb_mat(rows, columns, entries)
     if array.size > MOST_RATIONALS:
-        return arb_mat(*array.shape, entries)
-    return fmpq_mat(*array.shape, [fmpq(*entry.as_integer_ratio()) for entry in entries])
+        return arb_mat(rows, columns, entries)
+    return fmpq_mat(rows, columns, [fmpq(*entry.as_integer_ratio()) for entry in entries])

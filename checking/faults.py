@@ -119,10 +119,8 @@ def _missed(contract: Contract, case: Case, outcome: Outcome) -> Fault | None:
         )
     rounding = max(case.precision.rounding, case.noise * SINGLE_PRECISION * (case.precision is DOUBLE))
     is_rounding = error < rounding and bool(case.tolerances or case.instance)
-    # Labels do not show how near they were to being right.
-    has_labels = isinstance(case.expected, np.ndarray) and case.expected.dtype.kind in "ib"
-    may_be_rounding = _is_strained(case) and (case.instance or has_labels or case.precision is not DOUBLE)
-    if is_hard or is_rounding or may_be_rounding:
+    is_open_to_strain = bool(case.instance) or case.has_labels or case.precision is not DOUBLE
+    if is_hard or is_rounding or (is_open_to_strain and _is_strained(case)):
         how = f" by {error:.2g}, where {tolerance:.2g} is allowed" if tolerance and error > 0 else ""
         keeper = "the problem is well enough conditioned" if case.instance else "the taught methods keep it"
         return fault._replace(cause=f"loses accuracy where {keeper}: it misses “{name}”{how}")

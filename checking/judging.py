@@ -11,7 +11,7 @@ import numpy as np
 
 from ..algebra.errors import InputError
 from .batteries import Battery
-from .cases import Case
+from .cases import Case, are_close_calls
 from .comparing import conformed
 from .contracts import Contract, supply
 from .conventions import find_convention, translated
@@ -101,7 +101,7 @@ def _by_single(double: Verdict, single: Verdict) -> Verdict:
 
 def _findings(battery: Battery, outcomes: list[Outcome], caller: Caller) -> Iterator[Finding]:
     contract, cases = battery.contract, battery.cases[: len(outcomes)]
-    faults = _with_systematic(cases, _by_kind(contract, cases, outcomes))
+    faults = _with_systematic(cases, _without_close_calls(contract, _by_kind(contract, cases, outcomes)))
 
     def run(cases: Sequence[Case]) -> list[Outcome]:
         return caller([case.call for case in cases])
@@ -147,6 +147,21 @@ def _by_kind(
         for fault in faults_of(contract, case, outcome):
             faults.setdefault(fault.kind, []).append(fault)
     return faults
+
+
+def _without_close_calls(contract: Contract, faults: dict[Kind, list[Fault]]) -> dict[Kind, list[Fault]]:
+    """Labels that differ only where float32 could not settle them are fragile."""
+    wrong = faults.get(Kind.WRONG, [])
+    if not wrong or not all(
+        one.broken
+        and one.case.has_labels
+        and not one.member
+        and are_close_calls(contract, one.case, one.outcome.value)
+        for one in wrong
+    ):
+        return faults
+    close = [one._replace(kind=Kind.FRAGILE, error=0) for one in faults.pop(Kind.WRONG)]
+    return faults | {Kind.FRAGILE: faults.get(Kind.FRAGILE, []) + close}
 
 
 def _with_systematic(cases: Sequence[Case], faults: dict[Kind, list[Fault]]) -> dict[Kind, list[Fault]]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..algebra.errors import InputError
 from .batteries import Battery
@@ -13,6 +14,10 @@ from .contracts import Contract
 from .faults import Fault
 from .precisions import DOUBLE
 from .verdicts import Kind
+
+if TYPE_CHECKING:
+    from ..algebra.slips import Slip
+    from ..algebra.terms import Term
 
 SAME = 1e-7
 SAME_IN_SINGLE = 1e-3
@@ -55,7 +60,6 @@ def _same(fault: Fault) -> float:
 
 def slip_behind(contract: Contract, faults: list[Fault]) -> str | None:
     """The formula, one small edit from the right one, that gives what the function gave on these inputs."""
-    from ..algebra.slips import slips
     from .formulas import ContractFormula
 
     faults = [fault.member or fault for fault in faults if fault.broken == faults[0].broken]
@@ -66,16 +70,26 @@ def slip_behind(contract: Contract, faults: list[Fault]) -> str | None:
         return None
 
     def explains(formula: ContractFormula, fault: Fault) -> bool:
+        known, key = fault.case.mistaken, formula.term  # kept for the next function that fails here
         with suppress(*UNDEFINED, InputError, ValueError, LookupError):
             got = conformed(fault.outcome.value, fault.case.expected, [])
             if specification and result and len(specification.results) > 1:
                 got = got[specification.results.index(result)]
-            slipped = as_result(answer_by(contract, formula.in_floats, fault.case.values))
-            return bool(distance(aligned(got, slipped, contract.up_to), slipped) <= _same(fault))
+            if key not in known:
+                known[key] = None
+                known[key] = as_result(answer_by(contract, formula.in_floats, fault.case.values))
+            if (slipped := known[key]) is not None:
+                return bool(distance(aligned(got, slipped, contract.up_to), slipped) <= _same(fault))
         return False
 
-    for slip in islice(slips(term, term.symbols), MOST_SLIPS):
-        formula = ContractFormula(slip.term, (), {})
-        if all(explains(formula, fault) for fault in faults):
+    for slip in () if first.case.has_labels else _slips_of(term):
+        if all(explains(ContractFormula(slip.term, (), {}), fault) for fault in faults):
             return f"It computes {slip.term}, which differs from the formula in {slip.words}."
     return None
+
+
+@lru_cache(maxsize=64)
+def _slips_of(term: "Term") -> "list[Slip]":
+    from ..algebra.slips import slips
+
+    return list(islice(slips(term, term.symbols), MOST_SLIPS))

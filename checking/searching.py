@@ -47,7 +47,12 @@ def search(battery: Battery, caller: Caller, examples: int) -> tuple[int, list[F
         deadline=None,
         derandomize=False,
         phases=(Phase.generate, Phase.target, Phase.shrink),
-        suppress_health_check=list(HealthCheck),
+        suppress_health_check=(
+            HealthCheck.too_slow,
+            HealthCheck.filter_too_much,
+            HealthCheck.data_too_large,
+            HealthCheck.large_base_example,
+        ),
         report_multiple_bugs=False,
         verbosity=Verbosity.quiet,
     )
@@ -72,7 +77,7 @@ def search(battery: Battery, caller: Caller, examples: int) -> tuple[int, list[F
             found[:] = [fault]  # the last to be run is the simplest
             raise _Found
 
-    home = storage_directory(intent_to_write=False)
+    home: Any = storage_directory(intent_to_write=False)
     with TemporaryDirectory() as folder, suppress(_Found, HypothesisException):
         set_hypothesis_home_dir(folder)  # or it would leave its caches in the user's folder
         try:

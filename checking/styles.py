@@ -135,6 +135,7 @@ def strains(arguments: int) -> tuple[Style, ...]:
         *(Style(size, "real", "graded", gap=gap) for size in (4, 7) for gap in (1e-3, 1e-6, 1e-8)),
         *(Style(3, "real", "opposite", gap=gap) for gap in (0, 1e-3, 1e-6)),
         *(Style(size, "real", scale=scale) for scale in (1e-10, 1e-2, 10, 50, 400) for size in (0, 4)),
+        *(Style(4, "real", scale=scale) for scale in (2e-5, 1.5e-4, 0.1)),  # under a series' usual thresholds
         *(Style(4, "real", "level", offset=offset) for offset in (120, -120, 1e3, -1e3, 1e4, -1e6, 1e8)),
         *(Style(0, "real", "level", offset=offset) for offset in (40, -40, 1e3, -1e3)),
         *(Style(4, "real", scale=s, scope="one") for s in (1e-8, 1e-4, 1e3) for _ in range(arguments)),

@@ -24,9 +24,9 @@ def _blend(formula: Function, i0: Array, i1: Array, t: float) -> Array:
     return formula(I_0=i0.reshape(len(i0), -1), I_1=i1.reshape(len(i1), -1), t=t).reshape(i0.shape)
 
 
-def _blend_errors(got: Array, expected: Array, i0: Array, i1: Array) -> dict[str, float]:
+def _blend_errors(got: Array, expected: Array, i0: Array) -> dict[str, float]:
     """Integers may give the nearest integers, and 8 bits whole numbers within 1, or single precision."""
-    if i0.dtype.kind == i1.dtype.kind == got.dtype.kind == "i" and abs(got - expected).max() <= 0.5 + 1e-9:
+    if i0.dtype.kind == got.dtype.kind == "i" and abs(got - expected).max() <= 0.5 + 1e-9:
         return {AGREES: 0}
     if i0.dtype == np.uint8:
         allowed = 1 + 1e-9 if (got % 1 == 0).all() and got.dtype.kind != "b" else 1e-4

@@ -71,7 +71,7 @@ def hold(relations: Sequence[Relation], values: Values, sizes: Sizes, eps: float
 def _holds(relation: Relation, values: Values, sizes: Sizes, eps: float) -> bool:
     found = gaps_of(relation, values, sizes)
     if any(
-        (gap.value.real >= 0).any() if gap.sign == "<" else gap.excess for gap in found if gap.sign != "="
+        (np.real(gap.value) >= 0).any() if gap.sign == "<" else gap.excess for gap in found if gap.sign != "="
     ):
         return False
     if all(gap.excess <= SLACK * eps * gap.size for gap in found):
@@ -151,7 +151,9 @@ def _factors(relation: Relation, name: str, values: dict[str, Any], sizes: Sizes
     """The factor that would close the gap, if the ratio of the sides were a power of it. And -1."""
     if relation.is_plain and relation.left.shape.is_scalar:
         once, twice = (
-            np.divide(*(in_floats(side, at, sizes).real for side in (relation.left, relation.right))).item()
+            np.divide(
+                *(np.real(in_floats(side, at, sizes)) for side in (relation.left, relation.right))
+            ).item()
             for at in (values, values | {name: values[name] * 2})
         )
         if 0 < abs(once) < np.inf and 0 < abs(twice) < np.inf and (power := np.log2(abs(twice / once))):
@@ -165,4 +167,4 @@ def _shortfall(gap: Gap) -> np.ndarray:
     """An inequality aims a little inside."""
     if gap.sign == "!=":
         return np.zeros(1)
-    return gap.value.real if gap.sign == "=" else np.maximum(gap.value.real + 0.02 * gap.size, 0)
+    return np.real(gap.value) if gap.sign == "=" else np.maximum(np.real(gap.value) + 0.02 * gap.size, 0)

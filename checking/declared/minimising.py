@@ -75,7 +75,7 @@ class _Landscape:
     def cost(self, point: np.ndarray) -> float:
         assert self._specification.objective
         try:
-            cost = in_floats(self._specification.objective, self.values(point), self._sizes).real.item()
+            cost = in_floats(self._specification.objective, self.values(point), self._sizes).item().real
         except NO_VALUE:
             return np.inf
         return cost if np.isfinite(cost) else np.inf

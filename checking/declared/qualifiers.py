@@ -22,7 +22,9 @@ class Gap(NamedTuple):
     def excess(self) -> float:
         if self.sign == "!=":
             return 0.0 if self.value.any() else np.inf
-        return float(np.abs(self.value).max() if self.sign == "=" else np.maximum(self.value.real.max(), 0))
+        return float(
+            np.abs(self.value).max() if self.sign == "=" else np.maximum(np.real(self.value).max(), 0)
+        )
 
 
 @lru_cache(maxsize=256)

@@ -118,10 +118,11 @@ def read_specification(
 ) -> Specification:
     """A definition in `let` may name a result, and so may one in `returns`."""
     scope = Scope(text for text in let if not _is_definition(text))
-    arguments, results = _declared(scope), ()
+    arguments = _declared(scope)
+    results: list[Symbol] = []
     for text in returns:
         if not _is_definition(text):
-            results += tuple(term for term in scope.declare(text) if isinstance(term, Symbol))
+            results += (term for term in scope.declare(text) if isinstance(term, Symbol))
     for text in filter(_is_definition, (*let, *returns)):
         scope.declare(text)
     givens = tuple(relation for text in given for relation in scope.relations(text))
@@ -131,7 +132,7 @@ def read_specification(
         if len(results) > 1 or up_to:
             raise InputError("a formula gives one result. Write each as a property, such as 'u = A*x'")
         term, stated = None, (Relation(results[0], "=", term), *stated)
-    found = Specification(arguments, givens, term, results, stated, objective, up_to)
+    found = Specification(arguments, givens, term, tuple(results), stated, objective, up_to)
     _require_sense(found)
     return found
 

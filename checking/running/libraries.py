@@ -36,7 +36,7 @@ class Appetite:
         self._kinds = [arrays] if arrays else [*dict.fromkeys([*used, "numpy", *unnamed])]
         if "torch" in self._kinds:
             self._kinds.append(WITH_GRADIENTS)
-        self._modules = [each for each in reached if _is_module(each)]
+        self._modules: list[Any] = [each for each in reached if _is_module(each)]
 
     def kinds(self) -> list[str]:
         return self._kinds

@@ -186,6 +186,21 @@ def test_single_precision_is_fragile():
     assert check("project", lambda q, c, v: project(q, c, v).astype("f")).verdict == "fragile"
 
 
+def test_labels_from_single_precision_are_not_wrong():
+    def single(x, means, covs):
+        return classify(*(a.astype("f").astype(float) for a in (x, means, covs)))
+
+    assert check("gaussian-classify", single).verdict == "fragile"
+
+
+def test_faults_in_pixels_and_in_small_entries_are_caught():
+    def wiped(q):
+        return np.where(abs(C := covariance(q)) < 1e-10 * abs(C).max(), 0, C)
+
+    assert check("covariance", lambda q: covariance(q - q[0])).findings[0].inputs == "8-bit images"
+    assert not check("covariance", wiped)
+
+
 def test_the_input_is_shrunk():
     """Only far inputs fail, so the first failure has decimals that the fault does not need."""
     [finding] = check("covariance", lambda q: covariance(q) * (1 + (abs(q).max() > 1e7))).findings

@@ -83,3 +83,10 @@ def test_a_sample_that_compares_nothing_claims_no_pass(tmp_path, capsys):
     check = runpy.run_path(tmp_path / "selfcheck.py")["check"]
     assert check({"f": lambda: 0}) and not check({"f": lambda: None})
     assert "passed" not in capsys.readouterr().out
+
+
+def test_the_kit_describes_the_inputs_that_are_drawn(run, tmp_path):
+    assert run("kit", "--contract", "covariance", "cross-fade", "-o", tmp_path / "kit").status == 0
+    _, covariance, fade, _ = (tmp_path / "kit" / "README.md").read_text(encoding="utf-8").split("\n## ")
+    assert "`q`: shape (1 to 1" in covariance and "They are ordinary floats." in covariance
+    assert "uint8" not in covariance and "float64 or uint8" in fade and "expect 8-bit images" in fade
