@@ -116,6 +116,8 @@ class _Chain:
             case Apply("pow", (Apply("norm" | "abs", (inside,)) as base, k)) if (
                 whole_number(k) == 2 and base.shape == SCALAR
             ):
+                if isinstance(inside, Block) and inside.shape != SCALAR:
+                    return [(raised(apply("norm", part), 2), weight) for part in inside.parts]
                 if not inside.is_complex:
                     return [(inside, times(number(2), weight, inside))]
                 return [(_paired(_conjugated(inside, True), _conjugated(inside, False)), weight)]
@@ -126,6 +128,10 @@ class _Chain:
             ):
                 [exponent] = parts[parts[0] == ONE].parts
                 return [(exponent, times(weight, apply("sigmoid", exponent)))]
+            case Apply("tr", (Apply("kron", (a, b)),)) if a.shape.is_square:
+                return [(times(apply("tr", a), apply("tr", b)), weight)]
+            case Apply("tr", (Apply("pow", (base, k)),)) if whole_number(k) is None and not self._varies(k):
+                return [(base, times(weight, k, transposed(apply("pow", base, minus(k, ONE)))))]
             case Apply("expm", (exponent,)) if self._variable.shape == SCALAR:  # right if they commute
                 slope = worked_out(apply("deriv", exponent, self._variable), self._tidier)
                 return [(self._variable, _paired(weight, times(slope, term)))]
@@ -223,6 +229,7 @@ _SHORTCUTS: dict[str, Callable[..., list[Term]]] = {
     "logsumexp": lambda weight, _, x: [times(weight, apply("softmax", x))],
     "norm": lambda weight, length, x: [over(times(weight, x), length)],
     "abs": lambda weight, magnitude, x: [over(times(weight, x), magnitude)],
+    "norm1": lambda weight, _, x: [times(weight, apply("sign", x))],
     "sqrt": lambda weight, root, _: [over(weight, times(number(2), root))],
     "det": lambda weight, value, a: [times(weight, value, transposed(raised(a, -1)))],
     "cross": lambda weight, _, a, b: [apply("cross", b, weight), negated(apply("cross", a, weight))],

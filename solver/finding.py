@@ -65,7 +65,7 @@ def simplest(term: Term, task: Task, tidier: Tidier) -> list[Term]:
             for each in (poly, *by_woodbury(poly)):
                 forms.append(tidier.shortest(tidier.spell(reduced(each, tidier.pad, zeros))))
     measure = (lambda form: len(str(_spelled_out(form)))) if term == task.term else length
-    forms.sort(key=lambda form: (_works_on_blocks(form), measure(form)))
+    forms.sort(key=lambda form: (_works_on_blocks(form), _logs_of_products(form), measure(form)))
     has_entries = any(isinstance(part, Block) or is_call(part, "columnat") for part in forms[0].walk())
     if has_entries and (explicit := written_out(forms[0])):
         forms.insert(0, explicit)
@@ -74,6 +74,15 @@ def simplest(term: Term, task: Task, tidier: Tidier) -> list[Term]:
 
 def _works_on_blocks(term: Term) -> bool:
     return any(is_call(part, "pow", "mul") and isinstance(part.parts[0].bare, Block) for part in term.walk())
+
+
+def _logs_of_products(term: Term) -> bool:
+    return any(
+        is_call(part, "log")
+        and any(is_call(each, "exp", "gaussian", "softmax") for each in part.walk())
+        and expanded_logarithms(part) != part
+        for part in term.walk()
+    )
 
 
 def _spelled_out(term: Term) -> Term:

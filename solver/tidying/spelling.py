@@ -12,7 +12,7 @@ from ...proof.kernel.polynomials import Atom, Poly, Word, of_word
 from ...proof.kernel.theories.entries import is_diagonal
 from ...proof.search.orders import readings
 from ..building import is_call, negated, over, raised, shortest, times, transposed
-from .pad import Pad, unit_position
+from .pad import Pad, unit_position, whole_number
 
 
 class Speller:
@@ -143,8 +143,15 @@ def fraction(above: list[Term], below: list[Term], is_negative: bool) -> Term:
 def _with_powers(factors: list[Term]) -> list[Term]:
     runs: list[list[Term]] = []
     for factor in factors:
-        if runs and runs[-1][0] == factor and not is_call(factor, "pow"):
+        if runs and runs[-1][0] == factor:
             runs[-1].append(factor)
         else:
             runs.append([factor])
-    return [raised(run[0], len(run)) for run in runs]
+    return [_power(run[0], len(run)) for run in runs]
+
+
+def _power(base: Term, exponent: int) -> Term:
+    if exponent > 1 and is_call(base, "transpose"):
+        return transposed(_power(base.parts[0], exponent))
+    is_inverse = is_call(base, "pow") and whole_number(base.parts[1]) == -1
+    return raised(base.parts[0], -exponent) if is_inverse else raised(base, exponent)

@@ -43,6 +43,20 @@ def test_an_optimum_comes_with_its_working_and_is_shown_to_be_global():
     assert r"\boxed" in solution.latex and "star" not in str(steps)
 
 
+@pytest.mark.parametrize(
+    ("formula", "answer"),
+    [
+        ("grad(tr(kron(A, X)), X)", "tr(A)*I(n)"),
+        ("grad(tr((A + t*I)^-1), t)", "-tr((A + t*I)^-2)"),
+        ("grad(norm([[x], [a]])^2, x)", "2*x"),
+        ("jac(x/norm(x), x)*x", "zeros(n, 1)"),
+    ],
+)
+def test_short_forms_are_found(formula, answer):
+    solution = derive(f"find {formula}", ["A, X: matrix(n, n)", "x, a: vector(n)", "t: real"])
+    assert (str(solution.result), solution.standing) == (answer, "proved")
+
+
 def test_what_a_result_takes_for_granted_is_said():
     solution = derive("minimise norm(X*w - y)^2 over w", LEAST_SQUARES)
     assert any("X'*X is invertible" in condition for condition in solution.conditions)
