@@ -39,6 +39,8 @@ def read_answer(source: Source, vocabulary: Vocabulary, key: Term | Shape | None
     shape = key.shape if isinstance(key, Term) else key
 
     def read(text: str, lenient: bool = lenient) -> Term:
+        if isinstance(key, Term) and key.is_complex:
+            text = re.sub(r"(?:\\?sqrt|√) ?[({] ?[-−] ?(\d+) ?[)}]", r"(ⅈ*√(\1))", text)
         plain = source._replace(text=habits.in_notation(text, vocabulary, shape, lenient))
         return with_real_roots(_read_formula(plain, vocabulary, key, lenient), numbers_only=True)
 

@@ -98,6 +98,7 @@ class Builder:
         if like is not None and (is_bold_one or not like.is_scalar):
             term = self._loosen(term)
             self._equate_shapes(term.shape, like)
+            self._equate(term.shape.rows, like.rows)  # in [I; 0] the columns size the I, and that the 0
         if not self._unknowns:
             return term
         for constant in self._open_constants(term):

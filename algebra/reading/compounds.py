@@ -72,7 +72,7 @@ def read_alike(text: str, key: Compound, scope: Reader) -> Compound:
             with suppress(InputError):
                 return _statement(re.sub(r"(?<![\d,.])(\d+),(\d\d?)(?![\d,.])", r"\1.\2", plain), scope)
             raise
-    like = key.terms[0] if key.terms else None
+    like = max(key.terms, key=lambda term: term.is_complex, default=None)
     if isinstance(key, ValueSet):
         return ValueSet(tuple(scope.read_answer(it, like, lenient=True) for it in _values(plain, like)))
     spanned = re.fullmatch(r"(?:.*= *)?span *(?:of )?(.+)", plain, re.I | re.DOTALL)

@@ -133,6 +133,9 @@ def second_thoughts(text: str) -> Iterator[tuple[str, str]]:
         "the digits in brackets are a factor": _REPEATING.sub(r"\g<1>0*(\2)", text),
         "the digits in brackets repeat": _REPEATING.sub(_as_fraction, text),
         "its slashes part coordinates": text.replace("/", ", ") if "," not in text else text,
+        "its exponent takes in the division": re.sub(r"\^(-?[\w.^]+/[\w.]+)", r"^(\1)", text),
+        "its angles are in degrees": re.sub(r"\b(sin|cos|tan) ?(?:\((\d+)\)|(\d+)$)", r"\1(\2\3°)", text),
+        "a 2 after a function is a square": re.sub(r"\b(sin|cos|tan)2", r"\1^2 ", text),
         "the key is in degrees or per cent": re.sub(r"°|\^\{?\\circ\}?|\\?%", "", text),
     }
     yield from ((words, other) for words, other in others.items() if other != text)
