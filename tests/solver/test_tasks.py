@@ -49,7 +49,7 @@ def test_an_optimum_comes_with_its_working_and_is_shown_to_be_global():
         ("grad(tr(kron(A, X)), X)", "tr(A)*I(n)"),
         ("grad(tr((A + t*I)^-1), t)", "-tr((A + t*I)^-2)"),
         ("grad(norm([[x], [a]])^2, x)", "2*x"),
-        ("jac(x/norm(x), x)*x", "zeros(n, 1)"),
+        ("jac(x/norm(x), x)*x", "zeros(n)"),
     ],
 )
 def test_short_forms_are_found(formula, answer):
