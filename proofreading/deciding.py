@@ -22,6 +22,8 @@ from .meaning.cases import Attempt, Case
 from .meaning.plans import Footing
 from .properties import Property, rarer_properties, symmetries
 
+_SHARE = 0.2  # of the time that is left, for one of a line's many claims
+
 
 class Decision(NamedTuple):
     finding: Finding
@@ -46,7 +48,7 @@ class _Judge:
     def _seconds(self) -> float:
         return max(self._deadline - process_time(), 0)
 
-    def _judge(self, claim: Claim, share: float = 0.4) -> Verdict:
+    def _judge(self, claim: Claim, share: float = _SHARE) -> Verdict:
         try:
             return judge(claim, self._seconds * share)
         except (InputError, UnknownTerm, RecursionError) as error:
@@ -65,7 +67,7 @@ class _Judge:
         for attempt in sorted(case.attempts, key=lambda each: bool(each.condition)):
             claim = attempt.meaning.claim
             is_long_shot = attempt.footing is not Footing.DEFINITIONS and case.role is not Role.STEP
-            verdict = None if self._fails(claim) else self._judge(claim, 0.1 if is_long_shot else 0.4)
+            verdict = None if self._fails(claim) else self._judge(claim, _SHARE / (3 if is_long_shot else 1))
             if verdict and verdict.standing in HOLDING:
                 return self._holding(attempt, verdict)
             if (
@@ -78,7 +80,7 @@ class _Judge:
                 failed.append(attempt)
         if found := self._clash() or self._conditional(failed, symmetries):
             return found
-        evidence = None if unsettled or case.doubt else evidence_against(case, failed, self._seconds / 2)
+        evidence = None if unsettled or case.doubt else evidence_against(case, failed, self._seconds / 3)
         if not (evidence and evidence.is_strong) and (found := self._conditional(failed, rarer_properties)):
             return found
         if evidence and (found := self._wrong(evidence)):

@@ -73,7 +73,8 @@ def find_letter(items: Items, start: int, habits: Habits) -> Found | None:
         elif text in _MARKS and not powers:
             letter = letter._replace(marks=(*letter.marks, _MARKS[text]))
         elif _is_label(letter, script):
-            letter = letter._replace(upper=(*letter.upper, text.strip("()[]")))
+            marks = (*letter.marks, "layer") if text[0] == "[" else letter.marks  # W^{[1]} is not W^{(1)}
+            letter = letter._replace(marks=marks, upper=(*letter.upper, text.strip("()[]")))
         elif text:
             powers += (script,)
     if (

@@ -71,7 +71,7 @@ def test_a_slip_is_an_alarm_with_its_repair(text, suggestion):
         r"\[ f(x + y) = f(x) + f(y) \]",
         r"For matrices, \[ AB = BA \]",
         r"\[ R^T R = I \] \[ A = A^T \] \[ Av = \lambda v \]",
-        r"\[ x^{(1)} x^{(1)} = x^{(2)} \] \[ x' = x \]",
+        r"\[ x^{(1)} x^{(1)} = x^{(2)} \] \[ x' = x \] \[ a^{[1]} b = b a^{(1)} \]",
         r"\[ \mathbb{E}[X^2] = \mathbb{E}[X]^2 \]",
         r"\[ \frac{\partial L}{\partial w} = 0 \]",
         r"\[ w = w - \eta g \] \[ x + y = 1 \] \[ x - y = 1 \]",
