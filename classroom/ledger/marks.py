@@ -117,7 +117,9 @@ class Ledger:
 
     @property
     def to_mark_by_hand(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.awaits_a_person and mark.by_hand]
+        """The same slips stand together, at the top."""
+        marks = (mark for mark in self.marks if mark.awaits_a_person and mark.by_hand)
+        return sorted(marks, key=lambda mark: (0, mark.id, mark.mistake) if mark.mistake else (1, "", ""))
 
 
 def total(marks: Iterable[Mark]) -> float | None:

@@ -11,11 +11,10 @@ from ..ledger.entries import read_points
 from ..ledger.saved import saved_tables
 from ..tables import Row, Table, became_date, read_table, table_bytes
 from .headings import Catalogue
-from .records import Scheme
+from .records import WORKING, Scheme
 
 FILE = "amendments.csv"
 COLUMNS = ("action", "id", "name", "answer", "student", "credit", "reason")
-WORKING = "working"  # the name under which a question's handwritten part is marked
 _ACTIONS = ("correct", "accept", "drop")
 
 
@@ -77,7 +76,9 @@ def _amendment(table: Table, row: Row, exam: Exam, catalogue: Catalogue) -> Amen
     if (id := catalogue.question(asked)) is None:
         raise InputError(f"the exam has no question {asked!r}", place)
     is_whole = action == "drop" and name in ("", WORKING)
-    if (found := name if is_whole else catalogue.answer(id, name)) is None:
+    if (found := name if is_whole else catalogue.answer(id, name)) is None or (
+        action != "drop" and found not in catalogue.names[id]
+    ):
         raise InputError(f"the name is one of {', '.join(catalogue.names[id])}, not {name!r}", place)
     if action != "drop" and (not text or became_date(text)):
         raise InputError(f"to {action}, give the answer as text, not {text!r}", place)

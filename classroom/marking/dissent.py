@@ -27,7 +27,7 @@ def outvoted(given: Sequence[tuple[str, Task]], rulings: Mapping[Task, Ruling]) 
     tasks: dict[tuple[str, Scheme, str], list[Task]] = defaultdict(list)
     everywhere: Counter[tuple[str, str, str]] = Counter()
     for id, task in given:
-        if task.scheme.answers[task.name].standing is Standing.STATED:
+        if task.name in task.scheme.answers and task.scheme.answers[task.name].standing is Standing.STATED:
             tasks[id, task.scheme, task.name].append(task)
             everywhere[id, task.name, rulings[task].verdict] += 1
     new = {}

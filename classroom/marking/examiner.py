@@ -36,6 +36,10 @@ def examine(task: Task) -> Ruling:
     scheme, name, text, _ = task
     if not text:
         return BLANK
+    if name not in scheme.answers:
+        from .working import examine_working
+
+        return examine_working(scheme, text)
     if became_date(text) and text not in scheme.answers[name].options:
         return review("date", "a spreadsheet has made a date of this: look at the paper")
     if scheme.answers[name].options:

@@ -6,6 +6,7 @@ import unicodedata
 from ...algebra.errors import InputError, Place
 from ...algebra.names import GREEK, loosely
 from ..exams.record import Exam
+from .records import WORKING
 
 _NUMBERED = re.compile(r"(?:q|question|problem)? ?0?(\d{1,3})(?![\d/]|\.\d)", re.IGNORECASE)
 _NO_ANSWER = re.compile(r"\[(?:score|feedback)\]|^\W*(?:working|comments?|upload)\b", re.IGNORECASE)
@@ -32,6 +33,8 @@ class Catalogue:
         names, text = self.names[id], unicodedata.normalize("NFKC", text).rstrip(" .:=")
         if text in names:
             return text
+        if text.casefold() == WORKING:
+            return WORKING
         text = "".join(GREEK.get(letter, letter) for letter in re.sub(r"[\\${}]", "", text)).replace(" ", "_")
         for spell in (loosely, lambda name: loosely(name).casefold()):
             if found := [name for name in names if not text or spell(name) == spell(text)]:
@@ -52,6 +55,8 @@ class Catalogue:
 
     def _within(self, id: str, rest: str, place: Place) -> tuple[str, str] | None:
         names, words = self.names[id], re.findall(r"[^\W_][\w{}]*", rest)
+        if [word.casefold() for word in words] == [WORKING] and not rest.endswith("]"):
+            return id, WORKING
         if not names or _NO_ANSWER.search(rest):
             return None
         mentioned = [name for name in names if name in words or len(names) == 1]

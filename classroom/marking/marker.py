@@ -15,10 +15,10 @@ from ..ledger.folders import marks_folder
 from ..ledger.marks import AsPosed, Assessment, Ledger, Mark, Query
 from ..ledger.recording import record_marks
 from ..roster import Roster, read_roster
-from .amendments import WORKING, amended_schemes, read_amendments
+from .amendments import amended_schemes, read_amendments
 from .dissent import outvoted
 from .headings import Catalogue
-from .records import BLANK, Ruling, Scheme, Task, review
+from .records import BLANK, WORKING, Ruling, Scheme, Task, review
 from .responses import read_responses
 from .scripts import Script, class_of, gather
 from .typesetting import typeset, typeset_formula
@@ -80,6 +80,10 @@ def mark(
         rulings = dict(zip(tasks, examine_all(tasks, seconds, progress), strict=True))
         rulings |= outvoted([(it.id, it.outcome) for it in entries if isinstance(it.outcome, Task)], rulings)
         marks = [_mark(entry, rulings, show_keys) for entry in entries]
+        unpaid = (
+            it for it in marks if it.verdict == "by hand" and not it.out_of
+        )  # no marker will read these
+        queries += [Query(it.note, *it.key, it.answer) for it in unpaid if it.mistake]
         require_same_sitting(Path(folder), marks, exam.layout.title, title)
         title = title or exam.layout.title
         return record_marks(marks, roster, opened, title=title, queries=queries, confirm=confirm)
@@ -106,10 +110,13 @@ def _entries(student: str, script: Script, exam: Exam, schemes: list[list[Scheme
             task = outcome or Task(scheme, name, text, earlier)
             yield _Entry(student, question.id, scheme, name, text, answer.points, task, *shown)
         rest = question.variants[at].points - sum(answer.points for answer in scheme.answers.values())
-        if rest > 1e-9:
+        working = script.working(question.id) if sat and WORKING not in scheme.answers else ""
+        if rest > 1e-9 or working:
             name = WORKING + "_" * (WORKING in scheme.answers)
-            outcome = _DROPPED if WORKING in scheme.dropped else None
-            yield _Entry(student, question.id, scheme, name, "", round(rest, 9), outcome, *shown)
+            outcome = (
+                _DROPPED if WORKING in scheme.dropped else Task(scheme, name, working) if working else None
+            )
+            yield _Entry(student, question.id, scheme, name, working, round(max(rest, 0), 9), outcome, *shown)
 
 
 def _not_on_paper(student: str, script: Script, entries: list[_Entry]) -> Iterator[Query]:
@@ -132,6 +139,19 @@ def _mark(entry: _Entry, rulings: dict[Task, Ruling], show_keys: bool) -> Mark:
     if entry.outcome is None:
         return Mark(*key, "by hand", None, entry.out_of, by_hand=True, posed=posed)
     ruling = rulings[entry.outcome] if isinstance(entry.outcome, Task) else entry.outcome
+    if not answer and ruling is not _DROPPED:  # typed working. If it has no points, it holds up no total.
+        return Mark(
+            *key,
+            "by hand",
+            None if entry.out_of else 0,
+            entry.out_of,
+            comment=ruling.comment,
+            answer=entry.text,
+            mistake=ruling.mistake,
+            note=ruling.note,
+            by_hand=bool(entry.out_of),
+            posed=posed,
+        )
     out_of = 0 if ruling is _DROPPED else entry.out_of
     # What is worth nothing cannot hold up a total.
     points = None if ruling.share is None and out_of else round((ruling.share or 0) * out_of, 9)

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from ...authoring.answers import Answer, WrongAnswer
 
+WORKING = "working"  # the name of the points that a question's answers leave
+
 Verdict = Literal[
     "right",
     "followed",  # right, given the student's own earlier answers
@@ -12,6 +14,7 @@ Verdict = Literal[
     "restated",
     "blank",
     "dropped",
+    "by hand",  # working
     # The rest go to review.
     "unreadable",
     "undecided",

@@ -10,7 +10,7 @@ from ..exams.record import Exam, Paper
 from ..ledger.marks import Query
 from ..roster import Roster, Student
 from .headings import Catalogue
-from .records import Ruling, review
+from .records import WORKING, Ruling, review
 from .responses import Response
 
 
@@ -36,6 +36,10 @@ class Script:
         if not rows:
             return "", review("missing", "the table has no row or column for this answer")
         return (filled[0].text if filled else ""), None
+
+    def working(self, id: str) -> str:
+        """It may take several rows."""
+        return "\n".join(row.text for row in self.responses.get((id, WORKING), []) if row.text)
 
     def paper(self, exam: Exam, student: str) -> Paper | None:
         """The version that the table states beats the one that was dealt."""
@@ -70,7 +74,7 @@ def gather(
         if len(students) == 1 and id and name:
             script = scripts[students[0]]
             script.responses.setdefault((id, name), []).append(response)
-            script.is_empty &= not response.text
+            script.is_empty &= not response.text or name == WORKING
             if response.version:
                 script.versions.add(re.sub(r"^VERSION\s*", "", response.version.upper()))
         elif response.text:

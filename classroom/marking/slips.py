@@ -14,7 +14,7 @@ from .records import WRONG, Ruling
 
 SECONDS = 1.0
 _OF_NUMBERS = ("sign", "transpose")  # any number is some other slip away from any other
-_WORDS = {  # they quote nothing of the key, since others may yet sit the exam
+WORDS = {  # they quote nothing of the key, since others may yet sit the exam
     "sign": "a wrong sign",
     "transpose": "a transpose too many or too few",
     "order": "two things in the wrong order",
@@ -29,7 +29,7 @@ def as_slip(key: Key, typed: Term) -> Ruling:
     if key.answer.conditions or not (kind := _kind(key, typed)):
         return WRONG
     credit = max((each.credit for each in key.answer.slips if each.kind == kind), default=0)
-    return Ruling("wrong", credit, f"{WRONG.comment} It looks like one slip: {_WORDS[kind]}.", _WORDS[kind])
+    return Ruling("wrong", credit, f"{WRONG.comment} It looks like one slip: {WORDS[kind]}.", WORDS[kind])
 
 
 def _kind(key: Key, typed: Term) -> str | None:
