@@ -39,6 +39,12 @@ def test_a_relation_has_just_the_readings_that_it_may_be_meant_in(declarations, 
         ([], "a*b + a*c", "a(b + c)", "same"),
         ([], "x + y", "f(x + y)", "different"),
         ([], "x/2", "1/2x", "unreadable"),
+        ([], "x*y", "mean(x)*mean(y)", "unreadable"),
+        ([], "1/x", "inv(x)", "same"),
+        (["x, y: vector(n)"], "x'*y", "x @ y.T", "unreadable"),
+        (["x, y: vector(n)"], "x'*y", "np.dot(x, y.T)", "unreadable"),
+        (["x, y: vector(n)"], "x*y'", "x @ y.T", "same"),
+        (["x, y: vector(n)"], "x'*y", "np.trace(x @ y.T)", "same"),
         ([], "10", "C(5, 2)", "unreadable"),
         ([], "4", "x^2 = 4", "unreadable"),
         ([], "3", "log(x) = 3", "unreadable"),
@@ -110,3 +116,11 @@ def test_a_formula_is_parsed_with_no_declarations():
     formula = parse(Lexer(Source.of(r"f(x)' = \bar{A}x^{(1)} + √2x")), str.isupper, is_chain=True)
     kinds = {type(node) for node in tree.walk(formula.tree)}
     assert kinds >= {tree.Chain, tree.Applied, tree.Prime, tree.Bar, tree.Superscript, tree.Either}
+
+
+@pytest.mark.parametrize(
+    "key", ["det(A + B)", "inv(A*B)", "A @ B", "x^T y", r"\mathbf{A}\mathbf{B}", "softmax(x)"]
+)
+def test_a_key_that_is_written_for_matrices_is_not_read_of_reals(key):
+    with pytest.raises(Ambiguous, match="declare"):
+        same(key, "1")

@@ -1,6 +1,6 @@
 """What a bracket means: a group, a list, a measure, an inner product, or an argument after a name."""
 
-from ...sizes import ONE
+from ...sizes import ONE, SCALAR, Shape
 from ...symbols import Index
 from ...terms import Bound, Named, Term
 from .. import forms, tree
@@ -22,6 +22,9 @@ def _group(e: Elaborator, node: Group) -> Term:
     if is_pair and e.setting.formula.is_tex and not first.shape.is_scalar:
         a, b = entries
         e.doubt(node.at, f"this could be a column of blocks or the commutator ({a})*({b}) - ({b})*({a})")
+    is_typeset = e.setting.formula.source.is_tex and isinstance(e.setting.formula.tree, tree.Chain)
+    if others and is_typeset and e.choose(node.at, "[", "write a matrix environment"):
+        return e.build.block([entries])  # a row, as it is printed
     return listed(e, entries) if others else first
 
 
@@ -34,7 +37,9 @@ def _measure(e: Elaborator, node: Group, inside: Term) -> Term:
         return e.build.apply("abs" if inside.shape.is_scalar else "det", inside)
     if ONE not in inside.shape:
         e.doubt(node.at, f"these bars could be norm({inside}) or the magnitude of each entry")
-    return e.build.apply("norm", inside)
+    is_open = e.inside == "sum" or not e.setting.texts.isdisjoint(("⊙", "∘", "⊘", "ones", "sign"))
+    is_of_entries = is_open and e.choose(node.at, "|", "write abs or norm")
+    return e.build.apply("abs" if is_of_entries else "norm", inside)
 
 
 def _angle(e: Elaborator, node: Group, entries: list[Term]) -> Term:
@@ -53,6 +58,18 @@ def inner_product(e: Elaborator, at: int, sign: str, left: Term, right: Term) ->
         left = e.build.apply("conj", left) if side == 1 else left
         right = e.build.apply("conj", right) if side == 2 else right
     return forms.inner(e.build, left, right)
+
+
+def matmul(e: Elaborator, at: int, left: Term, right: Term) -> Term:
+    """`.T` does nothing to NumPy's flat vectors, so `x @ y.T` may be a real where a real is expected."""
+    is_outer = forms.is_vector(left) and right.shape == Shape(ONE, left.shape.rows)
+    calls = (node.name for node in tree.walk(e.setting.formula.tree) if isinstance(node, tree.Call))
+    is_bare = is_outer and all(name in ("transpose", "dot", "matmul") for name in calls)
+    if is_bare and e.setting.like == SCALAR and e.choose(at, "@", ""):
+        cause = f"this could be the outer product {left}*{right}, or the inner product of flat arrays"
+        e.doubt(at, f"{cause}: write np.outer, or leave out the transpose", keeps_shape=True)
+        right = e.build.apply("transpose", right)
+    return forms.matmul(e.build, left, right)
 
 
 def _applied(e: Elaborator, node: Applied) -> Term:

@@ -1,11 +1,12 @@
 """Known functions, and binomials."""
 
+from ...sizes import ONE
 from ...symbols import Random
-from ...terms import Number, Term, number
+from ...terms import Number, Symbol, Term, number
 from ...theories import ANALYTIC
 from .. import forms, functions
 from ..tree import Bar, Binomial, Call, Group, Node
-from . import brackets
+from . import brackets, customs
 from .elaborator import Elaborator, Rules
 
 _UNLIKE_IN_NUMPY = {
@@ -13,6 +14,8 @@ _UNLIKE_IN_NUMPY = {
     "min": "whose second argument is an axis: write np.minimum",
     "flip": "which is not circular",
     "eig": "which gives vectors too, in no order",
+    "inner": "which multiplies rows by rows",
+    "size": "which counts the entries: write .shape",
     "softmax": "which is of all the entries",
     **dict.fromkeys(("var", "cov"), "which is of a sample"),
 }
@@ -27,12 +30,16 @@ def _call(e: Elaborator, node: Call) -> Term:
     if node.name in ("array", "asarray") and len(nodes) == 1 and isinstance(nodes[0], Group):
         return _array(e, nodes[0])
     arguments = e.terms(nodes, inside)
+    customs.doubt_idle(e, node, arguments)
     if node.order is not None:
         weight = e.find(node.order) if node.order.isalpha() else None
         if weight and forms.is_vector(arguments[0]) and weight.shape.rows == arguments[0].shape.rows:
             e.doubt(node.at, f"this norm could be weighted by {weight} or by its inverse: write it out")
-        return forms.norm(e.build, arguments[0], node.order)
-    return call(e, node.at, _of_matrix(e, node, arguments), arguments)
+        return forms.norm(e.build, arguments[0], node.order or customs.unnamed_norm(e, node, arguments[0]))
+    term = call(e, node.at, _of_matrix(e, node, arguments), customs.in_arithmetic(e, node, arguments))
+    if node.name == "diag" and forms.is_vector(term) and e.setting.formula.source.is_tex:
+        e.guesses[term] = (node.at, f"{term} could be a column or a diagonal matrix")
+    return term
 
 
 def _of_matrix(e: Elaborator, node: Call, arguments: list[Term]) -> str:
@@ -76,6 +83,8 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
         name == "dot" and is_of_vectors and not e.setting.is_numpy
     ):  # MATLAB's conjugates, and NumPy's does not
         return brackets.inner_product(e, at, "·", *arguments)
+    if name in ("dot", "matmul") and len(arguments) == 2:
+        return brackets.matmul(e, at, *arguments)
     if name in functions.EXTREMES:
         if any(argument.shape.is_scalar for argument in arguments):
             e.doubt(at, f"{name} could be a function or a factor: declare it, or write *")
@@ -84,12 +93,15 @@ def call(e: Elaborator, at: int, name: str, arguments: list[Term]) -> Term:
     if name.lower() in ("re", "im", "real", "imag") and is_guessed and not e.vocabulary.is_complex:
         for term in (term for term in arguments if term.symbols and not term.is_complex):
             e.doubt(at, f"{term} could be real or complex: declare what is complex")
+    if name == "length" and arguments and not (ONE in (shape := arguments[0].shape) or shape.is_square):
+        e.doubt(at, "this could be the number of rows or MATLAB's longer side: write size(A, 1)")
     if name in ("expect", "cov", "var"):
         _doubt_constants(e, at, name, arguments)
     if e.setting.formula.is_numpy and e.setting.formula.source.text[at - 1] == "." and arguments:
         if name == "flip" and forms.is_vector(arguments[0]) and not arguments[1:]:
             return forms.upside_down(e.build, arguments[0])
-        if name in _UNLIKE_IN_NUMPY and not (name == "softmax" and arguments[0].shape.is_column):
+        is_alike = name in ("softmax", "inner") and arguments[0].shape.is_column
+        if name in _UNLIKE_IN_NUMPY and not is_alike and e.setting.formula.source.text.startswith(name, at):
             e.doubt(at, f"this could be the notation's {name} or NumPy's, {_UNLIKE_IN_NUMPY[name]}")
     return functions.call(e.build, name, arguments)
 
@@ -99,7 +111,9 @@ def _doubt_constants(e: Elaborator, at: int, name: str, arguments: list[Term]) -
     setting, formula = e.setting, e.setting.formula
     is_loose = formula.is_tex or setting.is_answer or e.vocabulary.undeclared_are_real
     is_told = any(isinstance(symbol, Random) for symbol in e.vocabulary.symbols) and not formula.source.is_tex
-    for term in arguments if (is_loose or formula.source.text[at].isupper()) and not is_told else ():
+    is_of_one_name = len(arguments) == 1 and isinstance(arguments[0], Symbol)  # as in var(c) = 0
+    is_formal = is_of_one_name and not (is_loose or formula.source.text[at].isupper())
+    for term in () if is_told or is_formal else arguments:
         if term.symbols and not any(isinstance(symbol, Random) for symbol in term.symbols):
             cause = f"{term} could be a constant or random, and {name} depends on which"
             e.doubt(at, f"{cause}: declare what is random, as in `let x: vector(n) random`")

@@ -149,6 +149,8 @@ def _undeclared(e: Elaborator, node: Name) -> Term:
     strangers = [letter for letter in text if not e.vocabulary.find(letter)]
     if e.setting.is_answer and not is_letter and (len(strangers) > 1 or "T" in strangers):
         raise e.unreadable(f"{text} is not a name in this question, nor a product of names", node.at)
+    if node.font == "bold" and not e.setting.is_answer:
+        e.doubt(node.at, f"in bold, {text} could be a real, a vector or a matrix: declare it")
     same_name = (term for other, term in e.new_names.items() if parse_name(other) == parse_name(text))
     return e.new_names.setdefault(text, next(same_name, Symbol(text)))
 

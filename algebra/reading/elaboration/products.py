@@ -8,7 +8,8 @@ from ...terms import Constant, Symbol, Term
 from .. import forms
 from ..forms import is_vector
 from ..tree import BESIDE, Doubtful, Either, Negation, Product, Proviso, Quotient, Sum
-from .brackets import inner_product
+from . import customs
+from .brackets import inner_product, matmul
 from .elaborator import Elaborator, Rules
 
 # These bind less tightly than BESIDE.
@@ -18,8 +19,10 @@ _LOOSE = {**_ENTRYWISE, "⊗": "kron", "⊛": "conv", "∧": "cross", "\\": ""}
 
 def _sum(e: Elaborator, node: Sum) -> Term:
     term = e.term(node.terms[0].node)
-    for at, sign, right in node.terms[1:]:
-        term = e.make(at, e.build.apply, "add" if sign == "+" else "sub", *_spread(e, term, e.term(right)))
+    for at, sign, member in node.terms[1:]:
+        left, right = _spread(e, term, e.term(member))
+        customs.doubt_one(e, at, left, right, is_sum=True)
+        term = e.make(at, e.build.apply, "add" if sign == "+" else "sub", left, right)
     return term
 
 
@@ -74,8 +77,12 @@ class _Product:
         return self.e.make(at, self._join, left, sign, right, at)
 
     def _join(self, left: Term, sign: str, right: Term, at: int) -> Term:
+        if sign in ("@", "⊗"):
+            customs.doubt_letters(self.e, at, sign, left, right)
         if sign == "/":
             return self._divide(left, right, at)
+        if left.shape == Shape.of(1, 3) and self._is_crossed(right):  # a^T b × c
+            right = self._extend(right)
         if sign in _LOOSE:
             return self._loosely(left, sign, right, at)
         if sign == BESIDE and self._is_letter_for_cross(left, right):
@@ -83,7 +90,7 @@ class _Product:
         if sign in ("·", "×") and is_vector(left):
             return self._of_vectors(left, sign, right, at)
         if sign == "@" and is_vector(left):
-            return forms.matmul(self.build, left, right)
+            return matmul(self.e, at, left, right)
         if sign == "*" and not (left.shape.is_scalar or right.shape.is_scalar) and is_numpy_star(self.e, at):
             if (
                 left.shape != right.shape
@@ -106,6 +113,9 @@ class _Product:
         if sign in _ENTRYWISE:
             return forms.entrywise(self.build, _ENTRYWISE[sign], left, right)
         return self.build.apply(_LOOSE[sign], left, right)
+
+    def _is_crossed(self, factor: Term) -> bool:
+        return self._comes("×") and factor.shape == self.waiting[-1].term.shape == Shape.of(3)
 
     def _is_letter_for_cross(self, left: Term, right: Term) -> bool:
         """As in `a x b`, where no x is declared."""
@@ -141,6 +151,8 @@ class _Product:
             right = self._extend(right)
         if not (right.shape.is_square and left.shape.columns == right.shape.rows != ONE):
             return _divide(self.e, left, right)
+        if self.e.setting.is_numpy and left.shape == right.shape:
+            return self.build.apply("hdiv", left, right)
         factors = left, self.build.inverse(right)  # MATLAB's, unless the inverse also fits on the left
         is_turned = left.shape.is_square and self.e.choose(at, "/", "write the inverse out")
         return self.build.apply("mul", *(factors[::-1] if is_turned else factors))

@@ -9,7 +9,7 @@ from ...terms import Apply, Bound, Number, Symbol, Term
 from .. import forms, tree
 from ..source import Token
 from ..tree import Bar, Group, Mark, Name, Negation, Numeral, Superscript
-from . import leaves, products
+from . import customs, leaves, products
 from .calls import call
 from .elaborator import Elaborator, Rules
 from .primes import transposable, transposed
@@ -112,6 +112,8 @@ def _is_exponent(e: Elaborator, letter: Name, base: Term) -> bool:
     if not base.shape.is_square or (letter.font in ("upright", "text") and not isinstance(base, Number)):
         return False
     if base.shape.is_scalar:  # a power, unless it is as (x^T y)^T
+        if text == "T" and not is_real and all(map(_is_latin_or_product, base.walk())):
+            customs.doubt_letters(e, letter.at, "^T", base)
         is_usual = is_real or text == "t" or not e.setting.has_matrices
         is_open = is_real and text == "T" and any(not part.shape.is_scalar for part in base.walk())
     elif text == "t":
@@ -128,6 +130,10 @@ def _is_exponent(e: Elaborator, letter: Name, base: Term) -> bool:
         )
     advice = f"write transpose(...), or ^(1*{text}) for a power"
     return is_usual != bool(is_open and e.choose(letter.at, f"^{text}", advice))
+
+
+def _is_latin_or_product(term: Term) -> bool:
+    return len(term.name) == 1 if isinstance(term, Symbol) else getattr(term, "operation", "") == "mul"
 
 
 def _has_powers(e: Elaborator) -> bool:

@@ -11,6 +11,7 @@ from ...terms import Term, zero
 from ...theories import QUALIFIERS
 from .. import tree
 from ..tree import Binder, Chain, Either, Independence, Name, Node, Property
+from . import customs
 from .binders import ranging
 from .elaborator import Elaborator
 
@@ -62,6 +63,9 @@ def _step(e: Elaborator, at: int, left: Term, sign: str, right: Term) -> Relatio
         if e.setting.formula.source.is_tex and (left.shape.is_scalar or is_random):
             e.doubt(at, "this could be equality up to a factor, or speak of functions or distributions")
         return Relation(left, "~", right, place)
+    if sign == "=":
+        customs.doubt_one(e, at, left, right, is_sum=False)
+        customs.doubt_repeated_index(e, at, left, right)
     if sign not in _ORDERS:
         return Relation(left, cast(Sign, sign), right, place)
     Relation(left, "=", right, place)  # the shapes must agree

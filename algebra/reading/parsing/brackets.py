@@ -131,7 +131,7 @@ def _norm(p: Parser, opening: Token, inside: Node) -> Node:
         if after < len(p.tokens) and p.tokens[after].text == "_":
             p.next()
             exponent = p.atom()
-    order = "fro"
+    order = ""
     if p.accept("_"):
         end = closing(p.tokens, p.index) if p.token.text == "{" else p.index
         order = "".join(p.next().text for _ in range(p.index, end + 1)).strip("{}")

@@ -6,9 +6,10 @@ from ..source import THIN_SPACE, TIGHT, Token
 from ..tree import Call, Invocation, Name, Node, Numeral, Proviso, Sized
 from . import binders
 from .grammar import Parser, side_by_side
-from .lexer import closing
+from .lexer import closing, top_level
 
 _COEFFICIENTS = ("pi", "omega", "n", "k")  # \cos\omega t is cos(ωt)
+_LOGARITHMS = ("log", "ln")
 _MOMENTS = ("expect", "cov", "var")
 _WANTED_RESULTS = {"lstsq": "0", "slogdet": "1"}  # NumPy's functions that return several
 
@@ -94,6 +95,11 @@ def _function(p: Parser) -> Node:
         raise p.unreadable(cause, token)
     if name == "sqrt" and p.token.kind != "open":
         arguments = (_under_root(p, token),)
+    elif exponent is None and _may_reach_on(p, name) and p.otherwise(token):
+        factors = [p.power()]
+        while p.starts_factor() and _is_further_factor(p, name):
+            factors.append(p.power())
+        arguments = (side_by_side(factors),)
     elif p.token.text == "(":
         arguments, order = p.arguments(name == "norm", signs=",;|" if name == "gaussian" else ",")
     else:
@@ -104,14 +110,37 @@ def _function(p: Parser) -> Node:
     return call if exponent is None else tree.Superscript(token.at, call, "^", exponent)
 
 
+def _may_reach_on(p: Parser, name: str) -> bool:
+    """In notes, the brackets of `\\log (1 - p)^n` or `\\tr (A + B) A` may only open the argument."""
+    if not (p.source.is_tex and p.token.text == "(" and name in (*_LOGARITHMS, "tr", "trace", "det")):
+        return False
+    start, end = p.index, closing(p.tokens, p.index)
+    p.go_to(min(end + 1, len(p.tokens) - 1))
+    is_raised = p.token.text in ("^", "'", "⊤")
+    goes_on = (is_raised and name != "det") or _is_further_factor(p, name)
+    p.go_to(start)
+    return goes_on and end > start + 2 and (is_raised or _has_sign(p, start))
+
+
+def _is_further_factor(p: Parser, name: str) -> bool:
+    is_matrix = name not in _LOGARITHMS and p.role(p.token.text) in ("matrix", "vector")
+    return p.token.gap < THIN_SPACE and (p.token.text == "(" or is_matrix)
+
+
+def _has_sign(p: Parser, opening: int) -> bool:
+    """Whether this bracket holds a sum, which would need it in any case."""
+    return any(token.text in ("+", "-") for _, token in top_level(p.tokens, opening + 1))
+
+
 def _moment(p: Parser, token: Token) -> Node:
     """`E[x]^2` is the square of a mean, but `E(x)^2` and `E(x - m)(x - m)^T` may be means of products."""
     if p.token.text not in ("(", "["):
         cause = "a mean over some of the variables cannot be read" * (p.token.text == "_")
         raise p.unreadable(cause or r"show how far this reaches with brackets, as in \mathbb{E}[x y]", token)
     start, is_round = p.index, p.token.text == "(" and p.source.text[p.token.at] == "("
+    is_open = is_round or (p.source.is_tex and _has_sign(p, start))  # E[x - m]^2
     arguments, _ = p.arguments(brackets="()" if p.token.text == "(" else "[]")
-    if is_round and token.text == "expect" and p.token.text in ("^", "(") and p.otherwise(token):
+    if is_open and token.text == "expect" and p.token.text in ("^", "(", "[") and p.otherwise(token):
         p.go_to(start)
         factors = [p.power()]
         while p.token.kind in ("name", "open") and p.starts_factor():
@@ -134,8 +163,11 @@ def _bare_argument(p: Parser, function: Token) -> Node:
         if not goes_on:
             break
         factors.append(p.power())
-    is_open = first.kind == "number" and p.token.text in ("(", "√", r"\sqrt") and p.token.gap < THIN_SPACE
-    if is_open and p.starts_factor() and p.otherwise(function):
+    is_coefficient = first.kind == "number" or first.text in ("-", r"\frac", *_COEFFICIENTS)
+    is_logarithm = function.text in _LOGARITHMS
+    is_open = (is_coefficient or is_logarithm) and p.token.text in ("(", "√", r"\sqrt")
+    is_open |= is_logarithm and p.token.text == "exp"
+    if is_open and p.token.gap < THIN_SPACE and p.starts_factor() and p.otherwise(function):
         factors.append(p.power())
     if p.token.text == "/" and p.peek().kind != "function" and p.otherwise(function):  # sin t/2
         return tree.Quotient(p.next().at, side_by_side(factors), p.power())

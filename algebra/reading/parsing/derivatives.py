@@ -1,8 +1,10 @@
 """`∇_x f`, `\\frac{\\partial f}{\\partial x}`, `∂f/∂x` and `\\frac{d}{dx} f`, and the plain `\\frac`."""
 
+from itertools import takewhile
+
 from .. import tree
-from ..tree import Derivative, Invocation, Name, Node, Numeral
-from .grammar import Parser
+from ..tree import Derivative, Invocation, Name, Node, Numeral, Operand
+from .grammar import RELATION_SIGNS, Parser
 from .lexer import closing
 
 
@@ -14,7 +16,7 @@ def _fraction(p: Parser) -> Node:
         p.expect("}", "{")
         variables = _variables(p, order)
         p.expect("}")
-        return Derivative(token.at, "∂", function or _operand(p), variables)
+        return Derivative(token.at, "∂", function or _operand(p, variables[0]), variables)
     below = closing(p.tokens, p.index) + 1 if p.token.text == "{" and p.is_differential(p.index + 1) else 0
     if not (below and p.tokens[below].text == "{" and p.is_differential(below + 1)):
         return tree.Quotient(token.at, p.atom(), p.atom())
@@ -25,7 +27,8 @@ def _fraction(p: Parser) -> Node:
         function = None if p.token.text == "}" else p.enclosed()
         p.expect("}")
         p.go_to(below + len(inside) + 2)
-        return Derivative(token.at, "d", function or _operand(p), (Name(inside[-1].at, name),))
+        variable = Name(inside[-1].at, name)
+        return Derivative(token.at, "d", function or _operand(p, variable), (variable,))
     quotient = tree.Quotient(token.at, p.atom(), p.atom())
     return p.leibniz(token, quotient) if name[:1].isalpha() else quotient
 
@@ -62,13 +65,13 @@ def _partial(p: Parser) -> Node:
     token = p.next()
     if p.accept("_"):
         variable = p.atom()
-        return Derivative(token.at, "∂", _operand(p), (variable,))
+        return Derivative(token.at, "∂", _operand(p, variable), (variable,))
     order = _order(p)
     function = None if p.token.text == "/" else p.power()
     if not p.accept("/"):
         raise p.unreadable("say what the derivative is taken with respect to, as in ∂f/∂x", token)
     variables = _variables(p, order)
-    return Derivative(token.at, "∂", function or _operand(p), variables)
+    return Derivative(token.at, "∂", function or _operand(p, variables[0]), variables)
 
 
 def _nabla(p: Parser) -> Node:
@@ -87,17 +90,36 @@ def _nabla(p: Parser) -> Node:
         p.go_to(start)
     if variable is None:
         raise p.unreadable("say what the gradient is taken with respect to, as in ∇_x f", token)
-    return Derivative(token.at, "∇" * order, _operand(p), (variable,))
+    return Derivative(token.at, "∇" * order, _operand(p, variable), (variable,))
 
 
-def _operand(p: Parser) -> Node:
-    """What a derivative applies to: a bracket, or else the whole product that follows."""
+def _operand(p: Parser, variable: Node) -> Node:
+    """What a derivative applies to: a bracket, or else the whole product that follows.
+
+    It may take in further terms, as in `∇_x x^T A x + b^T x`, where the shapes will tell.
+    """
     if p.token.text in ("(", "["):
         start, bracket = p.index, p.power()
         if not (p.starts_factor() or p.token.text in ("*", "@", "·")) or not p.otherwise(p.tokens[start]):
             return bracket
         p.go_to(start)
-    return p.product()
+    name = tree.without_braces(variable)
+    text = name.text if isinstance(name, Name) else ""
+    terms = [Operand(p.token.at, "", p.product())]
+    while p.token.text in ("+", "-") and _may_take_term(p, text) and p.otherwise(p.token):
+        sign = p.next()
+        terms.append(Operand(sign.at, sign.text, p.product()))
+    return tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else terms[0].node
+
+
+def _may_take_term(p: Parser, variable: str) -> bool:
+    """Not if the next term has a derivative of its own. By a real, only as in `d/dx x^2 + 3x` in notes."""
+    term = takewhile(lambda token: token.text not in ("+", "-", *RELATION_SIGNS), p.tokens[p.index + 1 :])
+    texts = {token.text for token in term}
+    if p.role(variable) in ("vector", "matrix"):
+        return texts.isdisjoint(("∇", "∂", "d"))
+    is_explicit = variable in texts and all(p.role(text) != "function" for text in texts)
+    return p.source.is_tex and is_explicit and texts.isdisjoint(("∇", "∂", "d"))
 
 
 ATOMS = {r"\frac": _fraction, "∇": _nabla, "∂": _partial}
