@@ -2,7 +2,7 @@
 
 from ...sizes import ONE
 from ...symbols import Index
-from ...terms import Apply, Constant, Number, Term, number
+from ...terms import Apply, Constant, Number, Symbol, Term, number
 from .. import forms
 from ..tree import Call
 from .elaborator import Elaborator
@@ -21,7 +21,9 @@ def doubt_idle(e: Elaborator, node: Call, arguments: list[Term]) -> None:
     if node.name in _OF_ARRAYS:
         doubt_letters(e, node.at, node.name, *arguments)
     elif node.name in _OF_LISTS and len(arguments) == 1:
-        _doubt_reals(e, node.at, node.name, *arguments)
+        is_declared = not (e.vocabulary.undeclared_are_real or e.setting.formula.source.is_tex)
+        if not (is_declared and isinstance(arguments[0], Symbol)):
+            _doubt_reals(e, node.at, node.name, *arguments)
 
 
 def doubt_letters(e: Elaborator, at: int, sign: str, *operands: Term) -> None:
