@@ -93,7 +93,7 @@ def _of_linear(residual: Term, unknown: Term, tidier: Tidier) -> Roots:
     value = times(before, target, after)
     if before != rows and after == columns and (is_zero(target) or is_numeric(target)):
         value = apply("mul", before, target)  # the right side is worked out first, and the inverse must exist
-    return Roots([value], Relation(times(left, unknown, right), "=", target))
+    return Roots([value], Relation(times(multiple(left) or left, unknown, right), "=", target))
 
 
 def _by_entries(pairs: list[tuple[Term, Term]], target: Term, unknown: Term) -> Roots:
@@ -197,9 +197,14 @@ def qualifier_lines(unknown: Term, value: Term) -> list[WorkedLine]:
 
 def solve(task: Task) -> Iterator[Attempt]:
     unknown, tidier = the_unknown(task), tidier_for(task)
-    equation, *others = task.equations
-    residual = without_operators(minus(equation.left, equation.right), task, tidier)
-    found = roots(residual, unknown, tidier)
+    sides = {side: without_operators(side, task, tidier) for each in task.equations for side in each.terms}
+    equation, *others = (Relation(sides[each.left], "=", sides[each.right]) for each in task.equations)
+    first = [
+        WorkedLine(Relation(side, "=", plain), "work this out first")
+        for side, plain in sides.items()
+        if side != plain
+    ]
+    found = roots(minus(equation.left, equation.right), unknown, tidier)
     if not found.values:
         raise NoClosedForm("the equation has no solution")
     several = (
@@ -210,7 +215,7 @@ def solve(task: Task) -> Iterator[Attempt]:
     )
     for value in found.values:
         for result in simplest(value, task, tidier)[:2]:
-            lines = []
+            lines = [*first]
             if found.collected and found.collected.left != unknown:
                 lines.append(
                     WorkedLine(found.collected, "collect the terms in the unknown", task.equations, True)

@@ -9,7 +9,7 @@ from ..algebra.symbols import Factor
 from ..algebra.tasks import Task
 from ..algebra.terms import Block, Named, Symbol, Term, apply, number, size_as_term, zero
 from .building import ONE, added, holds, is_call, length, minus, negated, over, times, transposed
-from .derivatives import worked_out
+from .derivatives import DERIVATIVES, worked_out
 from .equations import at, qualifier_lines, roots, the_unknown
 from .explicit import is_numeric, value_of
 from .finding import given_values, numeric_lines, simplest, tidier_for, without_operators
@@ -25,6 +25,12 @@ def optimise(task: Task) -> Iterator[Attempt]:
     assert task.term is not None
     unknown, tidier = the_unknown(task), tidier_for(task)
     function = without_operators(_smoother(task), task, tidier)
+    sides = (task.term, *(side for each in task.equations for side in each.terms))
+    parts = (part for side in sides for part in side.walk())
+    if any(is_call(part, *DERIVATIVES) and holds(part.parts[1], unknown) for part in parts):
+        raise NoClosedForm(
+            f"the task holds a derivative by {unknown}: `find` it first, and put in the result"
+        )
     constraints = list(task.equations)
     if on_a_sphere := unknown.symbols[0].qualifiers & _ON_A_SPHERE:
         for value in _from_factors(task, unknown):

@@ -5,7 +5,7 @@ from functools import reduce
 
 from flint import fmpq
 
-from ...algebra.indexed import Loop
+from ...algebra.indexed import Loop, as_size
 from ...algebra.sizes import SCALAR, Shape, Size
 from ...algebra.symbols import Factor, Member
 from ...algebra.terms import Apply, Bound, Constant, Dimension, Named, Number, Symbol, Term, apply
@@ -249,6 +249,9 @@ class Pad:
         return None
 
     def _sum_letter(self, loop: Loop, body: Poly) -> Poly:
+        index, low, high = loop.span
+        if unit_position(loop.body) == index and whole_number(low) == 1 and as_size(high) == loop.shape.rows:
+            return CONSTANTS["ones"](loop.shape, False)
         if (plain := without_indices(loop)) != loop and not isinstance(plain, Loop):
             return self.poly(plain)
         return self._letter((loop.span, body), lambda: loop, body == body.T)

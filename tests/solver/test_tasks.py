@@ -57,6 +57,16 @@ def test_short_forms_are_found(formula, answer):
     assert (str(solution.result), solution.standing) == (answer, "proved")
 
 
+def test_an_equation_may_hold_a_derivative_by_its_unknown():
+    solution = derive("solve grad(norm(X*w - y)^2, w) = 0 for w", LEAST_SQUARES)
+    assert (str(solution.result), solution.standing) == ("(X'*X)^-1*X'*y", "proved")
+
+
+def test_a_sum_over_rows_is_a_product():
+    solution = derive("minimise sum(norm(X[i, :]' - w)^2 for i in 1..m) over w", LEAST_SQUARES)
+    assert str(solution.result) == "X'*ones(m)/m"
+
+
 def test_what_a_result_takes_for_granted_is_said():
     solution = derive("minimise norm(X*w - y)^2 over w", LEAST_SQUARES)
     assert any("X'*X is invertible" in condition for condition in solution.conditions)
