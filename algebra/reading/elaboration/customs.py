@@ -2,9 +2,9 @@
 
 from ...sizes import ONE
 from ...symbols import Index
-from ...terms import Apply, Constant, Number, Symbol, Term, number
+from ...terms import Apply, Constant, Number, Term, number
 from .. import forms
-from ..tree import Call
+from ..tree import Call, Chain
 from .elaborator import Elaborator
 
 _OF_LISTS = ("sum", "mean", "prod")
@@ -21,8 +21,8 @@ def doubt_idle(e: Elaborator, node: Call, arguments: list[Term]) -> None:
     if node.name in _OF_ARRAYS:
         doubt_letters(e, node.at, node.name, *arguments)
     elif node.name in _OF_LISTS and len(arguments) == 1:
-        is_declared = not (e.vocabulary.undeclared_are_real or e.setting.formula.source.is_tex)
-        if not (is_declared and isinstance(arguments[0], Symbol)):
+        is_claimed = isinstance(e.setting.formula.tree, Chain)  # a term that we printed must read back
+        if is_claimed or e.vocabulary.undeclared_are_real:
             _doubt_reals(e, node.at, node.name, *arguments)
 
 
