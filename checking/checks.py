@@ -18,7 +18,7 @@ from .verdicts import Verdict
 
 Target = Callable[..., Any] | str | Path
 MOST_SECONDS = 86_400
-battery_for = lru_cache(maxsize=64)(Battery)
+battery_for = lru_cache(maxsize=128)(Battery)
 
 
 def check(

@@ -62,7 +62,7 @@ def test_the_verdict_and_its_words_are_those_of_check(graded, cases, contract):
         exec(path.read_text(), scope)
         verdict, row = check(course.contracts[contract], scope[contract]), rows[path.stem, contract]
         assert row["verdict"] == verdict.verdict
-        promised = check(contract, scope[contract], unpromised=list(KINDS))
+        promised = check(course.contracts[contract].changed(unpromised=list(KINDS)), scope[contract])
         assert row["message"].splitlines()[1:] == (verdict if promised else promised).details.splitlines()[1:]
         assert row["points"] == (promised.verdict != "wrong" or path.stem == "pca_3")  # it changes q
 
