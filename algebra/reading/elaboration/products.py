@@ -115,7 +115,8 @@ class _Product:
         return self.build.apply(_LOOSE[sign], left, right)
 
     def _is_crossed(self, factor: Term) -> bool:
-        return self._comes("×") and factor.shape == self.waiting[-1].term.shape == Shape.of(3)
+        three = Shape.of(3)
+        return self._comes("×") and factor.shape == three and self.waiting[-1].term.shape.rows == three.rows
 
     def _is_letter_for_cross(self, left: Term, right: Term) -> bool:
         """As in `a x b`, where no x is declared."""
@@ -141,6 +142,8 @@ class _Product:
                 raise ShapeError(
                     f"× between vectors is the cross product of 3-vectors, but {left} is {left.shape}"
                 )
+            if self._is_crossed(right) and self.e.setting.formula.source.is_tex and self.e.fork_at(at):
+                right = self._extend(right)
             return self.build.apply("cross", left, right)
         if (self._comes("×") or self._comes("∧")) and is_vector(self.waiting[-1].term):
             right = self._extend(right)

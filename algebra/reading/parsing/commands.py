@@ -96,10 +96,7 @@ def _function(p: Parser) -> Node:
     if name == "sqrt" and p.token.kind != "open":
         arguments = (_under_root(p, token),)
     elif exponent is None and _may_reach_on(p, name) and p.otherwise(token):
-        factors = [p.power()]
-        while p.starts_factor() and _is_further_factor(p, name):
-            factors.append(p.power())
-        arguments = (side_by_side(factors),)
+        arguments = (side_by_side(_further_factors(p, name)),)
     elif p.token.text == "(":
         arguments, order = p.arguments(name == "norm", signs=",;|" if name == "gaussian" else ",")
     else:
@@ -120,6 +117,13 @@ def _may_reach_on(p: Parser, name: str) -> bool:
     goes_on = (is_raised and name != "det") or _is_further_factor(p, name)
     p.go_to(start)
     return goes_on and end > start + 2 and (is_raised or _has_sign(p, start))
+
+
+def _further_factors(p: Parser, name: str) -> list[Node]:
+    factors = [p.power()]
+    while p.starts_factor() and _is_further_factor(p, name):
+        factors.append(p.power())
+    return factors
 
 
 def _is_further_factor(p: Parser, name: str) -> bool:
@@ -163,6 +167,8 @@ def _bare_argument(p: Parser, function: Token) -> Node:
         if not goes_on:
             break
         factors.append(p.power())
+    if takes_matrices and p.token.text == "(" and p.starts_factor() and p.otherwise(function):  # tr A(B + C)
+        factors += _further_factors(p, function.text)
     is_coefficient = first.kind == "number" or first.text in ("-", r"\frac", *_COEFFICIENTS)
     is_logarithm = function.text in _LOGARITHMS
     is_open = (is_coefficient or is_logarithm) and p.token.text in ("(", "√", r"\sqrt")

@@ -103,23 +103,22 @@ def _operand(p: Parser, variable: Node) -> Node:
         if not (p.starts_factor() or p.token.text in ("*", "@", "·")) or not p.otherwise(p.tokens[start]):
             return bracket
         p.go_to(start)
-    name = tree.without_braces(variable)
+    name = tree.without_braces(tree.without_scripts(tree.without_braces(variable)))
     text = name.text if isinstance(name, Name) else ""
+    is_array = p.role(text) in ("vector", "matrix") and not isinstance(variable, tree.Indexed)
     terms = [Operand(p.token.at, "", p.product())]
-    while p.token.text in ("+", "-") and _may_take_term(p, text) and p.otherwise(p.token):
+    while p.token.text in ("+", "-") and _may_take_term(p, text, is_array) and p.otherwise(p.token):
         sign = p.next()
         terms.append(Operand(sign.at, sign.text, p.product()))
     return tree.Sum(terms[0].at, tuple(terms)) if terms[1:] else terms[0].node
 
 
-def _may_take_term(p: Parser, variable: str) -> bool:
+def _may_take_term(p: Parser, variable: str, is_array: bool) -> bool:
     """Not if the next term has a derivative of its own. By a real, only as in `d/dx x^2 + 3x` in notes."""
     term = takewhile(lambda token: token.text not in ("+", "-", *RELATION_SIGNS), p.tokens[p.index + 1 :])
     texts = {token.text for token in term}
-    if p.role(variable) in ("vector", "matrix"):
-        return texts.isdisjoint(("∇", "∂", "d"))
     is_explicit = variable in texts and all(p.role(text) != "function" for text in texts)
-    return p.source.is_tex and is_explicit and texts.isdisjoint(("∇", "∂", "d"))
+    return (is_array or (p.source.is_tex and is_explicit)) and texts.isdisjoint(("∇", "∂", "d"))
 
 
 ATOMS = {r"\frac": _fraction, "∇": _nabla, "∂": _partial}
