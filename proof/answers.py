@@ -49,8 +49,6 @@ def same(
     names = re.findall(r"[^\s,]+", in_terms_of) if isinstance(in_terms_of, str) else list(in_terms_of)
     question = _Question(key, expected, scope, seconds, up_to, tuple(names))
     question.require_sound()
-    if not isinstance(expected, Term | None):
-        return question.judge_compound(expected, answer)
     found = question.judge(expected, answer)
     for words, other in second_thoughts(answer) if found.verdict == "different" else ():
         if question.judge(expected, other):
@@ -75,7 +73,7 @@ class _Question:
         if self.key and (others := self._others(self.key)):
             raise InputError(f"the key itself uses {others}, so list that among the names that are allowed")
 
-    def judge_compound(self, key: Compound, answer: str) -> Comparison:
+    def _judge_compound(self, key: Compound, answer: str) -> Comparison:
         scope = self.scope.copy()
         try:
             given = read_alike(answer, key, scope)
@@ -85,7 +83,9 @@ class _Question:
         strays = [it for term in given.terms for it in term.symbols if it not in self.scope.symbols]
         return _unreadable(f"{strays[0]} means nothing in this question") if strays and not found else found
 
-    def judge(self, key: Term | None, answer: str) -> Comparison:
+    def judge(self, key: Term | Compound | None, answer: str) -> Comparison:
+        if not isinstance(key, Term | None):
+            return self._judge_compound(key, answer)
         try:
             given = self._read(key, answer)
         except ShapeError as error:

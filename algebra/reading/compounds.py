@@ -29,7 +29,7 @@ _WORDS = {
 _BRACKET = r"(?P<open>[(\[{⟨]|\\begin|\\langle)|(?P<close>[)\]}⟩]|\\end|\\rangle)"
 _RELATION = r"[=<>≤≥≠]|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?)(?![a-z])"
 _OR, _AND = r",? *\bor\b", r",? *\band\b|[,;\n]"
-_LABEL = re.compile(r"^[^\s=,()±]+(?:,\d\}?)? *(?:=|∈|\\in\b|:(?!=)) *")
+_LABEL = re.compile(r"^\\?[^\W\d]\w*(?:\{[\w,]+\}|,\d)? *(?:=|∈|\\in\b|:(?!=)) *")
 
 
 class Reader(Vocabulary, Protocol):
@@ -86,12 +86,16 @@ def read_alike(text: str, key: Compound, scope: Reader) -> Compound:
 def _values(plain: str, like: Term | None) -> Iterator[str]:
     """Those of `{2, 3}`, `x = 2 or x = 3` and `λ1 = 2, λ2 = 3`, but not of `x = 2, y = 3`."""
     is_of_reals = like is None or like.shape.is_scalar
+    if is_of_reals and re.fullmatch(r"-?\d+(?:[./]\d+)?(?: +-?\d+(?:[./]\d+)?)+", plain):
+        plain = ", ".join(plain.split())
     bare = _LABEL.sub("", plain)
     parts = _members(bare if _is_enclosed(bare, "{([") else plain, "{([" if is_of_reals else "{")
     if len({re.sub(r"[\W\d_₀-₉]", "", label[0]) for label in map(_LABEL.match, parts) if label}) > 1:
         raise Unreadable("this gives values of several things, and the answer is the values of one")
-    for part in parts:
-        yield from _with_each_sign(_LABEL.sub("", part))
+    for part in (_LABEL.sub("", part) for part in parts):
+        if _split(part, "=")[1:]:
+            raise Unreadable(f"{part} is an equation, and the answer is a list of values")
+        yield from _with_each_sign(part)
 
 
 def _statement(plain: str, scope: Reader) -> Statement:

@@ -24,7 +24,7 @@ _MEASURE = re.compile(
     r"^(?:rank|det|determinant|trace|dim|dimension|nullity) +(?:is +)?(?=[-−]?[\d./]+$)", re.I
 )
 _REMARK = re.compile(
-    r" +\((?:(?:by|since|because|from|using|see) [a-z]{3}[^()]*|approx\.?|approximately|rounded|exact|exactly"
+    r" +\((?:(?:by|since|because|from|using|see) [a-z]{3}[^()]*|approx\.?|approximately|I think|rounded|exact|exactly"
     r"|(?:to )?\d ?(?:d\.?p\.?|s\.?f\.?|decimal places))\)\.?$",
     re.I,
 )
@@ -34,6 +34,12 @@ _SCALED = r"[mck]?m|m?s|sec|seconds?|m/s|km/h|k?Hz|fps|dB"  # 5 mm is wrong for 
 _UNIT = re.compile(
     rf"(?<=[\d)\]}}])(?: |\\[, ])*(?:\\(?:text|mathrm)\{{ *)?({_COUNTED}|{_SCALED})(?: *\}})?\.?$"
 )
+_WHOLE_ANSWERS = {  # inside a formula these could be products
+    r"([-−]?)([1-9]\d*) (\d+)/(\d+)": lambda it: f"{it[1]}{int(it[2]) * int(it[4]) + int(it[3])}/{it[4]}",
+    r"([-−]?)([1-9]\d*) ?([¼½¾⅓⅔⅛])": r"\1(\2 + \3)",
+    r"[-−]?[1-9]\d{0,2}(?:\s\d{3})+": lambda it: "".join(it[0].split()),
+    r"([-−]?[\d.]+) ?deg(?:rees?)?": r"\1°",
+}
 _NAMED_ENTRY = re.compile(r" *(\\?\w+(?:_?\{\w+\})?) *= *([^=]+)")
 _COORDINATES = ("xyzw", "XYZW", "uvw", "abcd")
 _NUMBER = r"[-+−]?[\d.]+(?:/\d+)?"
@@ -52,11 +58,16 @@ def in_notation(text: str, vocabulary: Vocabulary, shape: Shape | None, lenient:
     if len(text) > _LONGEST:
         return text
     text = _REMARK.sub("", _LEAD.sub("", with_plain_numbers(text, vocabulary)))
+    text = re.sub(
+        r"(?:^|(?<=[\d=*/+-])) *root ?(?=\d)", "√", re.sub(r"^(\w{1,2}) is (?=[-−\d(\[])", r"\1 = ", text)
+    )
     text = _with_plain_signs(text) if lenient else text
     if shape is None:
         return text
     text = without_unit(text, vocabulary)
     if shape.is_scalar:
+        for whole_number, plain in _WHOLE_ANSWERS.items():
+            text = re.sub(rf"(?:^|(?<==)) *{whole_number}\.?$", plain, text)
         return _PERCENTAGE.sub(lambda found: f"{Decimal(found[1]).scaleb(-2):f}", _MEASURE.sub("", text))
     if lenient and shape.is_column and re.search(rf"\( *{_NUMBER}(?: *\| *{_NUMBER})+ *\)$", text):
         text = text.replace("|", ",")  # a point, as German schools write it
@@ -136,7 +147,7 @@ def second_thoughts(text: str) -> Iterator[tuple[str, str]]:
         "its exponent takes in the division": re.sub(r"\^(-?[\w.^]+/[\w.]+)", r"^(\1)", text),
         "its angles are in degrees": re.sub(r"\b(sin|cos|tan) ?(?:\((\d+)\)|(\d+)$)", r"\1(\2\3°)", text),
         "a 2 after a function is a square": re.sub(r"\b(sin|cos|tan)2", r"\1^2 ", text),
-        "the key is in degrees or per cent": re.sub(r"°|\^\{?\\circ\}?|\\?%", "", text),
+        "the key is in degrees or per cent": re.sub(r"°| ?deg(?:rees?)?$|\^\{?\\circ\}?|\\?%", "", text),
     }
     yield from ((words, other) for words, other in others.items() if other != text)
 
@@ -153,7 +164,7 @@ def numerals(text: str) -> str:
 
 
 def _all_pointed(text: str) -> str:
-    return re.sub(rf"(?<=\d){_COMMA}(?=\d)", ".", text)
+    return re.sub(rf"(?<=\d){_COMMA}(?=\d)|(?<=^\d),(?=\(\d+\)$)", ".", text)
 
 
 def _as_fraction(found: re.Match[str]) -> str:

@@ -78,7 +78,14 @@ def test_one_solution_more_or_less_is_never_overlooked(key, answer):
         ("span([1, 0, 1])", "span{(1, 0, 1), (0, 1, 0)}"),
         ("span(a, b)", "span(a + b)", VECTORS),
     ],
-    unreadable=[("{2, 3}", "x = 2, y = 3"), ("{4, 0}", "2 ± 1 ± 1"), ("span([1, 2])", "t*[1, 2]")],
+    unreadable=[
+        ("{2, 3}", "x = 2, y = 3"),
+        ("{4, 9}", "x^2 = 4 or x^2 = 9"),
+        ("{2, 3}", "-x = 2 or -x = 3"),
+        ("{1.5}", "1,5"),
+        ("{4, 0}", "2 ± 1 ± 1"),
+        ("span([1, 2])", "t*[1, 2]"),
+    ],
 )
 def test_sets_and_spans(verdict, key, answer, let):
     assert same(key, answer, let, seconds=1).verdict == verdict
@@ -123,6 +130,13 @@ def test_a_batch_takes_up_to(tmp_path):
         *(("-3", "(-243)^(1/5)"), ("x", "(x^3)^(1/3)"), ("0.87", "0.87 (87%)"), ("14", "2 (3 + 4)")),
         *(("[1/2, 3/2]", "(0,5; 1,5)"), ("[1, 2]", "y = 2, x = 1"), ("[1, 5]", "[1,5]"), ("1i", "sqrt(-1)")),
         ("[[1, 0], [0, 1], [0, 0], [0, 0]]", "[I; 0]"),
+        *(
+            ("-5/2", "-2 1/2"),
+            ("5/2", "y is 2½"),
+            ("12000", "12 000"),
+            ("2/9", "0,(2)"),
+            ("pi/4", "45 degrees"),
+        ),
         ("a*b*y + a*c", "a (by + c)"),
         ("Q'", "Q^{-1} = Q'", ["Q: matrix(n, n) orthogonal"]),
     ],
