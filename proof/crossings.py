@@ -73,7 +73,7 @@ def _values(symbol: Symbol, terms: Sequence[Term]) -> list[Term]:
             ends = found if found.is_empty else found.boundary
             if not (ends.is_empty or isinstance(ends, sympy.FiniteSet)):
                 return []
-            zeros |= {each for each in ends if each.is_finite}
+            zeros |= {each for each in ends.args if each.is_finite}
     ordered = sorted(zeros, key=lambda each: each.evalf(60))
     between = [(low + high) / 2 for low, high in pairwise(ordered)]
     values = [*ordered, *between, sympy.floor(ordered[0]) - 1, sympy.ceiling(ordered[-1]) + 1]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from math import prod
+from unicodedata import numeric
 
 from ..names import GREEK, parse_name
 from ..sizes import Shape
@@ -24,8 +25,8 @@ _MEASURE = re.compile(
     r"^(?:rank|det|determinant|trace|dim|dimension|nullity) +(?:is +)?(?=[-−]?[\d./]+$)", re.I
 )
 _REMARK = re.compile(
-    r" +\((?:(?:by|since|because|from|using|see) [a-z]{3}[^()]*|approx\.?|approximately|I think|rounded|exact|exactly"
-    r"|(?:to )?\d ?(?:d\.?p\.?|s\.?f\.?|decimal places))\)\.?$",
+    r" +\((?:(?:by|since|because|from|using|see) [a-z]{3}[^()]*|approx\.?|approximately|I think"
+    r"|rounded|exact|exactly|(?:to )?\d ?(?:d\.?p\.?|s\.?f\.?|decimal places))\)\.?$",
     re.I,
 )
 _ASIDE = re.compile(r"(.*[\d%)\]]) +\((?:[=≈~] ?)?((?:[^()]|\([^()]*\))+)\)\.?")
@@ -36,7 +37,9 @@ _UNIT = re.compile(
 )
 _WHOLE_ANSWERS = {  # inside a formula these could be products
     r"([-−]?)([1-9]\d*) (\d+)/(\d+)": lambda it: f"{it[1]}{int(it[2]) * int(it[4]) + int(it[3])}/{it[4]}",
-    r"([-−]?)([1-9]\d*) ?([¼½¾⅓⅔⅛])": r"\1(\2 + \3)",
+    r"([-−]?)([1-9]\d*) ?([¼½¾⅓⅔⅛])": lambda it: (
+        f"{it[1]}{int(it[2]) + Fraction(numeric(it[3])).limit_denominator(8)}"
+    ),
     r"[-−]?[1-9]\d{0,2}(?:\s\d{3})+": lambda it: "".join(it[0].split()),
     r"([-−]?[\d.]+) ?deg(?:rees?)?": r"\1°",
 }

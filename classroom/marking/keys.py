@@ -86,6 +86,8 @@ class Key:
         except InputError:
             if not (0 < len(rest) < _LONGEST_CHAIN and (typed := self._end_of_chain(first, rest))):
                 raise
+        if rest and first == f"{self.answer.name}'" and self.term.shape.is_scalar:
+            raise Unreadable(f"it gives {first}, but the question asks for {self.answer.name}")
         if first != self.answer.name and (rest or ":" in text):
             for label in self._with_unknown.labels(text, self.term.shape):
                 if not self._is_named_by(label, typed):

@@ -65,7 +65,7 @@ def test_a_right_value_in_other_terms_earns_nothing():
 @pytest.mark.parametrize(
     ("key", "text", "share"),
     [
-        *(("-2", it, None) for it in ("|alpha| = -2", "alpha^2 = -2", "c = -2", "-2 mm")),
+        *(("-2", it, None) for it in ("|alpha| = -2", "alpha^2 = -2", "alpha' = -2", "c = -2", "-2 mm")),
         *(("-2", it, 1) for it in ("α = -2", "Answer: -2", "-c/2 = -2", "-2 cm", "-2,0")),
         *(("[-7, 5]", "(-7/5)", None), ("[-7, 5]", "(-7|5)", 1), ("[-7, 5]", "x = -7, y = 5", 1)),
         *(("[1/3, 2/3]", "(0.33, 0.667)", None), ("[1/3, 2/3]", "(0.35, 0.667)", 0)),
