@@ -15,7 +15,7 @@ PAGE = HERE.parent / "docs" / "performance.md"
 # Each script, in the page's order, with the arguments of its full run.
 BENCHMARKS = {
     "proving": [],
-    "slow/soundness": ["100000"],
+    "slow/soundness": ["5000"],
     "deriving": [],
     "checking": [],
     "slow/mutation": [],

@@ -87,9 +87,13 @@ def _float(x: Entry) -> float:
 
 
 def _decimal(entry: Entry, digits: int) -> str:
-    real, imaginary = (
-        "0" if part.contains(0) else part.str(digits, radius=False) for part in _parts(acb(ball(entry)))
-    )
+    def text(part: arb) -> str:
+        if part.contains(0):
+            return "0"
+        is_wide = part.rel_accuracy_bits() < 10  # then FLINT may vouch for no digit, and print 0e+1
+        return part.str(2 if is_wide else digits, radius=False, more=is_wide)
+
+    real, imaginary = map(text, _parts(acb(ball(entry))))
     return real if imaginary == "0" else f"{real} + {imaginary}*1i".replace("+ -", "- ")
 
 

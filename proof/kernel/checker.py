@@ -220,5 +220,6 @@ def infer(step: Step | Given | Generic | Induction, hypotheses: tuple[Inference,
 
 
 def _polynomials(data: tuple[Any, ...]) -> Iterator[Poly]:
+    """An index is a tuple too, so its range is among them."""
     for part in data:
         yield from _polynomials(part) if isinstance(part, tuple) else [part] * isinstance(part, Poly)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...algebra.claims import Relation
+from ...algebra.evaluation.integrands import normal_symbols
 from ...algebra.evaluation.loops import ALLOWED_SIGNS
 from ...algebra.exact.duals import Point
 from ...algebra.exact.matrices import is_zero
@@ -21,6 +22,8 @@ def at_jumps(trials: TrialRunner) -> Counterexample | None:
     jumps = list(dict.fromkeys(filter(None, found)))
     for argument in list(dict.fromkeys(argument for argument, _, _ in jumps))[:6]:
         if not argument.symbols or is_whole(argument) or not evident.range(argument).has(0):
+            continue
+        if normal_symbols(argument):  # under an expectation, no one value of it counts
             continue
         there = {term: value for each, term, value in jumps if each == argument}
         vanishing = Relation(argument, "=", number(0))

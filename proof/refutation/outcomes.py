@@ -17,6 +17,7 @@ from ...algebra.indexed import Cases
 from ...algebra.symbols import Family, Random
 from ...algebra.terms import Apply, Symbol, Term, apply, number
 from ...algebra.theories import PRIMITIVES
+from .ranges import Evident
 
 Outcome = Mapping[int, Fraction]  # the face of each die, which is named by its probability
 _FACES = {2: (1, 2, 3, 4), 3: (1, 2, 3), 6: (1, 2)}  # their weights, by the most dice that have them
@@ -68,15 +69,16 @@ def _normals_in(relation: Relation) -> list[Random]:
 def _fails_on_open_sets(step: Relation) -> bool:
     """Whether to fail at one value of a normal symbol is to fail with some probability."""
     varying = (part for term in step.terms for part in term.walk() if normal_symbols(part))
-    return step.sign in ("=", "<=", ">=") and not any(
-        isinstance(part, Cases)
-        or (
-            isinstance(part, Apply)
-            and PRIMITIVES[part.operation].has_kinks
-            and part.operation not in _CONTINUOUS
-        )
-        for part in varying
-    )
+    return step.sign in ("=", "<=", ">=") and not any(map(_may_jump, varying))
+
+
+def _may_jump(term: Term) -> bool:
+    match term:
+        case Apply("pow" | "hpow", (base, exponent)):  # 0^t jumps at t = 0
+            return bool(normal_symbols(exponent)) and Evident(()).range(base).has(0)
+        case Apply(operation):
+            return PRIMITIVES[operation].has_kinks and operation not in _CONTINUOUS
+    return isinstance(term, Cases)
 
 
 def _moment(given: Relation) -> tuple[str, tuple[Term, ...], Term] | None:

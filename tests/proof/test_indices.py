@@ -138,6 +138,12 @@ def test_an_empty_sum_or_product_says_nothing_of_a_constant_body(index, last):
     assert accepts(text, step("term_is_at_most_sum", index, ONE)) == (index == k)
 
 
+@pytest.mark.parametrize(("index", "last"), [(k, "n"), (some, "n-1")])
+def test_an_index_drops_out_of_a_range_only_if_it_has_a_value(index, last):
+    text = f"given c^k != 0 for k in 1..{last}; show c != 0"
+    assert accepts(text, step("factor_of_product", fresh(at(index)), c)) == (index == k)
+
+
 def test_an_index_is_not_specialised_away_at_its_own_successor():
     past_first = OPERATIONS["step"](at(some) - 2)
     *premises, conclusion = RULES["specialisation"]("=", past_first, some, at(some) + 1)

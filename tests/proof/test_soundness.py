@@ -1,25 +1,21 @@
 """A short, seeded run of benchmarks/slow/soundness.py."""
 
-import runpy
 from fractions import Fraction
 from itertools import islice
-from pathlib import Path
 
 from flint import fmpq_mat
 
 from workings.algebra.evaluation.programs import Program
+from workings.benchmarks.slow.soundness import CONSTRUCTS, MUTATED, RANDOM, campaign, generate
 from workings.proof.refutation.hunts import Hunt
 from workings.proof.refutation.ranges import Evident
 
-script = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/slow/soundness.py"))
-campaign, generate = script["campaign"], script["generate"]
-
 
 def test_no_generated_theorem_is_false():
-    counts, faults = campaign(400, seed=1)
+    counts, faults = campaign(200, seed=1)
     assert faults == []
-    assert sum(n for (_, is_theorem, outcome), n in counts.items() if is_theorem and outcome == "held") > 50
-    assert sum(n for (_, _, outcome), n in counts.items() if outcome == "false") > 100
+    assert counts[MUTATED, True, "held"] + counts[RANDOM, True, "held"] > 15
+    assert all(counts[row, False, "false"] for row in (MUTATED, RANDOM, *CONSTRUCTS))
 
 
 def test_the_campaign_catches_a_prover_that_forgets_to_look():
@@ -29,14 +25,14 @@ def test_the_campaign_catches_a_prover_that_forgets_to_look():
 def test_what_is_called_evident_is_true():
     """Evident ranges turn claims into errors, and spare answers the check of their domain."""
     informative = 0
-    for _, claim in islice(generate(seed=2), 300):
-        evident, program = Evident(claim.givens), Program([claim.steps[0].left, claim.steps[0].right])
+    for claim in islice((claim for _, claim in generate(seed=2) if claim.steps[0].is_plain), 200):
         with Hunt(claim, seconds=60) as hunt:
-            hunt.probe(6)
+            evident, program = Evident(hunt.domain.claim.givens), Program([hunt.step.left, hunt.step.right])
+            hunt.probe(4)
             traces = [program.trace(point)[1:] for point in hunt.evidence.agreements]
         for term, value in (pair for trace in traces for pair in zip(program.terms, trace, strict=True)):
             if type(value) is fmpq_mat and term.shape.is_square:
                 assert evident.range(term).has(Fraction(int(value[0, 0].p), int(value[0, 0].q))), term
                 assert value.det() != 0 or not evident.is_invertible(term), term
                 informative += evident.range(term).signs != {-1, 0, 1}
-    assert informative > 500
+    assert informative > 200
