@@ -7,6 +7,7 @@ from . import distances as distances
 from . import gaussians as gaussians
 from . import interpolation as interpolation
 from . import kmeans as kmeans
+from . import learning as learning
 from . import orthogonality as orthogonality
 from . import pca as pca
 from . import projection as projection

@@ -6,6 +6,7 @@ from . import gaussians as gaussians
 from . import images as images
 from . import interpolation as interpolation
 from . import kmeans as kmeans
+from . import learning as learning
 from . import pca as pca
 from . import projection as projection
 from . import ridge as ridge
