@@ -4,6 +4,7 @@ from . import aperture as aperture
 from . import cameras as cameras
 from . import circulants as circulants
 from . import distances as distances
+from . import estimation as estimation
 from . import gaussians as gaussians
 from . import interpolation as interpolation
 from . import kmeans as kmeans

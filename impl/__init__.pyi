@@ -2,6 +2,7 @@ from . import affine_motion as affine_motion
 from . import alignment as alignment
 from . import aperture as aperture
 from . import cameras as cameras
+from . import estimation as estimation
 from . import gaussians as gaussians
 from . import images as images
 from . import interpolation as interpolation
