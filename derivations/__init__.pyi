@@ -13,5 +13,6 @@ from . import orthogonality as orthogonality
 from . import pca as pca
 from . import projection as projection
 from . import ridge as ridge
+from . import rotations as rotations
 from . import shape_models as shape_models
 from . import variance as variance

@@ -11,4 +11,5 @@ from . import learning as learning
 from . import pca as pca
 from . import projection as projection
 from . import ridge as ridge
+from . import rotations as rotations
 from . import shape_models as shape_models
