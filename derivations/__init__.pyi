@@ -15,4 +15,5 @@ from . import projection as projection
 from . import ridge as ridge
 from . import rotations as rotations
 from . import shape_models as shape_models
+from . import two_views as two_views
 from . import variance as variance
