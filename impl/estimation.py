@@ -19,7 +19,7 @@ def kalman_update(
     root, noise = np.linalg.cholesky(floats(P)), np.linalg.cholesky(floats(R))
     # A root of the covariance of (z, x). Made triangular, it holds the update.
     joint = np.block([[H @ root, noise], [root, np.zeros((n, k))]])
-    L = np.linalg.qr(joint.T, mode="r").T
+    L = np.linalg.qr(joint.T).R.T
     surprise = np.linalg.solve(L[:k, :k], floats(z) - H @ m)
     return m + L[k:, :k] @ surprise, L[k:, k:] @ L[k:, k:].T
 
