@@ -7,6 +7,7 @@ has been shown (ledger.py) and turns equations into rewrites (rewriting.py, comp
 
 from . import hypotheses as hypotheses
 from . import indirect as indirect
+from . import nested_inverses as nested_inverses
 from . import nonvanishing as nonvanishing
 from . import positivity as positivity
 from . import theories as theories

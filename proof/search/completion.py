@@ -243,6 +243,8 @@ def _candidates(relation: Poly) -> list[Atom]:
         found = [atom for atom in relation.atoms if atom.operation in (*_UNKNOWNS, "det", "rank")]
     else:
         found = [word[0] for _, word in relation.terms if len(word) == 1 and word[0].operation in _UNKNOWNS]
+        powers = [word for _, word in relation.terms if any(each.operation == "power" for each in word)]
+        found += powers[0] if len(powers) == 1 == len(powers[0]) else ()  # it has a closed form
     if CHANCE in relation.indices:  # a constant is never written in terms of what is random
         found = [atom for atom in relation.atoms if atom.operation == "random"]
     return sorted(set(found), key=by_size, reverse=True)

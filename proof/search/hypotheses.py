@@ -55,6 +55,14 @@ def _traces(search: Search, goal: Poly) -> None:
             _vanishing_squares(search, traced)
 
 
+@STUCK.add(cost=Cost.DEFINITIONS, efforts=[1])
+def _inverses_solved_for(search: Search, goal: Poly) -> None:
+    """An equation may rewrite an inverse away before the laws that make it one have been seen."""
+    for atom in sorted({atom for relation in equations(search) for atom in relation.atoms}):
+        if atom.operation == "inverse" and atom.shape != SCALAR:
+            search.invert(*atom.parts)
+
+
 def _invert(search: Search, goal: Poly, most_terms: int) -> None:
     """An equation may make a matrix invertible, and its inverse may then cancel it."""
     for matrix in constrained(search, most_terms):

@@ -241,6 +241,8 @@ def _prove_zero(search: Search, goal: Poly, efforts: range) -> bool:
         elif rest and not any(tactic.run(search, rest) for tactic in ZEROS.on(effort, rest.atoms)):
             deepen(search, rest)
             links += algebra.links(rest)
+        if zero(goal) in search.ledger:  # a tactic may work on the goal as it was set
+            return True
         if zero(links[-1].after) in search.ledger:
             algebra.retrace(links)
             return True

@@ -155,7 +155,9 @@ def _factors(search: Search, in_sight: list[Poly]) -> None:
         if _needs_factors(search, atom) and not decompose(
             search, a, choice_for(search, a, "left_vectors", "right_vectors")
         ):
-            diagonalise(search, a.H * a, choice_for(search, a.H * a, "eigenvectors"))
+            diagonalise(search, a.H * a, choice := choice_for(search, a.H * a, "eigenvectors"))
+            if relation := search.use(spectral.eigenvectors_diagonalise, a.H * a, choice):
+                search.algebra.learn(search.algebra.image("tr", relation))
     for atom in in_claim(search, "eig"):
         if _needs_factors(search, atom):
             diagonalise(search, atom.parts[0], choice_for(search, atom.parts[0], "eigenvectors"))

@@ -1,18 +1,20 @@
 """Induction on an exponent or on the end of a range, and powers whose exponents are indices."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 from ....algebra.sizes import SCALAR
 from ...kernel.checker import Induction, infer
-from ...kernel.indices import FIRST, at, count_of, fresh, is_natural, substituted
+from ...kernel.indices import FIRST, at, count_of, fresh, is_natural, opened, substituted
 from ...kernel.limits import Rejected
 from ...kernel.polynomials import Atom, Index, Poly
 from ...kernel.statements import Statement, positive, zero
 from ...kernel.theories import arithmetic, sums
 from ...kernel.theories.families import position_of, unit
 from ..agenda import LAWS, STUCK, Cost, from_effort
-from ..orders import by_size
+from ..orders import around, by_size
 from ..state import Search
+from ..strategy import prove_within
 from ..summands import counts, gathered
 from .families import instantiate, specialised
 from .ranges import telescope
@@ -25,6 +27,22 @@ def _one_factor_more(search: Search, atom: Atom) -> None:
     if base.shape == SCALAR and k.indices and is_natural(k) and k.terms.get(((), ()), 0) < 0:
         for higher in arithmetic.power(base, k + 1).atoms if not search.show(positive(base), 0) else ():
             search.define(higher, arithmetic.power_of_sum, base, k, FIRST)
+
+
+@LAWS.add("summed", cost=Cost.PRODUCTS - 1)
+def _exponents_add_up(search: Search, atom: Atom) -> None:
+    """Under a sum, the index drops out of A^k*A^(n - k)."""
+    k, body = opened(atom)
+    word = body.word if len(body.terms) == 1 else ()
+    for i, (a, b) in enumerate(pairwise(word)):
+        if a.operation == b.operation == "power" and a.parts[0] == b.parts[0]:
+            exponents = a.parts[1], b.parts[1]
+            if k not in (exponents[0] + exponents[1]).indices and (
+                relation := search.use(arithmetic.power_of_sum, a.parts[0], *exponents)
+            ):
+                before, after = around(word, i, i + 2)
+                whole = search.ledger.combine([(body.by_word()[0][0] * before, relation, after)])
+                search.define(atom, sums.sum_of_zeros, k, whole)
 
 
 def _replaced(poly: Poly, old: Atom, new: Poly) -> Poly:
@@ -76,15 +94,19 @@ def _by_induction(search: Search, _: Poly) -> None:
         return
     ends = [atom.parts[1] for atom in goal.inside if atom.operation == "power"]
     ends += [count_of(atom.arguments[0]) for atom in goal.inside if atom.operation == "product"]
+    powers = (atom for atom in goal.atoms if atom.operation == "power" and atom.shape != SCALAR)
+    repeats = {atom for power in powers for atom in power.parts[1].atoms}  # how often a matrix is applied
     given = {
         index for each in search.reading.givens for statement in each for index in statement.poly.mentions
     }
     for end in sorted({atom for each in ends for atom in each.atoms if not atom.indices}):
-        if end.operation == "size" and not search.general:
+        if end.operation == "size" and not search.general and end not in repeats:
             continue
         k = fresh(end.poly if end.operation == "size" else count_of(end.arguments[0]), goal)
         with suppress(Rejected):
             general, places = _replaced(goal, end, at(k)), {k: end.poly}
+            if k not in general.indices:
+                continue
             for index in sorted(general.mentions - general.indices - given, key=str):
                 places[other := fresh(count_of(index), general)] = at(index)
                 general = substituted(general, index, at(other))
@@ -100,4 +122,8 @@ def _induct(search: Search, statement: Statement, k: Index) -> bool:
     premises = infer(step, ()).premises
     instantiate(search, premises[-1].poly)
     search.algebra.settle()
-    return all(map(search.show_generically, premises)) and search.show_apart(step)
+    starts = (
+        search.show_generically(each) or (not each.poly.indices and prove_within(search, each, range(1)))
+        for each in premises
+    )
+    return all(starts) and search.show_apart(step)

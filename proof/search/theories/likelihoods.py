@@ -18,39 +18,56 @@ from ...kernel.theories.eigenvalues import eig
 from ...kernel.theories.entries import diag
 from ...kernel.theories.factorisations import sqrtm
 from ...kernel.theories.families import entry
-from ..agenda import BOUNDS, from_effort, lemma
+from ..agenda import BOUNDS, SWEEPS, Cost, from_effort, lemma
 from ..hints import by, sure
 from ..ledger import UNIT
 from ..state import Instance, Search
-from .factorisations import diagonalise, solve_for, unfold
+from .factorisations import choice_for, diagonalise, in_claim, solve_for, unfold
 from .matrix_roots import root_of_definite
 from .rankings import similar
+
+
+def _log_det_as_sum(search: Search, s: Poly) -> None:
+    """Rewrites log det S as the sum of the logarithms of the eigenvalues."""
+    q, k = diagonalise(search, s, choice_for(search, s, "eigenvectors")), fresh(s.shape.rows, s)
+    value = entry(eig(s), at(k))
+    logarithm = exponentials.log(value)
+    search.learn(exponentials.exp_of_log, value)
+    search.algebra.settle()
+    whole = sums.summed(k, logarithm)
+    steps = (
+        search.use(similar, s, diag(eig(s)), q),
+        search.use(products.determinant_of_diagonal, eig(s)),
+        search.use(logic.congruence, "product", (k, value), (k, exponentials.exp(logarithm))),
+        search.use(products.exp_of_summed, k, logarithm),
+    )
+    if steps[-1] and all(steps):
+        search.ledger.add(*filter(None, steps[:-1]), (-UNIT, steps[-1]))
+    link = search.use(logic.congruence, "log", (det(s),), (exponentials.exp(whole),))
+    if link and (undone := search.use(exponentials.log_of_exp, whole)):
+        solve_for(search, exponentials.log(det(s)), search.ledger.add(link, undone))
+
+
+@SWEEPS.add("eig", cost=Cost.DEFINITIONS - 4)
+def _by_eigenvalues(search: Search, in_sight: list[Poly]) -> None:
+    """Where the claim takes the logarithms of a matrix's eigenvalues, its log det is their sum."""
+    logarithms = in_claim(search, "log")
+    for values in in_claim(search, "eig"):
+        is_wanted = any(values in atom.inside for atom in logarithms)
+        if is_wanted and search.first_time(_by_eigenvalues, values) and search.show(positive(*values.parts)):
+            _log_det_as_sum(search, *values.parts)
 
 
 @lemma("let S: matrix(n, n) complex posdef; show log(det(S)) <= tr(S) - n")
 def log_det_below_trace(search: Search, s: Poly) -> None:
     """Each eigenvalue has log λ ≤ λ - 1."""
-    q, k = diagonalise(search, s, s * 0), fresh(s.shape.rows)
-    value = entry(eig(s), at(k))
+    _log_det_as_sum(search, s)
+    value = entry(eig(s), at(k := fresh(s.shape.rows)))
     logarithm = exponentials.log(value)
-    search.learn(exponentials.exp_of_log, value)
-    search.algebra.settle()
     search.use(
         logic.replacement, ">=", by(search, exponentials.exp_is_convex, logarithm), value - logarithm - 1
     )
-    gap, whole = by(search, sums.sum_of_nonnegatives, k, value - logarithm - 1), sums.summed(k, logarithm)
-    search.ledger.add(
-        by(search, similar, s, diag(eig(s)), q),
-        by(search, products.determinant_of_diagonal, eig(s)),
-        by(search, logic.congruence, "product", (k, value), (k, exponentials.exp(logarithm))),
-        (-UNIT, by(search, products.exp_of_summed, k, logarithm)),
-    )
-    relation = search.ledger.add(
-        by(search, logic.congruence, "log", (det(s),), (exponentials.exp(whole),)),
-        by(search, exponentials.log_of_exp, whole),
-    )
-    solve_for(search, exponentials.log(det(s)), relation)
-    search.assume(nonnegative(gap))
+    search.assume(nonnegative(by(search, sums.sum_of_nonnegatives, k, value - logarithm - 1)))
 
 
 @lemma("let A, B: matrix(n, n) posdef; show log(det(A)) - log(det(B)) <= tr(B^-1*A) - n")

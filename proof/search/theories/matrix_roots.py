@@ -4,13 +4,18 @@ from collections.abc import Iterator
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
+from ...kernel.indices import at, fresh
 from ...kernel.polynomials import Atom, Poly, identity, of_word, trace
 from ...kernel.statements import nonnegative, zero
 from ...kernel.theories import arithmetic, determinants, norms, spectra
 from ...kernel.theories import factorisations as laws
+from ...kernel.theories.eigenvalues import eig
+from ...kernel.theories.entries import diag
 from ...kernel.theories.factorisations import sqrtm
+from ...kernel.theories.families import entry, unit
 from ...kernel.theories.kronecker import kron, mixed_product
 from ...kernel.theories.roots import sqrt
+from ...kernel.theories.sums import summed
 from ..agenda import ATOM_SIGNS, LAWS, STUCK, Cost, lemma, sign_by
 from ..guesses import stated
 from ..hints import by
@@ -19,6 +24,7 @@ from ..ledger import UNIT
 from ..orders import only_atom
 from ..state import Search
 from ..strategy import prove_within
+from .factorisations import choice_for, diagonalise
 from .semidefinite import ORDERS, dominates, square
 
 sign_by("sqrtm >=", laws.matrix_root_is_semidefinite)
@@ -82,6 +88,13 @@ def _roots(search: Search, atom: Atom) -> Iterator[Poly]:
                 yield word[0].poly * _root(search, inside) * word[-1].poly
             if c == UNIT and len(word) == 1 and word[0].operation == "inverse":
                 yield from filter(None, [search.invert(_root(search, *word[0].parts))])
+    if eig(a).atoms <= search.written and a.shape != SCALAR and search.show(nonnegative(a), 0):
+        q, k = diagonalise(search, a, choice_for(search, a, "eigenvectors")), fresh(a.shape.rows, a)
+        roots = diag(summed(k, sqrt(entry(eig(a), at(k))) * unit(a.shape.rows, at(k))))
+        if prove_within(search, zero(roots * roots - diag(eig(a))), range(2)):
+            search.algebra.learn(roots * roots - diag(eig(a)))
+            if prove_within(search, nonnegative(roots), range(2)) and square(search, roots, q.H):
+                yield q * roots * q.H
     for other in (
         search.like(atom, "diag", "summed") if (inner := only_atom(a)) and inner.operation == "diag" else ()
     ):

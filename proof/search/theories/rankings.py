@@ -219,6 +219,15 @@ def singular_values_by_squares(search: Search, a: Poly, d: Poly) -> None:
     search.algebra.learn(search.ledger.combine([(UNIT, gap, ones(s.shape.rows))]))
 
 
+def _by_equal_grams(search: Search, values: Atom, other: Atom) -> None:
+    """A'*A decides the singular values of A."""
+    if values.shape == other.shape and (
+        same := search.use(logic.congruence, "eig", (source(values),), (source(other),))
+    ):
+        search.ledger.add(same, by(search, spectral.squared_singular_values, *other.parts))
+        search.define(values, singular_values_by_squares, *values.parts, other.poly)
+
+
 @SWEEPS.add("eig", "svals", cost=Cost.DEFINITIONS - 2)
 def _whole_lists(search: Search, in_sight: list[Poly]) -> None:
     """Finds a list in terms of a simpler one, before its own factors are brought in."""
@@ -237,7 +246,10 @@ def _whole_lists(search: Search, in_sight: list[Poly]) -> None:
         for d in guesses if values.operation == "svals" else ():
             for other in (atom for atom in d.atoms if atom.operation == "svals"):
                 search.use(spectral.singular_values_are_nonnegative, *other.parts)
+                _by_equal_grams(search, values, other)
                 decompose(search, other.parts[0], other.parts[0] * 0)
+            if search.algebra.is_defined(values):
+                continue
             search.algebra.learn(list_of(search, a.H * a, [diag(d) * d]))
             search.algebra.settle()
             search.define(values, singular_values_by_squares, a, d)

@@ -6,13 +6,72 @@ from itertools import product
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
 from ...kernel.blocks import is_literal, units
-from ...kernel.polynomials import Atom, Poly, identity, of_word, squared_norm
+from ...kernel.polynomials import Atom, Poly, identity, of_word, squared_norm, trace
 from ...kernel.statements import nonzero
 from ...kernel.theories import arithmetic
 from ...kernel.theories import ranks as laws
-from ..agenda import ATOM_SIGNS, LAWS, Cost
-from ..orders import around, terms
-from ..state import Search
+from ...kernel.theories.kronecker import kron, mixed_product, trace_of_kron
+from ...kernel.theories.pseudoinverses import pinv, pinv_undoes
+from ..agenda import ATOM_SIGNS, BOUNDS, LAWS, Cost, from_effort, lemma
+from ..hints import by
+from ..ledger import UNIT
+from ..orders import around, only_atom, terms
+from ..state import Instance, Search
+
+_ANY = "let A: matrix(m, n) complex; "
+
+
+@lemma(_ANY + "let B: matrix(n, p) complex; show rank(A) + rank(B) - n <= rank(A*B)")
+def sylvester_inequality(search: Search, a: Poly, b: Poly) -> None:
+    """Cuts B into its part in the null space of A and the rest, which A*B determines."""
+    one, columns = map(identity, b.shape)
+    onto_null_space = one - pinv(a) * a
+    search.learn(pinv_undoes, a)
+    search.algebra.settle()
+    search.learn(laws.rank_as_trace, a, pinv(a))
+    search.learn(laws.rank_as_trace, onto_null_space, one)
+    cut = by(search, laws.rank_of_sum, pinv(a) * a * b, onto_null_space * b)
+    for factors in ((pinv(a), a * b, columns), (one, onto_null_space, b)):
+        cut = by(search, arithmetic.sum_is_nonnegative, cut, by(search, laws.rank_of_product, *factors))
+    search.algebra.settle()
+    search.use(logic.replacement, ">=", cut, search.aim.poly)
+
+
+@lemma(_ANY + "let B: matrix(p, q) complex; show rank(kron(A, B)) = rank(A)*rank(B)")
+def rank_of_kron(search: Search, a: Poly, b: Poly) -> None:
+    x, y = pinv(a), pinv(b)
+    for matrix in (a, b):
+        search.use(pinv_undoes, matrix)
+    pair = by(search, mixed_product, a, b, x, y)
+    back = by(search, mixed_product, a * x, b * y, a, b)
+    undone = by(search, logic.congruence, "kron", (a * x * a, b * y * b), (a, b))
+    search.ledger.combine([(UNIT, pair, kron(a, b)), (UNIT, back, UNIT), (UNIT, undone, UNIT)])
+    search.ledger.add(
+        by(search, laws.rank_as_trace, kron(a, b), kron(x, y)),
+        search.algebra.image("tr", pair),
+        by(search, trace_of_kron, a * x, b * y),
+        (-laws.rank(b), by(search, laws.rank_as_trace, a, x)),
+        (-trace(a * x), by(search, laws.rank_as_trace, b, y)),
+    )
+
+
+@LAWS.add("rank", cost=Cost.PRODUCTS - 1)
+def _of_kron(search: Search, atom: Atom) -> None:
+    if (inner := only_atom(*atom.parts)) and inner.operation == "kron":
+        search.define(atom, rank_of_kron, *inner.parts)
+
+
+@BOUNDS.add("rank", efforts=from_effort(1))
+def _of_product_from_below(search: Search, atom: Atom, atoms: list[Atom]) -> Iterator[Instance]:
+    """Sylvester's inequality, for two matrices in sight whose product's rank is known or asked for."""
+    ranked = [other.parts[0] for other in atoms if other.operation == "rank"]
+    for a, b in product((atom.parts[0], atom.parts[0].T), ranked + [each.T for each in ranked]):
+        if a.shape.columns == b.shape.rows:
+            if laws.rank(a * b).atoms & {*atoms}:
+                yield sylvester_inequality, a, b
+            elif search.algebra.is_zero(a * b):
+                search.learn(logic.congruence, "rank", (a * b,), (a * b * 0,))
+                yield sylvester_inequality, a, b
 
 
 @LAWS.add("rank", cost=Cost.SEARCHES)
