@@ -13,7 +13,7 @@ from ...kernel.statements import Statement, zero
 from ...kernel.theories import arithmetic, determinants, norms, sums
 from ...kernel.theories import eigenvalues as spectral
 from ...kernel.theories.eigenvalues import eig, eigenvectors, left_vectors, right_vectors
-from ...kernel.theories.entries import diag
+from ...kernel.theories.entries import diag, trace_of_diagonal
 from ...kernel.theories.families import unit
 from ..agenda import LAWS, SWEEPS, Cost, lemma
 from ..guesses import stated
@@ -158,6 +158,7 @@ def _factors(search: Search, in_sight: list[Poly]) -> None:
             diagonalise(search, a.H * a, choice := choice_for(search, a.H * a, "eigenvectors"))
             if relation := search.use(spectral.eigenvectors_diagonalise, a.H * a, choice):
                 search.algebra.learn(search.algebra.image("tr", relation))
+                search.learn(trace_of_diagonal, diag(atom.poly) * atom.poly)
     for atom in in_claim(search, "eig"):
         if _needs_factors(search, atom):
             diagonalise(search, atom.parts[0], choice_for(search, atom.parts[0], "eigenvectors"))

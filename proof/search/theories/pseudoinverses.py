@@ -13,13 +13,12 @@ from ...kernel.theories import pseudoinverses as laws
 from ...kernel.theories.kronecker import kron, mixed_product
 from ...kernel.theories.pseudoinverses import pinv
 from ...kernel.theories.ranks import rank_as_trace
-from ..agenda import LAWS, STUCK, Cost, lemma
+from ..agenda import LAWS, Cost, lemma
 from ..guesses import is_a_side, stated
 from ..hints import by
 from ..ledger import UNIT
 from ..orders import only_atom
 from ..state import Search
-from .factorisations import in_claim
 
 _PENROSE = (laws.pinv_undoes, laws.pinv_is_undone, laws.pinv_projects_columns, laws.pinv_projects_rows)
 _ANY = "let A: matrix(m, n) complex; "
@@ -78,29 +77,6 @@ def of_kron(search: Search, a: Poly, b: Poly) -> None:
         mirrored = use(logic.congruence, "kron", ((p * r).H, (q * s).H), (p * r, q * s))
         search.ledger.add(search.algebra.image("adjoint", pair), mirrored, (-UNIT, pair))
     use(uniqueness, kron(a, b), kron(x, y))
-
-
-@lemma(_ANY + "let P: matrix(m, m) complex; given P^H*A = A; show pinv(A)*P = pinv(A)")
-def absorbs_on_the_right(search: Search, a: Poly, p: Poly) -> None:
-    x = pinv(a)
-    for law in _PENROSE:
-        search.use(law, a)
-    gram, mirrored = _consequences(search, a, x)[2], search.algebra.image("adjoint", p.H * a - a)
-    search.ledger.combine([(x * x.H, mirrored, UNIT), (-UNIT, gram, p), (UNIT, gram, UNIT)])
-
-
-@STUCK.add("pinv", cost=Cost.MATRICES, efforts=[1])
-def _absorb_projectors(search: Search, goal: Poly) -> None:
-    """A projector that leaves a matrix as it is does the same to its pseudo-inverse, from the other side."""
-    atoms = [atom for atom in sorted(goal.inside) if atom.operation == "pinv"]
-    nested = [atom for atom in atoms if any(each.operation == "pinv" for each in atom.parts[0].atoms)]
-    for outer, inner in product_of(nested, in_claim(search, "pinv")):
-        (a,), (b,) = outer.parts, inner.parts
-        for p in (b * inner.poly, inner.poly * b) if len(inner) < len(outer) else ():
-            if p.shape.rows == a.shape.rows:
-                search.learn(absorbs_on_the_right, a, p)
-            if p.shape.rows == a.shape.columns and (relation := search.use(absorbs_on_the_right, a.H, p.H)):
-                search.algebra.learn(search.algebra.image("adjoint", relation))
 
 
 def _simplest(search: Search, a: Poly) -> Poly:
