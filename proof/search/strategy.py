@@ -212,8 +212,12 @@ def _prove(search: Search, goal: Statement, efforts: range) -> bool:
         search.algebra.settle()
         if search.show(goal):
             return True
-        while explore(search, goal.poly, *(known.poly for known in search.known)):
+        while goal not in search.ledger and explore(
+            search, goal.poly, *(known.poly for known in search.known)
+        ):
             pass
+        if goal in search.ledger:
+            return True
         gather_bounds(search, goal.poly)
         if effort:  # the first round's bounds are tried before anything costly
             deepen(search, goal.poly)

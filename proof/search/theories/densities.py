@@ -2,10 +2,13 @@
 
 from ....algebra.sizes import SCALAR
 from ...kernel import logic
-from ...kernel.polynomials import Atom, Monomial, Poly
+from ...kernel.polynomials import Atom, Monomial, Poly, identity
 from ...kernel.statements import nonnegative, positive, zero
 from ...kernel.theories import exponentials as laws
 from ...kernel.theories import products
+from ...kernel.theories.angles import PI
+from ...kernel.theories.arithmetic import inverse
+from ...kernel.theories.determinants import determinant_of_product
 from ...kernel.theories.exponentials import exp, log
 from ...kernel.theories.moments import without
 from ...kernel.theories.sums import summed
@@ -36,6 +39,27 @@ def _log_of_density(search: Search, atom: Atom) -> None:
             )
             search.algebra.define(atom, search.ledger.add(*filter(None, steps)) if all(steps) else None)
             return
+
+
+@lemma("let a: real positive; show log(1/sqrt(a)) = -log(a)/2")
+def _log_of_reciprocal_root(search: Search, a: Poly) -> None:
+    """The search needs no hint."""
+
+
+@LAWS.add("log", cost=Cost.DEFINITIONS)
+def _log_of_normaliser(search: Search, atom: Atom) -> None:
+    for root in sorted(each for each in atom.parts[0].atoms if each.operation == "sqrt"):
+        if atom.parts[0] == inverse(root.poly):
+            search.define(atom, _log_of_reciprocal_root, *root.parts)
+            if (inner := only_atom(*root.parts)) and inner.operation == "det":
+                _take_out_full_turn(search, inner)
+
+
+def _take_out_full_turn(search: Search, atom: Atom) -> None:
+    """The normal form leaves 2π inside the determinant where the covariance is a sum."""
+    (matrix,), turn = atom.parts, PI.poly * 2
+    if PI not in (covariance := matrix * inverse(turn)).atoms:
+        search.define(atom, determinant_of_product, turn * identity(matrix.shape.rows), covariance)
 
 
 @SWEEPS.add("exp", cost=Cost.DEFINITIONS)
@@ -87,7 +111,10 @@ def _by_logarithms(search: Search, _: list[Poly]) -> None:
     goal, sign = search.reading.goal.conclusion
     if sign != ">=" or goal.shape != SCALAR or len(goal.terms) != 2 or not search.first_time(_by_logarithms):
         return
-    if _has_density(goal):
+    if any(atom.operation == "log" and _has_density(atom.poly) for atom in goal.inside):
+        return  # these are logarithms already
+    products = (atom for atom in goal.atoms if atom.operation == "product")
+    if _has_density(goal) or any(each.operation == "exp" for atom in products for each in atom.inside):
         below, above = sorted(terms(goal), key=lambda term: max(term.terms.values()))
         are_positive = search.show(positive(above), 2) and search.show(positive(-below), 2)
         if are_positive and prove_within(search, nonnegative(log(above) - log(-below)), EFFORTS[:4]):
@@ -102,7 +129,7 @@ def _has_density(poly: Poly) -> bool:
 def _without_densities(search: Search, _: list[Poly]) -> None:
     """Once they are gone from an inequality, what is known of them is only in the way."""
     goal = search.reading.goal.conclusion
-    if goal.sign != ">=" or not any(map(_has_density, search.values)):
+    if goal.sign != ">=" or goal in search.ledger or not any(map(_has_density, search.values)):
         return
     plain = search.algebra.reduce(goal.poly)
     if not any(atom.operation in ("exp", "product") for atom in plain.inside) and search.first_time(

@@ -94,7 +94,8 @@ def _diagonal_of(atom: Atom) -> Poly | None:
 
 @LAWS.add("det", cost=Cost.ELIMINATION)
 def _of_diagonal(search: Search, atom: Atom) -> None:
-    if search.has_indices and search.reading.loops and (column := _diagonal_of(atom)):
+    has_logarithms = any(each.operation == "log" and each.indices for each in search.written)
+    if search.has_indices and (search.reading.loops or has_logarithms) and (column := _diagonal_of(atom)):
         search.define(atom, laws.determinant_of_diagonal, column)
 
 
