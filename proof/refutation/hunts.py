@@ -7,7 +7,7 @@ from flint import ctx
 
 from ...algebra.claims import Claim, Relation
 from ...algebra.exact.duals import Point
-from ...algebra.exact.failures import DEADLINE, NearlySingular
+from ...algebra.exact.failures import DEADLINE, NearlySingular, TooLarge
 from ...algebra.terms import number
 from .conditions import INVERTIBLE, NOT_NEGATIVE, POSITIVE, Condition
 from .counterexamples import Counterexample, show
@@ -74,11 +74,15 @@ class Hunt(TrialRunner):
                 self, has_gaps=bool(conditions) or TrialResult.UNDEFINED in self.evidence.outcomes
             )
 
-        return (
-            self.refute(islice(points(), 1 if self.domain.is_one_point else None))
-            or self._ties.find()
-            or at_jumps(self)
-        )
+        try:
+            return (
+                self.refute(islice(points(), 1 if self.domain.is_one_point else None))
+                or self._ties.find()
+                or at_jumps(self)
+            )
+        except TooLarge as failure:  # the clock may run out in any computation, not only in a trial
+            self.evidence.doubt = f"the search for a counterexample stopped early: {failure}"
+            return None
 
     def find_narrowing(self, new: list[Condition]) -> Counterexample | None:
         """A generic point where the left side has a value and the right, which needs `new`, has none."""

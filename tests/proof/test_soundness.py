@@ -5,10 +5,13 @@ from itertools import islice
 
 from flint import fmpq_mat
 
+from workings.algebra.documents import read_claims
 from workings.algebra.evaluation.programs import Program
+from workings.algebra.exact.failures import TooLarge
 from workings.benchmarks.slow.soundness import CONSTRUCTS, MUTATED, RANDOM, campaign, generate
 from workings.proof.refutation.hunts import Hunt
 from workings.proof.refutation.ranges import Evident
+from workings.proof.refutation.ties import Ties
 
 
 def test_no_generated_theorem_is_false():
@@ -36,3 +39,14 @@ def test_what_is_called_evident_is_true():
                 assert value.det() != 0 or not evident.is_invertible(term), term
                 informative += evident.range(term).signs != {-1, 0, 1}
     assert informative > 200
+
+
+def test_time_may_run_out_while_a_tie_is_examined(monkeypatch):
+    def too_late(*_):
+        raise TooLarge("the time ran out")
+
+    monkeypatch.setattr(Ties, "find", too_late)
+    [claim] = read_claims("claim c\nlet t: real\nshow t^2 + 1 > 0")
+    with Hunt(claim, seconds=10) as hunt:
+        assert hunt.scrutinise() is None
+    assert "time" in hunt.evidence.why_untested()
