@@ -150,7 +150,8 @@ def _constants(site: _Site) -> _Edits:
     if isinstance(term, Number):
         value = term.value
         for other in (value + 1, value - 1, value * 2, value / 2, Fraction(1), Fraction(2)):
-            if other > 0 and (other.denominator == 1 or value.denominator > 1):
+            is_idle = other == 1 and site.role == "part"  # as the exponent of x^1 is
+            if other > 0 and (other.denominator == 1 or value.denominator > 1) and not is_idle:
                 yield lambda other=other: number(other), f"{other} for {term}"
     elif site.role in ("whole", "term") or (site.role == "first" and _count(term) == 1):
         yield lambda: apply("mul", number(2), term), f"a factor 2 on {term}"

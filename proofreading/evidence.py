@@ -29,19 +29,21 @@ class Evidence(NamedTuple):
 
 
 def evidence_against(case: Case, failed: list[Attempt], seconds: float) -> Evidence | None:
-    deadline, weak = process_time() + seconds, None
+    deadline, weak, may_use_fact = process_time() + seconds, None, False
     for attempt in failed:
         claim, doubts = attempt.meaning.claim, attempt.meaning.doubts
         if claim.steps[0].sign != "=" or ROUNDED in doubts or not _may_accuse(case, attempt):
             continue
-        found = [each for each in _repairs(claim, deadline) if _counts(case, attempt, each)]
+        every = list(_repairs(claim, deadline))
+        found = [each for each in every if _counts(case, attempt, each)]
+        may_use_fact |= bool(claim.symbols) and any(map(_is_trivial, every))  # as P^2 for P does
         may_be_left = any(each.side == "left" for each in found)
         if strong := [each for each in found if each.slip.kind in _TELLING and not _is_trivial(each)]:
             return Evidence(attempt, strong[0], True, may_be_left)
         if not weak and found:
             weak = Evidence(attempt, found[0], False, may_be_left)
     bare = (Evidence(each, may_be_left=True) for each in failed[::-1] if _is_closed(case, each))
-    return weak or next(bare, None)
+    return weak or (None if may_use_fact else next(bare, None))
 
 
 def _may_accuse(case: Case, attempt: Attempt) -> bool:

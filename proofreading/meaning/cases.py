@@ -159,7 +159,9 @@ class _Stater:
             if footing is Footing.LINE_BEFORE and not _is_within_premise(meaning):
                 continue
             origins, count = meaning.origins | {each.origin for each in facts}, count + 1
-            yield Attempt(meaning, footing, origins)
+            unsaid = [each for each in _small_matrices(meaning) if self._hint(each).kind != "matrix"]
+            condition = f"{unsaid[0].spelling} is a matrix" if unsaid else ""
+            yield Attempt(meaning, footing, origins, condition)
             for key, chosen in meaning.choices.items():
                 if isinstance(key, Letter) and footing is Footing.DEFINITIONS:
                     self._usage.learn(key, chosen)

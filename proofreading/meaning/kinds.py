@@ -97,7 +97,7 @@ class Usage:
             costs = {"matrix": 2 if habits.has_bold_matrices else 0, "real": 1, "vector": 2, "row": 4}
         else:
             costs = {"real": 0, "vector": 2 if habits.has_bold_vectors else 0.5, "row": 4, "matrix": 4}
-        found: Costs = dict(costs)
+        found: Costs = {"matrix": 0} if letter == Letter("Sigma") else dict(costs)
         if hint.kind in ("real", "vector", "row", "matrix"):
             found = {kind: cost + 3 for kind, cost in found.items() if kind != "real"} | {hint.kind: 0}
             return {hint.kind: 0} if hint.sizes else found

@@ -8,6 +8,7 @@ from .expressions import Expression
 from .letters import Habits, argument, find_letter, script_items
 from .tokens import GAPS, Items, spelled
 
+_REACH = "it is not clear how far the derivative reaches"
 _BARS = {r"\lvert": 1, r"\lVert": 1, r"\rvert": -1, r"\rVert": -1}
 
 
@@ -116,6 +117,14 @@ class Operators:
             start += 1
         end = _end_of_term(items, start)
         whole = self._read(items[start:end])
+        rest = spelled(items[end:])
+        if (
+            not is_tight
+            and rest[:1] in ("+", "-")
+            and items[start].inside is None
+            and not re.search(r"partial|nabla|fracd", rest)
+        ):
+            return Expression("doubt", (whole,), _REACH) if whole.head != "use" else whole, end
         if whole.head not in ("product", "dot"):
             return whole, end
         if is_tight and (found := find_letter(items, start, self._habits)) and found.letter.font != "bold":
@@ -127,8 +136,7 @@ class Operators:
             items[start].text in ("(", "[") and spelled(items[start + 1 : min(start + 2, end)]) not in "^'"
         )
         if is_closed or whole.has("slope"):
-            cause = "it is not clear how far the derivative reaches"
-            return Expression("doubt", (whole,), cause), end
+            return Expression("doubt", (whole,), _REACH), end
         return whole, end
 
     def _leibniz(self, top: Items, bottom: Items, items: Items, end: int) -> tuple[Expression, int] | None:

@@ -171,6 +171,7 @@ class Shaper(Names):
             inner = (factor.parts[0], part.parts[0]) if factor.head == part.head == "pow" else (factor, part)
             if symbolic > 1 and self.is_unsure_real(*inner):
                 follows_matrix = any(self.kind_of(each) in ("matrix", "row") for each in parts[:index])
+                follows_matrix |= index > 0 and factors[index - 1].head == "transpose"
                 self.need(not inner[0].label.is_capital and (not follows_matrix or LENIENT in self.choices))
         waiting = parts[::-1]
         found = waiting.pop()

@@ -82,6 +82,8 @@ class Speller:
         script = items[index : index + 1] if is_prime else argument(items, index + 1)
         if (text := spelled(script)) in self.habits.transposes:
             return r"^\top", index + 2 - is_prime
+        if [item.text.isdigit() for item in items[index + 1 : index + 3]] == [True, True]:
+            raise Unreadable("an exponent of several digits needs braces")
         if is_prime or text in ("H", "*"):
             raise Unreadable(f"this {text} could be a transpose, a conjugate or a derivative")
         return f"^{{{self._respelled(script, words)}}}", index + 2

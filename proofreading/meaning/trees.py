@@ -113,7 +113,9 @@ class _Converter:
         found = _signed(runs[0][1])
         for sign, factors in runs[1:]:
             if sign == "/":
-                is_clear = not factors[1:] or (found.head == factors[0].head == "number" and factors[1].parts)
+                is_clear = not factors[1:] or (
+                    found.head == factors[0].head == "number" and factors[1].letters
+                )
                 found = product([Expression("div", (found, factors[0])), *factors[1:]])
                 found = found if is_clear else Expression("doubt", (found,), _UNCLEAR)
             elif sign in _SIGNS:

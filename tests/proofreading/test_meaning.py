@@ -70,6 +70,8 @@ def test_a_slip_is_an_alarm_with_its_repair(text, suggestion):
     [
         r"\[ f(x + y) = f(x) + f(y) \]",
         r"For matrices, \[ AB = BA \]",
+        r"A projection matrix: \[ P^2 = P \] \section{} \[ M^T = I - 2P + P^2 = I - 2P + P \]",
+        r"\[ \frac{d}{dx} x^2 + 3x = 2x + 3 \] \[ 6 \div 2(1+2) = 1 \]",
         r"\[ R^T R = I \] \[ A = A^T \] \[ Av = \lambda v \]",
         r"\[ x^{(1)} x^{(1)} = x^{(2)} \] \[ x' = x \] \[ a^{[1]} b = b a^{(1)} \]",
         r"\[ \mathbb{E}[X^2] = \mathbb{E}[X]^2 \]",
@@ -87,6 +89,10 @@ def test_a_slip_is_an_alarm_with_its_repair(text, suggestion):
 )
 def test_what_need_not_hold_is_neither_proved_nor_accused(text):
     assert set(marks(text)) <= set("daux")
+
+
+def test_an_outer_product_is_no_inner_one():
+    assert "p" not in marks(r"\[ x y^T = y^T x \] \[ \Sigma x^2 = (\Sigma x) x \]")
 
 
 def test_an_error_is_reported_once_and_what_carries_it_is_not_proved():
