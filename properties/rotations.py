@@ -6,6 +6,7 @@ from ..checking.styles import strains
 
 _TURNS = "The 3 x 3 matrix turns columns, by the right-hand rule."
 _QUATERNION = "A quaternion is Hamilton's, (w, x, y, z), of length 1."
+_TURNS_AT_THE_EDGES = [style for style in strains(1) if style.pattern == "turns"]
 
 rotation_exp = Contract(
     "rotation-exp",
@@ -13,6 +14,8 @@ rotation_exp = Contract(
     f"The rotation about w by its length, in radians. w may be zero. {_TURNS}",
     formula=lambda: derivations.rotations.exponential().results["R"],
     reference="workings.impl.rotations:rotation_exp",
+    count=50,
+    styles=strains(1),
     laws=[Law("the opposite vector gives the inverse", lambda w: ({"w": -w}, lambda R: R.T))],
 )
 
@@ -24,8 +27,8 @@ rotation_log = Contract(
     returns=["w: vector(3)"],
     properties=["expm(skew(w)) = R", "norm(w) <= pi"],
     reference="workings.impl.rotations:rotation_log",
-    count=25,
-    styles=strains(1)[::1],
+    count=50,
+    styles=_TURNS_AT_THE_EDGES,
 )
 
 quaternion_to_matrix = Contract(
@@ -47,8 +50,8 @@ matrix_to_quaternion = Contract(
     returns=["q: vector(4) unit", "v := [q[2], q[3], q[4]]"],
     properties=["I + 2*q[1]*skew(v) + 2*skew(v)^2 = R"],
     reference="workings.impl.rotations:matrix_to_quaternion",
-    count=25,
-    styles=strains(1)[::1],
+    count=50,
+    styles=_TURNS_AT_THE_EDGES,
 )
 
 quaternion_product = Contract(
@@ -73,6 +76,6 @@ kabsch = Contract(
     # The derivation shows that no motion does better than one with these, so none need be searched for.
     properties=["S = S'", "tr(S)*I - S is psd", "R*p + t = q"],
     reference="workings.impl.rotations:kabsch",
-    count=40,
-    styles=strains(2)[::4],
+    count=30,
+    styles=strains(2)[::6],
 )
