@@ -60,6 +60,12 @@ class Step:
     def defining(name: Named, scope: Scope) -> "Step":
         return Step(scope.claim("step", (Relation(name, "=", name.body),)), "")
 
+    @staticmethod
+    def judged(claim: Claim, reason: str, verdict: "Verdict") -> "Step":
+        """One that the prover has seen already."""
+        vars(step := Step(claim, reason))["verdict"] = verdict
+        return step
+
     @property
     def relation(self) -> Relation:
         return self.claim.steps[0]

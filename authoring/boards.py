@@ -18,7 +18,7 @@ from .results import Mistake, Result, Results, expanded
 
 
 class Board(Calculator):
-    """Records a derivation. Words are LaTeX, formulas are in the notation, and SymPy computes results."""
+    """Records a derivation. Words are LaTeX, formulas are in the notation, and the solver finds results."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,6 +92,29 @@ class Board(Calculator):
         if not isinstance(named := self.read(name), Named):
             raise InputError(f"{name} stands for no formula, so it is no result")
         return self._record_result(name, named, (Step.defining(named, self.scope),), mistakes)
+
+    def derive(self, task: str, name: str, mistakes: Mistakes | None = None) -> Result:
+        """Writes the working of `find`, `solve`, `minimise` or `maximise`, and names its result.
+
+        Without `mistakes`, the likeliest slips in the result stand in for them.
+        """
+        from ..proof.prover import SECONDS
+        from ..solver.working import solution_of
+        from .tasks import blocks_of, likely_mistakes, steps_of
+
+        solution = solution_of(posed := self.scope.task(task, name), SECONDS)
+        if (answer := solution.answer) is None:
+            raise InputError(f"could not {posed}: {solution.remark}")
+        steps = steps_of(posed, solution)
+        grounds = self._origins.of_task(posed, answer, tuple(steps), self.scope)
+        mistakes = likely_mistakes(posed, answer.right) if mistakes is None else mistakes
+        result = self._recorded(name, answer.right, grounds, mistakes)
+        self.blocks += blocks_of(posed, steps)
+        if solution.remark:
+            self.say(f"{solution.remark.capitalize()}.")
+        if name not in self.scope:
+            self._own.append(self.scope.bind(name, result.term))
+        return result
 
     def conclusion(self, *statements: str, defines: str | Sequence[str] = ()) -> None:
         """Frames what has been shown. Each statement is checked on its own.
@@ -167,7 +190,9 @@ class Board(Calculator):
         self, name: str, start: Term, steps: tuple[Step, ...], mistakes: Mistakes | None
     ) -> Result:
         term = steps[-1].relation.right if steps else start
-        grounds = self._origins.grounds(start, steps, self.scope)
+        return self._recorded(name, term, self._origins.grounds(start, steps, self.scope), mistakes)
+
+    def _recorded(self, name: str, term: Term, grounds: Grounds, mistakes: Mistakes | None) -> Result:
         require_true_name(name, term, grounds, self.scope)
         declared = []
         for description, mistake in (mistakes or {}).items():

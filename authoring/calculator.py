@@ -1,12 +1,14 @@
 """Reads formulas and computes with them. A board adds the writing down."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
 from ..algebra.scope import Scope
 from ..algebra.sizes import Shape
-from ..algebra.terms import Symbol, Term, apply
+from ..algebra.tasks import Task
+from ..algebra.terms import Named, Symbol, Term, apply
 from .blocks import Step
 from .grounds import holds
 
@@ -14,7 +16,7 @@ Formula = str | Term
 
 
 class Calculator:
-    """SymPy finds the formulas. Only a derivative is checked before it goes into a step."""
+    """The solver finds the formulas, and SymPy helps with reals and explicit matrices."""
 
     def __init__(self) -> None:
         self.scope = Scope()
@@ -40,31 +42,27 @@ class Calculator:
         return found
 
     def derivative(self, function: Formula, variable: str) -> Term:
-        """The gradient, as SymPy finds it and the prover confirms it."""
-        from .solving import derivative
-
+        """A gradient, a Jacobian or a derivative by a real, whichever the shapes call for."""
         f, x = self.read(function), self.read(variable)
-        if not isinstance(x, Symbol):
-            raise InputError(f"a derivative is taken by a declared symbol, and {variable} is none")
-        if not (f.shape.is_scalar or x.shape.is_scalar):
-            raise InputError(f"`derivative` finds the gradient of a real, but {f} is {f.shape}")
-        advice = (
-            f'could not differentiate {f} by {x}. Write the step yourself: chain("grad(...)").equals(...)'
-        )
-        try:
-            found = derivative(f, x)
-        except Exception as error:  # SymPy has no one error for what it cannot do
-            raise InputError(advice) from error
-        if not _is_derivative(found, f, x):
-            raise InputError(advice)
-        return found
+        if not (f.shape.is_scalar or x.shape.is_scalar or (f.shape.is_column and x.shape.is_column)):
+            raise InputError(f"{f} is {f.shape} and {x} is {x.shape}, so the derivative is no matrix")
+        return _found(apply("grad" if f.shape.is_scalar else "deriv" if x.shape.is_scalar else "jac", f, x))
 
     def solve(self, equation: str, unknown: str) -> Term:
-        """The one solution, as SymPy finds it. Write several equations as one between vectors."""
-        from .solving import solve
+        """The one solution. Write several equations as one between vectors."""
+        from ..solver import equations, finding
 
         (relation,) = self.scope.relations(equation)
-        return solve(relation, self.read(unknown))
+        part = self.read(unknown)  # any part of the equation may be the unknown
+        x = part if isinstance(part, Symbol) else Symbol("the unknown", part.shape, _field(part))
+        gap = apply("sub", *relation.terms).replace({part: x})
+        task = _task(gap, x)
+        with _failing_to(f"solve {relation} for {part}"):
+            tidier = finding.tidier_for(task)
+            found = equations.roots(finding.without_operators(gap, task, tidier), x, tidier).values
+            if len(found) != 1:
+                raise InputError(f"it has {len(found)} solutions, not one")
+            return _first_equal(found[0], finding.simplest(found[0], task, tidier)) or found[0]
 
     def roots(self, equation: str, unknown: str) -> list[Term]:
         """Every solution for a real unknown, in SymPy's order."""
@@ -74,10 +72,13 @@ class Calculator:
         return roots(relation, self.read(unknown))
 
     def simplified(self, formula: Formula) -> Term:
-        """The formula multiplied out and collected, as SymPy finds it."""
+        """Its shortest form. One of reals and explicit matrices is multiplied out instead."""
+        term = self.read(formula)
+        if not all(symbol.shape.is_scalar and symbol.is_plain for symbol in term.symbols):
+            return _found(term)
         from .solving import simplified
 
-        return simplified(self.read(formula))
+        return simplified(term)
 
     def eigenpairs(self, matrix: Formula) -> list[tuple[Term, Term]]:
         """The eigenvalues of an explicit matrix, largest first, each with an eigenvector."""
@@ -86,12 +87,46 @@ class Calculator:
         return eigenpairs(self.read(matrix))
 
 
-def _is_derivative(found: Term, function: Term, variable: Term) -> bool:
-    if found.shape != (function.shape if variable.shape.is_scalar else variable.shape):
-        return False
-    if not function.shape.is_scalar:  # `grad` takes reals, so compare every weighted sum of the entries
-        weights = Symbol("weights", function.shape)
-        function, found = (apply("sum", apply("hadamard", weights, each)) for each in (function, found))
-    symbols = tuple(dict.fromkeys((*function.symbols, *variable.symbols)))
-    relation = Relation(apply("grad", function, variable), "=", found)
-    return holds(Step(Claim("derivative", symbols, (), (relation,)), ""))
+def _field(term: Term) -> frozenset[str]:
+    return frozenset(["complex"] * term.is_complex)
+
+
+def _task(term: Term, unknown: Term | None = None) -> Task:
+    """With no hypotheses, so that the result holds without them, and only the term's own names."""
+    names = (part for part in term.walk() if isinstance(part, Named))
+    free = (name for name in names if unknown not in name.symbols)
+    return Task("step", "find", term.symbols, tuple(dict.fromkeys(free)), (), term)
+
+
+def _found(term: Term) -> Term:
+    from ..solver.working import attempts_at
+
+    with _failing_to(f"find {term}"):
+        if found := _first_equal(term, (attempt.result for attempt in attempts_at(_task(term)))):
+            return found
+        raise InputError("no closed form could be confirmed")
+
+
+def _first_equal(term: Term, forms: Iterable[Term]) -> Term | None:
+    def is_equal(form: Term) -> bool:
+        symbols = tuple(dict.fromkeys((*term.symbols, *form.symbols)))
+        return form == term or holds(Step(Claim("step", symbols, (), (Relation(term, "=", form),)), ""))
+
+    return next(filter(is_equal, forms), None)
+
+
+@contextmanager
+def _failing_to(aim: str) -> Iterator[None]:
+    """Gives the solver its time, and turns each way in which it gives up into one error."""
+    from ..algebra.exact.failures import Singular
+    from ..proof.kernel.limits import OutOfTime, Rejected, within
+    from ..proof.prover import SECONDS
+    from ..solver.solutions import NoClosedForm
+
+    try:
+        with within(SECONDS):
+            yield
+    except (OutOfTime, RecursionError):
+        raise InputError(f"could not {aim} within the limits") from None
+    except (NoClosedForm, Rejected, Singular, InputError) as cause:
+        raise InputError(f"could not {aim}: {cause}") from None

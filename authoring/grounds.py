@@ -12,7 +12,9 @@ from .blocks import Step
 
 _WEAKEST_FIRST = (Standing.REFUTED, Standing.UNDECIDED, Standing.TESTED, Standing.PROVED)
 _ARITHMETIC = {"add", "sub", "neg", "mul", "div", "pow", "sqrt", "transpose"}
-_TASKS = {"grad", "det", "rank", "tr"}  # to write one of these is to ask for its value
+DERIVATIVES = {"grad", "deriv", "jac", "hess", "wirtinger", "cowirtinger"}
+_OPERATORS = {*DERIVATIVES, "expect", "cov", "var"}
+_TASKS = {*_OPERATORS, "det", "rank", "tr"}  # to write one of these is to ask for its value
 
 
 @dataclass(frozen=True)
@@ -90,14 +92,15 @@ def _ingredients(term: Term) -> Counter[str]:
 
 
 def has_gradient(term: Term) -> bool:
-    return any(isinstance(part, Apply) and part.operation == "grad" for part in term.walk())
+    return any(isinstance(part, Apply) and part.operation in DERIVATIVES for part in term.walk())
 
 
 def carries_out_a_task(start: Term, end: Term) -> bool:
-    """Whether the start is a gradient, a determinant, a rank or a trace, which the end has found."""
+    """Whether the start is a derivative, a moment, a determinant, a rank or a trace, which the end has found."""
     task = unnamed(start)
     is_task = isinstance(task, Apply) and task.operation in _TASKS
-    return is_task and not is_rearrangement(task, end) and not has_gradient(end)
+    is_undone = any(isinstance(part, Apply) and part.operation in _OPERATORS for part in end.walk())
+    return is_task and not is_rearrangement(task, end) and not is_undone
 
 
 def assumes_the_answer(start: Term, end: Term, hypotheses: Sequence[Relation]) -> bool:

@@ -11,7 +11,7 @@ from ..algebra.sizes import Shape, Size
 from ..algebra.terms import Apply, Constant, Dimension, Named, Symbol, Term, number, zero
 from .blame import Degenerate
 from .blocks import Step
-from .grounds import has_gradient, holds, is_proved, parts_of, symbols_in
+from .grounds import DERIVATIVES, has_gradient, holds, is_proved, parts_of, symbols_in
 from .results import Result, expanded, is_numeric
 
 Values = Mapping[Symbol, Term]
@@ -136,7 +136,7 @@ def _premises(result: Result, values: Values, scope: Scope) -> Iterator[tuple[st
 def _hypothesis_step(hypothesis: Relation, values: Values, scope: Scope) -> Step:
     # A gradient is taken by a symbol, so that one stays a symbol, and a hypothesis gives its value.
     variables = {
-        it.arguments[1] for it in parts_of([hypothesis]) if isinstance(it, Apply) and it.operation == "grad"
+        it.arguments[1] for it in parts_of([hypothesis]) if isinstance(it, Apply) and it.operation in DERIVATIVES
     }
     kept = {
         it: Symbol(_unused(it.name, scope), value.shape) for it, value in values.items() if it in variables

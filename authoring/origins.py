@@ -9,6 +9,7 @@ from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
 from ..algebra.printing import declaration_to_text, to_latex
 from ..algebra.scope import Scope
+from ..algebra.tasks import Task
 from ..algebra.terms import Block, Named, Symbol, Term
 from ..algebra.theories import QUALIFIERS
 from .blocks import Step
@@ -85,6 +86,18 @@ class Origins:
         )
         own = Grounds(is_derived, start, steps, (), hypotheses, tuple(dict(solved).items()))
         return _joined(own, self._used([*start.walk(), *parts_of(hypotheses)], scope))
+
+    def of_task(self, task: Task, answer: Relation, steps: tuple[Step, ...], scope: Scope) -> Grounds:
+        """What the solver's answer rests on. Hypotheses about the unknown belong to single lines."""
+        start, end = answer.terms
+        if not task.unknowns:
+            return self.grounds(start, steps, scope)
+        granted = (it for step in steps for it in step.claim.givens if start not in parts_of([it]))
+        hypotheses = tuple(dict.fromkeys((*scope.givens, *granted)))
+        is_derived = not assumes_the_answer(start, end, (*hypotheses, *task.equations))
+        solved = ((start, end),) if isinstance(start, Symbol) else ()
+        parts = [*(task.term.walk() if task.term else ()), *parts_of((*hypotheses, *task.equations))]
+        return _joined(Grounds(is_derived, start, steps, (), hypotheses, solved), self._used(parts, scope))
 
     def confirm(self, steps: Sequence[Step], defined: Sequence[str], scope: Scope) -> None:
         """Makes derived those stated results that the steps of a conclusion pin down."""

@@ -1,4 +1,4 @@
-"""SymPy finds closed forms here. Nothing it finds is trusted: each goes into a step that is checked."""
+"""SymPy works on reals and explicit matrices. What it finds is trusted only once it is in a checked step."""
 
 from functools import reduce
 from operator import add
@@ -9,22 +9,8 @@ import sympy
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError
 from ..algebra.symbolic import to_sympy
-from ..algebra.terms import Apply, Symbol, Term, apply, zero
+from ..algebra.terms import Symbol, Term, apply, zero
 from .letters import Letters, summands
-
-
-def derivative(function: Term, variable: Term) -> Term:
-    """By the chain rule through each trace and determinant, which SymPy differentiates one by one."""
-    letters = Letters([function, variable], variable)
-    f, x = letters.expression(function), to_sympy(variable)
-    atoms = sorted((atom for atom in f.atoms(sympy.Trace, sympy.Determinant) if atom.has(x)), key=str)
-    reals = {atom: sympy.Dummy() for atom in atoms}
-    outer = f.xreplace(reals)
-    back = {real: atom for atom, real in reals.items()}
-    parts = [outer.diff(real).xreplace(back) * _slope(atom, x) for atom, real in reals.items()]
-    if variable.shape.is_scalar:
-        parts.append(outer.diff(x).xreplace(back))
-    return letters.term(_total([letters.untransposed(part) for part in parts], x * 0))
 
 
 def roots(equation: Relation, unknown: Term) -> list[Term]:
@@ -33,25 +19,6 @@ def roots(equation: Relation, unknown: Term) -> list[Term]:
     back = {real: atom for atom, real in reals.items()}
     found = sympy.solve(gap.xreplace(reals), x)
     return [letters.term(root.xreplace(back) if reals else sympy.expand(root)) for root in found]
-
-
-def solve(equation: Relation, unknown: Term) -> Term:
-    """SymPy solves for a real. For a matrix it collects the equation, and we invert the coefficient."""
-    if unknown.shape.is_scalar:
-        if len(found := roots(equation, unknown)) != 1:
-            raise InputError(f"{equation} has {len(found)} solutions for {unknown}, not one")
-        return found[0]
-    letters, expression, x = _gap(equation, unknown)
-    factor, is_on_left, rest = _linear(expression, x)
-    known, divisor = letters.term((-rest).doit()), letters.term(factor)
-    if isinstance(divisor, Apply) and divisor.operation == "diag" and unknown.shape.is_column:
-        return apply("hdiv", _entrywise(known), *divisor.arguments)
-    scalar = factor.as_coeff_mmul()[0]
-    inverse, known = sympy.Inverse((factor / scalar).doit()), (-rest / scalar).doit()
-    if isinstance(inverse.arg, sympy.Identity):
-        return letters.term(known)
-    factors = known.args if known.is_MatMul else (known,)
-    return letters.term(sympy.MatMul(inverse, *factors) if is_on_left else sympy.MatMul(*factors, inverse))
 
 
 def coefficient(term: Term, variable: Term) -> Term:
@@ -99,18 +66,6 @@ def _plain(real: Any) -> Any:
     return sympy.expand(sympy.expand_log(sympy.radsimp(sympy.expand(real), symbolic=False), factor=True))
 
 
-def _slope(atom: Any, x: Any) -> Any:
-    if isinstance(atom, sympy.Trace):
-        return atom.diff(x)
-    held = sympy.MatrixSymbol("held", *atom.arg.shape)  # Jacobi's formula: d det A = det A tr(A^-1 dA)
-    traces = (sympy.Trace(held * summand).diff(x) for summand in summands(atom.arg))
-    return atom * reduce(add, traces).xreplace({held: atom.arg.I})
-
-
-def _total(parts: list[Any], nothing: Any) -> Any:
-    return reduce(add, (summand for part in parts for summand in summands(part)), nothing)
-
-
 def _linear(expression: Any, x: Any) -> tuple[Any, bool, Any]:
     """A and b such that the expression is A*x + b, or else x*A + b, and whether A is on the left."""
     lefts, rights, rest = [], [], []
@@ -131,10 +86,3 @@ def _linear(expression: Any, x: Any) -> tuple[Any, bool, Any]:
         raise InputError("the unknown must stand first in every product, or last in every one")
     factor = reduce(add, lefts or rights).doit()
     return factor, bool(lefts), reduce(add, rest, sympy.ZeroMatrix(*expression.shape))
-
-
-def _entrywise(vector: Term) -> Term:
-    match vector:
-        case Apply("mul", (Apply("diag", (diagonal,)), other)):
-            return apply("hadamard", diagonal, other)
-    return vector
