@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from ..algebra.claims import Claim, Relation
 from ..algebra.errors import InputError
+from ..algebra.indexed import Loop
 from ..algebra.scope import Scope
 from ..algebra.sizes import Shape
 from ..algebra.tasks import Task
 from ..algebra.terms import Named, Symbol, Term, apply
 from .blocks import Step
-from .grounds import holds
+from .grounds import has_gradient, holds
 
 Formula = str | Term
 
@@ -33,10 +34,15 @@ class Calculator:
         return tidied(self.read(formula).replace(new))
 
     def coefficient(self, formula: Formula, variable: str) -> Term:
-        """What multiplies the variable in a formula of degree one in it, as SymPy finds it."""
-        from .solving import coefficient
+        """What multiplies the variable in a formula of degree one in it."""
+        f, x = self.read(formula), self.read(variable)
+        if _is_explicit(f):
+            from .solving import slope
 
-        found = coefficient(self.read(formula), x := self.read(variable))
+            found = slope(f, x)
+        else:
+            with _failing_to(f"write {f} with degree one in {x}"):
+                found = _multiplier(f, x)
         if x in found.walk():
             raise InputError(f"{formula} does not have degree one in {variable}")
         return found
@@ -54,6 +60,10 @@ class Calculator:
 
         (relation,) = self.scope.relations(equation)
         part = self.read(unknown)  # any part of the equation may be the unknown
+        if part.shape.is_scalar and _is_explicit(*relation.terms):
+            if len(found := self.roots(equation, unknown)) != 1:
+                raise InputError(f"{relation} has {len(found)} solutions for {part}, not one")
+            return found[0]
         x = part if isinstance(part, Symbol) else Symbol("the unknown", part.shape, _field(part))
         gap = apply("sub", *relation.terms).replace({part: x})
         task = _task(gap, x)
@@ -74,7 +84,7 @@ class Calculator:
     def simplified(self, formula: Formula) -> Term:
         """Its shortest form. One of reals and explicit matrices is multiplied out instead."""
         term = self.read(formula)
-        if not all(symbol.shape.is_scalar and symbol.is_plain for symbol in term.symbols):
+        if not _is_explicit(term):
             return _found(term)
         from .solving import simplified
 
@@ -87,6 +97,16 @@ class Calculator:
         return eigenpairs(self.read(matrix))
 
 
+def _is_explicit(*terms: Term) -> bool:
+    """Whether SymPy can see every entry, and has nothing to sum or differentiate."""
+    return all(
+        not (isinstance(part, Symbol) and not (part.is_plain and part.shape.is_scalar))
+        and not (isinstance(part, Loop) or part.shape.rows.names or has_gradient(part))
+        for term in terms
+        for part in term.walk()
+    )
+
+
 def _field(term: Term) -> frozenset[str]:
     return frozenset(["complex"] * term.is_complex)
 
@@ -96,6 +116,24 @@ def _task(term: Term, unknown: Term | None = None) -> Task:
     names = (part for part in term.walk() if isinstance(part, Named))
     free = (name for name in names if unknown not in name.symbols)
     return Task("step", "find", term.symbols, tuple(dict.fromkeys(free)), (), term)
+
+
+def _multiplier(term: Term, x: Term) -> Term:
+    from ..solver.building import added, times
+    from ..solver.finding import tidier_for
+    from ..solver.linear import split
+
+    tidier = tidier_for(_task(term, x))
+    pairs, _ = split(term, x, tidier)
+    if x.shape.is_scalar:
+        return tidier.shortest(added(term.shape, (times(left, right) for left, right in pairs)))
+    for sides in (pairs, [pair[::-1] for pair in pairs]):
+        # The factor on the other side must be a multiple of the identity, which has no word.
+        multiples = [{word: k for k, word in tidier.pad.poly(other).by_word()} for _, other in sides]
+        if sides and all(list(each) == [()] for each in multiples):
+            scaled = (times(tidier.spell(k[()]), own) for k, (own, _) in zip(multiples, sides, strict=True))
+            return tidier.shortest(added(sides[0][0].shape, scaled))
+    raise InputError("it must stand first in every product, or last in every one")
 
 
 def _found(term: Term) -> Term:

@@ -13,8 +13,8 @@ from .blocks import Step
 _WEAKEST_FIRST = (Standing.REFUTED, Standing.UNDECIDED, Standing.TESTED, Standing.PROVED)
 _ARITHMETIC = {"add", "sub", "neg", "mul", "div", "pow", "sqrt", "transpose"}
 DERIVATIVES = {"grad", "deriv", "jac", "hess", "wirtinger", "cowirtinger"}
-_OPERATORS = {*DERIVATIVES, "expect", "cov", "var"}
-_TASKS = {*_OPERATORS, "det", "rank", "tr"}  # to write one of these is to ask for its value
+_MOMENTS = {"expect", "cov", "crosscov", "var"}
+_TASKS = {*DERIVATIVES, *_MOMENTS, "det", "rank", "tr"}  # to write one of these is to ask for its value
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,10 @@ def has_gradient(term: Term) -> bool:
 
 
 def carries_out_a_task(start: Term, end: Term) -> bool:
-    """Whether the start is a derivative, a moment, a determinant, a rank or a trace, which the end has found."""
+    """Whether the start is one to work out, such as a derivative or a trace, and the end has found it."""
     task = unnamed(start)
     is_task = isinstance(task, Apply) and task.operation in _TASKS
-    is_undone = any(isinstance(part, Apply) and part.operation in _OPERATORS for part in end.walk())
-    return is_task and not is_rearrangement(task, end) and not is_undone
+    return is_task and not is_rearrangement(task, end) and not has_gradient(end)
 
 
 def assumes_the_answer(start: Term, end: Term, hypotheses: Sequence[Relation]) -> bool:

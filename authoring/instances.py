@@ -136,7 +136,9 @@ def _premises(result: Result, values: Values, scope: Scope) -> Iterator[tuple[st
 def _hypothesis_step(hypothesis: Relation, values: Values, scope: Scope) -> Step:
     # A gradient is taken by a symbol, so that one stays a symbol, and a hypothesis gives its value.
     variables = {
-        it.arguments[1] for it in parts_of([hypothesis]) if isinstance(it, Apply) and it.operation in DERIVATIVES
+        it.arguments[1]
+        for it in parts_of([hypothesis])
+        if isinstance(it, Apply) and it.operation in DERIVATIVES
     }
     kept = {
         it: Symbol(_unused(it.name, scope), value.shape) for it, value in values.items() if it in variables

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError
 from ..algebra.scope import Scope
+from ..algebra.symbols import Choice
 from ..algebra.terms import Named, Symbol, Term
 from ..proof.standings import Standing
 from .answers import Answer, Numbers, UpTo, together
@@ -262,6 +263,11 @@ class Page(Board):
 
     def _fit_to_box(self, result: Result) -> Result:
         """The result as it stands now, provided that it is true of what its names mean on this page."""
+        if any(isinstance(part, Choice) for part in result.term.walk()):
+            raise InputError(
+                f"{result.name} = {result.term} depends on a choice of factors, so other answers are right"
+                " too. Frame it with `conclusion`, or box a value with its `conditions`."
+            )
         latest = self.results.get(result.name)
         if latest is not None and latest == result:
             result = latest  # a `conclusion` may have pinned it down since

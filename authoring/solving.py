@@ -1,16 +1,13 @@
 """SymPy works on reals and explicit matrices. What it finds is trusted only once it is in a checked step."""
 
-from functools import reduce
-from operator import add
 from typing import Any
 
 import sympy
 
 from ..algebra.claims import Relation
-from ..algebra.errors import InputError
 from ..algebra.symbolic import to_sympy
 from ..algebra.terms import Symbol, Term, apply, zero
-from .letters import Letters, summands
+from .letters import Letters
 
 
 def roots(equation: Relation, unknown: Term) -> list[Term]:
@@ -21,10 +18,10 @@ def roots(equation: Relation, unknown: Term) -> list[Term]:
     return [letters.term(root.xreplace(back) if reals else sympy.expand(root)) for root in found]
 
 
-def coefficient(term: Term, variable: Term) -> Term:
-    letters = Letters([term], variable)
-    expression, x = letters.expression(term), to_sympy(variable)
-    return letters.term(expression.diff(x).doit() if variable.shape.is_scalar else _linear(expression, x)[0])
+def slope(term: Term, variable: Term) -> Term:
+    """The derivative of each entry by a real."""
+    letters = Letters([term, variable])
+    return letters.term(letters.expression(term).diff(to_sympy(variable)).doit())
 
 
 def tidied(term: Term) -> Term:
@@ -64,25 +61,3 @@ def _gap(equation: Relation, unknown: Term) -> tuple[Letters, Any, Any]:
 
 def _plain(real: Any) -> Any:
     return sympy.expand(sympy.expand_log(sympy.radsimp(sympy.expand(real), symbolic=False), factor=True))
-
-
-def _linear(expression: Any, x: Any) -> tuple[Any, bool, Any]:
-    """A and b such that the expression is A*x + b, or else x*A + b, and whether A is on the left."""
-    lefts, rights, rest = [], [], []
-    for summand in summands(expression):
-        scalar, product = summand.as_coeff_mmul()
-        factors = product.args
-        if not summand.has(x):
-            rest.append(summand)
-        elif factors[-1] == x and not sympy.Tuple(scalar, *factors[:-1]).has(x):
-            lefts.append(
-                sympy.MatMul(scalar, sympy.Identity(x.rows) if len(factors) == 1 else 1, *factors[:-1])
-            )
-        elif factors[0] == x and not sympy.Tuple(scalar, *factors[1:]).has(x):
-            rights.append(sympy.MatMul(scalar, *factors[1:]))
-        else:
-            raise InputError("the unknown must stand once in each product, first or last")
-    if bool(lefts) == bool(rights):
-        raise InputError("the unknown must stand first in every product, or last in every one")
-    factor = reduce(add, lefts or rights).doit()
-    return factor, bool(lefts), reduce(add, rest, sympy.ZeroMatrix(*expression.shape))

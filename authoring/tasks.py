@@ -63,7 +63,8 @@ def likely_mistakes(task: Task, result: Term) -> dict[str, Term]:
             with suppress(InputError):
                 is_new = all(_fails(Relation(slip.term, "=", other), task) for other in found.values())
                 if is_new and any(_fails(test, task) for test in _tests(task, result, slip.term)):
-                    found[f"makes a slip: {slip.words}"] = slip.term
+                    words = slip.words.replace(f" {result}", " the whole") if result.parts else slip.words
+                    found[f"makes a slip: {words}"] = slip.term
                     break
         if len(found) == _MOST_MISTAKES:
             break

@@ -53,6 +53,8 @@ def fit(board: Board) -> None:
         r" velocities $DA^\top$. Minimise the sum of the squared errors:"
     )
     board.define(D="[[ones(n), X]]", E="norm(D*A' - V)^2")
+    board.say(r"Row by row of $A$, these are two ordinary regressions, of $v_x$ and of $v_y$ on $(1, x, y)$:")
+    board.chain("E").equals("norm(D*A[1, :]' - V[:, 1])^2 + norm(D*A[2, :]' - V[:, 2])^2")
     slope = board.derivative("E", "A")
     board.chain("grad(E, A)").equals(slope, "differentiate")
     board.say(
@@ -70,6 +72,14 @@ def fit(board: Board) -> None:
         )
 
 
+@derivation
+def predicted_flow(board: Board) -> None:
+    """Result: `V`, whose rows are the velocities that the model A gives the points in the rows of X."""
+    board.let("X: matrix(n, 2)", "A: matrix(2, 3)", "i: index(n)")
+    board.state("V", "[[ones(n), X]]*A'").conclude("V")
+    board.conclusion("V[i, :]' = A*[1, X[i, :]']", defines="V")
+
+
 def _carry_model(board: Board, forward: str, back: str) -> str:
     """The model [a B] once positions and velocities are multiplied by `forward`, which `back` undoes."""
     board.let("a, xprime: vector(k)", "B: matrix(k, k)", "X, V: matrix(n, k)")
@@ -79,6 +89,14 @@ def _carry_model(board: Board, forward: str, back: str) -> str:
     constant, linear = board.substituted(flow.end, {"xprime": "0"}), board.coefficient(flow.end, "xprime")
     board.define(aprime=constant, Bprime=linear)
     return f"[[{constant}, {linear}]]"
+
+
+def _stays_the_best(board: Board, forward: str) -> None:
+    """If the old model meets its normal equations, so does the new one. `forward` moves rows of data."""
+    X, V = (forward.format(rows) for rows in "XV")
+    board.say("So the best goes with the best. If the old model meets its normal equations, so does the new:")
+    with board.supposing("[[ones(n), X]]'*(ones(n)*a' + X*B' - V) = 0"):
+        board.chain(f"[[ones(n), {X}]]'*(ones(n)*aprime' + ({X})*Bprime' - {V})").equals("0")
 
 
 @derivation
@@ -96,10 +114,8 @@ def scaled_fit(board: Board) -> None:
         .equals("norm(s*(ones(n)*a' + X*B' - V))^2", "take out $s$")
         .equals("s^2*norm(ones(n)*a' + X*B' - V)^2")
     )
-    board.explain(
-        "This pairs off all old and new models, and multiplies every error by $s^2$. So the best goes with"
-        " the best. The constant terms are multiplied by $s$, and the four slopes do not change:"
-    )
+    _stays_the_best(board, "s*{}")
+    board.say("The constant terms are multiplied by $s$, and the four slopes do not change:")
     board.state("A_s", model).conclude(
         "A_s",
         {
@@ -122,10 +138,8 @@ def rotated_fit(board: Board) -> None:
         .equals("norm((ones(n)*a' + X*B' - V)*R')^2", r"$R^\top R = I$")
         .equals("norm(ones(n)*a' + X*B' - V)^2", "a rotation keeps lengths")
     )
-    board.explain(
-        "So again the best goes with the best. The constant terms turn as a vector does, and $B$ is the same"
-        " map in turned coordinates:"
-    )
+    _stays_the_best(board, "{}*R'")
+    board.say("The constant terms turn as a vector does, and $B$ is the same map in turned coordinates:")
     board.state("A_R", model).conclude(
         "A_R",
         {

@@ -71,9 +71,11 @@ def parallel_lines(board: Board) -> None:
     )
     board.define(**{f"q_{i}": board.instance(board.results["q"], p=f"p_{i}") for i in (1, 2)})
     board.conclusion(*(f"(M*(p_{i} + t*v) + b)/w = q_{i} + t*d" for i in (1, 2)))
-    board.explain(
-        r"If $M\mathbf{v} \neq \mathbf{0}$ they are therefore parallel lines, which may coincide. Otherwise"
-        r" the camera looks along the lines, and sees each as a single point:"
+    board.say("The step from the first image to the second is the same at every $t$:")
+    board.chain("(q_2 + t*d) - (q_1 + t*d)").equals("M*(p_2 - p_1)/w")
+    board.say(
+        r"So they are parallel lines, which may coincide, unless $M\mathbf{v} = \mathbf{0}$. Then the camera"
+        r" looks along the lines, and sees each as a single point:"
     )
     with board.supposing("M*v = 0"):
         board.chain("x").equals("q", "for every $t$")
@@ -87,3 +89,22 @@ def viewing_direction(board: Board) -> None:
         "k", {"gets the sign of the cross product's middle entry wrong": "diag([1, -1, 1])*k"}
     )
     board.conclusion("[[m_1'], [m_2']]*k = 0")
+
+
+@derivation
+def factored(board: Board) -> None:
+    """Result: `A`, the one matrix that moves a point by R and t, and then applies the intrinsics K."""
+    board.let("K, R: matrix(3, 3)", "t, X: vector(3)")
+    board.state("A", "K*[[R, t]]").conclude("A", {"takes t for the camera's centre": "K*[[R, -R*t]]"})
+    board.conclusion("A*[X, 1] = K*(R*X + t)", defines="A")
+
+
+@derivation
+def image_velocity(board: Board) -> None:
+    """Result: `u`, the velocity of the image of X + t V, under the camera with the rows B and a'."""
+    board.let("B: matrix(2, 4)", "a, X, V: vector(4)", "t: real")
+    board.derive(
+        "find deriv(B*(X + t*V)/(a'*(X + t*V)), t)",
+        "u",
+        {"holds the last coordinate still": "B*V/(a'*(X + t*V))"},
+    )

@@ -221,14 +221,13 @@ def multichannel(board: Board) -> None:
     board.define(yhat="F*vec(y)")
     board.let("alphahat := F*alpha")
     board.chain("alphahat").equals("F*alpha")
-    balance = (
+    (
         board.chain("diag(khat + lam*ones(m*n))*alphahat")
         .equals("F*(K + lam*I)*alpha", "Problem 3e, conjugated: $K$ is real")
         .equals("yhat", r"the definition of $\boldsymbol{\alpha}$")
     )
     board.say(r"No entry of $\hat{\mathbf{k}}$ is negative, so with $\lambda > 0$ we may divide.")
-    weights = board.solve(f"{balance.start} = {balance.end}", "alphahat")
-    board.chain("alphahat").equals(weights, "entry by entry").conclude(
+    board.chain("alphahat").equals("hdiv(yhat, khat + lam*ones(m*n))", "entry by entry").conclude(
         "alphahat",
         {
             "leaves out the penalty": ("hdiv(yhat, khat)", 0.25),

@@ -13,8 +13,10 @@ def discriminant(board: Board) -> None:
         r" compare"
     )
     density = "exp(-(x - mu)'*Sigma^-1*(x - mu)/2)/sqrt((2*pi)^n*det(Sigma))"
-    board.let(f"d := log({density})")
-    board.chain("d").equals(f"log({density})").simplifies("the logarithm of a quotient").conclude(
+    board.let("d := log(gaussian(x, mu, Sigma))")
+    board.chain("d").equals("log(gaussian(x, mu, Sigma))").equals(f"log({density})", "the density").equals(
+        "-n*log(2*pi)/2 - (x - mu)'*Sigma^-1*(x - mu)/2 - log(det(Sigma))/2", "the logarithm of a quotient"
+    ).conclude(
         "d",
         {
             "leaves out the determinant": "-(x - mu)'*Sigma^-1*(x - mu)/2",
@@ -57,3 +59,19 @@ def boundary(board: Board) -> None:
         line.conclude(name, mistakes)
     board.say("So the boundary is a quadric:")
     board.conclusion("d_1 - d_2 = x'*W*x + w'*x + w_0", defines=list(coefficients))
+
+
+@derivation
+def contours(board: Board) -> None:
+    """A contour reaches along each eigenvector in proportion to the root of its eigenvalue."""
+    board.let("x, mu: vector(n)", "Sigma: matrix(n, n) posdef", "v: vector(n) unit", "lam, r: real")
+    board.say(
+        r"A contour is an ellipse $(\mathbf{x} - \boldsymbol{\mu})^\top\Sigma^{-1}(\mathbf{x} -"
+        r" \boldsymbol{\mu}) = r^2$ about the mean. Along a unit eigenvector it reaches $r\sqrt{\lambda}$:"
+    )
+    with board.supposing("Sigma*v = lam*v", "lam > 0", "x = mu + r*sqrt(lam)*v"):
+        (
+            board.chain("(x - mu)'*Sigma^-1*(x - mu)")
+            .equals("r^2*lam*v'*Sigma^-1*v", r"put in $\mathbf{x}$")
+            .equals("r^2", r"$\Sigma^{-1}\mathbf{v} = \mathbf{v}/\lambda$")
+        )

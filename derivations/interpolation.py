@@ -58,3 +58,16 @@ def backward_warp(board: Board) -> None:
     )
     with board.supposing("u_t = u"):
         board.chain("x_t - t*u_t").equals("(x + t*u) - t*u").equals("x")
+
+
+@derivation
+def bilinear(board: Board) -> None:
+    """Result: `z`, for places at the shares s across and t down between pixels a, b above and c, d below."""
+    board.let("a, b, c, d, s, t: vector(n)", "k: index(n)")
+    board.define(u="a + s.*(b - a)", v="c + s.*(d - c)")
+    board.state("z", "u + t.*(v - u)").conclude("z")
+    board.say("Each of the four pixels is weighted by the area of the rectangle opposite it:")
+    board.conclusion(
+        "z[k] = (1 - s[k])*(1 - t[k])*a[k] + s[k]*(1 - t[k])*b[k] + (1 - s[k])*t[k]*c[k] + s[k]*t[k]*d[k]",
+        defines="z",
+    )

@@ -1,25 +1,40 @@
-"""K-means: its centres, its costs, and what they are blind to. A cluster's points are the rows of X."""
+"""K-means: its centres, its costs, and what they are blind to."""
 
 from ..authoring.boards import Board, derivation
 from .distances import distance
 
+MEAN = "sum(X[i, :]' for i in 1..m)/m"
 
-def mean(X: str, m: str = "m") -> str:
-    """The mean of the m rows of X, in the notation."""
-    return f"{X}'*ones({m})/{m}"
+
+def total(term: str, m: str = "m") -> str:
+    """The sum over a cluster's points, for i from 1 to m."""
+    return f"sum({term} for i in 1..{m})"
 
 
 @derivation
 def best_centre(board: Board) -> None:
-    """Result: `mu`, the centre with the least sum of squared distances."""
-    board.let("X: matrix(m, n)", "c: vector(n)")
-    board.say(r"For a cluster whose $m$ points are the rows of $X$, the mean is")
-    board.state("mu", mean("X")).conclude("mu", {"does not divide by the number of points": "X'*ones(m)"})
+    """No centre has a smaller sum of squared distances than the mean."""
+    board.let("x: family(m) of vector(n)", "c: vector(n)")
+    board.say(r"A cluster of $m$ points has the mean")
+    board.define(mu=total("x[i]") + "/m")
     board.say(r"No other centre $\mathbf{c}$ has a smaller sum of \emph{squared} distances:")
+    least = total("norm(x[i] - mu)^2")
     (
-        board.chain("norm(X - ones(m)*c')^2")
-        .equals("norm(X - ones(m)*mu')^2 + m*norm(mu - c)^2", "deviations from the mean sum to zero")
-        .at_least("norm(X - ones(m)*mu')^2")
+        board.chain(total("norm(x[i] - c)^2"))
+        .equals(f"{least} + 2*(mu - c)'*{total('x[i] - mu')} + m*norm(mu - c)^2", "multiply out")
+        .equals(f"{least} + m*norm(mu - c)^2", "deviations sum to zero")
+        .at_least(least, "a square is not negative")
+    )
+
+
+@derivation
+def centre(board: Board) -> None:
+    """Result: `mu`, the best centre for squared distances, of the points in the rows of X."""
+    board.let("X: matrix(m, n)", "c: vector(n)")
+    board.derive(
+        "minimise norm(X - ones(m)*c')^2 over c",
+        "mu",
+        {"does not divide by the number of points": "X'*ones(m)"},
     )
 
 
@@ -27,8 +42,11 @@ def best_centre(board: Board) -> None:
 def costs(board: Board) -> None:
     """Results: `J` and `S`, the sums of distances and of their squares, for two clusters X and Y."""
     board.let("X: matrix(m, n)", "Y: matrix(k, n)")
-    board.define(P=f"X - ones(m)*({mean('X')})'", Q=f"Y - ones(k)*({mean('Y', 'k')})'")
-    plain, squared = "sum(rownorms(P)) + sum(rownorms(Q))", "norm(P)^2 + norm(Q)^2"
+    board.define(mu=MEAN, nu=total("Y[i, :]'", "k") + "/k")
+    plain, squared = (
+        total(f"norm(X[i, :]' - mu){power}") + " + " + total(f"norm(Y[i, :]' - nu){power}", "k")
+        for power in ("", "^2")
+    )
     board.state("J", plain).conclude(
         "J", {"squares the distances": squared, "averages the distances": (f"({plain})/(m + k)", 0.5)}
     )
@@ -40,17 +58,14 @@ def costs(board: Board) -> None:
 @derivation
 def scaled_mean(board: Board) -> None:
     """Scaling a cluster by s scales its mean, and its sum of Euclidean distances."""
-    board.let("X: matrix(m, n)", "s: real positive")
-    board.say(
-        r"Write $\mathbf{1}_m$ for a column of ones, and rownorms for the lengths of a matrix's rows. The"
-        r" cluster's mean, and the sum of its distances from the mean, are"
-    )
-    board.define(mu=mean("X"), J="sum(rownorms(X - ones(m)*mu'))")
+    board.let("x: family(m) of vector(n)", "s: real positive")
+    board.say("The cluster's mean, and the sum of its distances from the mean, are")
+    board.define(mu=total("x[i]") + "/m", J=total("norm(x[i] - mu)"))
     board.say("After scaling they are")
-    board.state("muprime", mean("(s*X)")).equals("s*mu", "the mean is linear")
+    board.state("muprime", total("s*x[i]") + "/m").equals("s*mu", "the mean is linear")
     (
-        board.state("Jprime", "sum(rownorms(s*X - ones(m)*muprime'))")
-        .equals("sum(rownorms(s*(X - ones(m)*mu')))", "take out $s$")
+        board.state("Jprime", total("norm(s*x[i] - muprime)"))
+        .equals(total("norm(s*(x[i] - mu))"), "take out $s$")
         .equals("s*J", "each length is multiplied by $s > 0$")
     )
     board.conclusion("muprime = s*mu", "Jprime = s*J")
@@ -61,15 +76,15 @@ def scaled_median(board: Board) -> None:
     """Scaling a cluster by s scales its median, and its sum of Manhattan distances."""
     board.let("X: matrix(m, n)", "s: real positive")
     board.say(
-        r"The median is taken down each column. The Manhattan distances from it add up to the sum of the"
-        r" magnitudes of all entries of one matrix:"
+        r"Put the points in the rows $X_{i,:}$ of a matrix. The median is taken down each column. It, and the"
+        r" sum of the Manhattan distances from it, are"
     )
-    board.define(mu="median(X)", J="norm1(X - ones(m)*mu')")
+    board.define(mu="median(X)", J=total("norm1(X[i, :]' - mu)"))
     board.say("After scaling,")
     board.state("muprime", "median(s*X)").equals("s*mu", "$s > 0$ keeps each column in order")
     (
-        board.state("Jprime", "norm1(s*X - ones(m)*muprime')")
-        .equals("norm1(s*(X - ones(m)*mu'))", "take out $s$")
+        board.state("Jprime", total("norm1(s*X[i, :]' - muprime)"))
+        .equals(total("norm1(s*(X[i, :]' - mu))"), "take out $s$")
         .equals("s*J", "each magnitude is multiplied by $s > 0$")
     )
     board.conclusion("muprime = s*mu", "Jprime = s*J")
@@ -77,23 +92,29 @@ def scaled_median(board: Board) -> None:
 
 @derivation
 def order_of_costs(board: Board) -> None:
-    board.let("J_1, J_2: real", "s: real positive")
-    board.explain(
-        r"An assignment's cost is the sum over its clusters, so in both cases \emph{every} assignment's cost"
-        r" is multiplied by the same $s$. Let $J_1$ be the least cost and $J_2$ any other:"
+    """If every cluster's cost is multiplied by s, the best assignment stays the best."""
+    board.let("a, b: vector(K)", "s: real positive")
+    board.say(
+        r"An assignment's cost is the sum over its $K$ clusters. Let these cost $a_k$ in the best assignment,"
+        r" and $b_k$ in any other. When each is multiplied by $s$, the best labels stay the best:"
     )
-    with board.supposing("J_1 <= J_2"):
-        board.chain("s*J_1").at_most("s*J_2", "$s > 0$")
+    with board.supposing("sum(a[k] for k in 1..K) <= sum(b[k] for k in 1..K)"):
+        (
+            board.chain("sum(s*a[k] for k in 1..K)")
+            .equals("s*sum(a[k] for k in 1..K)")
+            .at_most("s*sum(b[k] for k in 1..K)", "$s > 0$")
+            .equals("sum(s*b[k] for k in 1..K)")
+        )
 
 
 @derivation
 def doubled_colours(board: Board) -> None:
-    board.let("X: matrix(m, 3)", "x, c: vector(3)", f"mu := {mean('X')}")
+    board.let("X: matrix(m, 3)", "x, c: vector(3)", f"mu := {MEAN}")
     board.say(
         r"Let the $m$ colours of a cluster be the rows of $X$, with the mean $\boldsymbol{\mu}$. Both kinds"
         r" of centre are doubled:"
     )
-    board.chain(mean("(2*X)")).equals("2*mu")
+    board.chain(total("2*X[i, :]'") + "/m").equals("2*mu")
     board.chain("median(2*X)").equals("2*median(X)")
     board.say(
         r"So the Euclidean, Manhattan and Chebyshev distances from a colour $\mathbf{x}$ to a centre"
@@ -110,9 +131,9 @@ def doubled_colours(board: Board) -> None:
 
 @derivation
 def tinted_colours(board: Board) -> None:
-    board.let("X: matrix(m, 3)", "x, c, t: vector(3)", f"mu := {mean('X')}")
+    board.let("X: matrix(m, 3)", "x, c, t: vector(3)", f"mu := {MEAN}")
     board.say(r"The tint adds $\mathbf{t} = (r, 0, 0)$ to every colour. Both kinds of centre move with them:")
-    board.chain(mean("(X + ones(m)*t')")).equals("mu + t", r"$\mathbf{1}^\top\mathbf{1} = m$")
+    board.chain(total("X[i, :]' + t") + "/m").equals("mu + t", "each of $m$ terms gains it")
     board.chain("median(X + ones(m)*t')").equals("median(X) + t", "each column stays in order")
     board.say("The Euclidean, Manhattan and Chebyshev distances see only differences, so no cost changes:")
     board.conclusion(

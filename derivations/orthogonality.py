@@ -35,3 +35,13 @@ def pseudo_right_inverse(board: Board) -> None:
     board.scope.bind("Y", Y.term)
     board.say("What is left over is perpendicular to the columns of $V$, and need not be zero:")
     board.conclusion("V'*(J - V*Y) = 0")
+    board.let("W: matrix(2, 2)")
+    board.say(
+        r"Multiplying by $V^\top$ turned six equations into four, and lost this part of $J$. No other matrix"
+        r" $W$ comes nearer. So unless $VY = J$, the equation has no solution at all:"
+    )
+    (
+        board.chain("norm(J - V*W)^2")
+        .equals("norm(J - V*Y)^2 + norm(Y - W)^2", "Pythagoras")
+        .at_least("norm(J - V*Y)^2", "a square is not negative")
+    )

@@ -18,24 +18,89 @@ def covariance(board: Board) -> None:
             "does not centre the points": "Q'*Q/n",
         },
     )
+    board.say("In terms of the single rows, that is")
+    board.chain("C").equals("sum((Q[i, :]' - c)*(Q[i, :]' - c)' for i in 1..n)/n")
+
+
+@derivation
+def divisor(board: Board) -> None:
+    """Dividing by n gives too small a covariance, on average."""
+    board.let("mu: vector(d)", "Sigma: matrix(d, d) posdef", "q: family(n) of vector(d) normal(mu, Sigma)")
+    board.say(
+        r"This key divides by $n$, as the original card does. Many libraries divide by $n - 1$, which is"
+        r" right on average for $n$ independent samples of a Gaussian with the covariance $\Sigma$:"
+    )
+    board.define(qbar="sum(q[i] for i in 1..n)/n")
+    (
+        board.chain("expect(sum((q[i] - qbar)*(q[i] - qbar)' for i in 1..n))")
+        .equals("n*Sigma - n*cov(qbar)", r"measure from $\boldsymbol{\mu}$")
+        .equals("(n - 1)*Sigma", "the samples are independent")
+    )
+
+
+@derivation
+def best_subspace(board: Board) -> None:
+    """The nearest affine subspace passes through the centroid, and keeps the most variance."""
+    board.let("q: family(n) of vector(d)", "a, x: vector(d)", "W: matrix(d, e) orthonormal")
+    board.let("alpha: vector(e)")
+    board.say(r"The points $\mathbf{q}_1, \dots, \mathbf{q}_n$ have the centroid and covariance")
+    board.define(c="sum(q[i] for i in 1..n)/n", C="sum((q[i] - c)*(q[i] - c)' for i in 1..n)/n")
+    board.say(
+        r"Take \emph{any} affine subspace $\mathbf{a} + W\boldsymbol{\alpha}$ of dimension $e$, with"
+        r" orthonormal columns in $W$. The part of a vector that lies across it is picked out by"
+    )
+    board.define(R="I - W*W'")
+    board.say(r"So the squared distance of a point $\mathbf{x}$ from the subspace is the last line of")
+    (
+        board.chain("norm(x - (a + W*alpha))^2")
+        .equals("norm(R*(x - a))^2 + norm(W'*(x - a) - alpha)^2", "Pythagoras")
+        .at_least("norm(R*(x - a))^2", r"equal at $\boldsymbol{\alpha} = W^\top(\mathbf{x} - \mathbf{a})$")
+    )
+    board.say("The mean squared distance of the points is therefore")
+    about_c = "sum(norm(R*(q[i] - c))^2 for i in 1..n)/n"
+    (
+        board.chain("sum(norm(R*(q[i] - a))^2 for i in 1..n)/n")
+        .equals(f"{about_c} + norm(R*(c - a))^2", "deviations sum to zero")
+        .at_least(about_c, r"equal at $\mathbf{a} = \mathbf{c}$")
+        .equals("tr(R*C)", r"$R^\top R = R$")
+        .equals("tr(C) - tr(W'*C*W)", "the trace is cyclic")
+    )
+    board.chain("C'").equals("C", "each term is symmetric")
+
+
+@derivation
+def most_variance(board: Board) -> None:
+    """No orthonormal basis keeps more variance than the leading eigenvectors do."""
+    board.let("C: matrix(d, d) symmetric", "W: matrix(d, e) orthonormal", "lam, Z := eigh(C)")
+    board.say(
+        r"So the best subspace passes through the centroid, and keeps the most variance"
+        r" $\operatorname{tr}(W^\top CW)$. With the eigenvalues $\lambda_1 \geq \dots \geq \lambda_d$ of $C$,"
+    )
+    most = "sum(lam[j] for j in 1..e)"
+    board.chain("tr(W'*C*W)").at_most(most, "Ky Fan's inequality")
+    board.say(
+        r"PCA reaches that bound. With the orthonormal eigenvectors in the columns of $Z$, its basis is the"
+        r" first $e$ of them:"
+    )
+    board.define(V="[[Z[i, j] for j in 1..e] for i in 1..d]")
+    board.conclusion("V'*V = I", f"tr(V'*C*V) = {most}")
 
 
 @derivation
 def singular_vectors(board: Board) -> None:
-    """The right singular vectors of the centred points are eigenvectors of their Gram matrix."""
-    board.let(
-        "U: matrix(n, k) orthonormal", "Vtilde: matrix(d, k) orthonormal", "Sigma: matrix(k, k) diagonal"
+    """The right singular vectors of the centred points are eigenvectors of their covariance."""
+    board.let("Qtilde: matrix(n, d)", "U, s, Vtilde := svd(Qtilde)")
+    board.say(
+        r"The SVD $\tilde{Q} = U\operatorname{diag}(\mathbf{s})\tilde{V}^\top$ of the centred points finds"
+        " these eigenvectors without forming the covariance:"
     )
-    board.say(r"The same basis can be had from an eigenproblem, which is often quicker. With the SVD")
-    board.define(Qtilde="U*Sigma*Vtilde'")
     (
-        board.chain("Qtilde'*Qtilde*Vtilde")
-        .equals("Vtilde*Sigma*U'*U*Sigma*Vtilde'*Vtilde", "put in the SVD")
-        .equals("Vtilde*Sigma^2", r"$U^\top U = \tilde{V}^\top\tilde{V} = I$")
+        board.chain("(Qtilde'*Qtilde/n)*Vtilde")
+        .equals("Vtilde*diag(s)*U'*U*diag(s)*Vtilde'*Vtilde/n", "put in the SVD")
+        .equals("Vtilde*diag(s)^2/n", r"$U^\top U = \tilde{V}^\top\tilde{V} = I$")
     )
     board.say(
-        r"So the columns of $\tilde{V}$ are eigenvectors of $\tilde{Q}^\top\tilde{Q}$, in the same order."
-        r" The first $e$ of them make $V$."
+        r"So $\lambda_j = s_j^2/n$, in the same order, and the first $e$ columns of $\tilde{V}$ make $V$."
     )
 
 
@@ -50,7 +115,7 @@ def compression(board: Board) -> None:
     with board.supposing():
         board.let("alpha: vector(e)")
         board.define(E="norm(V*alpha - (q - c))^2")
-        slope = board.chain("grad(E, alpha)").equals(board.derivative("E", "alpha"), "differentiate")
+        slope = board.chain("grad(E, alpha)").equals("2*V'*(V*alpha - (q - c))", "chain rule")
         slope.equals("2*alpha - 2*V'*(q - c)", r"$V^\top V = I$")
         board.say("This vanishes at the minimum:")
         board.given("grad(E, alpha) = 0")

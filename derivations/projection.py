@@ -8,13 +8,13 @@ def nearest_point(board: Board) -> None:
     """Results: `alphastar`, the parameter of the nearest point, and `p`, the point."""
     board.let("v: vector(n) nonzero", "c, q: vector(n)", "alpha: real")
     board.say(r"The distance is least where its square is, so minimise")
-    parabola = (
+    (
         board.state("f", "norm(c + alpha*v - q)^2")
         .equals("(alpha*v - (q - c))'*(alpha*v - (q - c))", r"$\|\mathbf{w}\|^2 = \mathbf{w}^\top\mathbf{w}$")
         .equals("alpha^2*v'*v - 2*alpha*v'*(q - c) + norm(q - c)^2", "multiply out")
     )
-    slope = board.derivative(parabola.end, "alpha")
-    board.chain("grad(f, alpha)").equals(slope, "differentiate term by term")
+    slope = board.chain("grad(f, alpha)").equals("2*alpha*(v'*v) - 2*v'*(q - c)", "term by term")
+    [root] = board.roots(f"{slope.end} = 0", "alpha")
 
     board.say(
         r"The derivative vanishes at a minimum. As $\mathbf{v}$ is not zero, we may divide by"
@@ -23,7 +23,7 @@ def nearest_point(board: Board) -> None:
     with board.supposing("grad(f, alpha) = 0"):
         best = (
             board.chain("alpha")
-            .equals(board.solve(f"{slope} = 0", "alpha"), r"solve for $\alpha$")
+            .equals(root, r"solve for $\alpha$")
             .conclude(
                 "alphastar",
                 {
@@ -71,7 +71,7 @@ def matrix(board: Board) -> None:
     )
     p.conclude("p", {"divides by the length of v, not by its square": ("v*v'*q/norm(v)", 0.5)})
     board.say(r"The matrix that multiplies $\mathbf{q}$ does not depend on it. So with")
-    board.state("P", board.coefficient(p.end, "q")).conclude(
+    board.state("P", "v*v'/(v'*v)").conclude(
         "P",
         {
             "divides by the length of v, not by its square": ("v*v'/norm(v)", 0.5),

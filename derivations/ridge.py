@@ -13,10 +13,10 @@ def solution(board: Board) -> None:
         .equals(board.derivative("E", "g"), "differentiate")
         .equals("(S + lam*I)*g - X*y", r"collect $\mathbf{g}$")
     )
-    board.say(
-        r"The gradient vanishes at a minimum. For $\lambda > 0$ the matrix $S + \lambda I$ is positive"
-        r" definite, so it can be inverted."
-    )
+    board.chain("hess(E, g)").equals("S + lam*I", "differentiate again")
+    board.say(r"For $\lambda > 0$ this Hessian can be inverted, since")
+    board.conclusion("S + lam*I is posdef")
+    board.say("The gradient vanishes at a minimum:")
     with board.supposing("grad(E, g) = 0"):
         best = (
             board.chain("g")
@@ -44,6 +44,38 @@ def solution(board: Board) -> None:
         board.chain("E")
         .equals("Estar + norm(X'*(g - gstar))^2/2 + lam*norm(g - gstar)^2/2", "complete the square")
         .at_least("Estar", "squares are not negative")
+    )
+
+
+@derivation
+def without_penalty(board: Board) -> None:
+    board.let("X: matrix(D, N)", "y: vector(N)", "g: vector(D)", "S := X*X'")
+    board.say(r"For $\lambda = 0$ the same formula holds, provided that $S$ can be inverted:")
+    with board.supposing("det(S) != 0", "grad(norm(y - X'*g)^2/2, g) = 0"):
+        board.chain("g").equals("S^-1*X*y", r"solve for $\mathbf{g}$")
+
+
+@derivation
+def damping(board: Board) -> None:
+    """With no penalty a square X fits every label, and the penalty damps the weak directions of S."""
+    board.let("X: matrix(D, D) invertible", "y: vector(D)", "u: vector(D) unit", "lam, s: real positive")
+    board.let("S := X*X'")
+    board.say(r"There are as many weights as samples, so with $\lambda = 0$ the filter fits every label:")
+    board.chain("X'*(S^-1*X*y)").equals("y", "$X$ is square")
+    board.say(r"Along a unit eigenvector $\mathbf{u}$ of $S$, the penalty is added to the eigenvalue $s$:")
+    board.define(g="(S + lam*I)^-1*X*y")
+    with board.supposing("S*u = s*u"):
+        board.chain("u'*g").equals("u'*(S + lam*I)*g/(s + lam)", "$S$ is symmetric").equals(
+            "u'*X*y/(s + lam)", r"put in $\mathbf{g}$"
+        )
+
+
+@derivation
+def kernel_weights(board: Board) -> None:
+    """Result: `alpha`, the weights of the samples, from their kernel matrix alone."""
+    board.let("K: matrix(n, n)", "y, alpha: vector(n)", "lam: real positive")
+    board.derive(
+        "solve K*alpha + lam*alpha = y for alpha", "alpha", {"subtracts the penalty": "(K - lam*I)^-1*y"}
     )
 
 
@@ -88,7 +120,7 @@ def fourier(board: Board) -> None:
     board.scope.bind("g", board.instance(solution().results["g"], y="vec(y)"))
     board.let("ghat := F*g")
     board.chain("ghat").equals("F*g")
-    balance = (
+    (
         board.chain("diag(shat + lam*ones(m*n))*ghat")
         .equals("F*(S + lam*I)*g", "$S$ is made diagonal")
         .equals("F*X*vec(y)", "the ridge equation")
@@ -105,9 +137,7 @@ def fourier(board: Board) -> None:
         "conjugates y in the numerator": "hdiv(hadamard(xhat, conj(yhat)), shat + lam*ones(m*n))",
         "leaves out the penalty": "hdiv(hadamard(xhat, yhat), shat)",
     }
-    ghat = board.chain("ghat").equals(
-        board.solve(f"{balance.start} = {balance.end}", "ghat"), "entry by entry"
-    )
+    ghat = board.chain("ghat").equals("hdiv(hadamard(xhat, yhat), shat + lam*ones(m*n))", "entry by entry")
     ghat.conclude("ghat", slips)
     board.chain("g").equals(f"F^H*({ghat.end})/D", "Property 1: the inverse transform").conclude(
         "g", {name: f"F^H*({slip})/D" for name, slip in slips.items()}
@@ -127,3 +157,18 @@ def over_shifts(board: Board) -> None:
             "leaves out the penalty": "S^-1*X*y",
         },
     )
+
+
+@derivation
+def correlation_of_images(board: Board) -> None:
+    board.let("x, g: matrix(m, n)")
+    board.say(r"In an image the same holds, and $\operatorname{flip}$ reverses both axes:")
+    board.chain("circ(g)'*vec(x)").equals("circ(flip(g))*vec(x)").equals("vec(conv(x, flip(g)))")
+
+
+@derivation
+def shifts(board: Board) -> None:
+    """Result: `X`, the matrix that convolves with x. Its columns are the circular shifts of x."""
+    board.let("x, g: matrix(m, n)")
+    board.state("X", "circ(x)").conclude("X", {"puts the shifts in the rows": "circ(x)'"})
+    board.conclusion("X*vec(g) = vec(conv(x, g))", defines="X")

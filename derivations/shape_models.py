@@ -59,3 +59,42 @@ def posed_landmark(board: Board) -> None:
             "deforms after the pose": ("s*R*xbar + V*b + r", 0.25),
         },
     )
+
+
+@derivation
+def modes(board: Board) -> None:
+    """Each shape parameter moves the shape along its mode, and has that mode's eigenvalue as its variance."""
+    board.let("xbar: vector(m)", "V: matrix(m, t) orthonormal", "b: vector(t)", "i: index(t)")
+    board.say(r"Changing $b_i$ moves all landmarks along mode $i$:")
+    board.chain("deriv(xbar + V*b, b[i])").equals("V[:, i]")
+    board.let("x: vector(m) random", "v: vector(m) unit", "lam: real")
+    board.say(
+        r"Over the training shapes $\mathbf{x}$, the parameter of a mode $\mathbf{v}$ has the mode's"
+        r" eigenvalue as its variance. So it is usual to keep it within $\pm 3\sqrt{\lambda}$."
+    )
+    with board.supposing("cov(x)*v = lam*v"):
+        board.chain("var(v'*(x - xbar))").equals("v'*cov(x)*v").equals("lam")
+
+
+@derivation
+def best_pose(board: Board) -> None:
+    """Result: `p`, the pose [s cos(theta), s sin(theta), r] that brings the rows of X nearest to Y's."""
+    board.let("X, Y: matrix(m, 2)", "a, b: real", "r: vector(2)")
+    board.define(J="[[0, -1], [1, 0]]", x="X'*ones(m)/m", y="Y'*ones(m)/m")
+    board.define(P="X - ones(m)*x'", Q="Y - ones(m)*y'", M="a*I + b*J")
+    board.say("The best translation matches the centroids, whatever the scale and the angle are:")
+    board.chain("norm(X*M' + ones(m)*r' - Y)^2").equals("norm(P*M' - Q)^2 + m*norm(M*x + r - y)^2")
+    board.given("P != 0")
+    board.define(astar="tr(P'*Q)/norm(P)^2", bstar="tr(J*P'*Q)/norm(P)^2", Mstar="astar*I + bstar*J")
+    board.say("What is left is a quadratic in $a$ and $b$:")
+    (
+        board.chain("norm(P*M' - Q)^2")
+        .equals("norm(P*Mstar' - Q)^2 + norm(P)^2*((a - astar)^2 + (b - bstar)^2)", "complete the square")
+        .at_least("norm(P*Mstar' - Q)^2", "squares are not negative")
+    )
+    board.state("p", "[astar, bstar, y - Mstar*x]").conclude(
+        "p", {"turns the wrong way": "[astar, -bstar, y - Mstar'*x]"}
+    )
+    board.define(D="X*(p[1]*I + p[2]*J)' + ones(m)*[p[3], p[4]]' - Y")
+    board.say("It meets the normal equations:")
+    board.conclusion("D'*ones(m) = 0", "tr(X'*D) = 0", "tr(J*X'*D) = 0", defines="p")

@@ -4,6 +4,19 @@ from ..authoring.boards import Board, derivation
 
 
 @derivation
+def characteristic_equation(board: Board) -> None:
+    board.let("A: matrix(n, n)", "v: vector(n) nonzero", "lam: real")
+    board.say(r"An eigenvector $\mathbf{v}$ is not zero, yet $A - \lambda I$ sends it to zero:")
+    with board.supposing("A*v = lam*v"):
+        board.chain("(A - lam*I)*v").equals("0")
+        board.chain("det(A - lam*I)").equals("0", "so the matrix is singular")
+    board.say(
+        r"So solve $\det(A - \lambda I) = 0$ for the eigenvalues, and then"
+        r" $(A - \lambda I)\mathbf{v} = \mathbf{0}$ for each."
+    )
+
+
+@derivation
 def eigenpairs(board: Board) -> None:
     """Results: `lam_1` >= `lam_2`, and eigenvectors `v_1` and `v_2`, of a 2×2 matrix A."""
     board.let("A: matrix(2, 2)", "lam: real")
@@ -41,15 +54,12 @@ def coordinate(board: Board) -> None:
         r"Let the line pass through the centroid $\mathbf{c}$ in the unit direction $\mathbf{v}$. The point"
         r" $\mathbf{c} + t\mathbf{v}$ is nearest to $\mathbf{q}$ where"
     )
-    slope = board.derivative("norm(t*v - (q - c))^2", "t")
-    board.chain("grad(norm(t*v - (q - c))^2, t)").equals(slope, "differentiate")
+    slope = board.chain("grad(norm(t*v - (q - c))^2, t)").equals("2*t*(v'*v) - 2*v'*(q - c)", "differentiate")
     board.say(r"vanishes. That value of $t$ is the one number that stands for $\mathbf{q}$:")
-    best = board.solve(f"{slope} = 0", "t")
-    with board.supposing(f"{slope} = 0"):
+    with board.supposing(f"{slope.end} = 0"):
         alpha = (
             board.chain("t")
-            .equals(best, "solve for $t$")
-            .equals(board.substituted(best, {"v'*v": "1"}), r"$\mathbf{v}^\top\mathbf{v} = 1$")
+            .equals(board.solve(f"{slope.end} = 0", "t"), r"solve, with $\mathbf{v}^\top\mathbf{v} = 1$")
             .conclude("alpha", {"keeps the distance from the line": "norm(q - c - v*v'*(q - c))"})
         )
     board.scope.bind("alpha", alpha.term)
@@ -59,23 +69,19 @@ def coordinate(board: Board) -> None:
 
 @derivation
 def along_an_eigenvector(board: Board) -> None:
-    """The variance along a unit eigenvector is its eigenvalue, and the eigenvalues add up to the total."""
-    board.let("Qtilde: matrix(n, d)", "v: vector(d) unit", "lam: real")
-    board.say(
-        r"Let the rows of $\tilde{Q}$ be $n$ centred points, and $\mathbf{v}$ a unit eigenvector of their"
-        r" covariance:"
-    )
-    board.define(C="Qtilde'*Qtilde/n")
-    board.given("C*v = lam*v")
-    board.say(
-        r"Their coordinates along $\mathbf{v}$ are the entries of $\tilde{Q}\mathbf{v}$, whose variance is"
-    )
+    """The variance along a unit eigenvector is its eigenvalue, and none is more than the largest."""
+    board.let("qtilde: family(n) of vector(d)", "v: vector(d) unit", "lam: real")
+    board.say(r"The $n$ centred points $\tilde{\mathbf{q}}_i$ have the covariance")
+    board.define(C="sum(qtilde[i]*qtilde[i]' for i in 1..n)/n")
+    board.say(r"The variance of their coordinates along any unit vector $\mathbf{v}$ is")
     (
-        board.chain("norm(Qtilde*v)^2/n")
+        board.chain("sum((v'*qtilde[i])^2 for i in 1..n)/n")
         .equals("v'*C*v", "the definition of $C$")
-        .equals("lam*v'*v", r"$\mathbf{v}$ is an eigenvector")
-        .equals("lam", "of length 1")
+        .at_most("eigmax(C)", "Rayleigh's inequality")
     )
+    board.say("Along an eigenvector it is the eigenvalue, so the first one reaches that bound:")
+    board.given("C*v = lam*v")
+    (board.chain("v'*C*v").equals("lam*v'*v", r"$\mathbf{v}$ is an eigenvector").equals("lam", "of length 1"))
 
 
 @derivation
@@ -106,13 +112,13 @@ def total(board: Board) -> None:
 @derivation
 def components(board: Board) -> None:
     """The principal components are uncorrelated, and centring only shifts them."""
-    board.let("Qtilde: matrix(n, d)", "A: matrix(d, d) orthonormal", "lam, x, c: vector(d)")
+    board.let("Qtilde: matrix(n, d)", "x, c: vector(d)")
     board.say(
         r"Let the rows of $\tilde{Q}$ be the $n$ pixels less their mean $\mathbf{c}$. The columns of $A$ are"
-        r" orthonormal eigenvectors of their covariance:"
+        r" orthonormal eigenvectors of their covariance, for the eigenvalues $\boldsymbol{\lambda}$:"
     )
     board.define(C="Qtilde'*Qtilde/n")
-    board.given("C*A = A*diag(lam)")
+    board.let("lam, A := eigh(C)")
     board.say("The components of a pixel differ from those of the centred pixel by a constant,")
     board.chain("A'*x").equals("A'*(x - c) + A'*c")
     board.say("so centring changes no image's contrast. The components' covariance is")

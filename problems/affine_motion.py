@@ -73,11 +73,7 @@ def fit(page: Page) -> None:
     )
     page.part("(i) Regression")
     page.box(page.work(affine_motion.fit())["A"], points=1)
-    page.explain(
-        "Row by row, these are two ordinary regressions with the same design matrix: one of $v_x$ and one"
-        " of $v_y$ on $(1, x, y)$. They need at least three points. The code centres the data first, which"
-        " gives the same answer with less rounding error."
-    )
+    page.say("The code centres the data first, which keeps the rounding error small.")
     page.listing(impl.affine_motion.fit_affine)
     page.part("(ii) Scaling")
     page.say("Scale and rotate about the origin, and let each region keep its points.")

@@ -31,7 +31,7 @@ def constraint_line(page: Page) -> None:
     results = page.work(aperture.constraint_line())
     page.box(results["u_0"], points=2)
     page.box(results["b"], conditions=["g'*b = 0", "norm(b) = 1"])
-    page.explain(r"In coordinates, $\mathbf{b} = (-g_2, g_1)$. Its opposite is the other right answer.")
+    page.say(r"The opposite of $\mathbf{b}$ is the other right answer.")
     page.show(
         Figure(
             drawings.constraint_line,
@@ -281,13 +281,10 @@ def tracking(page: Page) -> None:
         " faint texture. The stripe, the badge and the eye each set bright against dark.",
         holds=photograph.is_own or (by_first[0] == "backdrop" and set(by_first[1:3]) == {"hair", "sleeve"}),
     )
-    page.explain(r"The groups are grades of contrast: $\lambda_0$ grows as the square of the contrast.")
+    page.work(aperture.contrast())
     page.part("3. The four that can be tracked")
-    page.explain(
-        r"Lucas--Kanade solves a system with the matrix $A$, so noise moves the answer most along the"
-        r" eigenvector of $\lambda_1$, by an amount that grows as $1/\sqrt{\lambda_1}$. Track a window when"
-        r" $\lambda_1$, the \emph{smaller} eigenvalue, passes a threshold."
-    )
+    page.work(aperture.noise())
+    page.say(r"So track a window when $\lambda_1$, the \emph{smaller} eigenvalue, passes a threshold.")
     errors = {name: tracking_error(photograph.grey, p) for name, p in centres.items()}
     by_second = sorted(eigenvalues, key=lambda name: -eigenvalues[name][1])
     good, bad = by_second[:4], by_second[4:]

@@ -76,10 +76,11 @@ def contours(page: Page) -> None:
             conditions = [f"Sigma_{k}*{vector} = {value}*{vector}", f"{vector} != 0"]
             # Any vector meets these for class 2. That the two are independent is for a marker to see.
             page.box(page.result(vector), points=0.5 if k == 1 else 0, conditions=conditions)
-    page.explain(
-        "A contour is an ellipse about the mean. Its axes lie along the eigenvectors, and their lengths are"
-        " in proportion to the square roots of the eigenvalues. So class 1 is twice as tall as it is wide."
-        " For class 2 every direction is an eigenvector, and the contours are circles."
+    with page.supposing():
+        page.work(gaussians.contours())
+    page.say(
+        "So class 1 is twice as tall as it is wide. For class 2 every direction is an eigenvector, and the"
+        " contours are circles."
     )
     page.show(
         Figure(

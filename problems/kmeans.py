@@ -41,13 +41,13 @@ def scaling(page: Page) -> None:
         r" Such a centre moves with its points: the usual word is \emph{equivariant}."
     )
     page.part("(i) Euclidean distance and mean")
-    page.say("Take any cluster of any assignment, and put its $m$ points in the rows of $X$.")
+    page.say("Take any cluster of any assignment, with the points $\\mathbf{x}_1, \\dots, \\mathbf{x}_m$.")
     page.work(kmeans.scaled_mean())
     page.part("(ii) Manhattan distance and median")
     page.work(kmeans.scaled_median())
     page.part("Both parts")
     page.work(kmeans.order_of_costs())
-    page.explain("So the best labels stay the best, and K-means is invariant, although neither distance is.")
+    page.say("So K-means is invariant in both cases, although neither distance is.")
     for name in ("Euclidean_invariant", "Manhattan_invariant"):
         page.choose(
             name,

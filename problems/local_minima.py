@@ -150,7 +150,7 @@ def other_points_by_hand(page: Page) -> None:
         "clusters", clusters, OPTIONS, points=2, mistakes={"stops before any point has moved": START}
     )
     for number, cluster in enumerate(clusters, 1):
-        mean = kmeans.best_centre().results["mu"]
+        mean = kmeans.centre().results["mu"]
         page.apply(mean, name=f"mu_{number}", where={"X": in_rows(cluster)}, via=mean_of(cluster), points=1)
         members = "clusters*[1, 0, 0, 0]" if number == 1 else "(ones(4) - clusters*[1, 0, 0, 0])"
         page.follow(

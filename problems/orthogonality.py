@@ -110,12 +110,7 @@ def right_inverse(page: Page) -> None:
     page.conclusion("V*Y != J")
     page.part("(c)")
     page.work(orthogonality.pseudo_right_inverse())
-    page.explain(
-        r"The argument assumes that a solution exists, and shows only what it would have to be. Multiplying"
-        r" by $V^\top$ turns six equations into four, and loses the part of $J$ outside the range of $V$."
-        r" The product $VY$ is the projection of $J$ onto that range, so it equals $J$ only if the columns"
-        r" of $J$ lie in it. Here they do not, and the equation has no solution."
-    )
+    page.say("The argument assumes that a solution exists. By (b), here there is none.")
     page.guide(
         "2 points for each part. For (c), the answer must say that the equation may have no solution at all.",
         r"Blames the step $V^\top V = I$, which is right.",

@@ -104,6 +104,9 @@ def fit(page: Page) -> None:
         holds=angle < 5,
         angle_in_degrees=angle,
     )
+    page.part("Why this subspace fits best")
+    page.work(pca.best_subspace())
+    page.work(pca.most_variance())
     page.work(pca.singular_vectors())
     page.guide(
         r"6 points for the function, with its check on $e$, and 4 for the figure. Either sign of a basis"

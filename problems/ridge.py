@@ -27,7 +27,7 @@ def solution(page: Page) -> None:
         r" that $X$ is $D \times N$ for $N$ samples of $D$ pixels."
     )
     page.box(page.work(ridge.solution())["g"], points=3)
-    page.explain(r"For $\lambda = 0$ the same formula holds, provided that $S$ can be inverted.")
+    page.work(ridge.without_penalty())
     page.guide("2 points for the gradient set to zero, and 3 for the solution.")
 
 
@@ -102,12 +102,11 @@ def penalty(page: Page) -> None:
         training_errors=errors,
         filter_lengths=lengths,
     )
+    page.work(ridge.damping())
     page.explain(
-        r"There are as many weights as samples, so with $\lambda = 0$ the filter can fit every label"
-        r" exactly. Shifted patches are much alike, so $S$ has tiny eigenvalues, and the fit needs large"
-        r" weights on fine detail and noise. Patches that it has not seen then give large responses at"
-        r" random: it overfits. The penalty adds $\lambda$ to every eigenvalue, which damps just those"
-        r" directions."
+        r"Shifted patches are much alike, so $S$ has tiny eigenvalues. Without the penalty, the fit needs"
+        r" large weights on fine detail and noise. Patches that it has not seen then give large responses at"
+        r" random: it overfits. The penalty damps just those directions."
     )
     page.guide(
         r"2 points for the filters, 1 for the responses, and 2 for the choice with its reason. For another"
@@ -133,9 +132,11 @@ def flipping(page: Page) -> None:
         r" filter:"
     )
     page.box(page.work(ridge.correlation())["r"], points=1)
-    page.explain(
-        r"In an image both axes are reversed. So \texttt{conv2} looks for the target turned through half a"
-        r" circle. To undo that, convolve with \texttt{flipud(fliplr(g))}."
+    with page.supposing():
+        page.work(ridge.correlation_of_images())
+    page.say(
+        r"So \texttt{conv2} looks for the target turned through half a circle. To undo that, convolve with"
+        r" \texttt{flipud(fliplr(g))}."
     )
     page.listing(impl.ridge.correlate)
     seen = scene(page.data)

@@ -94,10 +94,10 @@ def modes(page: Page) -> None:
     page.explain(
         r"The columns of $V$ are the leading eigenvectors of the covariance of the aligned training shapes:"
         r" the \emph{modes} of variation. Training fixes them, and another $V$ is a model of other shapes."
-        r" The \emph{shape parameters} $\mathbf{b}$ say how much of each mode is added to the mean. Changing"
-        r" $b_i$ moves all landmarks along mode $i$, and the shape stays plausible within"
-        r" $\pm 3\sqrt{\lambda_i}$, where $\lambda_i$ is that mode's eigenvalue."
+        r" The \emph{shape parameters} $\mathbf{b}$ say how much of each mode is added to the mean."
     )
+    with page.supposing():
+        page.work(shape_models.modes())
     page.erratum("The original card says that $V$ holds eigenvalues. It holds eigenvectors.")
     page.box(page.work(shape_models.shape_parameters())["b"])
     page.listing(impl.shape_models.train_shape_model)

@@ -172,10 +172,7 @@ def covariance(page: Page) -> None:
     page.let("Q := [[1, 1], [3, 0], [-1, -1]]")
     page.ask(COVARIANCE, "Q")
     work_out_covariance(page)
-    page.explain(
-        "Many libraries divide by one less than the number of points. The original card does not, and nor"
-        " does this key."
-    )
+    page.work(pca.divisor())
     page.guide(
         r"1 point for the centroid, and 3 for the matrix. Check code with \texttt{workings check covariance}."
     )
@@ -203,11 +200,8 @@ def eigenvalues(page: Page) -> None:
         r" $\lambda_1 \geq \lambda_2$, and eigenvectors $\mathbf{v}_1$ and $\mathbf{v}_2$, for the"
         r" covariance matrix $A$ of the points in Problem 3."
     )
-    page.explain(
-        r"An eigenvector is a vector $\mathbf{v}$, not zero, that $A - \lambda I$ sends to zero. There is"
-        r" one just when that matrix is singular. So solve $\det(A - \lambda I) = 0$ for the eigenvalues,"
-        r" and then $(A - \lambda I)\mathbf{v} = \mathbf{0}$ for each."
-    )
+    with page.supposing():
+        page.work(variance.characteristic_equation())
     with page.supposing():
         page.work(variance.eigenpairs())
     page.part("For the covariance of Problem 3")

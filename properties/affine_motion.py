@@ -12,6 +12,10 @@ def _design(points: Array) -> Array:
     return np.column_stack([np.ones(len(points)), points])
 
 
+def _by_least_squares(X: Array, V: Array) -> Array:
+    return np.linalg.lstsq(_design(X), V, rcond=None)[0].T
+
+
 def _points_and_flow(draw: Draw) -> Arguments:
     n = draw.size(3, 1200)
     flow, points = draw.array(n, 2), draw.points(n, 2)
@@ -58,7 +62,7 @@ fit_affine = Contract(
     free=["points", "flow"],
     answer=lambda formula, points, flow: formula(X=points, V=flow),
     methods=[
-        lambda points, flow: np.linalg.lstsq(_design(points), flow, rcond=None)[0].T,
+        lambda points, flow: _by_least_squares(points, flow),
         lambda points, flow: (np.linalg.pinv(_design(points)) @ flow).T,
     ],
     laws=[
@@ -110,11 +114,11 @@ def _flow_and_size(draw: Draw) -> Arguments:
     return {"flow": draw.array(draw.size(size, 10), draw.size(size, 13), 2), "size": size}
 
 
-def _fitted_blocks(flow: Array, size: int) -> Array:
+def _fitted_blocks(formula: Function, flow: Array, size: int) -> Array:
     models = []
     for corner in np.ndindex(len(flow) // size, flow.shape[1] // size):
         y, x = np.indices((size, size)).reshape(2, -1) + size * np.array(corner)[:, None]
-        models.append(np.linalg.lstsq(_design(np.column_stack([x, y])), flow[y, x], rcond=None)[0].T)
+        models.append(formula(X=np.column_stack([x, y]), V=flow[y, x]))
     return np.array(models)
 
 
@@ -123,9 +127,11 @@ block_models = Contract(
     "block_models(flow, size)",
     "The least-squares model [[ax0, axx, axy], [ay0, ayx, ayy]] of each whole size x size block of a flow"
     " (h x w x 2), row by row, as m x 2 x 3. x is the column and y the row, in the whole frame, from 0.",
+    formula=lambda: derivations.affine_motion.fit().results["A"],
     reference="workings.impl.affine_motion:block_models",
     inputs=_flow_and_size,
     answer=_fitted_blocks,
+    methods=[lambda flow, size: _fitted_blocks(_by_least_squares, flow, size)],
     laws=[Law("it is linear in the flow", lambda flow: ({"flow": -2 * flow}, lambda models: -2 * models))],
     count=40,
 )
@@ -134,8 +140,9 @@ affine_flow = Contract(
     "affine-flow",
     "affine_flow(model, points)",
     "The velocities (n x 2) that the model [[ax0, axx, axy], [ay0, ayx, ayy]] gives the points (n x 2).",
+    formula=lambda: derivations.affine_motion.predicted_flow().results["V"],
     reference="workings.impl.affine_motion:affine_flow",
     inputs=lambda draw: {"model": draw.array(2, 3), "points": draw.points(draw.size(1, 300), 2)},
-    answer=lambda model, points: _design(points) @ model.T,
+    answer=lambda formula, model, points: formula(A=model, X=points),
     count=16,
 )

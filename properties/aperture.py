@@ -88,10 +88,11 @@ def _gradients_and_weights(draw: Draw) -> Arguments:
     }
 
 
-def _at_every_pixel(gr: Array, gc: Array, weights: Array) -> Array:
-    g = np.dstack([np.pad(part + 0.0, len(weights) // 2, "edge") for part in (gr, gc)])
-    windows = np.lib.stride_tricks.sliding_window_view(g, (len(weights),) * 2, axis=(0, 1))
-    return np.einsum("i,j,hwaij,hwbij->hwab", weights, weights, windows, windows)
+def _at_every_pixel(formula: Function, gr: Array, gc: Array, weights: Array) -> Array:
+    half, w = len(weights) // 2, np.outer(weights, weights)
+    padded = [np.pad(part, half, "edge") for part in (gr, gc)]
+    sums = [_weighted_sum(formula, *padded, (i + half, j + half), w) for i, j in np.ndindex(gr.shape)]
+    return np.reshape(sums, (*gr.shape, 2, 2))
 
 
 gramians = Contract(
@@ -99,6 +100,7 @@ gramians = Contract(
     "gramians(gr, gc, weights)",
     "The sum of w g g' over the window centred on each pixel, as h x w x 2 x 2, where g = (gr, gc) and w ="
     " outer(weights, weights), of odd side. Beyond the border the gradient repeats.",
+    formula=lambda: derivations.aperture.gramian().results["A"],
     reference="workings.impl.aperture:gramians",
     inputs=_gradients_and_weights,
     answer=_at_every_pixel,
@@ -114,13 +116,12 @@ def _frames_and_window(draw: Draw) -> Arguments:
     return {"i0": draw.image(*shape), "i1": draw.image(*shape), "p": p, "w": w}
 
 
-def _least_squares_step(i0: Array, i1: Array, p: tuple[int, int], w: Array) -> Array:
+def _least_squares_step(formula: Function, i0: Array, i1: Array, p: tuple[int, int], w: Array) -> Array:
     at = tuple(np.indices(w.shape).reshape(2, -1) + np.array(p)[:, None] - len(w) // 2)
-    root = np.sqrt(w.ravel())
-    G = np.column_stack([root * np.asarray(part)[at] for part in np.gradient(i0 + 0.0)])
-    if not np.linalg.cond(G) < 1e4:
+    G = np.column_stack([np.asarray(part)[at] for part in np.gradient(i0 + 0.0)])
+    if not np.linalg.cond(np.sqrt(w.reshape(-1, 1)) * G) < 1e4:
         raise np.linalg.LinAlgError("the aperture problem")
-    return np.linalg.inv(G.T @ G) @ G.T @ (root * (i0 + 0.0 - i1)[at])
+    return formula(G=G, w=w.ravel(), r=(i1 + 0.0 - i0)[at])
 
 
 lucas_kanade_step = Contract(
@@ -129,13 +130,14 @@ lucas_kanade_step = Contract(
     "The displacement d = (down, across) that minimises the sum of w (g'd + i1 - i0)^2 over the window"
     " centred on p = (row, column), where g is the central differences of i0, per pixel. w is square, of odd"
     " side. The window is clear of the border, and has texture in two directions.",
+    formula=lambda: derivations.aperture.step().results["d"],
     reference="workings.impl.aperture:lucas_kanade_step",
     inputs=_frames_and_window,
     answer=_least_squares_step,
     mistakes={
-        "does not halve the differences": lambda i0, i1, p, w: _least_squares_step(i0, i1, p, w) / 2,
-        "subtracts uint8 frames, which wraps round": lambda i0, i1, p, w: _least_squares_step(
-            i0, i0 + 0.0 + (i1 - i0), p, w
+        "does not halve the differences": lambda expected: expected / 2,
+        "subtracts uint8 frames, which wraps round": lambda formula, i0, i1, p, w: _least_squares_step(
+            formula, i0, i0 + 0.0 + (i1 - i0), p, w
         ),
     },
     conventions=[Convention("it returns (across, down)", result=lambda got: got[::-1], stated=True)],

@@ -41,11 +41,10 @@ line_direction = Contract(
     "line-direction",
     "line_direction(A, p, v)",
     "The velocity (2) at t = 0 of the image of the world point p + t*v, under the 3 x 4 camera matrix A.",
-    formula="(B*V*(a'*X) - B*X*(a'*V))/(a'*X)^2",
-    let=["B: matrix(2, 4)", "a, X, V: vector(4)"],
+    formula=lambda: derivations.cameras.image_velocity().results["u"],
     reference="workings.impl.cameras:line_direction",
     inputs=_camera_and_line,
-    answer=lambda formula, A, p, v: formula(B=A[:2], a=A[2], X=np.append(p, 1), V=np.append(v, 0)),
+    answer=lambda formula, A, p, v: formula(B=A[:2], a=A[2], X=np.append(p, 1), V=np.append(v, 0), t=0),
     count=16,
 )
 
@@ -53,9 +52,10 @@ camera_matrix = Contract(
     "camera-matrix",
     "camera_matrix(K, R, t)",
     "The 3 x 4 matrix K [R t], from the intrinsics K, a rotation R and a translation t.",
+    formula=lambda: derivations.cameras.factored().results["A"],
     reference="workings.impl.cameras:camera_matrix",
     inputs=lambda draw: {"K": np.triu(draw.array(3, 3)), "R": draw.rotation(3), "t": draw.points(3)},
-    answer=lambda K, R, t: K @ R @ np.eye(3, 4) + np.outer(K @ (t + 0.0), [0, 0, 0, 1]),
+    answer=lambda formula, K, R, t: formula(K=K, R=R, t=t),
     count=12,
 )
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from .. import derivations
 from ..checking.comparing import AGREES
-from ..checking.contracts import Contract, Convention, Law
+from ..checking.contracts import Contract, Convention, Function, Law
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
 
@@ -30,14 +31,26 @@ def _bilinear(image: Array, x: Array, y: Array) -> Array:
     return np.einsum("ni,nj,ij...->n...", _tents(y, len(image)), _tents(x, image.shape[1]), image)
 
 
+def _between_pixels(formula: Function, image: Array, x: Array, y: Array) -> Array:
+    pixels = np.atleast_3d(image)
+    h, w, channels = pixels.shape
+    (t, i), (s, j) = np.modf(y.clip(0, h - 1)), np.modf(x.clip(0, w - 1))
+    rows, columns = ([(k + step).clip(0, n - 1).astype(int) for step in (0, 1)] for k, n in ((i, h), (j, w)))
+    a, b, c, d = (pixels[row, column].ravel() for row in rows for column in columns)
+    z = formula(a=a, b=b, c=c, d=d, s=s.repeat(channels), t=t.repeat(channels))
+    return z.reshape(len(x), *image.shape[2:])
+
+
 sample = Contract(
     "bilinear-sample",
     "sample(image, x, y)",
     "The image (h x w, or h x w x 3) at the n places in columns x and rows y, interpolated bilinearly: n"
     " floats, or n x 3. Pixels lie at whole numbers from 0, and beyond the border they repeat.",
+    formula=lambda: derivations.interpolation.bilinear().results["z"],
     reference="workings.impl.images:sample",
     inputs=_image_and_places,
-    answer=_bilinear,
+    answer=_between_pixels,
+    methods=[_bilinear],
     laws=[
         Law(
             "it does not depend on which axis is first",

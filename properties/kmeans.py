@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .. import derivations
 from ..checking.comparing import conformed
 from ..checking.contracts import Contract, Convention, Expected, Function, Law
 from ..checking.inputs import Array, Draw, Redraw
@@ -55,11 +56,14 @@ def _points_and_start(draw: Draw) -> Arguments:
     raise Redraw
 
 
-def _result(x: Array, start: Array, distance: str, centre: str) -> tuple[Array, Array]:
+def _result(formula: Function, x: Array, start: Array, distance: str, centre: str) -> tuple[Array, Array]:
     run = _lloyd(x, start, distance, centre)
     if not run.facts["is_clear"]:
         raise ArithmeticError("the run depends on how ties or empty clusters are treated")
-    return run.value
+    labels, centres = run.value
+    if centre == "mean":
+        centres = np.array([formula(X=x[labels == c]) for c in range(len(start))])
+    return labels, centres
 
 
 def _errors(
@@ -74,10 +78,9 @@ def _errors(
     if not np.array_equal(np.unique(labels), np.arange(len(start))):
         return {"the labels are 0 to k - 1, and all are used": 1}
     labels, d = labels.astype(int), _distances(x, centres, distance)
+    own = expected[1] if np.array_equal(labels, expected[0]) else _centres(x, labels, len(start), centre)
     errors = {
-        f"each centre is the {centre} of its cluster": float(
-            abs(centres - _centres(x, labels, len(start), centre)).max() / abs(x).max()
-        ),
+        f"each centre is the {centre} of its cluster": float(abs(centres - own).max() / abs(x).max()),
         "it ends at a fixed point, with each point at its nearest centre": float(
             np.mean(d.argmin(axis=1) != labels)
         ),
@@ -106,6 +109,7 @@ kmeans = Contract(
     " then each centre is recomputed, until no point moves. distance is 'euclidean', 'manhattan', 'chebyshev'"
     " or 'cosine', and centre is 'mean' or 'median' (of each coordinate). Returns (labels, centres), with"
     " labels from 0 in the order of start. No ties or empty clusters occur, and 25 rounds are enough.",
+    formula=lambda: derivations.kmeans.centre().results["mu"],
     reference="workings.impl.kmeans:kmeans",
     inputs=_points_and_start,
     answer=_result,
@@ -161,10 +165,13 @@ kmeans_from_labels = Contract(
     "kmeans(x, start)",
     "Euclidean K-means on the rows of x (n x d), from a first label (0 to k - 1) for each. Returns (labels,"
     " centres). No ties or empty clusters occur, and 25 rounds are enough.",
+    formula=lambda: derivations.kmeans.centre().results["mu"],
     reference="workings.impl.kmeans:kmeans",
     inputs=_points_and_labels,
     independent=False,
-    answer=lambda x, start: _result(x, _centres(x, start, start.max() + 1, "mean"), "euclidean", "mean"),
+    answer=lambda formula, x, start: _result(
+        formula, x, _centres(x, start, start.max() + 1, "mean"), "euclidean", "mean"
+    ),
     tolerance=1e-9,
     count=16,
 )

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from .. import derivations
 from ..checking.contracts import Contract, Convention
 from ..checking.inputs import Array, Draw
 from ..checking.running.calls import Arguments
@@ -111,8 +112,11 @@ corners = Contract(
     "corners(M, shape)",
     "Where the 3 x 3 affine warp M puts the corner pixels of a template of this shape (h, w): 4 x 2, with"
     " rows (x, y), clockwise from the top left.",
+    formula=lambda: derivations.affine_motion.predicted_flow().results["V"],
     reference="workings.impl.alignment:corners",
     inputs=lambda draw: {"M": draw.affine(), "shape": (draw.size(2), draw.size(3))},
-    answer=lambda M, shape: (M[:2] @ _corners(np.empty(shape))).T[[0, 1, 3, 2]],
+    answer=lambda formula, M, shape: formula(
+        A=M[:2, [2, 0, 1]], X=_corners(np.empty(shape)).T[[0, 1, 3, 2], :2]
+    ),
     count=12,
 )

@@ -104,8 +104,7 @@ kernel_ridge = Contract(
     "kernel-ridge",
     "kernel_ridge(K, y, lam)",
     "The weight of each of n samples, for their kernel matrix K (n x n), their labels y and lam > 0.",
-    formula="(K + lam*I)^-1*y",
-    let=["K: matrix(n, n)", "y: vector(n)", "lam: real positive"],
+    formula=lambda: derivations.ridge.kernel_weights().results["alpha"],
     reference="workings.impl.ridge:kernel_ridge",
     inputs=_kernel_matrix,
     count=24,
@@ -162,8 +161,9 @@ circular_shifts = Contract(
     "circular_shifts(x)",
     "The matrix X(m, n) = x(m - n) of a patch (h x w): column i*w + j is x rolled down by i and right by j,"
     " flattened row by row.",
+    formula=lambda: derivations.ridge.shifts().results["X"],
     reference="workings.impl.ridge:circular_shifts",
     inputs=lambda draw: {"x": draw.image(draw.size(1, 5), draw.size(1, 5))},
-    answer=_circulant,
+    answer=lambda formula, x: formula(x=x.T).reshape(x.size, x.size),  # `circ` flattens column by column
     count=16,
 )

@@ -56,12 +56,9 @@ def _two_shapes(draw: Draw) -> Arguments:
     return {"source": source, "target": pose["s"] * (source + noise) @ _rotation(pose["theta"]).T + source[0]}
 
 
-def _by_regression(source: Array, target: Array) -> tuple[float, float, Array]:
-    """A pose is linear in s cos(theta), s sin(theta) and r."""
-    unit = abs(source).max()
-    design = np.vstack([[[x, -y, 1, 0], [y, x, 0, 1]] for x, y in source / unit])
-    a, b, *r = np.linalg.lstsq(design, target.ravel() / unit, rcond=None)[0]
-    return np.hypot(a, b), np.arctan2(b, a), np.array(r) * unit
+def _best_pose(formula: Function, source: Array, target: Array) -> tuple[float, float, Array]:
+    a, b, *r = formula(X=source, Y=target)
+    return np.hypot(a, b), np.arctan2(b, a), np.array(r)
 
 
 def _misplacement(got: tuple, expected: tuple, source: Array) -> dict[str, float]:
@@ -75,9 +72,10 @@ fit_pose = Contract(
     "fit_pose(source, target)",
     "The scale s > 0, angle theta and translation r that bring the landmarks of source (m x 2) nearest to"
     " those of target, in least squares, as (s, theta, r).",
+    formula=lambda: derivations.shape_models.best_pose().results["p"],
     reference="workings.impl.shape_models:fit_pose",
     inputs=_two_shapes,
-    answer=_by_regression,
+    answer=_best_pose,
     errors=_misplacement,
     tolerance=1e-7,
 )

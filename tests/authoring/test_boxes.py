@@ -229,13 +229,11 @@ def test_qualifiers_and_unprinted_names_are_printed():
     ("function", "variable"),
     [("A*x", "x"), ("x", "x"), ("w'*cross(u, v)", "v"), ("[1, 0, 0]'*v", "v"), ("tr(hadamard(A, X))", "X")],
 )
-def test_a_derivative_is_right_or_refused(function, variable):
+def test_a_derivative_is_right(function, variable):
     page = page_with(f"{SQUARE}; X: matrix(n, n); u, v, w: vector(3)")
-    try:
-        found = page.derivative(function, variable)
-    except InputError:
-        return
-    page.chain(f"grad({function}, {variable})").equals(found)
+    found = page.derivative(function, variable)
+    operation = "grad" if page.read(function).shape.is_scalar else "jac"
+    page.chain(f"{operation}({function}, {variable})").equals(found)
     assert page.steps[0].verdict.standing == "proved"
 
 
