@@ -65,6 +65,7 @@ def best_subspace(board: Board) -> None:
         .equals("tr(R*C)", r"$R^\top R = R$")
         .equals("tr(C) - tr(W'*C*W)", "the trace is cyclic")
     )
+    board.say("The covariance is symmetric, so it has real eigenvalues and orthonormal eigenvectors:")
     board.chain("C'").equals("C", "each term is symmetric")
 
 

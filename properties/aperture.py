@@ -116,6 +116,10 @@ def _frames_and_window(draw: Draw) -> Arguments:
     return {"i0": draw.image(*shape), "i1": draw.image(*shape), "p": p, "w": w}
 
 
+def _normal_equations(G: Array, w: Array, r: Array) -> Array:
+    return -np.linalg.inv(G.T * w @ G) @ G.T @ (w * r)
+
+
 def _least_squares_step(formula: Function, i0: Array, i1: Array, p: tuple[int, int], w: Array) -> Array:
     at = tuple(np.indices(w.shape).reshape(2, -1) + np.array(p)[:, None] - len(w) // 2)
     G = np.column_stack([np.asarray(part)[at] for part in np.gradient(i0 + 0.0)])
@@ -136,8 +140,8 @@ lucas_kanade_step = Contract(
     answer=_least_squares_step,
     mistakes={
         "does not halve the differences": lambda expected: expected / 2,
-        "subtracts uint8 frames, which wraps round": lambda formula, i0, i1, p, w: _least_squares_step(
-            formula, i0, i0 + 0.0 + (i1 - i0), p, w
+        "subtracts uint8 frames, which wraps round": lambda i0, i1, p, w: _least_squares_step(
+            _normal_equations, i0, i0 + 0.0 + (i1 - i0), p, w
         ),
     },
     conventions=[Convention("it returns (across, down)", result=lambda got: got[::-1], stated=True)],

@@ -64,14 +64,10 @@ def test_every_page_is_whole_and_sound():
         page = solved(id)
         assert page.question and page.blocks and page.marking_scheme, id
         assert page.slips or any(answer.mistakes for answer in page.answers), id
-        assert set(standings(page)) <= {"proved", "tested"}, id
+        assert set(standings(page)) <= {"proved"}, id
         assert page.unrefuted_mistakes() == [], id
         assert page.unsupported == [], id
         assert page.points == course.problems[id].points, id
-
-    steps = [step for id in course.problems for step in solved(id).steps if not step.is_definition]
-    real = [step for step in steps if str(step.relation.left) != str(step.relation.right)]
-    assert sum(step.verdict.standing == "proved" for step in real) >= 0.9 * len(real)
 
 
 @pytest.mark.parametrize("id", VARIED)
