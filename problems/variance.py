@@ -277,12 +277,12 @@ def retained(page: Page) -> None:
     )
     page.recall(variance.along_an_eigenvector())
     page.say(
-        r"As in Problem 2, let the rows of $\tilde{Q}$ be the centred points, $C$ their covariance, and"
+        r"As in Problem 2, let the $\tilde{\mathbf{q}}_i$ be the centred points, $C$ their covariance, and"
         r" $\lambda$ the eigenvalue of $\mathbf{v}$. The projections have the variance $\lambda$, and the"
         r" mean squared distance to them is"
     )
     (
-        page.chain("norm(Qtilde - Qtilde*v*v')^2/n")
+        page.chain("sum(norm(qtilde[i] - v*v'*qtilde[i])^2 for i in 1..n)/n")
         .equals("tr(C) - v'*C*v", r"multiply out, with $\mathbf{v}^\top\mathbf{v} = 1$")
         .equals("tr(C) - lam", r"$\mathbf{v}$ is an eigenvector")
     )
