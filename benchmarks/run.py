@@ -15,6 +15,7 @@ PAGE = HERE.parent / "docs" / "performance.md"
 # Each script, in the page's order, with the arguments of its full run.
 BENCHMARKS = {
     "proving": [],
+    "cookbook": [],
     "slow/soundness": ["5000"],
     "deriving": [],
     "checking": [],
