@@ -112,7 +112,7 @@ class Origins:
             if not self.results[name].grounds.is_derived
             and pins_down([step for step in steps if self._determines(step.relation, named)], named)
         ]
-        used = list(self._used([it for it in parts if it not in map(names.get, pinned)], scope))
+        used = list(self._used([it for it in parts if it not in [*map(names.get, pinned)]], scope))
         for name in pinned:
             old = self.results[name].grounds
             hypotheses = tuple(dict.fromkeys((*old.hypotheses, *scope.givens)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
+from typing import Any
 
 from ..algebra.claims import Relation
 from ..algebra.errors import InputError
@@ -74,7 +75,7 @@ def _values(symbol: Symbol, terms: Sequence[Term]) -> list[Term]:
             if not (ends.is_empty or isinstance(ends, sympy.FiniteSet)):
                 return []
             zeros |= {each for each in ends.args if each.is_finite}
-    ordered = sorted(zeros, key=lambda each: each.evalf(60))
+    ordered: list[Any] = sorted(zeros, key=lambda each: each.evalf(60))
     between = [(low + high) / 2 for low, high in pairwise(ordered)]
     values = [*ordered, *between, sympy.floor(ordered[0]) - 1, sympy.ceiling(ordered[-1]) + 1]
     if symbol.qualifiers:

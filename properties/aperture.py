@@ -90,8 +90,8 @@ def _gradients_and_weights(draw: Draw) -> Arguments:
 
 def _at_every_pixel(formula: Function, gr: Array, gc: Array, weights: Array) -> Array:
     half, w = len(weights) // 2, np.outer(weights, weights)
-    padded = [np.pad(part, half, "edge") for part in (gr, gc)]
-    sums = [_weighted_sum(formula, *padded, (i + half, j + half), w) for i, j in np.ndindex(gr.shape)]
+    rows, columns = (np.pad(part, half, "edge") for part in (gr, gc))
+    sums = [_weighted_sum(formula, rows, columns, (i + half, j + half), w) for i, j in np.ndindex(gr.shape)]
     return np.reshape(sums, (*gr.shape, 2, 2))
 
 

@@ -87,11 +87,8 @@ def _logs_of_products(term: Term) -> bool:
 
 def _spelled_out(term: Term) -> Term:
     """A term is not simplified just by having names that hide its parts."""
-    names: dict[Term, Term]
-    while names := {
-        part: part.body for part in term.walk() if isinstance(part, Named) and not isinstance(part, Factor)
-    }:
-        term = term.replace(names)
+    while names := [part for part in term.walk() if isinstance(part, Named) and not isinstance(part, Factor)]:
+        term = term.replace({name: name.body for name in names})
     return term
 
 

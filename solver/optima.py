@@ -60,7 +60,7 @@ def optimise(task: Task) -> Iterator[Attempt]:
     found = [(value, middle, simplest(value, task, tidier)[:2]) for value, middle in stationary]
     if not found:
         raise NoClosedForm("the gradient is nowhere zero, so there is no extreme")
-    heights = (
+    heights: list[Term] = (
         [simplest(function.replace({unknown: forms[0]}), task, tidier)[0] for *_, forms in found]
         if found[1:]
         else [ONE]

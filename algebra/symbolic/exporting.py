@@ -109,7 +109,7 @@ def _member(term: Member, explicit: bool) -> Any:
     family, position = term.family, to_sympy(term.position)
     if family.shape.is_scalar:
         kind: dict[str, Any] = {"complex" if family.is_complex else "real": True}
-        return sympy.IndexedBase(family.name, **kind)[position]
+        return sympy.Indexed(sympy.IndexedBase(family.name, **kind), position)
     if not position.is_number:
         raise InputError(f"SymPy has no family of matrices, so {term} needs a number as its subscript")
     return _symbol(Symbol(f"{family.name}[{position}]", family.shape, family.qualifiers), explicit)

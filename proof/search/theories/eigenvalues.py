@@ -197,7 +197,8 @@ def _of_square(end: End) -> Proposition:
 def _of_inverse(end: End, other: End) -> Proposition:
     def of_inverse(search: Search, s: Poly) -> None:
         root, undone = _with_root(search, s), inverse(s)
-        sure(search.invert(s)), sure(search.invert(root))
+        sure(search.invert(s))
+        sure(search.invert(root))
         search.algebra.complete(64)
         near, far, one = OPERATIONS[end.name](undone), OPERATIONS[other.name](s), identity(s.shape.rows)
         side = UNIT * end.side

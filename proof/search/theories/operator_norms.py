@@ -33,7 +33,8 @@ def _image_is_short(search: Search, a: Poly, v: Poly) -> None:
 @lemma("let A, B: matrix(m, n); show norm2(A + B) <= norm2(A) + norm2(B)")
 def triangle(search: Search, a: Poly, b: Poly) -> None:
     v = eigenvector(search, (a + b).H * (a + b), LARGEST)
-    search.use(_image_is_short, a, v), search.use(_image_is_short, b, v)
+    search.use(_image_is_short, a, v)
+    search.use(_image_is_short, b, v)
     search.bound(_sum_of_short, a * v, b * v, norm2(a), norm2(b))
     search.learn(logic.congruence, "sqrt", (v.H * (a + b).H * (a + b) * v,), (eigmax((a + b).H * (a + b)),))
 

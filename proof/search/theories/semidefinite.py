@@ -157,7 +157,8 @@ def by_schur_complement(search: Search, statement: Statement, depth: int) -> Ite
 
 @lemma("let A, B: matrix(n, n) complex posdef; given A - B is psd; show B^-1 - A^-1 is psd")
 def inverse_reverses_order(search: Search, a: Poly, b: Poly) -> None:
-    search.invert(a), search.invert(b)
+    search.invert(a)
+    search.invert(b)
     search.algebra.settle()
     parts = square(search, a - b, inverse(a)), square(search, inverse(b), (a - b) * inverse(a))
     search.use(
@@ -167,7 +168,8 @@ def inverse_reverses_order(search: Search, a: Poly, b: Poly) -> None:
 
 @lemma("let A, B: matrix(n, n) complex posdef; given A - B is posdef; show B^-1 - A^-1 is posdef")
 def inverse_reverses_strict_order(search: Search, a: Poly, b: Poly) -> None:
-    search.invert(a), search.invert(b)
+    search.invert(a)
+    search.invert(b)
     search.algebra.settle()
     first = search.use(norms.full_rank_keeps_definiteness, a - b, inverse(a))
     whole = search.use(arithmetic.sum_is_positive, first, square(search, inverse(b), (a - b) * inverse(a)))

@@ -75,4 +75,5 @@ def _as_goal(search: Search, in_sight: list[Poly]) -> None:
     step = search.claim.steps[0]
     if step.qualifier in ("lower", "upper", "diagonal") and search.first_time(_as_goal, search.effort):
         a = search.reading.values[step.left].poly
-        is_lower(search, a), is_lower(search, a.T)
+        is_lower(search, a)
+        is_lower(search, a.T)
