@@ -66,6 +66,8 @@ class _Judge:
         case, failed, unsettled = self._case, [], []
         for attempt in sorted(case.attempts, key=lambda each: bool(each.condition)):
             claim = attempt.meaning.claim
+            if claim.steps[0].left == claim.steps[0].right:  # the reading has lost what tells the sides apart
+                continue
             is_long_shot = attempt.footing is not Footing.DEFINITIONS and case.role is not Role.STEP
             verdict = None if self._fails(claim) else self._judge(claim, _SHARE / (3 if is_long_shot else 1))
             if verdict and verdict.standing in HOLDING:

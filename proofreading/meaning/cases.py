@@ -160,7 +160,9 @@ class _Stater:
                 continue
             origins, count = meaning.origins | {each.origin for each in facts}, count + 1
             unsaid = [each for each in _small_matrices(meaning) if self._hint(each).kind != "matrix"]
-            condition = f"{unsaid[0].spelling} is a matrix" if unsaid else ""
+            condition = (
+                f"{unsaid[0].spelling} is a matrix" if unsaid else self._unsupported_guess(step, meaning)
+            )
             yield Attempt(meaning, footing, origins, condition)
             for key, chosen in meaning.choices.items():
                 if isinstance(key, Letter) and footing is Footing.DEFINITIONS:
@@ -170,6 +172,26 @@ class _Stater:
                     yield Attempt(infer(problem, forced, effort=8), footing, origins, condition)
         if errors and not count and not is_new:
             raise errors[0]
+
+    def _unsupported_guess(self, step: Statement, meaning: Meaning) -> str:
+        """A guess that nothing in the text supports, where the notation as often means something else."""
+
+        def is_guessed(part: Expression, kind: str) -> bool:
+            return (
+                part.head == "name" and meaning.choices.get(part.label) == kind != self._hint(part.label).kind
+            )
+
+        for part in (*step.left.walk(), *step.right.walk()):
+            match part:
+                case Expression("bars", (Expression("dot", (u, v)),)) if is_guessed(u, "real") and is_guessed(
+                    v, "real"
+                ):
+                    return f"{u.label.spelling} and {v.label.spelling} are reals"  # and not vectors
+                case Expression("product", (first, Expression("product"), *_)) if (
+                    not self._usage.has_matrices and is_guessed(first, "matrix") and not first.label.font
+                ):
+                    return f"{first.label.spelling} is a matrix"  # and not an operator, as in D(fg)
+        return ""
 
     def _alternatives(self, meaning: Meaning) -> Iterator[tuple[Mapping[Any, str], str]]:
         if meaning.choices.get(LAYOUT) == "usual":

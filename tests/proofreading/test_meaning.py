@@ -95,6 +95,11 @@ def test_an_outer_product_is_no_inner_one():
     assert "p" not in marks(r"\[ x y^T = y^T x \] \[ \Sigma x^2 = (\Sigma x) x \]")
 
 
+@pytest.mark.parametrize("text", [r"D(fg) = f\,Dg", r"|u \cdot v| = |u||v|", r"\Sigma xy = \Sigma x \cdot y"])
+def test_a_guess_that_makes_a_false_line_true_is_no_proof(text):
+    assert "p" not in marks(rf"\[ {text} \]")
+
+
 def test_an_error_is_reported_once_and_what_carries_it_is_not_proved():
     rows = ["q &= (a - b)^2 + b^2", "&= a^2 + 2ab + b^2 + b^2", "&= a^2 - 2ab + 2b^2"]
     assert marks(align(*rows)) == "dru"
