@@ -27,9 +27,10 @@ BENCHMARKS = {
     "reference_code": [],
     "interfaces": [],
 }
+FIRST_RUNS = "first-runs"  # a section that no script can measure again
 INTRODUCTION = """# Performance
 
-`python benchmarks/run.py` measures every figure here and rewrites this page, in about 35 minutes. Name
+`python benchmarks/run.py` measures every figure but the first runs, and rewrites this page. Name
 benchmarks, as in `python benchmarks/run.py proving keys`, to rerun only those. It needs
 `pip install -e ".[test,benchmarks]"`, and `pdflatex` and `otter` on the PATH. Rivals are timed side by side.
 
@@ -61,7 +62,9 @@ def rewrite(name, text):
         numpy=version("numpy"),
         sympy=version("sympy"),
     )
-    body = (f"\n<!-- {each} -->\n{sections[each]}\n" for each in BENCHMARKS if each in sections)
+    body = (
+        f"\n<!-- {each} -->\n{sections[each]}\n" for each in (FIRST_RUNS, *BENCHMARKS) if each in sections
+    )
     write_atomically(PAGE, introduction + "".join(body))
 
 
