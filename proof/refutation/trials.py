@@ -86,7 +86,9 @@ class TrialRunner:
                 self.evidence.failure = self.evidence.failure or TooLarge("its matrices are too large to try")
             elif cost <= max(AFFORDABLE, 2 * self._cheapest):
                 self._cheapest, before = min(self._cheapest, cost), domain.evaluations
-                point = sampler.sample(sizes, style)
+                point = None
+                with suppress(TooLarge):  # the clock may run out during a draw
+                    point = sampler.sample(sizes, style)
                 work += min(cost, MAX_WORK // 12) + drawing * (domain.evaluations - before)
                 if point is not None:
                     yield point
@@ -118,7 +120,8 @@ class TrialRunner:
     def shrink(self, point: Point, refutes: Callable[[Point], bool], generic: bool = False) -> Point:
         """The hunt ends here. What it found is shown even if that takes one trial past the deadline."""
         if self.domain.size_names or self.comparer.program.cost({}) <= AFFORDABLE:
-            point = shrink(self._sampler, point, refutes, lambda: self.seconds_left < 0, generic)
+            with suppress(TooLarge):
+                point = shrink(self._sampler, point, refutes, lambda: self.seconds_left < 0, generic)
         DEADLINE.set(None)
         return point
 

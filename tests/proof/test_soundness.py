@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import islice
 
+import pytest
 from flint import fmpq_mat
 
 from workings.algebra.documents import read_claims
@@ -41,10 +42,19 @@ def test_what_is_called_evident_is_true():
     assert informative > 200
 
 
-def test_time_may_run_out_while_a_tie_is_examined(monkeypatch):
-    def too_late(*_):
-        raise TooLarge("the time ran out")
+def too_late(*_):
+    raise TooLarge("the time ran out")
 
+
+@pytest.mark.parametrize(("place", "is_found"), [("Sampler.sample", False), ("shrink", True)])
+def test_time_may_run_out_while_a_point_is_drawn_or_shrunk(place, is_found, monkeypatch):
+    monkeypatch.setattr(f"workings.proof.refutation.trials.{place}", too_late)
+    [claim] = read_claims("claim c\nlet t: real\nshow t^2 < 0")
+    with Hunt(claim, seconds=10) as hunt:
+        assert bool(hunt.probe(4)) == is_found
+
+
+def test_time_may_run_out_while_a_tie_is_examined(monkeypatch):
     monkeypatch.setattr(Ties, "find", too_late)
     [claim] = read_claims("claim c\nlet t: real\nshow t^2 + 1 > 0")
     with Hunt(claim, seconds=10) as hunt:
