@@ -1,5 +1,6 @@
 """Fixtures for every test, and Hypothesis settings that keep the suite seeded and quick."""
 
+import gc
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,12 @@ from workings.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Thousands of tests and their imports live to the end, so sweeping them for garbage only costs time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @dataclass

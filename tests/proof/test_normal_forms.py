@@ -59,6 +59,8 @@ TEXTS += BUILT
 
 
 def term_of(text):
+    if text.startswith("expect("):  # the reader refuses the expectation of a constant, as likely a slip
+        return Apply("expect", (SCOPE.read(text.removeprefix("expect")),))
     return BUILT.get(text) or SCOPE.read(text)
 
 
