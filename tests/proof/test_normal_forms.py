@@ -42,7 +42,7 @@ eig([[s, t], [t, 1]]); svals(u); sqrtm(Z^H*Z + I)'; chol(Z^H*Z + I)^H; sqrtm(s^2
 conj(eigenvectors(Z^H*Z, A)); left_vectors(A, B)*right_vectors(A, B)'; qr_q(A, B)'*qr_r(A, B)
 grad(tr(A*B^-1*A')/det(A), A); grad(u'*S^-1*v + tr(S*A*S), S); grad(tr(A*K*K), K); grad(u'*D*A*D*v, D)
 grad(sin(u'*v)*cos(s*u'*u)*exp(norm(u))/log(2 + u'*u), u); grad(s^n*arctan(s*t), s)
-expm(A/4)'*expm(s*I(n)); det(expm(K)); expect(A*u); grad(u'*expm(A/4)*v, A); grad(tr(expm(s*A/8)), s)
+expm(A/4)'*expm(s*I(n)); det(expm(K)); grad(u'*expm(A/4)*v, A); grad(tr(expm(s*A/8)), s)
 rank([[1, 2], [2, 4]]); grad(det(M) + a'*M^2*b, M)
 grad(v'*grad((u'*A*u)^2, u), u); grad(tr(A*diag(u)) + v'*circ(u)*u, u); grad(tr(hadamard(X, X)*Y'), X)
 grad(vec(X)'*kron(A, w*w' + I)*vec(Y), Y); grad(norm(kron(A, X))^2, X); grad(u'*grad(tr(S^3), S)*v, S)
@@ -52,6 +52,7 @@ TEXTS = [text.strip() for text in TERMS.replace("\n", ";").split(";") if text.st
 
 s = SCOPE.read("s")
 BUILT = {
+    "expect(A*u)": apply("expect", SCOPE.read("A*u")),  # the reader refuses it, since nothing here is random
     "sign(s)": apply("sign", s),
     "grad(s*sign(s), s)": apply("grad", apply("mul", s, apply("sign", s)), s),
 }
@@ -59,8 +60,6 @@ TEXTS += BUILT
 
 
 def term_of(text):
-    if text.startswith("expect("):  # the reader refuses the expectation of a constant, as likely a slip
-        return Apply("expect", (SCOPE.read(text.removeprefix("expect")),))
     return BUILT.get(text) or SCOPE.read(text)
 
 
