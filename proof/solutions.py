@@ -129,7 +129,7 @@ def _implications(given: Statement, shown: Statement, scope: Scope) -> Iterator[
         Relation(it.term if it.term.shape.is_scalar else apply("det", it.term), _NEEDS[it.need], number(0))  # pyright: ignore[reportArgumentType]
         for it in needs
     )
-    *others, last = shown.cases
+    *others, last = list(shown.cases)
     for case, failing in product(given.cases, product(*others)):
         denied = tuple(replace(it, sign=OPPOSITES[it.sign]) for it in failing)  # pyright: ignore[reportArgumentType]
         yield Claim("answer", scope.symbols, (*case, *denied), (*defined, *last))
